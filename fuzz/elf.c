@@ -4,7 +4,7 @@
 void fuzz(sample given) {
     cp_input input;
     cp_binary binary;
-    cp_symbols symbols;
+    cp_vector imports = {0}, exports = {0};
     open_sample(given, &input);
     cp_elf_read(&input, &binary);
     if (binary.form != CP_FORM_SOUND)
@@ -12,6 +12,6 @@ void fuzz(sample given) {
     use_binary(&binary);
     use_text(cp_elf_build_id(&input, &binary));
     cp_elf_is_stub(&input, &binary);
-    if (cp_elf_read_symbols(&input, &binary, &symbols))
-        use_symbols(&symbols);
+    if (cp_elf_read_imports(&input, &binary, &imports)) use_imports(&imports);
+ if (cp_elf_read_exports(&input, &binary, &exports)) use_texts(&exports);
 }

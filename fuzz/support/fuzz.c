@@ -44,7 +44,7 @@ void use_text(const char *text) {
     used = text ? strlen(text) : 0;
 }
 
-static void use_texts(const cp_vector *texts) {
+void use_texts(const cp_vector *texts) {
     CP_EACH(const char, text, texts) {
         use_text(text);
     }
@@ -64,9 +64,8 @@ void use_binary(const cp_binary *binary) {
     }
 }
 
-void use_symbols(const cp_symbols *symbols) {
-    use_texts(&symbols->exports);
-    CP_EACH(const cp_import, import, &symbols->imports) {
+void use_imports(const cp_vector *imports) {
+    CP_EACH(const cp_import, import, imports) {
         use_text(import->name);
         use_text(import->need ? import->need->file : NULL);
     }

@@ -26,6 +26,7 @@ const char *text_of(sample given);
 /* These read every string to its end, so that the sanitizer sees a bad one. */
 void use_text(const char *text);
 void use_binary(const cp_binary *binary);
-void use_symbols(const cp_symbols *symbols);
+void use_texts(const cp_vector *texts);
+void use_imports(const cp_vector *imports);
 
 #endif

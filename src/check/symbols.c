@@ -27,7 +27,7 @@ static const cp_vector *suspects_of(cp_check *check, const cp_binding *binding) 
     if (suspects || !(suspects = CP_NEW(survey->arena, cp_vector)))
         return suspects;
     cp_map_add(survey->arena, &check->suspects, key, suspects);
-    CP_EACH(const cp_import, import, &cp_symbols_of(survey, user)->imports) {
+    CP_EACH(const cp_import, import, cp_imports_of(survey, user)) {
         bool is_meant = import->need ? cp_equal(import->need->file, binding->name)
                                      : is_named_for(import->name, cp_basename(binding->name));
         if (is_meant && !cp_may_export(survey, provider, import->name))
@@ -41,7 +41,7 @@ static bool is_defined_among(cp_survey *survey, const cp_mapping *mapping, const
                              bool nvidias) {
     CP_EACH(const cp_object, object, &mapping->objects) {
         if (cp_is_cuda_name(object->file->path) == nvidias &&
-            cp_symbols_of(survey, object->file)->exports.count &&
+            cp_exports_of(survey, object->file)->count &&
             cp_may_export(survey, object->file, symbol))
             return true;
     }

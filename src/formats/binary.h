@@ -30,15 +30,10 @@ static inline bool cp_is_binary(const cp_binary *binary) {
     return binary->elf || binary->pe;
 }
 
-/* A symbol that must be defined elsewhere. `need` says where, if the file does. */
+/* A symbol that must be defined elsewhere, so never a weak one. `need` says where, if the file does. */
 typedef struct cp_import {
     const char *name;
     const cp_version_need *need;
 } cp_import;
-
-typedef struct cp_symbols {
-    cp_vector imports; /* Of cp_import. Weak ones are left out: the loader does without them. */
-    cp_vector exports; /* Names. */
-} cp_symbols;
 
 #endif

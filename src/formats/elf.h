@@ -11,8 +11,9 @@ cp_form cp_elf_identify(cp_input *input, uint64_t offset, const char **machine);
 
 /* The rest take a sound `binary` that was read from the same input. */
 
-/* False if the tables are damaged. */
-bool cp_elf_read_symbols(cp_input *input, const cp_binary *binary, cp_symbols *symbols);
+/* These append each cp_import, or each exported name. False if the tables are damaged. */
+bool cp_elf_read_imports(cp_input *input, const cp_binary *binary, cp_vector *imports);
+bool cp_elf_read_exports(cp_input *input, const cp_binary *binary, cp_vector *exports);
 
 /* Whether it is a link-time stub: many exported functions, all tiny and alike, and no state. */
 bool cp_elf_is_stub(cp_input *input, const cp_binary *binary);

@@ -45,9 +45,8 @@ static uint64_t count_symbols(cp_input *input, const cp_elf_layout *layout) {
     return UINT64_MAX;
 }
 
-static bool read_symbol(cp_input *input, const cp_elf_layout *layout, uint64_t index,
-                        unsigned char *symbol) {
-    return cp_input_read(input, layout->symbols + index * SYMBOL_SIZE, symbol, SYMBOL_SIZE);
+static const unsigned char *symbol_at(cp_input *input, const cp_elf_layout *layout, uint64_t index) {
+    return cp_input_peek(input, layout->symbols + index * SYMBOL_SIZE, SYMBOL_SIZE);
 }
 
 static bool is_defined(const unsigned char *symbol) {
@@ -74,41 +73,73 @@ static const cp_version_need **index_needs(cp_arena *arena, const cp_binary *bin
     return needs;
 }
 
-bool cp_elf_read_symbols(cp_input *input, const cp_binary *binary, cp_symbols *symbols) {
-    const cp_elf_layout *layout = binary->elf;
-    size_t need_count;
-    *symbols = (cp_symbols){0};
-    uint64_t count = count_symbols(input, layout);
-    if (count > MOST_SYMBOLS || layout->strings_size > LARGEST_STRINGS ||
-        !cp_input_holds(input, layout->symbols, count * SYMBOL_SIZE))
-        return false;
-    cp_reserve(input->arena, &symbols->exports, (size_t)count);
-    const char *strings =
-        (const char *)cp_input_slice(input, layout->strings, layout->strings_size);
-    const unsigned char *versions = cp_input_slice(input, layout->symbol_versions, count * 2);
-    const cp_version_need **needs = index_needs(input->arena, binary, &need_count);
-    if (!strings || !needs)
-        return false;
+typedef struct table {
+    cp_input *input;
+    const cp_elf_layout *layout;
+    uint64_t count;
+    const char *strings;
+    uint64_t name_bytes;
+} table;
 
-    uint64_t name_bytes = 0;
-    for (size_t index = 1; index < count; index++) {
-        unsigned char symbol[SYMBOL_SIZE];
-        if (!read_symbol(input, layout, index, symbol) || cp_le32(symbol) >= layout->strings_size)
+static bool open_table(cp_input *input, const cp_binary *binary, table *symbols) {
+    const cp_elf_layout *layout = binary->elf;
+    *symbols = (table){.input = input, .layout = layout, .count = count_symbols(input, layout)};
+    if (symbols->count <= MOST_SYMBOLS && layout->strings_size <= LARGEST_STRINGS &&
+        cp_input_holds(input, layout->symbols, symbols->count * SYMBOL_SIZE))
+        symbols->strings =
+            (const char *)cp_input_slice(input, layout->strings, layout->strings_size);
+    return symbols->strings != NULL;
+}
+
+/* The name of an import or of an export; "" for any other symbol, and NULL for damage. */
+static const char *name_at(table *symbols, uint64_t index, bool wants_export) {
+    const unsigned char *symbol = symbol_at(symbols->input, symbols->layout, index);
+    uint64_t size = symbols->layout->strings_size;
+    if (!symbol || cp_le32(symbol) >= size)
+        return NULL;
+    if (binding(symbol) == BIND_LOCAL || is_defined(symbol) != wants_export ||
+        (!wants_export && binding(symbol) == BIND_WEAK))
+        return "";
+    const char *name = symbols->strings + cp_le32(symbol);
+    return (symbols->name_bytes += strlen(name)) <= size * MOST_OVERLAP ? name : NULL;
+}
+
+bool cp_elf_read_imports(cp_input *input, const cp_binary *binary, cp_vector *imports) {
+    table symbols;
+    size_t need_count;
+    const cp_version_need **needs = index_needs(input->arena, binary, &need_count);
+    if (!needs || !open_table(input, binary, &symbols))
+        return false;
+    const unsigned char *versions =
+        cp_input_slice(input, binary->elf->symbol_versions, symbols.count * 2);
+    for (size_t index = 1; index < symbols.count; index++) {
+        const char *name = name_at(&symbols, index, false);
+        if (!name)
             return false;
-        const char *name = strings + cp_le32(symbol);
-        if ((name_bytes += strlen(name)) > layout->strings_size * MOST_OVERLAP)
+        cp_import *import = *name ? CP_NEW(input->arena, cp_import) : NULL;
+        size_t version = versions ? cp_le16(versions + index * 2) & 0x7FFFU : 0;
+        if (import)
+            *import = (cp_import){name, version < need_count ? needs[version] : NULL};
+        cp_push(input->arena, imports, import);
+    }
+    return true;
+}
+
+bool cp_elf_read_exports(cp_input *input, const cp_binary *binary, cp_vector *exports) {
+    /* The loader finds no symbol before the first that GNU's hash table holds. */
+    const unsigned char *header = cp_input_peek(input, binary->elf->gnu_hash, 8);
+    uint64_t first = header ? cp_le32(header + 4) : 1;
+    table symbols;
+    if (!open_table(input, binary, &symbols))
+        return false;
+    if (first < symbols.count)
+        cp_reserve(input->arena, exports, (size_t)(symbols.count - first));
+    for (uint64_t index = first; index < symbols.count; index++) {
+        const char *name = name_at(&symbols, index, true);
+        if (!name)
             return false;
-        if (binding(symbol) == BIND_LOCAL || !*name)
-            continue;
-        if (is_defined(symbol)) {
-            cp_push(input->arena, &symbols->exports, name);
-        } else if (binding(symbol) != BIND_WEAK) {
-            cp_import *import = CP_NEW(input->arena, cp_import);
-            size_t version = versions ? cp_le16(versions + index * 2) & 0x7FFFU : 0;
-            if (import)
-                *import = (cp_import){name, version < need_count ? needs[version] : NULL};
-            cp_push(input->arena, &symbols->imports, import);
-        }
+        if (*name)
+            cp_push(input->arena, exports, name);
     }
     return true;
 }
@@ -133,8 +164,8 @@ bool cp_elf_is_stub(cp_input *input, const cp_binary *binary) {
                          : 0;
     /* Defined symbols come last, and the first large one settles it. */
     for (uint64_t index = count <= MOST_SYMBOLS ? count : 0; index-- > 1;) {
-        unsigned char symbol[SYMBOL_SIZE];
-        if (!read_symbol(input, binary->elf, index, symbol))
+        const unsigned char *symbol = symbol_at(input, binary->elf, index);
+        if (!symbol)
             return false;
         uint64_t size = cp_le64(symbol + 16);
         if (!is_defined(symbol) || (symbol[4] & 15) != TYPE_FUNCTION || !size)

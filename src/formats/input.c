@@ -50,16 +50,20 @@ static const unsigned char *window(cp_input *input, uint64_t offset, size_t want
     return input->block[slot] + lead;
 }
 
+const unsigned char *cp_input_peek(cp_input *input, uint64_t offset, size_t size) {
+    size_t available;
+    const unsigned char *bytes =
+        cp_input_holds(input, offset, size) ? window(input, offset, size, &available) : NULL;
+    return bytes && available >= size ? bytes : NULL;
+}
+
 bool cp_input_read(cp_input *input, uint64_t offset, void *buffer, size_t size) {
-    if (!cp_input_holds(input, offset, size))
-        return false;
+    if (!size || !cp_input_holds(input, offset, size))
+        return cp_input_holds(input, offset, size);
     if (input->file && size > CP_INPUT_BLOCK)
         return cp_os_read(input->arena, input->file, offset, buffer, size) == size;
-    size_t available;
-    const unsigned char *bytes = window(input, offset, size, &available);
-    if (bytes && available >= size)
-        memcpy(buffer, bytes, size);
-    return available >= size;
+    const unsigned char *bytes = cp_input_peek(input, offset, size);
+    return bytes && memcpy(buffer, bytes, size);
 }
 
 const unsigned char *cp_input_slice(cp_input *input, uint64_t offset, uint64_t size) {

@@ -39,6 +39,9 @@ static inline bool cp_input_holds(const cp_input *input, uint64_t offset, uint64
     return offset <= input->size && size <= input->size - offset;
 }
 
+/* `size` bytes, at most a block, that last until the next read; NULL unless all are there. */
+const unsigned char *cp_input_peek(cp_input *input, uint64_t offset, size_t size);
+
 /* False unless all `size` bytes are there. */
 bool cp_input_read(cp_input *input, uint64_t offset, void *buffer, size_t size);
 

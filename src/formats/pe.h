@@ -15,7 +15,8 @@ cp_form cp_coff_identify(cp_input *input, uint64_t offset, const char **machine)
 
 /* False if the tables are damaged. Each import names its library in `need`. Those that go by
  * ordinal, or are bound on first call, are left out. */
-bool cp_pe_read_symbols(cp_input *input, const cp_binary *binary, cp_symbols *symbols);
+bool cp_pe_read_imports(cp_input *input, const cp_binary *binary, cp_vector *imports);
+bool cp_pe_read_exports(cp_input *input, const cp_binary *binary, cp_vector *exports);
 
 /* The version resource. Whatever is missing or damaged is left zero. */
 typedef struct cp_pe_version {

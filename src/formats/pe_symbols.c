@@ -8,20 +8,22 @@ enum {
     HINT_SIZE = 2
 };
 
-static bool read_exports(cp_input *input, cp_pe_layout *layout, cp_vector *exports) {
+bool cp_pe_read_exports(cp_input *input, const cp_binary *binary, cp_vector *exports) {
+    cp_pe_layout layout = *binary->pe;
+    layout.name_bytes_left = NAME_BYTES;
     unsigned char directory[CP_PE_EXPORTS_SIZE];
-    if (!layout->exports)
+    if (!layout.exports)
         return true;
-    if (!cp_pe_read_at(input, layout, layout->exports, directory, sizeof directory))
+    if (!cp_pe_read_at(input, &layout, layout.exports, directory, sizeof directory))
         return false;
     size_t count = cp_le32(directory + 24);
     const unsigned char *addresses =
         count <= MOST_SYMBOLS
-            ? cp_input_slice(input, cp_pe_offset(layout, cp_le32(directory + 32)), count * 4)
+            ? cp_input_slice(input, cp_pe_offset(&layout, cp_le32(directory + 32)), count * 4)
             : NULL;
     for (size_t index = 0; index < count; index++) {
         const char *name =
-            addresses ? cp_pe_name_at(input, layout, cp_le32(addresses + index * 4)) : NULL;
+            addresses ? cp_pe_name_at(input, &layout, cp_le32(addresses + index * 4)) : NULL;
         if (!name)
             return false;
         cp_push(input->arena, exports, name);
@@ -29,7 +31,7 @@ static bool read_exports(cp_input *input, cp_pe_layout *layout, cp_vector *expor
     return true;
 }
 
-static bool read_imports(cp_input *input, cp_pe_layout *layout, uint64_t address,
+static bool read_lookups(cp_input *input, cp_pe_layout *layout, uint64_t address,
                          const cp_version_need *need, size_t *entries_left, cp_vector *imports) {
     for (unsigned char entry[LOOKUP_SIZE]; *entries_left; address += sizeof entry) {
         --*entries_left;
@@ -50,11 +52,10 @@ static bool read_imports(cp_input *input, cp_pe_layout *layout, uint64_t address
     return false;
 }
 
-bool cp_pe_read_symbols(cp_input *input, const cp_binary *binary, cp_symbols *symbols) {
+bool cp_pe_read_imports(cp_input *input, const cp_binary *binary, cp_vector *imports) {
     cp_pe_layout layout = *binary->pe;
     size_t entries_left = MOST_SYMBOLS;
     layout.name_bytes_left = NAME_BYTES;
-    *symbols = (cp_symbols){0};
     CP_EACH(const char, library, &binary->needed) {
         unsigned char entry[CP_PE_IMPORT_SIZE];
         cp_version_need *need = CP_NEW(input->arena, cp_version_need);
@@ -64,8 +65,8 @@ bool cp_pe_read_symbols(cp_input *input, const cp_binary *binary, cp_symbols *sy
         *need = (cp_version_need){.file = library, .name = ""};
         /* Some linkers write only the address table, which holds the same until it is bound. */
         uint32_t lookups = cp_le32(entry) ? cp_le32(entry) : cp_le32(entry + 16);
-        if (!read_imports(input, &layout, lookups, need, &entries_left, &symbols->imports))
+        if (!read_lookups(input, &layout, lookups, need, &entries_left, imports))
             return false;
     }
-    return read_exports(input, &layout, &symbols->exports);
+    return true;
 }

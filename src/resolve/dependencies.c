@@ -50,7 +50,7 @@ static const char *missing_symbol(cp_survey *survey, cp_candidate *provider, cp_
     cp_inspection *taker = cp_inspect(survey, CUPATH_LIB, user->file);
     bool is_name_shared =
         has_namesake(&taker->binary.needed, soname) || has_namesake(&giver->binary.needed, soname);
-    CP_EACH(const cp_import, import, &cp_symbols_of(survey, taker)->imports) {
+    CP_EACH(const cp_import, import, cp_imports_of(survey, taker)) {
         if (comes_from(import, soname, is_name_shared) &&
             !cp_may_export(survey, giver, import->name))
             return import->name;

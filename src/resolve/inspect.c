@@ -116,7 +116,7 @@ cp_inspection *cp_inspect(cp_survey *survey, cupath_kind kind, const char *path)
     static const cp_inspection nothing = {.path = "",
                                           .flaw = CP_FLAW_MISSING,
                                           .reason = "",
-                                          .has_symbols = true,
+                                          .has_imports = true, .has_exports = true,
                                           .has_export_index = true};
     cp_inspection *file = cp_map_get(&survey->files[kind], path);
     if (file)
@@ -130,25 +130,38 @@ cp_inspection *cp_inspect(cp_survey *survey, cupath_kind kind, const char *path)
     return file;
 }
 
-const cp_symbols *cp_symbols_of(cp_survey *survey, cp_inspection *file) {
-    if (file->has_symbols)
-        return &file->symbols;
-    file->has_symbols = true;
+static cp_vector read_symbols(cp_survey *survey, const cp_inspection *file,
+                              bool (*read)(cp_input *, const cp_binary *, cp_vector *)) {
     cp_file_info info = cp_disk_info(survey->machine, file->path);
     cp_file opened;
-    if (cp_is_binary(&file->binary) && cp_os_open(survey->arena, file->path, &info, &opened)) {
-        cp_input input;
-        cp_input_from_file(&input, survey->arena, &opened);
-        if (!CP_PER_OS(cp_elf_read_symbols, cp_pe_read_symbols)(&input, &file->binary,
-                                                                &file->symbols))
-            file->symbols = (cp_symbols){0};
-        cp_os_close(&opened);
+    cp_vector symbols = {0};
+    if (!cp_is_binary(&file->binary) || !cp_os_open(survey->arena, file->path, &info, &opened))
+        return symbols;
+    cp_input input;
+    cp_input_from_file(&input, survey->arena, &opened);
+    bool is_sound = read(&input, &file->binary, &symbols);
+    cp_os_close(&opened);
+    return is_sound ? symbols : (cp_vector){0};
+}
+
+const cp_vector *cp_imports_of(cp_survey *survey, cp_inspection *file) {
+    if (!file->has_imports) {
+        file->has_imports = true;
+        file->imports = read_symbols(survey, file, CP_PER_OS(cp_elf_read_imports, cp_pe_read_imports));
     }
-    return &file->symbols;
+    return &file->imports;
+}
+
+const cp_vector *cp_exports_of(cp_survey *survey, cp_inspection *file) {
+    if (!file->has_exports) {
+        file->has_exports = true;
+        file->exports = read_symbols(survey, file, CP_PER_OS(cp_elf_read_exports, cp_pe_read_exports));
+    }
+    return &file->exports;
 }
 
 bool cp_may_export(cp_survey *survey, cp_inspection *file, const char *symbol) {
-    const cp_vector *exports = &cp_symbols_of(survey, file)->exports;
+    const cp_vector *exports = cp_exports_of(survey, file);
     if (!file->has_export_index) {
         file->has_export_index = true;
         cp_map_reserve(survey->arena, &file->export_index, exports->count);

@@ -9,8 +9,8 @@ typedef struct cp_inspection {
     cp_flaw flaw;
     const char *reason;
     cp_binary binary; /* Empty unless it is a library or a compiled program. */
-    bool has_symbols, has_export_index;
-    cp_symbols symbols;
+    bool has_imports, has_exports, has_export_index;
+    cp_vector imports, exports;
     cp_map export_index;
     struct cp_search_path *run_path; /* As this process would follow it, once that is known. */
 } cp_inspection;
@@ -21,8 +21,9 @@ cp_inspection *cp_inspect(cp_survey *survey, cupath_kind kind, const char *path)
 /* Reads a binary of this platform's format. */
 void cp_read_native(cp_input *input, const char *path, cp_binary *binary);
 
-/* Empty if the tables cannot be read. */
-const cp_symbols *cp_symbols_of(cp_survey *survey, cp_inspection *file);
+/* Each cp_import, and each exported name. Empty if the tables cannot be read. */
+const cp_vector *cp_imports_of(cp_survey *survey, cp_inspection *file);
+const cp_vector *cp_exports_of(cp_survey *survey, cp_inspection *file);
 
 /* False only on proof that the file does not define it. */
 bool cp_may_export(cp_survey *survey, cp_inspection *file, const char *symbol);

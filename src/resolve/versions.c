@@ -80,7 +80,7 @@ static cp_version built_in_release(cp_survey *survey, cp_candidate *candidate) {
     if (!prefix)
         return release;
     cp_inspection *file = cp_inspect(survey, CUPATH_LIB, candidate->file);
-    CP_EACH(const char, symbol, &cp_symbols_of(survey, file)->exports) {
+    CP_EACH(const char, symbol, cp_exports_of(survey, file)) {
         const char *rest = cp_after(symbol, prefix);
         if (!rest || !cp_match("#_#", rest))
             continue;

@@ -21,7 +21,7 @@ static void print_facts(const char *key, const cp_vector *values) {
 
 static void dump_elf(cp_input *input) {
     cp_binary binary;
-    cp_symbols symbols;
+    cp_vector imports = {0}, exports = {0};
     cp_elf_read(input, &binary);
     if (binary.form != CP_FORM_SOUND) {
         print_fact("unusable", binary.form == CP_FORM_FOREIGN ? "foreign" : "malformed");
@@ -37,10 +37,10 @@ static void dump_elf(cp_input *input) {
     }
     print_fact("build-id", cp_elf_build_id(input, &binary));
     print_fact("stub", cp_elf_is_stub(input, &binary) ? "yes" : NULL);
-    if (!cp_elf_read_symbols(input, &binary, &symbols))
+    if (!cp_elf_read_imports(input, &binary, &imports) || !cp_elf_read_exports(input, &binary, &exports))
         return;
-    print_facts("export", &symbols.exports);
-    CP_EACH(const cp_import, import, &symbols.imports) {
+    print_facts("export", &exports);
+    CP_EACH(const cp_import, import, &imports) {
         printf("import\t%s@%s\n", import->name, import->need ? import->need->name : "");
     }
 }

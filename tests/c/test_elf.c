@@ -37,13 +37,13 @@ TEST(reads_the_dynamic_section) {
 TEST(reads_symbols_and_leaves_out_weak_imports) {
     cp_input *input = input_of(sample, sample_size);
     cp_binary binary;
-    cp_symbols symbols;
+    cp_vector imports = {0}, exports = {0};
     cp_elf_read(input, &binary);
-    assert_true(cp_elf_read_symbols(input, &binary, &symbols));
-    assert_true(cp_contains(&symbols.exports, "sample_greet"));
+    assert_true(cp_elf_read_imports(input, &binary, &imports));assert_true(cp_elf_read_exports(input, &binary, &exports));
+    assert_true(cp_contains(&exports, "sample_greet"));
 
     const char *provider = "";
-    CP_EACH(const cp_import, import, &symbols.imports) {
+    CP_EACH(const cp_import, import, &imports) {
         assert_string_not_equal(import->name, "sample_optional");
         if (strcmp(import->name, "puts") == 0)
             provider = import->need->file;

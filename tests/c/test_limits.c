@@ -99,11 +99,11 @@ TEST(elf_program_headers) {
 TEST(elf_symbols) {
     for (size_t extra = 0; extra < 2; extra++) {
         cp_binary binary;
-        cp_symbols symbols;
+        cp_vector symbols = {0};
         cp_input *input = elf_with(2, 2097152 + extra);
         cp_elf_read(input, &binary);
         assert_int_equal(binary.form, CP_FORM_SOUND);
-        assert_int_equal(cp_elf_read_symbols(input, &binary, &symbols), !extra);
+        assert_int_equal(cp_elf_read_imports(input, &binary, &symbols), !extra);assert_int_equal(cp_elf_read_exports(input, &binary, &symbols), !extra);
     }
 }
 
@@ -120,11 +120,11 @@ TEST(pe_imported_libraries) {
 TEST(pe_exports) {
     for (size_t extra = 0; extra < 2; extra++) {
         cp_binary binary;
-        cp_symbols symbols;
+        cp_vector symbols = {0};
         cp_input *input = pe_with(0, 0, 262144 + extra);
         cp_pe_read(input, &binary);
         assert_int_equal(binary.form, CP_FORM_SOUND);
-        assert_int_equal(cp_pe_read_symbols(input, &binary, &symbols), !extra);
+        assert_int_equal(cp_pe_read_exports(input, &binary, &symbols), !extra);
     }
 }
 
