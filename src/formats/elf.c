@@ -21,22 +21,9 @@ enum {
     NAME_BYTES = 1 << 20
 };
 
-enum dynamic_tag {
+enum {
     TAG_END = 0,
-    TAG_NEEDED = 1,
-    TAG_HASH = 4,
-    TAG_STRINGS = 5,
-    TAG_SYMBOLS = 6,
-    TAG_RELOCATIONS_SIZE = 8,
-    TAG_STRINGS_SIZE = 10,
-    TAG_SONAME = 14,
-    TAG_RPATH = 15,
-    TAG_RUNPATH = 29,
-    TAG_GNU_HASH = 0x6FFFFEF5,
-    TAG_SYMBOL_VERSIONS = 0x6FFFFFF0,
-    TAG_FLAGS_1 = 0x6FFFFFFB,
-    TAG_VERSIONS_DEFINED = 0x6FFFFFFC,
-    TAG_VERSIONS_NEEDED = 0x6FFFFFFE,
+    TAG_NEEDED = 1
 };
 enum {
     FLAG_NO_DEFAULT_DIRS = 0x800,
@@ -88,38 +75,54 @@ cp_form cp_elf_identify(cp_input *input, uint64_t offset, const char **machine) 
     return is_64_bit && number == NATIVE_MACHINE ? CP_FORM_SOUND : CP_FORM_FOREIGN;
 }
 
+/* The entries of the dynamic section that occur once. */
+typedef enum slot {
+    HASH,
+    STRINGS,
+    SYMBOLS,
+    RELOCATIONS_SIZE,
+    STRINGS_SIZE,
+    SONAME,
+    RPATH,
+    RUNPATH,
+    GNU_HASH,
+    SYMBOL_VERSIONS,
+    FLAGS_1,
+    VERSIONS_DEFINED,
+    VERSIONS_NEEDED,
+    SLOT_COUNT
+} slot;
+
+static const uint32_t tag_of[SLOT_COUNT] = {
+    [HASH] = 4,
+    [STRINGS] = 5,
+    [SYMBOLS] = 6,
+    [RELOCATIONS_SIZE] = 8,
+    [STRINGS_SIZE] = 10,
+    [SONAME] = 14,
+    [RPATH] = 15,
+    [RUNPATH] = 29,
+    [GNU_HASH] = 0x6FFFFEF5,
+    [SYMBOL_VERSIONS] = 0x6FFFFFF0,
+    [FLAGS_1] = 0x6FFFFFFB,
+    [VERSIONS_DEFINED] = 0x6FFFFFFC,
+    [VERSIONS_NEEDED] = 0x6FFFFFFE,
+};
+
 typedef struct reading {
     cp_input *input;
     cp_binary *binary;
-    const unsigned char *entries;
-    size_t entry_count;
+    bool has[SLOT_COUNT];
+    uint64_t value[SLOT_COUNT];
     size_t records_left; /* Version records link to each other, so a budget ends any cycle. */
     size_t name_bytes;   /* Names may overlap, so only a budget bounds their total. */
 } reading;
 
-static bool find_entry(const reading *file, uint64_t tag, uint64_t *value) {
-    bool found = false;
-    for (size_t index = 0; index < file->entry_count; index++) {
-        const unsigned char *entry = file->entries + index * DYNAMIC_ENTRY_SIZE;
-        if (cp_le64(entry) == tag) {
-            *value = cp_le64(entry + 8);
-            found = true;
-        }
-    }
-    return found;
-}
-
-static uint64_t entry_value(const reading *file, uint64_t tag) {
-    uint64_t value = 0;
-    find_entry(file, tag, &value);
-    return value;
-}
-
-/* The file offset of the table whose address is under `tag`. */
-static uint64_t table_offset(const reading *file, uint64_t tag) {
+/* The file offset of the table whose address is in that slot. */
+static uint64_t table_offset(const reading *file, slot table) {
     const cp_elf_layout *layout = file->binary->elf;
-    uint64_t address = 0;
-    if (!find_entry(file, tag, &address))
+    uint64_t address = file->value[table];
+    if (!file->has[table])
         return CP_ELF_NOWHERE;
     for (size_t index = 0; index < layout->segment_count; index++) {
         cp_elf_segment segment = cp_elf_segment_at(layout, index);
@@ -142,20 +145,19 @@ static const char *string_at(reading *file, uint64_t index, uint64_t limit) {
     return text ? text : "";
 }
 
-static const char *string_entry(reading *file, uint64_t tag, uint64_t limit) {
-    uint64_t index = 0;
-    return find_entry(file, tag, &index) ? string_at(file, index, limit) : NULL;
+static const char *string_in(reading *file, slot entry, uint64_t limit) {
+    return file->has[entry] ? string_at(file, file->value[entry], limit) : NULL;
 }
 
-static bool read_record(reading *file, uint64_t offset, unsigned char *record, size_t size) {
+/* It lasts until the next read. */
+static const unsigned char *record_at(reading *file, uint64_t offset, size_t size) {
     if (file->binary->form != CP_FORM_SOUND || offset == CP_ELF_NOWHERE)
-        return false;
-    if (!file->records_left || !cp_input_read(file->input, offset, record, size)) {
+        return NULL;
+    const unsigned char *record =
+        file->records_left-- ? cp_input_peek(file->input, offset, size) : NULL;
+    if (!record)
         file->binary->form = CP_FORM_DAMAGED;
-        return false;
-    }
-    file->records_left--;
-    return true;
+    return record;
 }
 
 static uint64_t next_record(uint64_t offset, const unsigned char *link) {
@@ -164,38 +166,37 @@ static uint64_t next_record(uint64_t offset, const unsigned char *link) {
 
 static void read_versions_needed(reading *file) {
     cp_arena *arena = file->input->arena;
-    unsigned char library[16], version[16];
-    for (uint64_t at = table_offset(file, TAG_VERSIONS_NEEDED);
-         read_record(file, at, library, sizeof library); at = next_record(at, library + 12)) {
-        const char *name = string_at(file, cp_le32(library + 4), LONGEST_NAME);
-        for (uint64_t inner = next_record(at, library + 8);
-             read_record(file, inner, version, sizeof version);
-             inner = next_record(inner, version + 12)) {
+    const unsigned char *record;
+    for (uint64_t at = table_offset(file, VERSIONS_NEEDED); (record = record_at(file, at, 16));) {
+        uint64_t inner = next_record(at, record + 8);
+        at = next_record(at, record + 12);
+        const char *library = string_at(file, cp_le32(record + 4), LONGEST_NAME);
+        while ((record = record_at(file, inner, 16)) != NULL) {
             cp_version_need *need = CP_NEW(arena, cp_version_need);
             if (!need)
                 return;
-            *need = (cp_version_need){name, string_at(file, cp_le32(version + 8), LONGEST_NAME),
-                                      cp_le16(version + 6), (cp_le16(version + 4) & 2) != 0};
+            inner = next_record(inner, record + 12);
+            *need = (cp_version_need){.file = library, .index = cp_le16(record + 6), .weak = (cp_le16(record + 4) & 2) != 0};
+            need->name = string_at(file, cp_le32(record + 8), LONGEST_NAME);
             cp_push(arena, &file->binary->version_needs, need);
         }
     }
 }
 
 static void read_versions_defined(reading *file) {
-    unsigned char definition[20], name[4];
-    for (uint64_t at = table_offset(file, TAG_VERSIONS_DEFINED);
-         read_record(file, at, definition, sizeof definition);
-         at = next_record(at, definition + 16)) {
-        if (read_record(file, next_record(at, definition + 12), name, sizeof name))
+    const unsigned char *record;
+    for (uint64_t at = table_offset(file, VERSIONS_DEFINED); (record = record_at(file, at, 20));) {
+        uint64_t name_at = next_record(at, record + 12);
+        at = next_record(at, record + 16);
+        if ((record = record_at(file, name_at, 4)) != NULL)
             cp_push(file->input->arena, &file->binary->versions,
-                    string_at(file, cp_le32(name), LONGEST_NAME));
+                    string_at(file, cp_le32(record), LONGEST_NAME));
     }
 }
 
-static void read_needed(reading *file) {
+static void read_needed(reading *file, const unsigned char *entry, const unsigned char *end) {
     cp_map seen = {0};
-    for (size_t index = 0; index < file->entry_count; index++) {
-        const unsigned char *entry = file->entries + index * DYNAMIC_ENTRY_SIZE;
+    for (; entry < end; entry += DYNAMIC_ENTRY_SIZE) {
         if (cp_le64(entry) != TAG_NEEDED)
             continue;
         const char *name = string_at(file, cp_le64(entry + 8), LONGEST_NAME);
@@ -204,35 +205,46 @@ static void read_needed(reading *file) {
     }
 }
 
+/* Returns where the entries end. As for the loader, the last of each tag counts. */
+static const unsigned char *fill_slots(reading *file, const unsigned char *entry, uint64_t count) {
+    for (; count-- && cp_le64(entry) != TAG_END; entry += DYNAMIC_ENTRY_SIZE) {
+        slot found = 0;
+        while (found < SLOT_COUNT && tag_of[found] != cp_le64(entry))
+            found++;
+        if (found < SLOT_COUNT) {
+            file->has[found] = true;
+            file->value[found] = cp_le64(entry + 8);
+        }
+    }
+    return entry;
+}
+
 static void read_dynamic(cp_input *input, cp_binary *binary, cp_elf_segment dynamic) {
     uint64_t count = dynamic.size / DYNAMIC_ENTRY_SIZE;
     reading file = {.input = input, .binary = binary, .records_left = MOST_VERSION_RECORDS};
-    if (count <= MOST_ENTRIES)
-        file.entries = cp_input_slice(input, dynamic.offset, dynamic.size);
-    if (!file.entries) {
+    const unsigned char *entries =
+        count <= MOST_ENTRIES ? cp_input_slice(input, dynamic.offset, dynamic.size) : NULL;
+    if (!entries) {
         binary->form = CP_FORM_DAMAGED;
         return;
     }
-    while (file.entry_count < count &&
-           cp_le64(file.entries + file.entry_count * DYNAMIC_ENTRY_SIZE) != TAG_END)
-        file.entry_count++;
+    const unsigned char *end = fill_slots(&file, entries, count);
 
     cp_elf_layout *layout = binary->elf;
-    layout->strings = table_offset(&file, TAG_STRINGS);
-    layout->symbols = table_offset(&file, TAG_SYMBOLS);
-    layout->hash = table_offset(&file, TAG_HASH);
-    layout->gnu_hash = table_offset(&file, TAG_GNU_HASH);
-    layout->symbol_versions = table_offset(&file, TAG_SYMBOL_VERSIONS);
-    layout->strings_size = entry_value(&file, TAG_STRINGS_SIZE);
-    layout->relocations_size = entry_value(&file, TAG_RELOCATIONS_SIZE);
+    layout->strings = table_offset(&file, STRINGS);
+    layout->symbols = table_offset(&file, SYMBOLS);
+    layout->hash = table_offset(&file, HASH);
+    layout->gnu_hash = table_offset(&file, GNU_HASH);
+    layout->symbol_versions = table_offset(&file, SYMBOL_VERSIONS);
+    layout->strings_size = file.value[STRINGS_SIZE];
+    layout->relocations_size = file.value[RELOCATIONS_SIZE];
 
-    read_needed(&file);
-    binary->soname = string_entry(&file, TAG_SONAME, LONGEST_NAME);
-    binary->rpath = string_entry(&file, TAG_RPATH, LONGEST_PATH_LIST);
-    binary->runpath = string_entry(&file, TAG_RUNPATH, LONGEST_PATH_LIST);
-    uint64_t flags = entry_value(&file, TAG_FLAGS_1);
-    binary->skips_default_dirs = (flags & FLAG_NO_DEFAULT_DIRS) != 0;
-    binary->is_library = !(flags & FLAG_PROGRAM);
+    read_needed(&file, entries, end);
+    binary->soname = string_in(&file, SONAME, LONGEST_NAME);
+    binary->rpath = string_in(&file, RPATH, LONGEST_PATH_LIST);
+    binary->runpath = string_in(&file, RUNPATH, LONGEST_PATH_LIST);
+    binary->skips_default_dirs = (file.value[FLAGS_1] & FLAG_NO_DEFAULT_DIRS) != 0;
+    binary->is_library = !(file.value[FLAGS_1] & FLAG_PROGRAM);
     /* No loader gets far without these: their absence means the section was overwritten. */
     if (layout->strings == CP_ELF_NOWHERE || layout->symbols == CP_ELF_NOWHERE)
         binary->form = CP_FORM_DAMAGED;
