@@ -149,14 +149,19 @@ void cli_wrap(const cli_terminal *out, size_t column, size_t indent, const char 
     }
 }
 
+void cli_hold_output(FILE *stream, size_t size) {
+    /* They last until exit. Static arrays would cost every command their mapping. */
+    static char *buffers[2];
+    char **buffer = &buffers[stream == stderr];
+    if (!*buffer && (*buffer = malloc(size)) != NULL)
+        setvbuf(stream, *buffer, _IOFBF, size);
+}
+
 void cli_error(const char *message) {
     /* Results come first where both streams go to one file. The message is then written in one
      * piece, since the ranks of a job may share the stream. */
-    static char buffer[1 << 13];
-    static bool buffered;
     fflush(stdout);
-    if (!buffered)
-        buffered = setvbuf(stderr, buffer, _IOFBF, sizeof buffer) == 0;
+ cli_hold_output(stderr, 1 << 13);
     cli_terminal out = cli_terminal_of(stderr);
     cli_wrap(&out, cli_put(&out, CLI_RED, "cupath: "), 0, message);
     fflush(stderr);

@@ -38,6 +38,9 @@ void cli_pad(const cli_terminal *out, size_t columns);
  * within a path or on a line that ends in a command to paste, which follows ":  " (two spaces). */
 void cli_wrap(const cli_terminal *out, size_t column, size_t indent, const char *text);
 
+/* Keeps up to `size` bytes for stdout or stderr until they are flushed. */
+void cli_hold_output(FILE *stream, size_t size);
+
 /* Prints "cupath: MESSAGE" to standard error. */
 void cli_error(const char *message);
 

@@ -46,8 +46,7 @@ static void print_text(const cupath_comparison *comparison) {
 
 static int run(const cli_call *call) {
     /* One write at exit, even to a terminal, since the ranks of a job share the stream. */
-    static char buffer[1 << 20];
-    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    cli_hold_output(stdout, 1 << 20);
     cupath_comparison *comparison;
     char *error;
     cupath_status status =

@@ -53,6 +53,9 @@ void cp_os_unmap(const void *bytes, uint64_t size);
 /* Appends the entries' names, without `.` and `..`, and returns what `path` turned out to be. */
 cp_file_type cp_os_list(cp_arena *arena, const char *path, cp_vector *names);
 
+/* False where the listing that gave this very pointer showed that it names no link. */
+bool cp_os_listed_may_be_link(const char *name);
+
 /* What the link holds, or NULL if `path` is not a link. */
 const char *cp_os_read_link(cp_arena *arena, const char *path);
 

@@ -13,7 +13,7 @@ typedef struct scan {
     const cp_place *place;
     const char *root;
     size_t first;             /* The first candidate that this place added. */
-    const char *fruitful_dir; /* In a toolkit, the last directory that added one. */
+    const char *fruitful_dir; /* In a toolkit, the last directory that held a copy. */
 } scan;
 
 /* One file often has several names in one place, and the sources that cupath guesses at often
@@ -78,7 +78,7 @@ static int by_preference(const void *a, const void *b) {
     return left.count != right.count ? left.count - right.count : cp_version_compare(right, left);
 }
 
-static void scan_for_library(const scan *at, const char *dir) {
+static bool scan_for_library(const scan *at, const char *dir) {
     cp_arena *arena = at->survey->arena;
     cp_vector names = {0};
     const char *stem = CP_PER_OS(at->search->component->file, "");
@@ -91,6 +91,7 @@ static void scan_for_library(const scan *at, const char *dir) {
     CP_EACH(const char, name, &names) {
         add(at, cp_join(arena, dir, name));
     }
+    return names.count != 0;
 }
 
 static int by_number(const void *a, const void *b) {
@@ -120,17 +121,19 @@ static void scan_for_arch(const scan *at, const char *dir) {
     cp_sort(&search->other_arches, 0, by_number);
 }
 
-static void scan_dir(const scan *at, const char *dir) {
+/* Whether the directory holds a copy, new or not. */
+static bool scan_dir(const scan *at, const char *dir) {
     const cp_component *component = at->search->component;
-    if (component->kind == CUPATH_LIB && !(component->flags & CP_EXACT_FILE)) {
-        scan_for_library(at, dir);
-        return;
-    }
+    if (component->kind == CUPATH_LIB && !(component->flags & CP_EXACT_FILE))
+        return scan_for_library(at, dir);
+    size_t before = at->search->candidates.count;
     if (component->flags & CP_PER_ARCH)
         scan_for_arch(at, dir);
     const char *file = cp_join(at->survey->arena, dir, component->file);
-    if (cp_disk_has_entry(at->survey->machine, file))
-        add(at, component->kind == CUPATH_HEADER ? dir : file);
+    if (!cp_disk_has_entry(at->survey->machine, file))
+        return at->search->candidates.count > before;
+    add(at, component->kind == CUPATH_HEADER ? dir : file);
+    return true;
 }
 
 /* A toolkit's lib64 and include are links to the directories under `targets`. */
@@ -150,10 +153,7 @@ static void scan_dirs(scan *at, const char *base, const char *patterns) {
         cp_vector dirs = {0};
         cp_disk_glob(at->survey->machine, base, pattern, &dirs);
         CP_EACH(const char, dir, &dirs) {
-            size_t before = at->search->candidates.count;
-            if (!leads_to_last_find(at, dir))
-                scan_dir(at, dir);
-            if (at->search->candidates.count > before && at->place->layout == CP_LAYOUT_TOOLKIT)
+            if (!leads_to_last_find(at, dir) && scan_dir(at, dir) && at->place->layout == CP_LAYOUT_TOOLKIT)
                 at->fruitful_dir = dir;
         }
     }

@@ -11,25 +11,39 @@ const char *cp_soname_of(cp_survey *survey, const cp_candidate *candidate) {
     return soname ? soname : cp_basename(candidate->file);
 }
 
+/* From the whole lines among the file's first bytes, which go into `text`. */
+static cp_version version_in_start(cp_arena *arena, const cp_file *file, const char *macros,
+                                   char *text, size_t size) {
+    if (!text)
+        return (cp_version){0};
+    bool is_whole = file->info.size < size;
+    text[cp_os_read(arena, file, 0, text, is_whole ? (size_t)file->info.size : size - 1)] = '\0';
+    char *last_line = is_whole ? NULL : strrchr(text, '\n');
+    if (last_line)
+        *last_line = '\0';
+    return cp_macros_version(arena, text, macros);
+}
+
+static cp_version version_in_header(cp_survey *survey, const char *path, const char *macros) {
+    /* Nearly every header has its macros within the short read. */
+    enum { SHORT_READ = 7168, LONG_READ = 65536 };
+    cp_arena *arena = survey->arena;
+    cp_file_info info = cp_disk_info(survey->machine, path);
+    cp_file file;
+    if (!cp_os_open(arena, path, &info, &file))
+        return (cp_version){0};
+    char start[SHORT_READ];
+    cp_version version = version_in_start(arena, &file, macros, start, sizeof start);
+    if (version.count < 2 && info.size >= SHORT_READ)
+        version = version_in_start(arena, &file, macros, cp_alloc_bytes(arena, LONG_READ), LONG_READ);
+    cp_os_close(&file);
+    return version;
+}
+
 static cp_version read_header_version(cp_survey *survey, const cp_product *product,
                                       const char *include) {
-    /* Nearly every header has its macros within the short read. */
-    static const size_t reads[] = {7168, 65536};
     CP_EACH_WORD(survey->arena, header, product->version_headers) {
-        const char *path = cp_join(survey->arena, include, header);
-        cp_version version = {0};
-        for (size_t index = 0; index < CP_COUNT(reads) && version.count < 2; index++) {
-            char *text = (char *)cp_disk_text(survey->machine, path, reads[index]);
-            if (!text)
-                break;
-            bool is_whole = cp_disk_info(survey->machine, path).size <= reads[index];
-            char *last_line = is_whole ? NULL : strrchr(text, '\n');
-            if (last_line)
-                *last_line = '\0';
-            version = cp_macros_version(survey->arena, text, product->version_macros);
-            if (is_whole)
-                break;
-        }
+        cp_version version = version_in_header(survey, cp_join(survey->arena, include, header), product->version_macros);
         if (version.count)
             return version;
     }

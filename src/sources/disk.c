@@ -24,8 +24,13 @@ static known_path *known(cp_machine *machine, const char *path) {
     return entry;
 }
 
-/* Whether what is known of the directories above `path` already rules it out. */
-static bool ruled_out(const cp_machine *machine, const char *path) {
+/* What the listings of the directories above a path already show. */
+typedef struct hearsay {
+    bool is_absent;
+    const char *entry; /* In its own directory's listing, or NULL. */
+} hearsay;
+
+static hearsay hearsay_of(const cp_machine *machine, const char *path) {
     enum {
         LEVELS = 3,
         WORTH_SEARCHING = 256
@@ -36,25 +41,34 @@ static bool ruled_out(const cp_machine *machine, const char *path) {
         while (name > path && name[-1] != '/')
             name--;
         if (name - path < 2)
-            return false;
+            break;
         size_t length = (size_t)(end - name);
         end = name - 1;
         const known_path *dir = cp_map_get_n(&machine->paths, path, (size_t)(end - path));
         if (dir && ((dir->examined && dir->info.type == CP_FILE_ABSENT) ||
                     (dir->listed && dir->listed_as == CP_FILE_ABSENT)))
-            return true;
+            return (hearsay){.is_absent = true};
         if (!dir || dir->listed_as != CP_FILE_DIRECTORY)
             continue;
         if (dir->names.count > WORTH_SEARCHING || name[0] == '.' ||
             !cp_has_one_spelling(name, length))
-            return false;
+            break;
         CP_EACH(const char, entry, &dir->names) {
             if (cp_same_letter(entry[0], name[0]) && cp_equal_n(entry, name, length))
-                return false;
+                return (hearsay){.entry = level ? NULL : entry};
         }
-        return true;
+        return (hearsay){.is_absent = true};
     }
-    return false;
+    return (hearsay){0};
+}
+
+static bool ruled_out(const cp_machine *machine, const char *path) {
+    return hearsay_of(machine, path).is_absent;
+}
+
+static bool may_be_link(const cp_machine *machine, const char *path) {
+    const char *entry = hearsay_of(machine, path).entry;
+    return !entry || cp_os_listed_may_be_link(entry);
 }
 
 cp_file_info cp_disk_info(cp_machine *machine, const char *path) {
@@ -112,7 +126,7 @@ const char *cp_disk_link_target(cp_machine *machine, const char *path) {
     known_path *entry = known(machine, path);
     if (!entry || entry->link_target)
         return entry ? entry->link_target : path;
-    for (int links = 0; links < MOST_LINKS; links++) {
+    for (int links = 0; links < MOST_LINKS && may_be_link(machine, path); links++) {
         const char *target = cp_os_read_link(machine->arena, path);
         if (!target)
             break;

@@ -133,6 +133,12 @@ cp_file_type cp_os_list(cp_arena *arena, const char *path, cp_vector *names) {
     return CP_FILE_DIRECTORY;
 }
 
+bool cp_os_listed_may_be_link(const char *name) {
+    const char *record = name - offsetof(struct dirent64, d_name);
+    char type = record[offsetof(struct dirent64, d_type)];
+    return type == DT_LNK || type == DT_UNKNOWN;
+}
+
 const char *cp_os_read_link(cp_arena *arena, const char *path) {
     char target[PATH_MAX];
     ssize_t length = readlink(path, target, sizeof target);

@@ -28,8 +28,16 @@ static void register_fork_handlers(void) {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
-void cp_os_lock(void) {
-    pthread_once(&registered, register_fork_handlers);
+/* glibc has it from 2.32 on. */
+extern char __libc_single_threaded __attribute__((weak)); /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
+
+static void guard_against_fork(void) {
+    /* Only another thread can fork while this one holds a lock. */
+    if (!&__libc_single_threaded || !__libc_single_threaded)
+        pthread_once(&registered, register_fork_handlers);
+}
+
+void cp_os_lock(void) { guard_against_fork();
     pthread_mutex_lock(&shared_state);
 }
 
@@ -37,8 +45,7 @@ void cp_os_unlock(void) {
     pthread_mutex_unlock(&shared_state);
 }
 
-void cp_posix_hold_fork(void) {
-    pthread_once(&registered, register_fork_handlers);
+void cp_posix_hold_fork(void) { guard_against_fork();
     pthread_rwlock_rdlock(&fork_guard);
 }
 

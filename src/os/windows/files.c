@@ -95,6 +95,11 @@ cp_file_type cp_os_list(cp_arena *arena, const char *path, cp_vector *names) {
     return CP_FILE_DIRECTORY;
 }
 
+bool cp_os_listed_may_be_link(const char *name) {
+    (void)name;
+    return true;
+}
+
 /* The start of REPARSE_DATA_BUFFER, which only the driver kit declares. */
 typedef struct reparse_data {
     DWORD tag;

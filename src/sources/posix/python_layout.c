@@ -39,11 +39,13 @@ static void add_shared_sites(cp_machine *machine, cp_python *python, const char 
     add_plain_sites(machine, python, prefix, version);
 }
 
-/* As in "python3.12" or "python3.14t": `stated` if the prefix has it, else the newest there. */
-static const char *version_dir(cp_machine *machine, const char *prefix, cp_version stated) {
+/* As in "python3.12" or "python3.14t": the stated version if the prefix has it, else the newest there. */
+static const char *version_dir(cp_machine *machine, const char *prefix, const char *text) {
     cp_arena *arena = machine->arena;
-    const char *plain =
-        cp_concat(arena, "python", cp_version_text(arena, cp_version_cut(stated, 2)), "");
+    cp_version stated = cp_version_parse(text);
+    const char *minor = stated.count >= 2 ? strchr(text, '.') + 1 : text;
+    size_t length = (size_t)(minor - text) + strspn(minor, "0123456789");
+    const char *plain = cp_concat(arena, "python", cp_copy_n(arena, text, length), "");
     if (stated.count >= 2 &&
         cp_disk_is_dir(machine,
                        cp_join(arena, prefix, cp_concat(arena, "lib/", plain, "/site-packages"))))
@@ -67,7 +69,7 @@ static void inspect_venv(cp_machine *machine, cp_python *python, const char *set
     const char *stated = cp_setting(arena, settings, "version", '=');
     if (!stated)
         stated = cp_setting(arena, settings, "version_info", '=');
-    const char *version = version_dir(machine, python->prefix, cp_version_parse(stated));
+    const char *version = version_dir(machine, python->prefix, stated ? stated : "");
     add_plain_sites(machine, python, python->prefix, version);
 
     const char *shares = cp_setting(arena, settings, "include-system-site-packages", '=');
@@ -97,7 +99,7 @@ static void inspect_installed(cp_machine *machine, cp_python *python) {
         python->prefix = cp_disk_tidy(machine, cp_copy_n(arena, home, strcspn(home, ":")));
     bool names_version = cp_match("python3.#", name) || cp_match("python3.#t", name);
     add_shared_sites(machine, python, python->prefix,
-                     names_version ? name : version_dir(machine, python->prefix, (cp_version){0}));
+                     names_version ? name : version_dir(machine, python->prefix, ""));
 }
 
 bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python) {
