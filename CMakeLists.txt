@@ -29,7 +29,12 @@ if(is_top_level)
   endif()
 endif()
 
-# It also builds only the targets that it uses, unless it installs them all.
+# Calls into libc then need no stubs, whose pages and late binding cost every start.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_compile_options(-fno-plt)
+endif()
+
+# A project that embeds cupath builds only the targets that it uses, unless it installs them all.
 if(is_top_level OR CUPATH_INSTALL)
   set(exclusion "")
 else()

@@ -24,13 +24,13 @@ enum cp_product_flag {
 /* What is installed, versioned and packaged as one: a library with its headers and archives. */
 typedef struct cp_product {
     unsigned flags;
+    int first_wheel_cuda; /* The oldest CUDA major that has a wheel; 0 if every one does. */
     /* List of patterns below site-packages, those in `nvidia` first. Each is laid out as a prefix:
      * lib, include, bin. */
     const char *wheel_roots;
     /* List of PyPI names. One with `#` carries the CUDA major; a toolkit product's plain name
      * serves CUDA 13 and later. */
     const char *wheels;
-    int first_wheel_cuda; /* The oldest CUDA major that has a wheel; 0 if every one does. */
     /* List of conda-forge names: the one to suggest for its library or tool, the one to suggest
      * for its headers if that differs, then any others whose record gives its version. */
     const char *conda;
@@ -64,13 +64,13 @@ enum cp_component_flag {
 /* What a user asks for. A product's first library is its lead: the other parts follow that. */
 typedef struct cp_component {
     cupath_kind kind;
-    const char *name;
+ unsigned flags;
+ const char *name;
     const cp_product *product;
     /* For a library, the name up to ".so", which any version numbers may follow, or on Windows a
      * list of patterns; for headers, the file that marks the directory. NULL where the platform
      * has none. */
     const char *file;
-    unsigned flags;
     /* List of patterns below a prefix or wheel root, tried before its kind's usual directories. */
     const char *dirs;
     /* List of file name prefixes: libraries beside this one that it opens at run time. */
