@@ -161,7 +161,7 @@ void cli_error(const char *message) {
     /* Results come first where both streams go to one file. The message is then written in one
      * piece, since the ranks of a job may share the stream. */
     fflush(stdout);
- cli_hold_output(stderr, 1 << 13);
+    cli_hold_output(stderr, 1 << 13);
     cli_terminal out = cli_terminal_of(stderr);
     cli_wrap(&out, cli_put(&out, CLI_RED, "cupath: "), 0, message);
     fflush(stderr);

@@ -12,6 +12,8 @@ void fuzz(sample given) {
     use_binary(&binary);
     use_text(cp_elf_build_id(&input, &binary));
     cp_elf_is_stub(&input, &binary);
-    if (cp_elf_read_imports(&input, &binary, &imports)) use_imports(&imports);
- if (cp_elf_read_exports(&input, &binary, &exports)) use_texts(&exports);
+    if (cp_elf_read_imports(&input, &binary, &imports))
+        use_imports(&imports);
+    if (cp_elf_read_exports(&input, &binary, &exports))
+        use_texts(&exports);
 }

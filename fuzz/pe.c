@@ -10,7 +10,9 @@ void fuzz(sample given) {
     if (binary.form != CP_FORM_SOUND)
         return;
     use_text(cp_pe_read_version(&input, &binary).description);
-    if (cp_pe_read_imports(&input, &binary, &imports)) use_imports(&imports);
- if (cp_pe_read_exports(&input, &binary, &exports)) use_texts(&exports);
+    if (cp_pe_read_imports(&input, &binary, &imports))
+        use_imports(&imports);
+    if (cp_pe_read_exports(&input, &binary, &exports))
+        use_texts(&exports);
     use_binary(&binary);
 }

@@ -51,7 +51,7 @@ void *cp_map_get(const cp_map *map, const char *key) {
 void cp_map_reserve(cp_arena *arena, cp_map *map, size_t count) {
     if (count * 2 <= map->capacity)
         return;
-    cp_map grown = {.count = map->count, .capacity = 16};
+    cp_map grown = {.count = map->count, .capacity = 8};
     while (grown.capacity < count * 2)
         grown.capacity *= 2;
     grown.slots = cp_alloc(arena, grown.capacity * sizeof *grown.slots);

@@ -64,8 +64,8 @@ enum cp_component_flag {
 /* What a user asks for. A product's first library is its lead: the other parts follow that. */
 typedef struct cp_component {
     cupath_kind kind;
- unsigned flags;
- const char *name;
+    unsigned flags;
+    const char *name;
     const cp_product *product;
     /* For a library, the name up to ".so", which any version numbers may follow, or on Windows a
      * list of patterns; for headers, the file that marks the directory. NULL where the platform

@@ -30,7 +30,8 @@ static inline bool cp_is_binary(const cp_binary *binary) {
     return binary->elf || binary->pe;
 }
 
-/* A symbol that must be defined elsewhere, so never a weak one. `need` says where, if the file does. */
+/* A symbol that must be defined elsewhere, so never a weak one. `need` says where, if the file
+ * does. */
 typedef struct cp_import {
     const char *name;
     const cp_version_need *need;

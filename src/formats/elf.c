@@ -176,7 +176,9 @@ static void read_versions_needed(reading *file) {
             if (!need)
                 return;
             inner = next_record(inner, record + 12);
-            *need = (cp_version_need){.file = library, .index = cp_le16(record + 6), .weak = (cp_le16(record + 4) & 2) != 0};
+            *need = (cp_version_need){.file = library,
+                                      .index = cp_le16(record + 6),
+                                      .weak = (cp_le16(record + 4) & 2) != 0};
             need->name = string_at(file, cp_le32(record + 8), LONGEST_NAME);
             cp_push(arena, &file->binary->version_needs, need);
         }

@@ -45,7 +45,8 @@ static uint64_t count_symbols(cp_input *input, const cp_elf_layout *layout) {
     return UINT64_MAX;
 }
 
-static const unsigned char *symbol_at(cp_input *input, const cp_elf_layout *layout, uint64_t index) {
+static const unsigned char *symbol_at(cp_input *input, const cp_elf_layout *layout,
+                                      uint64_t index) {
     return cp_input_peek(input, layout->symbols + index * SYMBOL_SIZE, SYMBOL_SIZE);
 }
 

@@ -3,6 +3,7 @@
 #include "resolve/choice.h"
 #include "resolve/facts.h"
 #include "resolve/verdict.h"
+#include "sources/loader.h"
 #include "sources/python.h"
 
 enum {
@@ -70,12 +71,32 @@ static bool note_majors(cp_survey *survey, const cp_place *place, const cp_compo
     return has_any;
 }
 
+/* Most processes and most of the loader's directories hold nothing of NVIDIA's, which one pass
+ * over their names shows. */
+static bool is_plainly_bare(cp_machine *machine, const cp_place *place) {
+    if (place->layout == CP_LAYOUT_PROCESS) {
+        CP_EACH(const cp_module, module, cp_modules(machine)) {
+            if (cp_looks_like_nvidia(module->soname))
+                return false;
+        }
+        return true;
+    }
+    if (place->layout != CP_LAYOUT_LIBRARIES)
+        return false;
+    CP_EACH(const char, name, cp_disk_list(machine, place->root)) {
+        if (cp_looks_like_nvidia(name))
+            return false;
+    }
+    return true;
+}
+
 /* A toolkit or conda prefix has one major, which its first usable component shows. Wheels and the
  * loader's places can mix them. */
 static void survey_place(cp_survey *survey, const cp_place *place, holdings *held) {
     bool is_wheels = place->layout == CP_LAYOUT_WHEEL;
     bool is_prefix = !is_wheels && place->layout < CP_LAYOUT_LIBRARIES;
-    if (is_wheels && !has_unexplained_wheels(survey, place, held))
+    if (is_wheels ? !has_unexplained_wheels(survey, place, held)
+                  : is_plainly_bare(survey->machine, place))
         return;
     for (size_t index = 0; index < cp_component_count; index++) {
         const cp_component *component = &cp_components[index];

@@ -116,7 +116,8 @@ cp_inspection *cp_inspect(cp_survey *survey, cupath_kind kind, const char *path)
     static const cp_inspection nothing = {.path = "",
                                           .flaw = CP_FLAW_MISSING,
                                           .reason = "",
-                                          .has_imports = true, .has_exports = true,
+                                          .has_imports = true,
+                                          .has_exports = true,
                                           .has_export_index = true};
     cp_inspection *file = cp_map_get(&survey->files[kind], path);
     if (file)
@@ -147,7 +148,8 @@ static cp_vector read_symbols(cp_survey *survey, const cp_inspection *file,
 const cp_vector *cp_imports_of(cp_survey *survey, cp_inspection *file) {
     if (!file->has_imports) {
         file->has_imports = true;
-        file->imports = read_symbols(survey, file, CP_PER_OS(cp_elf_read_imports, cp_pe_read_imports));
+        file->imports =
+            read_symbols(survey, file, CP_PER_OS(cp_elf_read_imports, cp_pe_read_imports));
     }
     return &file->imports;
 }
@@ -155,7 +157,8 @@ const cp_vector *cp_imports_of(cp_survey *survey, cp_inspection *file) {
 const cp_vector *cp_exports_of(cp_survey *survey, cp_inspection *file) {
     if (!file->has_exports) {
         file->has_exports = true;
-        file->exports = read_symbols(survey, file, CP_PER_OS(cp_elf_read_exports, cp_pe_read_exports));
+        file->exports =
+            read_symbols(survey, file, CP_PER_OS(cp_elf_read_exports, cp_pe_read_exports));
     }
     return &file->exports;
 }

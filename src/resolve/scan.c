@@ -139,7 +139,8 @@ static bool scan_dir(const scan *at, const char *dir) {
 /* A toolkit's lib64 and include are links to the directories under `targets`. */
 static bool leads_to_last_find(const scan *at, const char *dir) {
     cp_machine *machine = at->survey->machine;
-    return at->fruitful_dir && cp_disk_is_dir(machine, dir) && cp_same_file(cp_disk_info(machine, dir), cp_disk_info(machine, at->fruitful_dir));
+    return at->fruitful_dir && cp_disk_is_dir(machine, dir) &&
+           cp_same_file(cp_disk_info(machine, dir), cp_disk_info(machine, at->fruitful_dir));
 }
 
 static void scan_dirs(scan *at, const char *base, const char *patterns) {
@@ -152,7 +153,8 @@ static void scan_dirs(scan *at, const char *base, const char *patterns) {
         cp_vector dirs = {0};
         cp_disk_glob(at->survey->machine, base, pattern, &dirs);
         CP_EACH(const char, dir, &dirs) {
-            if (!leads_to_last_find(at, dir) && scan_dir(at, dir) && at->place->layout == CP_LAYOUT_TOOLKIT)
+            if (!leads_to_last_find(at, dir) && scan_dir(at, dir) &&
+                at->place->layout == CP_LAYOUT_TOOLKIT)
                 at->fruitful_dir = dir;
         }
     }

@@ -26,7 +26,10 @@ static cp_version version_in_start(cp_arena *arena, const cp_file *file, const c
 
 static cp_version version_in_header(cp_survey *survey, const char *path, const char *macros) {
     /* Nearly every header has its macros within the short read. */
-    enum { SHORT_READ = 7168, LONG_READ = 65536 };
+    enum {
+        SHORT_READ = 7168,
+        LONG_READ = 65536
+    };
     cp_arena *arena = survey->arena;
     cp_file_info info = cp_disk_info(survey->machine, path);
     cp_file file;
@@ -35,7 +38,8 @@ static cp_version version_in_header(cp_survey *survey, const char *path, const c
     char start[SHORT_READ];
     cp_version version = version_in_start(arena, &file, macros, start, sizeof start);
     if (version.count < 2 && info.size >= SHORT_READ)
-        version = version_in_start(arena, &file, macros, cp_alloc_bytes(arena, LONG_READ), LONG_READ);
+        version =
+            version_in_start(arena, &file, macros, cp_alloc_bytes(arena, LONG_READ), LONG_READ);
     cp_os_close(&file);
     return version;
 }
@@ -43,7 +47,8 @@ static cp_version version_in_header(cp_survey *survey, const char *path, const c
 static cp_version read_header_version(cp_survey *survey, const cp_product *product,
                                       const char *include) {
     CP_EACH_WORD(survey->arena, header, product->version_headers) {
-        cp_version version = version_in_header(survey, cp_join(survey->arena, include, header), product->version_macros);
+        cp_version version = version_in_header(survey, cp_join(survey->arena, include, header),
+                                               product->version_macros);
         if (version.count)
             return version;
     }

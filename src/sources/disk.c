@@ -71,14 +71,18 @@ static bool may_be_link(const cp_machine *machine, const char *path) {
     return !entry || cp_os_listed_may_be_link(entry);
 }
 
-cp_file_info cp_disk_info(cp_machine *machine, const char *path) {
+static cp_file_info examine(cp_machine *machine, const char *path, bool may_exist) {
     known_path *entry = known(machine, path);
-    if (entry && !entry->examined && !ruled_out(machine, path))
-        entry->info = cp_os_stat(machine->arena, path);
     if (!entry)
         return (cp_file_info){0};
+    if (!entry->examined && (may_exist || !ruled_out(machine, path)))
+        entry->info = cp_os_stat(machine->arena, path);
     entry->examined = true;
     return entry->info;
+}
+
+cp_file_info cp_disk_info(cp_machine *machine, const char *path) {
+    return examine(machine, path, false);
 }
 
 bool cp_disk_is_dir(cp_machine *machine, const char *path) {
@@ -92,7 +96,7 @@ bool cp_same_file(cp_file_info a, cp_file_info b) {
 bool cp_disk_has_entry(cp_machine *machine, const char *path) {
     if (ruled_out(machine, path))
         return false;
-    cp_file_type type = cp_disk_info(machine, path).type;
+    cp_file_type type = examine(machine, path, true).type;
     if (type != CP_FILE_ABSENT)
         return type != CP_FILE_FORBIDDEN;
     /* Links to nothing matter only to explanations, which the directory's listing serves. */

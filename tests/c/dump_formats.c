@@ -37,7 +37,8 @@ static void dump_elf(cp_input *input) {
     }
     print_fact("build-id", cp_elf_build_id(input, &binary));
     print_fact("stub", cp_elf_is_stub(input, &binary) ? "yes" : NULL);
-    if (!cp_elf_read_imports(input, &binary, &imports) || !cp_elf_read_exports(input, &binary, &exports))
+    if (!cp_elf_read_imports(input, &binary, &imports) ||
+        !cp_elf_read_exports(input, &binary, &exports))
         return;
     print_facts("export", &exports);
     CP_EACH(const cp_import, import, &imports) {

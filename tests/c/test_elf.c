@@ -39,7 +39,8 @@ TEST(reads_symbols_and_leaves_out_weak_imports) {
     cp_binary binary;
     cp_vector imports = {0}, exports = {0};
     cp_elf_read(input, &binary);
-    assert_true(cp_elf_read_imports(input, &binary, &imports));assert_true(cp_elf_read_exports(input, &binary, &exports));
+    assert_true(cp_elf_read_imports(input, &binary, &imports));
+    assert_true(cp_elf_read_exports(input, &binary, &exports));
     assert_true(cp_contains(&exports, "sample_greet"));
 
     const char *provider = "";

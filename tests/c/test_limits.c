@@ -103,7 +103,8 @@ TEST(elf_symbols) {
         cp_input *input = elf_with(2, 2097152 + extra);
         cp_elf_read(input, &binary);
         assert_int_equal(binary.form, CP_FORM_SOUND);
-        assert_int_equal(cp_elf_read_imports(input, &binary, &symbols), !extra);assert_int_equal(cp_elf_read_exports(input, &binary, &symbols), !extra);
+        assert_int_equal(cp_elf_read_imports(input, &binary, &symbols), !extra);
+        assert_int_equal(cp_elf_read_exports(input, &binary, &symbols), !extra);
     }
 }
 

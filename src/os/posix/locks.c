@@ -29,7 +29,8 @@ static void register_fork_handlers(void) {
 }
 
 /* glibc has it from 2.32 on. */
-extern char __libc_single_threaded __attribute__((weak)); /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
+extern char __libc_single_threaded
+    __attribute__((weak)); /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
 
 static void guard_against_fork(void) {
     /* Only another thread can fork while this one holds a lock. */
@@ -37,7 +38,8 @@ static void guard_against_fork(void) {
         pthread_once(&registered, register_fork_handlers);
 }
 
-void cp_os_lock(void) { guard_against_fork();
+void cp_os_lock(void) {
+    guard_against_fork();
     pthread_mutex_lock(&shared_state);
 }
 
@@ -45,7 +47,8 @@ void cp_os_unlock(void) {
     pthread_mutex_unlock(&shared_state);
 }
 
-void cp_posix_hold_fork(void) { guard_against_fork();
+void cp_posix_hold_fork(void) {
+    guard_against_fork();
     pthread_rwlock_rdlock(&fork_guard);
 }
 

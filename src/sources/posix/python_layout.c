@@ -39,7 +39,8 @@ static void add_shared_sites(cp_machine *machine, cp_python *python, const char 
     add_plain_sites(machine, python, prefix, version);
 }
 
-/* As in "python3.12" or "python3.14t": the stated version if the prefix has it, else the newest there. */
+/* As in "python3.12" or "python3.14t": the stated version if the prefix has it, else the newest
+ * there. */
 static const char *version_dir(cp_machine *machine, const char *prefix, const char *text) {
     cp_arena *arena = machine->arena;
     cp_version stated = cp_version_parse(text);

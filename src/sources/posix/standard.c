@@ -13,9 +13,10 @@ void cp_find_default_dirs(cp_machine *machine, cp_vector *found) {
     if (libc && cp_is_absolute(libc->path))
         cp_push_unique(arena, &dirs, cp_parent(arena, libc->path));
     CP_EACH(const char, dir, &dirs) {
-        bool is_new = cp_disk_is_dir(machine, dir);
+        cp_file_info info = cp_disk_info(machine, dir);
+        bool is_new = info.type == CP_FILE_DIRECTORY;
         CP_EACH(const char, earlier, found) {
-            is_new &= !cp_same_file(cp_disk_info(machine, earlier), cp_disk_info(machine, dir));
+            is_new &= !cp_same_file(cp_disk_info(machine, earlier), info);
         }
         if (is_new)
             cp_push(arena, found, dir);
