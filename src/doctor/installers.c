@@ -36,15 +36,15 @@ static bool find_owner(cp_machine *machine, const char *site, cp_python *owner) 
     const char *paths[] = {own->executable, prefix};
     for (size_t index = 0; index < CP_COUNT(paths); index++) {
         if (paths[index] && cp_python_inspect(machine, paths[index], owner) &&
-            (!site || has_dir(machine, &owner->sites, site)))
+            (!site || has_dir(machine, cp_python_sites(machine, owner), site)))
             return true;
     }
     *owner = *own;
     return !site;
 }
 
-static bool has_pip(cp_machine *machine, const cp_python *python) {
-    CP_EACH(const char, site, &python->sites) {
+static bool has_pip(cp_machine *machine, cp_python *python) {
+    CP_EACH(const char, site, cp_python_sites(machine, python)) {
         if (has_file(machine, site, "pip"))
             return true;
     }

@@ -114,6 +114,7 @@ typedef struct reading {
     cp_binary *binary;
     bool has[SLOT_COUNT];
     uint64_t value[SLOT_COUNT];
+    size_t needed_count;
     size_t records_left; /* Version records link to each other, so a budget ends any cycle. */
     size_t name_bytes;   /* Names may overlap, so only a budget bounds their total. */
 } reading;
@@ -196,20 +197,35 @@ static void read_versions_defined(reading *file) {
     }
 }
 
-static void read_needed(reading *file, const unsigned char *entry, const unsigned char *end) {
+/* NULL at the end of the dynamic section. */
+static const unsigned char *entry_at(reading *file, cp_elf_segment dynamic, uint64_t index) {
+    const unsigned char *entry =
+        index < dynamic.size / DYNAMIC_ENTRY_SIZE
+            ? cp_input_peek(file->input, dynamic.offset + index * DYNAMIC_ENTRY_SIZE,
+                            DYNAMIC_ENTRY_SIZE)
+            : NULL;
+    return entry && cp_le64(entry) != TAG_END ? entry : NULL;
+}
+
+static void read_needed(reading *file, cp_elf_segment dynamic) {
     cp_map seen = {0};
-    for (; entry < end; entry += DYNAMIC_ENTRY_SIZE) {
+    const unsigned char *entry;
+    cp_map_reserve(file->input->arena, &seen, file->needed_count);
+    for (uint64_t index = 0, left = file->needed_count;
+         left && (entry = entry_at(file, dynamic, index)); index++) {
         if (cp_le64(entry) != TAG_NEEDED)
             continue;
+        left--;
         const char *name = string_at(file, cp_le64(entry + 8), LONGEST_NAME);
         if (cp_map_add(file->input->arena, &seen, name, name))
             cp_push(file->input->arena, &file->binary->needed, name);
     }
 }
 
-/* Returns where the entries end. As for the loader, the last of each tag counts. */
-static const unsigned char *fill_slots(reading *file, const unsigned char *entry, uint64_t count) {
-    for (; count-- && cp_le64(entry) != TAG_END; entry += DYNAMIC_ENTRY_SIZE) {
+/* As for the loader, the last entry of each tag counts. */
+static void fill_slots(reading *file, cp_elf_segment dynamic) {
+    const unsigned char *entry;
+    for (uint64_t index = 0; (entry = entry_at(file, dynamic, index)); index++) {
         slot found = 0;
         while (found < SLOT_COUNT && tag_of[found] != cp_le64(entry))
             found++;
@@ -217,20 +233,18 @@ static const unsigned char *fill_slots(reading *file, const unsigned char *entry
             file->has[found] = true;
             file->value[found] = cp_le64(entry + 8);
         }
+        file->needed_count += cp_le64(entry) == TAG_NEEDED;
     }
-    return entry;
 }
 
 static void read_dynamic(cp_input *input, cp_binary *binary, cp_elf_segment dynamic) {
-    uint64_t count = dynamic.size / DYNAMIC_ENTRY_SIZE;
     reading file = {.input = input, .binary = binary, .records_left = MOST_VERSION_RECORDS};
-    const unsigned char *entries =
-        count <= MOST_ENTRIES ? cp_input_slice(input, dynamic.offset, dynamic.size) : NULL;
-    if (!entries) {
+    if (dynamic.size / DYNAMIC_ENTRY_SIZE > MOST_ENTRIES ||
+        !cp_input_holds(input, dynamic.offset, dynamic.size)) {
         binary->form = CP_FORM_DAMAGED;
         return;
     }
-    const unsigned char *end = fill_slots(&file, entries, count);
+    fill_slots(&file, dynamic);
 
     cp_elf_layout *layout = binary->elf;
     layout->strings = table_offset(&file, STRINGS);
@@ -241,7 +255,7 @@ static void read_dynamic(cp_input *input, cp_binary *binary, cp_elf_segment dyna
     layout->strings_size = file.value[STRINGS_SIZE];
     layout->relocations_size = file.value[RELOCATIONS_SIZE];
 
-    read_needed(&file, entries, end);
+    read_needed(&file, dynamic);
     binary->soname = string_in(&file, SONAME, LONGEST_NAME);
     binary->rpath = string_in(&file, RPATH, LONGEST_PATH_LIST);
     binary->runpath = string_in(&file, RUNPATH, LONGEST_PATH_LIST);

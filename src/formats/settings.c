@@ -49,12 +49,13 @@ cp_version cp_macros_version(cp_arena *arena, const char *header, const char *ma
 
 const char *cp_setting(cp_arena *arena, const char *text, const char *key, char separator) {
     const char *value = NULL;
-    CP_EACH_FIELD(arena, line, text, "\r\n") {
-        const char *rest = cp_after_any_case(skip_blanks(line), key);
+    for (const char *line = text; line && *line; line += strcspn(line, "\r\n")) {
+        line += strspn(line, " \t\r\n");
+        const char *rest = cp_after_any_case(line, key);
         if (rest && *skip_blanks(rest) == separator)
             value = skip_blanks(rest) + 1;
     }
-    return value ? cp_trim(arena, value) : NULL;
+    return value ? cp_trim(arena, cp_copy_n(arena, value, strcspn(value, "\r\n"))) : NULL;
 }
 
 cp_version cp_manifest_version(const char *json) {

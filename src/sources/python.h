@@ -16,13 +16,16 @@ typedef struct cp_python {
     bool is_shim;           /* A script, whose interpreter only running it would reveal. */
     /* PYTHONPATH and the first site directory; all of sys.path where Python is the host. */
     cp_vector first_path;
-    cp_vector sites;
-    cp_vector later_path; /* Through cp_python_later_path(). */
+    cp_vector sites, possible_sites; /* Through cp_python_sites(). */
+    cp_vector later_path;            /* Through cp_python_later_path(). */
     bool has_later_path;
 } cp_python;
 
 /* Never NULL. */
 cp_python *cp_python_of(cp_machine *machine);
+
+/* The site directories that exist. */
+const cp_vector *cp_python_sites(cp_machine *machine, cp_python *python);
 
 /* The rest of sys.path. It costs a listing of each site directory, for the .pth files. */
 const cp_vector *cp_python_later_path(cp_machine *machine, cp_python *python);
@@ -31,7 +34,7 @@ const cp_vector *cp_python_later_path(cp_machine *machine, cp_python *python);
  * `path`. Returns false if it is neither. */
 bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python);
 
-/* Appends a site directory, if it exists and is new. */
+/* Appends a site directory, if it exists and is new. Only the first is looked at right away. */
 void cp_python_add_site(cp_machine *machine, cp_python *python, const char *site);
 
 /* Appends an absolute entry to `path` as os.path.abspath() spells it, unless it was seen. */

@@ -1,15 +1,31 @@
 /* Follows the rules of Python's `site` module. */
 #include "sources/python.h"
 
-void cp_python_add_site(cp_machine *machine, cp_python *python, const char *site) {
-    cp_arena *arena = machine->arena;
-    if (!cp_disk_is_dir(machine, site))
+static void check_site(cp_machine *machine, cp_python *python, const char *site) {
+    cp_file_info info = cp_disk_info(machine, site);
+    if (info.type != CP_FILE_DIRECTORY)
         return;
     CP_EACH(const char, earlier, &python->sites) {
-        if (cp_same_file(cp_disk_info(machine, earlier), cp_disk_info(machine, site)))
+        if (cp_same_file(cp_disk_info(machine, earlier), info))
             return;
     }
-    cp_push(arena, &python->sites, site);
+    cp_push(machine->arena, &python->sites, site);
+}
+
+void cp_python_add_site(cp_machine *machine, cp_python *python, const char *site) {
+    if (python->sites.count)
+        cp_push(machine->arena, &python->possible_sites, site);
+    else
+        check_site(machine, python, site);
+}
+
+const cp_vector *cp_python_sites(cp_machine *machine, cp_python *python) {
+    CP_EACH(const char, site, &python->possible_sites) {
+        check_site(machine, python, site);
+    }
+    if (python->possible_sites.count)
+        python->possible_sites = (cp_vector){0};
+    return &python->sites;
 }
 
 void cp_python_add_entry(cp_arena *arena, const char *entry, cp_map *seen, cp_vector *path) {
@@ -45,7 +61,7 @@ static void add_path_files(cp_machine *machine, const char *site, cp_map *seen, 
 const cp_vector *cp_python_later_path(cp_machine *machine, cp_python *python) {
     if (!python->has_later_path) {
         cp_map seen = {0};
-        CP_EACH(const char, site, &python->sites) {
+        CP_EACH(const char, site, cp_python_sites(machine, python)) {
             if (site_index)
                 cp_push(machine->arena, &python->later_path, site);
             add_path_files(machine, site, &seen, &python->later_path);

@@ -104,7 +104,7 @@ static bool has_own_wheels(cp_machine *machine, const char *program) {
         (config->python_executable && cp_equal(config->python_executable, program)) ||
         !cp_python_inspect(machine, program, &python) || python.is_shim)
         return false;
-    CP_EACH(const char, site, &python.sites) {
+    CP_EACH(const char, site, cp_python_sites(machine, &python)) {
         if (cp_disk_list(machine, cp_join(machine->arena, site, cp_toolkit_wheels_dir))->count)
             return true;
     }

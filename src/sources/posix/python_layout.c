@@ -109,7 +109,9 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
     cp_file_type type = cp_disk_info(machine, path).type;
     if (type == CP_FILE_DIRECTORY) {
         python->executable = cp_join(arena, path, "bin/python3");
-        if (cp_disk_info(machine, python->executable).type != CP_FILE_REGULAR)
+        /* venv, virtualenv and uv all provide that name. */
+        if (cp_disk_info(machine, cp_join(arena, path, "pyvenv.cfg")).type != CP_FILE_REGULAR &&
+            cp_disk_info(machine, python->executable).type != CP_FILE_REGULAR)
             python->executable = cp_join(arena, path, "bin/python");
     } else if (type != CP_FILE_REGULAR) {
         return false;
