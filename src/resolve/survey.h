@@ -95,7 +95,7 @@ typedef struct cp_evidence {
 } cp_evidence;
 
 enum {
-    CP_MOST_STAGES = 16,
+    CP_MOST_STAGES = 17,
     CP_DEEPEST = 32 /* Of dependencies, which are followed by recursion. */
 };
 

@@ -43,9 +43,15 @@ const cp_vector *cp_library_path(cp_machine *machine) {
 }
 
 const cp_vector *cp_default_dirs(cp_machine *machine) {
-    if (!machine->default_dirs && (machine->default_dirs = CP_NEW(machine->arena, cp_vector)))
-        cp_find_default_dirs(machine, machine->default_dirs);
-    return machine->default_dirs ? machine->default_dirs : &no_dirs;
+    cp_arena *arena = machine->arena;
+    if (machine->default_dirs || !(machine->default_dirs = CP_NEW(arena, cp_vector)))
+        return machine->default_dirs ? machine->default_dirs : &no_dirs;
+    cp_vector named = {0};
+    cp_name_default_dirs(machine, &named);
+    CP_EACH(const char, dir, &named) {
+        cp_push_new_dir(machine, machine->default_dirs, dir);
+    }
+    return machine->default_dirs;
 }
 
 const cp_ldcache *cp_loader_cache(cp_machine *machine) {
@@ -110,6 +116,13 @@ void cp_loader_cache_places(cp_stage *stage) {
     add_dirs(stage, &dirs, CP_LAYOUT_LIBRARIES);
     if (*cp_loader_cache_path)
         cp_add_place(stage, CP_LAYOUT_LOADER_CACHE, cp_loader_cache_path);
+}
+
+/* A driver's file has one name, and trying that everywhere costs less than weeding the list. */
+void cp_default_driver_places(cp_stage *stage) {
+    cp_vector named = {0};
+    cp_name_default_dirs(stage->machine, &named);
+    add_dirs(stage, &named, CP_LAYOUT_LIBRARIES);
 }
 
 void cp_default_dir_places(cp_stage *stage) {

@@ -14,8 +14,13 @@ const cp_module *cp_module_named(cp_machine *machine, const char *soname);
 const char *cp_module_path(cp_machine *machine, const cp_module *module);
 
 const cp_vector *cp_library_path(cp_machine *machine);
+
+/* Appends the loader's default directories, without a look at the disk. */
+void cp_name_default_dirs(cp_machine *machine, cp_vector *dirs);
+
+/* Those of them that exist, each under its first name. */
 const cp_vector *cp_default_dirs(cp_machine *machine);
-void cp_find_default_dirs(cp_machine *machine, cp_vector *found); /* The same, afresh. */
+
 const cp_ldcache *cp_loader_cache(cp_machine *machine);
 
 extern const char cp_loader_cache_path[]; /* Empty where the loader has no cache. */

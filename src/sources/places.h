@@ -51,6 +51,7 @@ void cp_cuda_path_places(cp_stage *stage);
 void cp_cuda_home_places(cp_stage *stage);
 void cp_loader_cache_places(cp_stage *stage);
 void cp_default_dir_places(cp_stage *stage);
+void cp_default_driver_places(cp_stage *stage);
 void cp_driver_places(cp_stage *stage);
 void cp_standard_places(cp_stage *stage);
 

@@ -1,27 +1,16 @@
 /* Follows the rules of Python's `site` module. */
 #include "sources/python.h"
 
-static void check_site(cp_machine *machine, cp_python *python, const char *site) {
-    cp_file_info info = cp_disk_info(machine, site);
-    if (info.type != CP_FILE_DIRECTORY)
-        return;
-    CP_EACH(const char, earlier, &python->sites) {
-        if (cp_same_file(cp_disk_info(machine, earlier), info))
-            return;
-    }
-    cp_push(machine->arena, &python->sites, site);
-}
-
 void cp_python_add_site(cp_machine *machine, cp_python *python, const char *site) {
     if (python->sites.count)
         cp_push(machine->arena, &python->possible_sites, site);
     else
-        check_site(machine, python, site);
+        cp_push_new_dir(machine, &python->sites, site);
 }
 
 const cp_vector *cp_python_sites(cp_machine *machine, cp_python *python) {
     CP_EACH(const char, site, &python->possible_sites) {
-        check_site(machine, python, site);
+        cp_push_new_dir(machine, &python->sites, site);
     }
     if (python->possible_sites.count)
         python->possible_sites = (cp_vector){0};

@@ -2,25 +2,15 @@
 #include "sources/loader.h"
 #include "sources/places.h"
 
-void cp_find_default_dirs(cp_machine *machine, cp_vector *found) {
+void cp_name_default_dirs(cp_machine *machine, cp_vector *dirs) {
     cp_arena *arena = machine->arena;
-    cp_vector dirs = {0};
     CP_EACH_WORD(arena, dir, cp_default_library_dirs) {
-        cp_push(arena, &dirs, dir);
+        cp_push(arena, dirs, dir);
     }
     /* A loader that was built for another prefix, as on NixOS, looks beside its own libc. */
     const cp_module *libc = cp_module_named(machine, "libc.so.6");
     if (libc && cp_is_absolute(libc->path))
-        cp_push_unique(arena, &dirs, cp_parent(arena, libc->path));
-    CP_EACH(const char, dir, &dirs) {
-        cp_file_info info = cp_disk_info(machine, dir);
-        bool is_new = info.type == CP_FILE_DIRECTORY;
-        CP_EACH(const char, earlier, found) {
-            is_new &= !cp_same_file(cp_disk_info(machine, earlier), info);
-        }
-        if (is_new)
-            cp_push(arena, found, dir);
-    }
+        cp_push_unique(arena, dirs, cp_parent(arena, libc->path));
 }
 
 void cp_driver_places(cp_stage *stage) {

@@ -3,10 +3,10 @@
 #include "sources/loader.h"
 #include "sources/places.h"
 
-void cp_find_default_dirs(cp_machine *machine, cp_vector *found) {
+void cp_name_default_dirs(cp_machine *machine, cp_vector *dirs) {
     const char *program = cp_os_program_path(machine->arena);
-    cp_push(machine->arena, found, program ? cp_parent(machine->arena, program) : NULL);
-    cp_push_unique(machine->arena, found, cp_windows_system_dir(machine->arena));
+    cp_push(machine->arena, dirs, program ? cp_parent(machine->arena, program) : NULL);
+    cp_push_unique(machine->arena, dirs, cp_windows_system_dir(machine->arena));
 }
 
 static const char *program_files(cp_machine *machine) {
