@@ -35,13 +35,11 @@ const char *cp_build_identity(cp_survey *survey, const cp_candidate *candidate) 
     /* A tool that is a script may have the place of its installation written into it. */
     if (candidate->component->kind == CUPATH_TOOL && binary->form == CP_FORM_OTHER)
         return NULL;
-    cp_file file;
-    if (!cp_os_open(survey->arena, candidate->file, NULL, &file))
+    const cp_file *file = cp_disk_open(survey->machine, candidate->file);
+    if (!file)
         return NULL;
     cp_input input;
-    cp_input_from_file(&input, survey->arena, &file);
+    cp_input_from_file(&input, survey->arena, file);
     const char *id = binary->elf ? cp_elf_build_id(&input, binary) : NULL;
-    const char *identity = id ? cp_concat(survey->arena, "id:", id, "") : checksum(&input);
-    cp_os_close(&file);
-    return identity;
+    return id ? cp_concat(survey->arena, "id:", id, "") : checksum(&input);
 }

@@ -38,7 +38,8 @@ typedef struct cp_file {
 cp_file_info cp_os_stat(cp_arena *arena, const char *path);
 
 /* True only for a regular file, which must then be closed; `file->info` is set either way. Never
- * blocks on a pipe and never opens a device. `known` is an earlier cp_os_stat() of it, or NULL. */
+ * blocks on a pipe and never opens a device. `known` is an earlier cp_os_stat() of it, or just the
+ * type that a listing showed, or NULL. */
 bool cp_os_open(cp_arena *arena, const char *path, const cp_file_info *known, cp_file *file);
 
 /* Returns the count read, which is short only at the end of the file or after a fault. */
@@ -53,8 +54,8 @@ void cp_os_unmap(const void *bytes, uint64_t size);
 /* Appends the entries' names, without `.` and `..`, and returns what `path` turned out to be. */
 cp_file_type cp_os_list(cp_arena *arena, const char *path, cp_vector *names);
 
-/* False where the listing that gave this very pointer showed that it names no link. */
-bool cp_os_listed_may_be_link(const char *name);
+/* Whether the listing that gave this very pointer showed a regular file, and not a link to one. */
+bool cp_os_listed_as_file(const char *name);
 
 /* What the link holds, or NULL if `path` is not a link. */
 const char *cp_os_read_link(cp_arena *arena, const char *path);

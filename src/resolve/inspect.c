@@ -68,16 +68,15 @@ static void judge_binary(cp_input *input, cp_inspection *file, cupath_kind kind)
 }
 
 static void judge_content(cp_arena *arena, cp_inspection *file, cupath_kind kind,
-                          const cp_file_info *info) {
-    cp_file opened;
-    if (!cp_os_open(arena, file->path, info, &opened)) {
+                          const cp_file *opened) {
+    if (!opened) {
         /* A program can be run without being readable. */
         if (kind != CUPATH_TOOL)
             condemn(file, CP_FLAW_UNREADABLE, "this user may not read it");
         return;
     }
     cp_input input;
-    cp_input_from_file(&input, arena, &opened);
+    cp_input_from_file(&input, arena, opened);
     const char *machine = NULL;
     if (kind == CUPATH_LIB || kind == CUPATH_TOOL) {
         judge_binary(&input, file, kind);
@@ -87,7 +86,6 @@ static void judge_content(cp_arena *arena, cp_inspection *file, cupath_kind kind
     } else if (kind == CUPATH_BITCODE) {
         judge_form(arena, file, cp_bitcode_check(&input), "", "LLVM bitcode");
     }
-    cp_os_close(&opened);
 }
 
 static void judge(cp_survey *survey, cp_inspection *file, cupath_kind kind) {
@@ -95,6 +93,7 @@ static void judge(cp_survey *survey, cp_inspection *file, cupath_kind kind) {
         condemn(file, CP_FLAW_MISSING, "it is not an absolute path");
         return;
     }
+    const cp_file *opened = cp_disk_open(survey->machine, file->path);
     cp_file_info info = cp_disk_info(survey->machine, file->path);
     if (info.type == CP_FILE_ABSENT)
         condemn(file, CP_FLAW_MISSING,
@@ -109,7 +108,7 @@ static void judge(cp_survey *survey, cp_inspection *file, cupath_kind kind) {
     else if (kind == CUPATH_TOOL && !cp_os_is_executable(survey->arena, file->path))
         condemn(file, CP_FLAW_NOT_EXECUTABLE, "it is not executable");
     else
-        judge_content(survey->arena, file, kind, &info);
+        judge_content(survey->arena, file, kind, opened);
 }
 
 cp_inspection *cp_inspect(cp_survey *survey, cupath_kind kind, const char *path) {
@@ -133,16 +132,14 @@ cp_inspection *cp_inspect(cp_survey *survey, cupath_kind kind, const char *path)
 
 static cp_vector read_symbols(cp_survey *survey, const cp_inspection *file,
                               bool (*read)(cp_input *, const cp_binary *, cp_vector *)) {
-    cp_file_info info = cp_disk_info(survey->machine, file->path);
-    cp_file opened;
+    const cp_file *opened =
+        cp_is_binary(&file->binary) ? cp_disk_open(survey->machine, file->path) : NULL;
     cp_vector symbols = {0};
-    if (!cp_is_binary(&file->binary) || !cp_os_open(survey->arena, file->path, &info, &opened))
+    if (!opened)
         return symbols;
     cp_input input;
-    cp_input_from_file(&input, survey->arena, &opened);
-    bool is_sound = read(&input, &file->binary, &symbols);
-    cp_os_close(&opened);
-    return is_sound ? symbols : (cp_vector){0};
+    cp_input_from_file(&input, survey->arena, opened);
+    return read(&input, &file->binary, &symbols) ? symbols : (cp_vector){0};
 }
 
 const cp_vector *cp_imports_of(cp_survey *survey, cp_inspection *file) {

@@ -31,16 +31,14 @@ static cp_version version_in_header(cp_survey *survey, const char *path, const c
         LONG_READ = 65536
     };
     cp_arena *arena = survey->arena;
-    cp_file_info info = cp_disk_info(survey->machine, path);
-    cp_file file;
-    if (!cp_os_open(arena, path, &info, &file))
+    const cp_file *file = cp_disk_open(survey->machine, path);
+    if (!file)
         return (cp_version){0};
     char start[SHORT_READ];
-    cp_version version = version_in_start(arena, &file, macros, start, sizeof start);
-    if (version.count < 2 && info.size >= SHORT_READ)
+    cp_version version = version_in_start(arena, file, macros, start, sizeof start);
+    if (version.count < 2 && file->info.size >= SHORT_READ)
         version =
-            version_in_start(arena, &file, macros, cp_alloc_bytes(arena, LONG_READ), LONG_READ);
-    cp_os_close(&file);
+            version_in_start(arena, file, macros, cp_alloc_bytes(arena, LONG_READ), LONG_READ);
     return version;
 }
 

@@ -66,9 +66,9 @@ static bool ruled_out(const cp_machine *machine, const char *path) {
     return hearsay_of(machine, path).is_absent;
 }
 
-static bool may_be_link(const cp_machine *machine, const char *path) {
+static bool is_listed_as_file(const cp_machine *machine, const char *path) {
     const char *entry = hearsay_of(machine, path).entry;
-    return !entry || cp_os_listed_may_be_link(entry);
+    return entry && cp_os_listed_as_file(entry);
 }
 
 static cp_file_info examine(cp_machine *machine, const char *path, bool may_exist) {
@@ -115,6 +115,32 @@ bool cp_disk_has_entry(cp_machine *machine, const char *path) {
     return dir && cp_contains(&dir->names, cp_basename(path));
 }
 
+void cp_disk_close(cp_machine *machine) {
+    if (machine->open_file.path)
+        cp_os_close(&machine->open_file);
+    machine->open_file.path = NULL;
+}
+
+const cp_file *cp_disk_open(cp_machine *machine, const char *path) {
+    if (machine->open_file.path && cp_equal(machine->open_file.path, path))
+        return &machine->open_file;
+    cp_disk_close(machine);
+    known_path *entry = known(machine, path);
+    if (!entry)
+        return NULL;
+    /* What is known to be no device can be opened first, and examined without a second lookup. */
+    cp_file_info info = !entry->examined && is_listed_as_file(machine, path)
+                            ? (cp_file_info){.type = CP_FILE_REGULAR}
+                            : cp_disk_info(machine, path);
+    cp_file file;
+    if (!cp_os_open(machine->arena, path, &info, &file))
+        return NULL;
+    entry->examined = true;
+    entry->info = file.info;
+    machine->open_file = file;
+    return &machine->open_file;
+}
+
 const cp_vector *cp_disk_list(cp_machine *machine, const char *dir) {
     static const cp_vector nothing = {0};
     known_path *entry = known(machine, dir);
@@ -141,7 +167,7 @@ const char *cp_disk_link_target(cp_machine *machine, const char *path) {
     known_path *entry = known(machine, path);
     if (!entry || entry->link_target)
         return entry ? entry->link_target : path;
-    for (int links = 0; links < MOST_LINKS && may_be_link(machine, path); links++) {
+    for (int links = 0; links < MOST_LINKS && !is_listed_as_file(machine, path); links++) {
         const char *target = cp_os_read_link(machine->arena, path);
         if (!target)
             break;

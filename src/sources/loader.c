@@ -72,6 +72,7 @@ const cp_ldcache *cp_loader_cache(cp_machine *machine) {
 }
 
 void cp_machine_end(cp_machine *machine) {
+    cp_disk_close(machine);
     if (machine->mapping)
         cp_os_unmap(machine->mapping, machine->mapping_size);
     machine->mapping = NULL;

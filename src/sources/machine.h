@@ -33,6 +33,7 @@ typedef struct cp_machine {
     const cp_config *config;
     cp_map paths;
     cp_vector touched; /* Each path that was asked about: all that an answer rests on. */
+    cp_file open_file; /* With a path, the one that cp_disk_open() gave last. */
     cp_vector modules;
     cp_map modules_by_soname;
     cp_ldcache loader_cache;
@@ -73,6 +74,11 @@ void cp_push_new_dir(cp_machine *machine, cp_vector *dirs, const char *dir);
 
 /* Whether there is an entry of that name, even a link to nothing. */
 bool cp_disk_has_entry(cp_machine *machine, const char *path);
+
+/* A regular file that this user may read, or NULL. It stays open, in case it is asked for again,
+ * until another is or the machine ends. */
+const cp_file *cp_disk_open(cp_machine *machine, const char *path);
+void cp_disk_close(cp_machine *machine);
 
 /* The names in a directory, in no order; empty if it cannot be listed. */
 const cp_vector *cp_disk_list(cp_machine *machine, const char *dir);

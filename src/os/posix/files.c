@@ -34,6 +34,16 @@ cp_file_info cp_os_stat(cp_arena *arena, const char *path) {
     return info_of(&status);
 }
 
+static bool is_still_regular(cp_arena *arena, cp_file *file) {
+    struct stat status;
+    if (fstat((int)file->handle, &status) != 0) {
+        cp_posix_fail(arena, "examine", file->path);
+        return false;
+    }
+    file->info = info_of(&status);
+    return file->info.type == CP_FILE_REGULAR;
+}
+
 bool cp_os_open(cp_arena *arena, const char *path, const cp_file_info *known, cp_file *file) {
     *file = (cp_file){.path = path, .handle = -1, .info = known ? *known : cp_os_stat(arena, path)};
     if (file->info.type != CP_FILE_REGULAR || arena->fault)
@@ -42,6 +52,8 @@ bool cp_os_open(cp_arena *arena, const char *path, const cp_file_info *known, cp
     file->handle = TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
     if (file->handle < 0)
         file->info.type = cp_posix_absence(arena, "open", path);
+    else if (!file->info.inode && !is_still_regular(arena, file))
+        cp_os_close(file);
     return file->handle >= 0;
 }
 
@@ -68,13 +80,7 @@ void cp_os_close(cp_file *file) {
 
 const void *cp_os_map(cp_arena *arena, cp_file *file) {
     /* The name may have passed to a shorter file since it was examined. */
-    struct stat status;
-    if (fstat((int)file->handle, &status) != 0) {
-        cp_posix_fail(arena, "examine", file->path);
-        return NULL;
-    }
-    file->info = info_of(&status);
-    if (file->info.type != CP_FILE_REGULAR || !file->info.size)
+    if (!is_still_regular(arena, file) || !file->info.size)
         return NULL;
     void *bytes = mmap(NULL, (size_t)file->info.size, PROT_READ, MAP_PRIVATE, (int)file->handle, 0);
     if (bytes != MAP_FAILED)
@@ -133,10 +139,9 @@ cp_file_type cp_os_list(cp_arena *arena, const char *path, cp_vector *names) {
     return CP_FILE_DIRECTORY;
 }
 
-bool cp_os_listed_may_be_link(const char *name) {
+bool cp_os_listed_as_file(const char *name) {
     const char *record = name - offsetof(struct dirent64, d_name);
-    char type = record[offsetof(struct dirent64, d_type)];
-    return type == DT_LNK || type == DT_UNKNOWN;
+    return record[offsetof(struct dirent64, d_type)] == DT_REG;
 }
 
 const char *cp_os_read_link(cp_arena *arena, const char *path) {

@@ -95,9 +95,9 @@ cp_file_type cp_os_list(cp_arena *arena, const char *path, cp_vector *names) {
     return CP_FILE_DIRECTORY;
 }
 
-bool cp_os_listed_may_be_link(const char *name) {
+bool cp_os_listed_as_file(const char *name) {
     (void)name;
-    return true;
+    return false;
 }
 
 /* The start of REPARSE_DATA_BUFFER, which only the driver kit declares. */
