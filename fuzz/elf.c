@@ -4,7 +4,7 @@
 void fuzz(sample given) {
     cp_input input;
     cp_binary binary;
-    cp_vector imports = {0}, exports = {0};
+    cp_vector imports = {0}, exports = {0}, versions = {0};
     open_sample(given, &input);
     cp_elf_read(&input, &binary);
     if (binary.form != CP_FORM_SOUND)
@@ -16,4 +16,6 @@ void fuzz(sample given) {
         use_imports(&imports);
     if (cp_elf_read_exports(&input, &binary, &exports))
         use_texts(&exports);
+    if (cp_elf_read_versions(&input, &binary, &versions))
+        use_texts(&versions);
 }

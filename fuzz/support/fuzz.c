@@ -58,7 +58,6 @@ void use_binary(const cp_binary *binary) {
     use_text(binary->interpreter);
     use_texts(&binary->needed);
     use_texts(&binary->delayed);
-    use_texts(&binary->versions);
     CP_EACH(const cp_version_need, need, &binary->version_needs) {
         REQUIRE(need->file && need->name);
     }

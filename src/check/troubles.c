@@ -89,8 +89,8 @@ static cp_trouble judge(cp_check *check, const cp_mapping *mapping, const cp_bin
         return (cp_trouble){.kind = CP_TROUBLE_REFUSED, .detail = file->reason};
     if (is_cuda && (file->flaw == CP_FLAW_STUB || cp_lies_among_stubs(survey, file->path)))
         return (cp_trouble){.kind = CP_TROUBLE_STUB, .detail = ""};
-    const char *lack =
-        cp_missing_version(&binding->user->file->binary, binding->name, &file->binary);
+    const char *lack = cp_missing_version(check->survey, &binding->user->file->binary,
+                                          binding->name, binding->provider->file);
     if (lack)
         return (cp_trouble){.kind = CP_TROUBLE_VERSION, .detail = lack};
     cp_candidate *library = is_cuda ? candidate_of(check, binding->provider) : NULL;

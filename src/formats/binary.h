@@ -21,7 +21,6 @@ typedef struct cp_binary {
     cp_vector needed;                                   /* Names of libraries. */
     cp_vector delayed;       /* Those that Windows loads on first call. */
     cp_vector version_needs; /* Of cp_version_need. */
-    cp_vector versions;      /* The symbol versions that it defines. */
     struct cp_elf_layout *elf;
     struct cp_pe_layout *pe;
 } cp_binary;

@@ -186,15 +186,26 @@ static void read_versions_needed(reading *file) {
     }
 }
 
-static void read_versions_defined(reading *file) {
+/* With `names` NULL it only checks the records, which spares reading the strings. */
+static void read_versions_defined(reading *file, cp_vector *names) {
+    const cp_elf_layout *layout = file->binary->elf;
     const unsigned char *record;
-    for (uint64_t at = table_offset(file, VERSIONS_DEFINED); (record = record_at(file, at, 20));) {
+    for (uint64_t at = layout->versions; (record = record_at(file, at, 20));) {
         uint64_t name_at = next_record(at, record + 12);
         at = next_record(at, record + 16);
-        if ((record = record_at(file, name_at, 4)) != NULL)
-            cp_push(file->input->arena, &file->binary->versions,
-                    string_at(file, cp_le32(record), LONGEST_NAME));
+        record = record_at(file, name_at, 4);
+        if (record && cp_le32(record) >= layout->strings_size)
+            file->binary->form = CP_FORM_DAMAGED;
+        else if (record && names)
+            cp_push(file->input->arena, names, string_at(file, cp_le32(record), LONGEST_NAME));
     }
+}
+
+bool cp_elf_read_versions(cp_input *input, const cp_binary *binary, cp_vector *names) {
+    cp_binary judged = *binary;
+    reading file = {.input = input, .binary = &judged, .records_left = MOST_VERSION_RECORDS};
+    read_versions_defined(&file, names);
+    return judged.form == CP_FORM_SOUND;
 }
 
 /* NULL at the end of the dynamic section. */
@@ -252,6 +263,7 @@ static void read_dynamic(cp_input *input, cp_binary *binary, cp_elf_segment dyna
     layout->hash = table_offset(&file, HASH);
     layout->gnu_hash = table_offset(&file, GNU_HASH);
     layout->symbol_versions = table_offset(&file, SYMBOL_VERSIONS);
+    layout->versions = table_offset(&file, VERSIONS_DEFINED);
     layout->strings_size = file.value[STRINGS_SIZE];
     layout->relocations_size = file.value[RELOCATIONS_SIZE];
 
@@ -264,8 +276,8 @@ static void read_dynamic(cp_input *input, cp_binary *binary, cp_elf_segment dyna
     /* No loader gets far without these: their absence means the section was overwritten. */
     if (layout->strings == CP_ELF_NOWHERE || layout->symbols == CP_ELF_NOWHERE)
         binary->form = CP_FORM_DAMAGED;
+    read_versions_defined(&file, NULL);
     read_versions_needed(&file);
-    read_versions_defined(&file);
 }
 
 static cp_form read_segments(cp_input *input, const unsigned char *header, cp_elf_layout *layout) {
@@ -302,7 +314,7 @@ void cp_elf_read(cp_input *input, cp_binary *binary) {
     }
     cp_elf_layout *layout = binary->elf;
     layout->strings = layout->symbols = layout->symbol_versions = CP_ELF_NOWHERE;
-    layout->hash = layout->gnu_hash = CP_ELF_NOWHERE;
+    layout->hash = layout->gnu_hash = layout->versions = CP_ELF_NOWHERE;
     binary->form = read_segments(input, header, layout);
 
     cp_elf_segment dynamic = {0}, interpreter = {0};

@@ -11,9 +11,11 @@ cp_form cp_elf_identify(cp_input *input, uint64_t offset, const char **machine);
 
 /* The rest take a sound `binary` that was read from the same input. */
 
-/* These append each cp_import, or each exported name. False if the tables are damaged. */
+/* These append each cp_import, each exported name, or the name of each symbol version that the file
+ * defines. False if the tables are damaged. */
 bool cp_elf_read_imports(cp_input *input, const cp_binary *binary, cp_vector *imports);
 bool cp_elf_read_exports(cp_input *input, const cp_binary *binary, cp_vector *exports);
+bool cp_elf_read_versions(cp_input *input, const cp_binary *binary, cp_vector *names);
 
 /* Whether it is a link-time stub: many exported functions, all tiny and alike, and no state. */
 bool cp_elf_is_stub(cp_input *input, const cp_binary *binary);

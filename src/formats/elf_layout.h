@@ -21,7 +21,7 @@ typedef struct cp_elf_segment {
 typedef struct cp_elf_layout {
     const unsigned char *segments;
     size_t segment_count;
-    uint64_t strings, symbols, hash, gnu_hash, symbol_versions; /* File offsets. */
+    uint64_t strings, symbols, hash, gnu_hash, symbol_versions, versions; /* File offsets. */
     uint64_t strings_size, relocations_size;
 } cp_elf_layout;
 

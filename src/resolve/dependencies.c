@@ -55,7 +55,7 @@ static const char *missing_symbol(cp_survey *survey, cp_candidate *provider, cp_
             !cp_may_export(survey, giver, import->name))
             return import->name;
     }
-    return cp_missing_version(&taker->binary, soname, &giver->binary);
+    return cp_missing_version(survey, &taker->binary, soname, giver);
 }
 
 const char *cp_cannot_serve(cp_survey *survey, cp_candidate *provider, cp_candidate *user,

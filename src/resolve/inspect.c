@@ -130,23 +130,23 @@ cp_inspection *cp_inspect(cp_survey *survey, cupath_kind kind, const char *path)
     return file;
 }
 
-static cp_vector read_symbols(cp_survey *survey, const cp_inspection *file,
-                              bool (*read)(cp_input *, const cp_binary *, cp_vector *)) {
+static cp_vector read_table(cp_survey *survey, const cp_inspection *file,
+                            bool (*read)(cp_input *, const cp_binary *, cp_vector *)) {
     const cp_file *opened =
         cp_is_binary(&file->binary) ? cp_disk_open(survey->machine, file->path) : NULL;
-    cp_vector symbols = {0};
+    cp_vector items = {0};
     if (!opened)
-        return symbols;
+        return items;
     cp_input input;
     cp_input_from_file(&input, survey->arena, opened);
-    return read(&input, &file->binary, &symbols) ? symbols : (cp_vector){0};
+    return read(&input, &file->binary, &items) ? items : (cp_vector){0};
 }
 
 const cp_vector *cp_imports_of(cp_survey *survey, cp_inspection *file) {
     if (!file->has_imports) {
         file->has_imports = true;
         file->imports =
-            read_symbols(survey, file, CP_PER_OS(cp_elf_read_imports, cp_pe_read_imports));
+            read_table(survey, file, CP_PER_OS(cp_elf_read_imports, cp_pe_read_imports));
     }
     return &file->imports;
 }
@@ -155,7 +155,7 @@ const cp_vector *cp_exports_of(cp_survey *survey, cp_inspection *file) {
     if (!file->has_exports) {
         file->has_exports = true;
         file->exports =
-            read_symbols(survey, file, CP_PER_OS(cp_elf_read_exports, cp_pe_read_exports));
+            read_table(survey, file, CP_PER_OS(cp_elf_read_exports, cp_pe_read_exports));
     }
     return &file->exports;
 }
@@ -172,12 +172,22 @@ bool cp_may_export(cp_survey *survey, cp_inspection *file, const char *symbol) {
     return !exports->count || cp_map_get(&file->export_index, symbol);
 }
 
-const char *cp_missing_version(const cp_binary *user, const char *soname,
-                               const cp_binary *provider) {
-    /* The loader only warns about a library that has no versions at all. */
+static const cp_vector *versions_of(cp_survey *survey, cp_inspection *file) {
+    if (file->binary.elf && !file->has_versions) {
+        file->has_versions = true;
+        file->versions = read_table(survey, file, cp_elf_read_versions);
+    }
+    return &file->versions;
+}
+
+const char *cp_missing_version(cp_survey *survey, const cp_binary *user, const char *soname,
+                               cp_inspection *provider) {
     CP_EACH(const cp_version_need, need, &user->version_needs) {
-        if (provider->versions.count && !need->weak && cp_equal(need->file, soname) &&
-            !cp_contains(&provider->versions, need->name))
+        if (need->weak || !cp_equal(need->file, soname))
+            continue;
+        /* The loader only warns about a library that has no versions at all. */
+        const cp_vector *versions = versions_of(survey, provider);
+        if (versions->count && !cp_contains(versions, need->name))
             return need->name;
     }
     return NULL;

@@ -9,8 +9,8 @@ typedef struct cp_inspection {
     cp_flaw flaw;
     const char *reason;
     cp_binary binary; /* Empty unless it is a library or a compiled program. */
-    bool has_imports, has_exports, has_export_index;
-    cp_vector imports, exports;
+    bool has_imports, has_exports, has_export_index, has_versions;
+    cp_vector imports, exports, versions;
     cp_map export_index;
     struct cp_search_path *run_path; /* As this process would follow it, once that is known. */
 } cp_inspection;
@@ -29,8 +29,8 @@ const cp_vector *cp_exports_of(cp_survey *survey, cp_inspection *file);
 bool cp_may_export(cp_survey *survey, cp_inspection *file, const char *symbol);
 
 /* A symbol version that `user` needs from `soname` and `provider` does not define, or NULL. */
-const char *cp_missing_version(const cp_binary *user, const char *soname,
-                               const cp_binary *provider);
+const char *cp_missing_version(cp_survey *survey, const cp_binary *user, const char *soname,
+                               cp_inspection *provider);
 
 /* Whether this is a library of glibc itself. */
 bool cp_is_glibc_library(const char *soname);

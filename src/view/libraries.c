@@ -125,9 +125,11 @@ static const cp_inspection *foreign_pick(bindings *bound, const cp_binary *user,
     static const cp_binary unread = {0};
     cp_importer program = {.binary = &unread};
     cp_importer library = {.path = origin, .binary = user, .loaded_by = &program};
-    const cp_inspection *file = cp_loader_pick(&bound->loader, &library, soname).file;
-    return file && !cp_refusal(file) && !cp_missing_version(user, soname, &file->binary) ? file
-                                                                                         : NULL;
+    cp_inspection *file = cp_loader_pick(&bound->loader, &library, soname).file;
+    return file && !cp_refusal(file) &&
+                   !cp_missing_version(bound->loader.survey, user, soname, file)
+               ? file
+               : NULL;
 }
 
 /* Through a link, a library's $ORIGIN is the view. What it found from its real place, such as

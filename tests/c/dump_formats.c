@@ -21,7 +21,7 @@ static void print_facts(const char *key, const cp_vector *values) {
 
 static void dump_elf(cp_input *input) {
     cp_binary binary;
-    cp_vector imports = {0}, exports = {0};
+    cp_vector imports = {0}, exports = {0}, versions = {0};
     cp_elf_read(input, &binary);
     if (binary.form != CP_FORM_SOUND) {
         print_fact("unusable", binary.form == CP_FORM_FOREIGN ? "foreign" : "malformed");
@@ -31,7 +31,8 @@ static void dump_elf(cp_input *input) {
     print_fact("rpath", binary.rpath);
     print_fact("runpath", binary.runpath);
     print_facts("needed", &binary.needed);
-    print_facts("defines", &binary.versions);
+    if (cp_elf_read_versions(input, &binary, &versions))
+        print_facts("defines", &versions);
     CP_EACH(const cp_version_need, need, &binary.version_needs) {
         printf("requires\t%s %s\n", need->file, need->name);
     }

@@ -31,7 +31,9 @@ TEST(reads_the_dynamic_section) {
     assert_string_equal(binary.runpath, "/sample/lib");
     assert_null(binary.rpath);
     assert_true(cp_contains(&binary.needed, "libc.so.6"));
-    assert_true(cp_contains(&binary.versions, "libnccl.so.2"));
+    cp_vector versions = {0};
+    assert_true(cp_elf_read_versions(input_of(sample, sample_size), &binary, &versions));
+    assert_true(cp_contains(&versions, "libnccl.so.2"));
 }
 
 TEST(reads_symbols_and_leaves_out_weak_imports) {

@@ -32,7 +32,7 @@ const char *cp_foreign_problem(cp_survey *survey, const cp_candidate *user, cons
     if ((cp_is_glibc_library(soname) && cp_os_glibc_version()) || strchr(soname, '/'))
         return NULL;
     cp_pick pick = pick_in_this_process(survey, user, soname);
-    const cp_inspection *file = pick.file;
+    cp_inspection *file = pick.file;
     if (pick.is_doubtful)
         return NULL;
     if (!file)
@@ -40,7 +40,7 @@ const char *cp_foreign_problem(cp_survey *survey, const cp_candidate *user, cons
     /* The test for stubs is made for NVIDIA's libraries alone. */
     if (file->flaw && file->flaw != CP_FLAW_STUB && !cp_module_named(survey->machine, soname))
         return cp_phrase(survey->arena, "the loader would take %s: %s", file->path, file->reason);
-    const char *version = cp_missing_version(cp_binary_of(survey, user), soname, &file->binary);
+    const char *version = cp_missing_version(survey, cp_binary_of(survey, user), soname, file);
     return version ? cp_phrase(survey->arena, "%s lacks %s", file->path, version) : NULL;
 }
 
