@@ -125,12 +125,6 @@ def main() -> None:
     commands()
     (floor,) = self_timed([python_timing("/empty", IMPORT)], ROUNDS)
     print(f"\nImporting an empty cuda.pathfinder takes {floor}.")
-    (start,) = whole_processes([[CUPATH, "--version"]], ROUNDS)
-    trace = output_of(["strace", "--output=/dev/stdout", CUPATH, "find", "lib", "nvrtc"])
-    calls = trace.count("\n") - output_of(["strace", "-o/dev/stdout", CUPATH, "--version"]).count(
-        "\n"
-    )
-    print(f"`cupath --version` takes {start}, and finding NVRTC adds {calls} system calls.")
 
 
 if __name__ == "__main__":

@@ -1,15 +1,31 @@
 """The machines that are measured: sandboxes of real NVIDIA files, as in the tests."""
 
+import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from support import PROJECT, SITE_PACKAGES, Link, Machine, binaries, fake, products, real, venv
+from support import (
+    BUILD,
+    PROJECT,
+    SITE_PACKAGES,
+    Link,
+    Machine,
+    binaries,
+    fake,
+    gpu,
+    kernel_module,
+    products,
+    real,
+    venv,
+)
 from support.config import MODULE
 
 PEER = "cuda-pathfinder"  # Not pinned: the comparison is with the current release.
 TOOLKIT = "/sw/cuda-12.9"
+PROGRAMS = "/programs"
 
 Tree = dict[str, Any]
 
@@ -25,10 +41,11 @@ def _install(requirement: str, site: Path) -> None:
     subprocess.run([uv, "pip", "install", *options, "--target", site, requirement], check=True)
 
 
-def _with_environments(entries: int) -> Machine:
-    """/ours and /peer hold CUDA 13's wheels; /ours-bare and /peer-bare hold none."""
+def _with_environments(entries: int, release: str = "13.0") -> Machine:
+    """/ours and /peer hold that CUDA's wheels; /ours-bare and /peer-bare hold none."""
     machine = Machine()
-    wheels = real.wheels("13.0", *products.TOOLKIT, "cudnn", "nccl")
+    names = [name for name in products.TOOLKIT if products.exists(name, release)]
+    wheels = real.wheels(release, *names, "cudnn", "nccl")
     drop_in = PROJECT / "python/pathfinder/cuda/pathfinder/__init__.py"
     ours = [MODULE, {"cuda/pathfinder/__init__.py": drop_in.read_text()}]
     others = _other_packages(entries)
@@ -40,13 +57,15 @@ def _with_environments(entries: int) -> Machine:
     )
     for prefix in ("/peer", "/peer-bare"):
         _install(PEER, machine.file(f"{prefix}/{SITE_PACKAGES}"))
+    # Copied, as an installer does: a large program starts later from the file that the linker wrote.
+    shutil.copytree(BUILD / "bin", machine.file(PROGRAMS))
     machine.env["VIRTUAL_ENV"] = "/ours"
     return machine
 
 
-def usual() -> Machine:
+def usual(release: str = "13.0") -> Machine:
     """500 other entries in site-packages, and a toolkit that only the loader's cache knows."""
-    machine = _with_environments(500)
+    machine = _with_environments(500, release)
     machine.ldconfig(f"{TOOLKIT}/lib64")
     return machine
 
@@ -65,3 +84,27 @@ def large() -> Machine:
     machine.add({"/crowd": crowd | {"libplain.so": binaries.library(None)}})
     machine.ldconfig(f"{TOOLKIT}/lib64", "/crowd")
     return machine
+
+
+def _with_driver() -> Machine:
+    """The driver's libraries are real. The kernel module and the GPU are files in /proc and /sys."""
+    machine = usual()
+    version = real.DRIVERS["595"][1]
+    machine.add({"/driver": real.driver("595")}, kernel_module(version), gpu("hopper"))
+    machine.ldconfig(f"{TOOLKIT}/lib64", "/driver")
+    return machine
+
+
+def _without_wheels(**variables: str) -> Machine:
+    machine = usual()
+    machine.env |= {"VIRTUAL_ENV": "/ours-bare", **variables}
+    return machine
+
+
+LAYOUTS: dict[str, Callable[[], Machine]] = {
+    "CUDA 13 wheels": usual,
+    "CUDA 13 wheels, a driver and a GPU": _with_driver,
+    "CUDA 12 wheels": lambda: usual("12.9"),
+    "No wheels, a toolkit in `CUDA_HOME`": lambda: _without_wheels(CUDA_HOME=TOOLKIT),
+    "No wheels, a toolkit in the loader's cache": _without_wheels,
+}

@@ -7,18 +7,18 @@ import subprocess
 from pathlib import Path
 
 import machines
+from machines import PROGRAMS
 from timing import Samples, print_heading, print_row, python_timing
 
-from support import BUILD, SITE_PACKAGES, Machine
+from support import SITE_PACKAGES, Machine
 
-PARTS = ("goals", "usual", "large", "cold")
-PROGRAMS = str(BUILD / "bin")
+PARTS = ("goals", "layouts", "usual", "large", "cold")
 
 
-def run_inside(machine: Machine, script: str, rounds: int) -> None:
+def run_inside(machine: Machine, script: str, rounds: int, *arguments: str) -> None:
     path = str(Path(__file__).resolve().with_name(script))
     command = machine.command_line("/empty/bin/python", "-B", path, PROGRAMS, str(rounds))
-    subprocess.run(command, check=True)
+    subprocess.run([*command, *arguments], check=True)
 
 
 def cold(machine: Machine, rounds: int) -> None:
@@ -65,6 +65,11 @@ def main() -> None:
         if "cold" in parts:
             print("\nThe usual machine, with cold caches:")
             cold(machine, rounds)
+    if "layouts" in parts:
+        print_heading("Layout", "Empty program", "`cupath find lib nvrtc`", "Ratio", "System calls")
+        for title, make in machines.LAYOUTS.items():
+            with make() as machine:
+                run_inside(machine, "layout.py", rounds, title)
     if "large" in parts:
         with machines.large() as machine:
             print("\nThe large machine:", flush=True)

@@ -111,21 +111,30 @@ def meddled(machine, target, change, *arguments, turn=1):
     return result.returncode, result.stdout + result.stderr
 
 
+REPLACEMENTS = ["rm $TARGET; mkfifo $TARGET", "rm $TARGET; mkdir $TARGET"]
+
+
 @pytest.mark.parametrize(
-    ("change", "status", "words"),
+    "change",
     [
-        ("truncate -s 0 $TARGET", 0, "/opt/cuda/"),
-        ("truncate -s 200 $TARGET", 0, "/opt/cuda/"),
-        ("rm $TARGET", 0, "/opt/cuda/"),
-        ("ln -sf /dev/zero $TARGET", 0, "/opt/cuda/"),
-        ("rm $TARGET; mkfifo $TARGET", 1, f"cannot read {CUDART_12}"),
-        ("rm $TARGET; mkdir $TARGET", 1, f"cannot read {CUDART_12}"),
+        "truncate -s 0 $TARGET",
+        "truncate -s 200 $TARGET",
+        "rm $TARGET",
+        "ln -sf /dev/zero $TARGET",
+        *REPLACEMENTS,
     ],
 )
-def test_a_library_that_changes_after_it_was_examined(two_cudas, change, status, words):
-    outcome, output = meddled(two_cudas, CUDART_12, change, "find", "lib", "cudart")
-    assert outcome == status
-    assert words in output
+def test_a_library_that_changes_after_it_was_listed(two_cudas, change):
+    status, output = meddled(two_cudas, CUDART_12, change, "find", "lib", "cudart")
+    assert (status, output.startswith("/opt/cuda/")) == (0, True)
+
+
+@pytest.mark.parametrize("change", REPLACEMENTS)
+def test_a_link_that_changes_after_it_was_examined(two_cudas, change):
+    two_cudas.file(CUDART_12).rename(two_cudas.file("/cudart"))
+    two_cudas.file(CUDART_12).symlink_to("/cudart")
+    status, output = meddled(two_cudas, CUDART_12, change, "find", "lib", "cudart")
+    assert (status, f"cannot read {CUDART_12}" in output) == (1, True)
 
 
 def test_a_library_that_shrinks_before_its_symbols_are_read(two_cudas):

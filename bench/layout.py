@@ -1,0 +1,24 @@
+"""Runs on each of several layouts, and prints one row: what a whole `cupath find` costs there."""
+
+import re
+import sys
+
+from timing import Command, output_of, print_row, whole_processes
+
+PROGRAMS, ROUNDS, TITLE = sys.argv[1], int(sys.argv[2]), sys.argv[3]
+
+
+def system_calls(command: Command) -> int:
+    trace = output_of(["strace", "--output=/dev/stdout", *command])
+    return len(re.findall(r"^\w+\(", trace, re.MULTILINE))
+
+
+def main() -> None:
+    commands = [[f"{PROGRAMS}/bench_empty"], [f"{PROGRAMS}/cupath", "find", "lib", "nvrtc"]]
+    empty, ours = whole_processes(commands, ROUNDS)
+    added = system_calls(commands[1]) - system_calls(commands[0])
+    print_row(TITLE, empty, ours, f"{ours.median / empty.median:.2f}x", f"{added} more")
+
+
+if __name__ == "__main__":
+    main()
