@@ -47,10 +47,12 @@ static bool add_own_part(cp_survey *survey, cp_search *search) {
 }
 
 /* Fitting a candidate means choosing the parts that it relates to. Once the search is down to the
- * last sources it costs less to see whether there is any other copy to prefer. */
+ * last sources it costs less to see whether there is any other copy to prefer. A driver relates to
+ * nothing. */
 static bool is_unrivalled(cp_survey *survey, cp_search *search, const cp_candidate *candidate,
                           size_t next) {
     return candidate->source >= CUPATH_SOURCE_SYSTEM && !search->choice &&
+           !(search->component->product->flags & CP_DRIVER) &&
            !cp_next_eligible(survey, search, &next) && !add_own_part(survey, search);
 }
 

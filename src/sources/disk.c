@@ -33,7 +33,7 @@ typedef struct hearsay {
 static hearsay hearsay_of(const cp_machine *machine, const char *path) {
     enum {
         LEVELS = 3,
-        WORTH_SEARCHING = 256
+        WORTH_SEARCHING = 1024
     };
     const char *end = path + strlen(path);
     for (int level = 0; level < LEVELS; level++) {

@@ -3,17 +3,31 @@
 
 #include "sources/places.h"
 
-static bool holds_wheel(cp_machine *machine, const cp_vector *dirs) {
-    CP_EACH(const char, dir, dirs) {
-        if (cp_disk_list(machine, cp_join(machine->arena, dir, cp_toolkit_wheels_dir))->count)
+static bool holds_toolkit_wheel(cp_machine *machine, const char *dir) {
+    return dir && cp_disk_list(machine, cp_join(machine->arena, dir, cp_toolkit_wheels_dir))->count;
+}
+
+static bool holds_wheel(cp_machine *machine, const char *dir) {
+    if (!dir || holds_toolkit_wheel(machine, dir))
+        return dir != NULL;
+    CP_EACH_WORD(machine->arena, top, cp_wheel_top_dirs) {
+        if (!cp_equal(top, cp_toolkit_wheels_dir) &&
+            cp_disk_is_dir(machine, cp_join(machine->arena, dir, top)))
             return true;
-        CP_EACH_WORD(machine->arena, top, cp_wheel_top_dirs) {
-            if (!cp_equal(top, cp_toolkit_wheels_dir) &&
-                cp_disk_is_dir(machine, cp_join(machine->arena, dir, top)))
-                return true;
-        }
     }
     return false;
+}
+
+static bool has_wheel(cp_machine *machine, cp_python *python) {
+    const char *first_site = cp_at(&python->sites, 0);
+    if (holds_toolkit_wheel(machine, first_site))
+        return true;
+    /* This lists the sites, so the other names cost no look at the disk. */
+    CP_EACH(const char, dir, cp_python_later_path(machine, python)) {
+        if (holds_wheel(machine, dir))
+            return true;
+    }
+    return holds_wheel(machine, first_site);
 }
 
 const char *cp_program_prefix(cp_machine *machine) {
@@ -40,11 +54,10 @@ static void pick_interpreter(cp_machine *machine, cp_python *python) {
         cp_python guess;
         if (!path || !cp_python_inspect(machine, path, &guess))
             continue;
-        bool has_wheel = holds_wheel(machine, &guess.sites) ||
-                         holds_wheel(machine, cp_python_later_path(machine, &guess));
-        if (has_wheel || !python->executable)
+        bool is_meant = has_wheel(machine, &guess);
+        if (is_meant || !python->executable)
             *python = guess;
-        if (has_wheel)
+        if (is_meant)
             return;
     }
 }
