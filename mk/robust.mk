@@ -5,7 +5,7 @@ TIDY_BUILDS += $(INSTRUMENTED)
 FUZZ_RUNS ?= 10000000
 LEAST_COVERAGE := 90
 
-# What drives the command and needs no download, less the slowest and one that counts system calls.
+# What drives the command and needs no download, less the slowest and those that count system calls.
 INSTRUMENTED_TESTS := -m "not real" tests/robust/instrumented tests/robust/test_limits.py \
 	tests/choice tests/check tests/doctor tests/lock tests/view tests/test_cli.py \
 	$(addprefix --deselect tests/,choice/test_properties.py \
@@ -13,7 +13,7 @@ INSTRUMENTED_TESTS := -m "not real" tests/robust/instrumented tests/robust/test_
 	robust/test_limits.py::test_copies_of_one_component \
 	view/test_replacing.py::test_an_end_at_any_call \
 	doctor/test_doctor_output.py::test_every_code_is_unique \
-	choice/test_sources.py::test_a_good_answer_in_a_wheel_costs)
+	choice/test_effort.py)
 
 # Reports go to files, so that one counts even where a test expects its command to fail.
 REPORTS := $(INSTRUMENTED)/reports

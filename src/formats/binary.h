@@ -29,8 +29,7 @@ static inline bool cp_is_binary(const cp_binary *binary) {
     return binary->elf || binary->pe;
 }
 
-/* A symbol that must be defined elsewhere, so never a weak one. `need` says where, if the file
- * does. */
+/* A symbol, not weak, that must be defined elsewhere. `need` says where, if the file does. */
 typedef struct cp_import {
     const char *name;
     const cp_version_need *need;

@@ -1,5 +1,5 @@
 /* The ELF reader, on the library that CMake builds from sample/. */
-#include "formats/elf.h"
+#include "formats/elf_layout.h"
 #include "testing.h"
 
 static unsigned char *sample;
@@ -96,6 +96,14 @@ TEST(refuses_a_file_that_was_allocated_but_never_filled) {
     assert_int_equal(form_of(sample_size), CP_FORM_DAMAGED);
 }
 
+TEST(refuses_a_version_whose_name_is_out_of_bounds) {
+    cp_binary binary;
+    cp_elf_read(input_of(sample, sample_size), &binary);
+    unsigned char *definition = sample + binary.elf->versions;
+    put_le(definition + cp_le32(definition + 12), binary.elf->strings_size, 4);
+    assert_int_equal(form_of(sample_size), CP_FORM_DAMAGED);
+}
+
 #define SAMPLE_CASE(name) cmocka_unit_test_setup_teardown(name, read_sample, free_arena)
 
 int main(void) {
@@ -107,6 +115,7 @@ int main(void) {
         SAMPLE_CASE(names_another_processor),
         SAMPLE_CASE(refuses_the_other_byte_order),
         SAMPLE_CASE(refuses_another_format),
+        SAMPLE_CASE(refuses_a_version_whose_name_is_out_of_bounds),
         SAMPLE_CASE(refuses_segments_whose_offset_wraps_around),
         SAMPLE_CASE(refuses_a_file_that_was_allocated_but_never_filled),
     };

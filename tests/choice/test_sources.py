@@ -201,12 +201,3 @@ def test_a_future_major_needs_no_new_release(machine):
     machine.add({SITE: fake.distribution("nvidia-cuda-runtime", "14.2.7", files)})
     hit = machine.find("lib", "cudart")
     assert (hit.version, hit.cuda) == ("14.2.7", 14)
-
-
-def test_a_good_answer_in_a_wheel_costs_no_look_at_the_rest(machine):
-    install(machine, ["conda", "cuda-home", "standard"], "cudart")
-    machine.add({SITE: fake.wheels("12.9")})
-    trace = machine.run("strace", "-f", "cupath", "find", "lib", "cudart").stderr
-    assert "/nvidia/cuda_runtime/lib" in trace
-    for untouched in ('"/conda', '"/cuda', '"/usr/local/cuda', "clone", "fork"):
-        assert untouched not in trace

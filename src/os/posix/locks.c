@@ -28,9 +28,8 @@ static void register_fork_handlers(void) {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
-/* glibc has it from 2.32 on. */
-extern char __libc_single_threaded
-    __attribute__((weak)); /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*): it is glibc's, from 2.32 on. */
+extern char __libc_single_threaded __attribute__((weak));
 
 static void guard_against_fork(void) {
     /* Only another thread can fork while this one holds a lock. */
