@@ -57,7 +57,7 @@ def _with_environments(entries: int, release: str = "13.0") -> Machine:
     )
     for prefix in ("/peer", "/peer-bare"):
         _install(PEER, machine.file(f"{prefix}/{SITE_PACKAGES}"))
-    # Copied, as an installer does: a large program starts later from the file that the linker wrote.
+    # Copied, as by an installer: the very file that the linker wrote starts some 15 µs later.
     shutil.copytree(BUILD / "bin", machine.file(PROGRAMS))
     machine.env["VIRTUAL_ENV"] = "/ours"
     return machine
@@ -87,7 +87,7 @@ def large() -> Machine:
 
 
 def _with_driver() -> Machine:
-    """The driver's libraries are real. The kernel module and the GPU are files in /proc and /sys."""
+    """The driver's libraries are real; the kernel module and the GPU are only their reports."""
     machine = usual()
     version = real.DRIVERS["595"][1]
     machine.add({"/driver": real.driver("595")}, kernel_module(version), gpu("hopper"))
