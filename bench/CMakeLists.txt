@@ -1,4 +1,5 @@
 add_executable(bench_empty empty.c)
+add_executable(bench_list list.c)
 
 foreach(name calls first_load)
   add_executable(bench_${name} ${name}.c)

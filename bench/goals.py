@@ -125,6 +125,11 @@ def main() -> None:
     commands()
     (floor,) = self_timed([python_timing("/empty", IMPORT)], ROUNDS)
     print(f"\nImporting an empty cuda.pathfinder takes {floor}.")
+    (site,) = glob.glob("/ours/lib/*/site-packages")
+    pair = [[f"{PROGRAMS}/bench_empty"], [f"{PROGRAMS}/bench_list", site]]
+    nothing, listing = whole_processes(pair, ROUNDS)
+    ratio = f"{listing.median / nothing.median:.2f}x as long as an empty one"
+    print(f"A program that only lists site-packages takes {listing}, {ratio}.")
 
 
 if __name__ == "__main__":
