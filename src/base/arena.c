@@ -8,12 +8,14 @@
 #ifdef CP_UNPOOLED
 enum {
     FIRST_CHUNK = 0,
+    GROWTH = 0,
     LARGEST_CHUNK = 0,
     ALIGNMENT = 1
 };
 #else
 enum {
     FIRST_CHUNK = 1024,
+    GROWTH = 4096,
     LARGEST_CHUNK = 64 * 1024,
     ALIGNMENT = 8
 };
@@ -41,7 +43,8 @@ char *cp_alloc_bytes(cp_arena *arena, size_t size) {
         return add_chunk(arena, size);
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (size > arena->left || !arena->next) {
-        size_t wanted = arena->chunk_size ? arena->chunk_size * 4 : FIRST_CHUNK;
+        /* Slowly, so that a usual search fits in the heap that its host already has. */
+        size_t wanted = arena->chunk_size ? arena->chunk_size + GROWTH : FIRST_CHUNK;
         arena->chunk_size = wanted < LARGEST_CHUNK ? wanted : LARGEST_CHUNK;
         char *fresh = add_chunk(arena, arena->chunk_size + size);
         if (!fresh)
