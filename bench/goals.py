@@ -2,7 +2,6 @@
 
 import glob
 import json
-import re
 import subprocess
 import sys
 
@@ -13,6 +12,7 @@ from timing import (
     print_row,
     python_timing,
     self_timed,
+    system_calls,
     whole_processes,
 )
 
@@ -59,9 +59,7 @@ def load(name: str) -> None:
 
 def file_calls(prefix: str, code: str) -> int:
     """Those that name a path or list a directory, in the process and its children."""
-    strace = ["strace", "--follow-forks", "--trace=%file,getdents64", "--output=/dev/stdout"]
-    trace = output_of([*strace, f"{prefix}/bin/python", "-c", code])
-    return len(re.findall(r"^\d+ +\w+\(", trace, re.MULTILINE))
+    return system_calls([f"{prefix}/bin/python", "-c", code], "%file,getdents64")
 
 
 def count_calls(where: str, suffix: str) -> None:

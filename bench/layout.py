@@ -1,16 +1,10 @@
 """Runs on each of several layouts, and prints one row: what a whole `cupath find` costs there."""
 
-import re
 import sys
 
-from timing import Command, output_of, print_row, whole_processes
+from timing import print_row, system_calls, whole_processes
 
 PROGRAMS, ROUNDS, TITLE = sys.argv[1], int(sys.argv[2]), sys.argv[3]
-
-
-def system_calls(command: Command) -> int:
-    trace = output_of(["strace", "--output=/dev/stdout", *command])
-    return len(re.findall(r"^\w+\(", trace, re.MULTILINE))
 
 
 def main() -> None:

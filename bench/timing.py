@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import statistics
 import subprocess
@@ -29,6 +30,12 @@ class Samples:
 
 def output_of(command: Command, **variables: str) -> str:
     return subprocess.check_output(command, text=True, env=os.environ | variables)
+
+
+def system_calls(command: Command, kinds: str = "all") -> int:
+    """How many of those kinds the command and its children make."""
+    strace = ["strace", "--follow-forks", f"--trace={kinds}", "--output=/dev/stdout"]
+    return len(re.findall(r"^\d+ +\w+\(", output_of([*strace, *command]), re.MULTILINE))
 
 
 def self_timed(commands: Sequence[Command], rounds: int) -> list[Samples]:
