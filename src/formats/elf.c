@@ -6,6 +6,8 @@
 enum {
     HEADER_SIZE = 64,
     DYNAMIC_ENTRY_SIZE = 16,
+    NEED_SIZE = 16, /* Of a library's record, and of each of its versions'. */
+    DEFINITION_SIZE = 20,
     TYPE_SHARED = 3
 };
 enum {
@@ -168,11 +170,12 @@ static uint64_t next_record(uint64_t offset, const unsigned char *link) {
 static void read_versions_needed(reading *file) {
     cp_arena *arena = file->input->arena;
     const unsigned char *record;
-    for (uint64_t at = table_offset(file, VERSIONS_NEEDED); (record = record_at(file, at, 16));) {
+    for (uint64_t at = table_offset(file, VERSIONS_NEEDED);
+         (record = record_at(file, at, NEED_SIZE));) {
         uint64_t inner = next_record(at, record + 8);
         at = next_record(at, record + 12);
         const char *library = string_at(file, cp_le32(record + 4), LONGEST_NAME);
-        while ((record = record_at(file, inner, 16)) != NULL) {
+        while ((record = record_at(file, inner, NEED_SIZE)) != NULL) {
             cp_version_need *need = CP_NEW(arena, cp_version_need);
             if (!need)
                 return;
@@ -190,7 +193,7 @@ static void read_versions_needed(reading *file) {
 static void read_versions_defined(reading *file, cp_vector *names) {
     const cp_elf_layout *layout = file->binary->elf;
     const unsigned char *record;
-    for (uint64_t at = layout->versions; (record = record_at(file, at, 20));) {
+    for (uint64_t at = layout->versions; (record = record_at(file, at, DEFINITION_SIZE));) {
         uint64_t name_at = next_record(at, record + 12);
         at = next_record(at, record + 16);
         record = record_at(file, name_at, 4);

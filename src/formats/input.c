@@ -58,12 +58,14 @@ const unsigned char *cp_input_peek(cp_input *input, uint64_t offset, size_t size
 }
 
 bool cp_input_read(cp_input *input, uint64_t offset, void *buffer, size_t size) {
-    if (!size || !cp_input_holds(input, offset, size))
-        return cp_input_holds(input, offset, size);
+    if (!cp_input_holds(input, offset, size))
+        return false;
     if (input->file && size > CP_INPUT_BLOCK)
         return cp_os_read(input->arena, input->file, offset, buffer, size) == size;
     const unsigned char *bytes = cp_input_peek(input, offset, size);
-    return bytes && memcpy(buffer, bytes, size);
+    if (bytes)
+        memcpy(buffer, bytes, size);
+    return bytes || !size;
 }
 
 const unsigned char *cp_input_slice(cp_input *input, uint64_t offset, uint64_t size) {

@@ -44,6 +44,7 @@ static void add_shared_sites(cp_machine *machine, cp_python *python, const char 
 static const char *version_dir(cp_machine *machine, const char *prefix, const char *text) {
     cp_arena *arena = machine->arena;
     cp_version stated = cp_version_parse(text);
+    /* Cut from the text: cp_version_text() would make every search page in printf. */
     const char *minor = stated.count >= 2 ? strchr(text, '.') + 1 : text;
     size_t length = (size_t)(minor - text) + strspn(minor, "0123456789");
     const char *plain = cp_concat(arena, "python", cp_copy_n(arena, text, length), "");
