@@ -7,14 +7,6 @@ const char *cp_as_root(cp_survey *survey, const char *command) {
     return cp_concat(survey->arena, cp_which(survey->machine, "sudo") ? "sudo " : "", command, "");
 }
 
-static bool has_dir(cp_machine *machine, const cp_vector *dirs, const char *dir) {
-    CP_EACH(const char, listed, dirs) {
-        if (cp_same_file(cp_disk_info(machine, listed), cp_disk_info(machine, dir)))
-            return true;
-    }
-    return false;
-}
-
 static bool has_file(cp_machine *machine, const char *dir, const char *pattern) {
     cp_vector paths = {0};
     if (dir)
@@ -36,7 +28,7 @@ static bool find_owner(cp_machine *machine, const char *site, cp_python *owner) 
     const char *paths[] = {own->executable, prefix};
     for (size_t index = 0; index < CP_COUNT(paths); index++) {
         if (paths[index] && cp_python_inspect(machine, paths[index], owner) &&
-            (!site || has_dir(machine, cp_python_sites(machine, owner), site)))
+            (!site || cp_disk_is_among(machine, cp_python_sites(machine, owner), site)))
             return true;
     }
     *owner = *own;

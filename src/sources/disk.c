@@ -93,15 +93,17 @@ bool cp_same_file(cp_file_info a, cp_file_info b) {
     return a.inode && a.inode == b.inode && a.device == b.device;
 }
 
-void cp_push_new_dir(cp_machine *machine, cp_vector *dirs, const char *dir) {
-    cp_file_info info = cp_disk_info(machine, dir);
-    if (info.type != CP_FILE_DIRECTORY)
-        return;
-    CP_EACH(const char, earlier, dirs) {
-        if (cp_same_file(cp_disk_info(machine, earlier), info))
-            return;
+bool cp_disk_is_among(cp_machine *machine, const cp_vector *paths, const char *path) {
+    CP_EACH(const char, listed, paths) {
+        if (cp_same_file(cp_disk_info(machine, listed), cp_disk_info(machine, path)))
+            return true;
     }
-    cp_push(machine->arena, dirs, dir);
+    return false;
+}
+
+void cp_push_new_dir(cp_machine *machine, cp_vector *dirs, const char *dir) {
+    if (cp_disk_is_dir(machine, dir) && !cp_disk_is_among(machine, dirs, dir))
+        cp_push(machine->arena, dirs, dir);
 }
 
 bool cp_disk_has_entry(cp_machine *machine, const char *path) {

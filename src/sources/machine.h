@@ -69,6 +69,9 @@ cp_file_info cp_disk_info(cp_machine *machine, const char *path);
 bool cp_disk_is_dir(cp_machine *machine, const char *path);
 bool cp_same_file(cp_file_info a, cp_file_info b);
 
+/* Whether `path` is one of `paths`, under any name. */
+bool cp_disk_is_among(cp_machine *machine, const cp_vector *paths, const char *path);
+
 /* Appends `dir` if it is a directory, and none of `dirs` under another name. */
 void cp_push_new_dir(cp_machine *machine, cp_vector *dirs, const char *dir);
 

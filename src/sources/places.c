@@ -5,11 +5,9 @@
 /* The sources that cupath guesses at mostly lead back to a toolkit that it has searched. */
 static bool is_known_toolkit(cp_stage *stage, const char *root) {
     cp_machine *machine = stage->machine;
-    CP_EACH(const char, earlier, &machine->toolkits) {
-        if (stage->source >= CUPATH_SOURCE_INFERRED &&
-            cp_same_file(cp_disk_info(machine, earlier), cp_disk_info(machine, root)))
-            return true;
-    }
+    if (stage->source >= CUPATH_SOURCE_INFERRED &&
+        cp_disk_is_among(machine, &machine->toolkits, root))
+        return true;
     cp_push(machine->arena, &machine->toolkits, root);
     return false;
 }
@@ -31,10 +29,13 @@ void cp_add_place(cp_stage *stage, cp_layout layout, const char *root) {
     cp_push(arena, &stage->places, place);
 }
 
+const cp_vector *cp_list_toolkit_wheels(cp_machine *machine, const char *site) {
+    return cp_disk_list(machine, cp_join(machine->arena, site, cp_toolkit_wheels_dir));
+}
+
 const cp_vector *cp_toolkit_wheels_in(cp_machine *machine, const cp_place *site) {
     /* No place is const storage, and this only remembers what the disk said. */
     if (!site->toolkit_wheels)
-        ((cp_place *)site)->toolkit_wheels =
-            cp_disk_list(machine, cp_join(machine->arena, site->root, cp_toolkit_wheels_dir));
+        ((cp_place *)site)->toolkit_wheels = cp_list_toolkit_wheels(machine, site->root);
     return site->toolkit_wheels;
 }

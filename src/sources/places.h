@@ -28,6 +28,9 @@ void cp_add_place(cp_stage *stage, cp_layout layout, const char *root);
 /* The entries of a site directory's `nvidia`. */
 const cp_vector *cp_toolkit_wheels_in(cp_machine *machine, const cp_place *site);
 
+/* The same for a site directory that is no place yet. */
+const cp_vector *cp_list_toolkit_wheels(cp_machine *machine, const char *site);
+
 /* Adds the toolkit at `root`, with its sister directories where it is part of the HPC SDK. */
 void cp_add_toolkit(cp_stage *stage, const char *root);
 

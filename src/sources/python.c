@@ -3,13 +3,9 @@
 
 #include "sources/places.h"
 
-static bool holds_toolkit_wheel(cp_machine *machine, const char *dir) {
-    return dir && cp_disk_list(machine, cp_join(machine->arena, dir, cp_toolkit_wheels_dir))->count;
-}
-
 static bool holds_wheel(cp_machine *machine, const char *dir) {
-    if (!dir || holds_toolkit_wheel(machine, dir))
-        return dir != NULL;
+    if (cp_list_toolkit_wheels(machine, dir)->count)
+        return true;
     CP_EACH_WORD(machine->arena, top, cp_wheel_top_dirs) {
         if (!cp_equal(top, cp_toolkit_wheels_dir) &&
             cp_disk_is_dir(machine, cp_join(machine->arena, dir, top)))
@@ -20,7 +16,9 @@ static bool holds_wheel(cp_machine *machine, const char *dir) {
 
 static bool has_wheel(cp_machine *machine, cp_python *python) {
     const char *first_site = cp_at(&python->sites, 0);
-    if (holds_toolkit_wheel(machine, first_site))
+    if (!first_site)
+        return false;
+    if (cp_list_toolkit_wheels(machine, first_site)->count)
         return true;
     /* This lists the sites, so the other names cost no look at the disk. */
     CP_EACH(const char, dir, cp_python_later_path(machine, python)) {

@@ -105,7 +105,7 @@ static bool has_own_wheels(cp_machine *machine, const char *program) {
         !cp_python_inspect(machine, program, &python) || python.is_shim)
         return false;
     CP_EACH(const char, site, cp_python_sites(machine, &python)) {
-        if (cp_disk_list(machine, cp_join(machine->arena, site, cp_toolkit_wheels_dir))->count)
+        if (cp_list_toolkit_wheels(machine, site)->count)
             return true;
     }
     return false;
