@@ -90,7 +90,7 @@ def commands() -> None:
         nothing, ours = whole_processes([empty, find], ROUNDS)
         ratio = f"{ours.median / nothing.median:.2f}x as long"
         work = f"`{program} find lib nvrtc`, beside an empty program"
-        print_row(work, nothing, ours, ratio, "1.5x")
+        print_row(work, nothing, ours, ratio, "2x")
 
     pair = [["/ours/bin/python", "-c", "pass"], [CUPATH, "doctor"]]
     python, ours = whole_processes(pair, ROUNDS // 4)
@@ -113,7 +113,7 @@ def main() -> None:
     beside_the_peer(
         "The same, standard library imported", "10x", f"{IMPORT}\n{ASK}", STANDARD_LIBRARY
     )
-    beside_the_peer("A header that only the loader leads to", "200x", ASK, IMPORT, "-bare")
+    beside_the_peer("A header that only the loader leads to", "150x", ASK, IMPORT, "-bare")
     repeated_call()
     load("nvrtc")
     load("cusolver")

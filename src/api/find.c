@@ -21,8 +21,7 @@ static cp_step *load_choice(cupath_context *context, cp_survey *survey, cp_candi
     /* Before loading, or another thread could see the library arrive from nowhere. */
     if (!root->problem && !survey->arena->fault)
         cp_cache_trace_sources(context, survey, &steps);
-    /* Constructors are other people's code, and may close or count descriptors. */
-    cp_disk_close(survey->machine);
+
     cp_load(survey->arena, root);
     return root;
 }

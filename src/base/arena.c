@@ -63,6 +63,11 @@ void *cp_alloc(cp_arena *arena, size_t size) {
     return block ? memset(block, 0, size) : NULL;
 }
 
+void *cp_duplicate(cp_arena *arena, const void *bytes, size_t size) {
+    char *block = cp_alloc_bytes(arena, size);
+    return block ? memcpy(block, bytes, size) : NULL;
+}
+
 void cp_arena_free(cp_arena *arena) {
     /* The arena may live in one of its own chunks, so it is not touched after the first free. */
     struct cp_chunk *chunk = arena->chunks;

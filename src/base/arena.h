@@ -46,4 +46,10 @@ void cp_arena_free(cp_arena *arena);
 /* Records a fault unless there is one already. `message` must live as long as the arena. */
 void cp_fail(cp_arena *arena, cupath_status status, const char *message);
 
+/* A copy of `size` bytes, or NULL after recording the fault. */
+void *cp_duplicate(cp_arena *arena, const void *bytes, size_t size);
+/* A new `type` with these initializers. */
+#define CP_MAKE(arena, type, ...)                                                                  \
+    ((type *)cp_duplicate((arena), &(type){__VA_ARGS__}, sizeof(type)))
+
 #endif

@@ -22,9 +22,6 @@ const char *cp_native_text(cp_arena *arena, const char *text);
 /* `path` with `/` between its elements, and without any wrapping that the platform allows. */
 const char *cp_portable_path(cp_arena *arena, const char *path);
 
-/* Whether a directory's listing would show this element as cp_equal() knows it. */
-bool cp_has_one_spelling(const char *name, size_t length);
-
 bool cp_is_absolute(const char *path);
 
 /* `relative` may be ".", which gives `dir`. */

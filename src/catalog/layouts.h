@@ -24,7 +24,6 @@ typedef enum cp_layout {
     CP_LAYOUT_DISTRIBUTION,
     /* For libraries only. */
     CP_LAYOUT_LIBRARIES,
-    CP_LAYOUT_DEFAULT_DIR,
     CP_LAYOUT_LOADER_CACHE,
     CP_LAYOUT_PROCESS,
     /* Each product or component says where. */

@@ -38,7 +38,7 @@ static void gather_file(cp_check *check, const char *path) {
     cp_survey *survey = check->survey;
     bool is_library =
         cp_is_library_file_name(cp_basename(path)) || (CP_IS_WINDOWS && cp_ends_with(path, ".pyd"));
-    if (!is_library && !cp_os_is_executable(survey->arena, path))
+    if (!is_library && !cp_disk_is_executable(survey->machine, path))
         return;
     cp_inspection *file = cp_inspect(survey, CUPATH_LIB, path);
     /* Linker scripts, stubs and builds for other processors lie in healthy directories. */
@@ -63,15 +63,15 @@ static bool is_new(cp_arena *arena, cp_map *seen, cp_file_info info) {
 
 static void gather_dir(cp_check *check, const char *dir, cp_map *seen, int depth) {
     cp_survey *survey = check->survey;
-    cp_vector all = {0}, names = {0};
-    if (depth > DEEPEST || cp_os_list(survey->arena, dir, &all) == CP_FILE_FORBIDDEN) {
+    cp_vector names = {0};
+    if (depth > DEEPEST || cp_disk_listing(survey->machine, dir)->type == CP_FILE_FORBIDDEN) {
         reject(check, depth ? CUPATH_WARNING : CUPATH_ERROR, dir,
                depth > DEEPEST ? "it lies over 100 directories deep" : "this user may not list it");
         return;
     }
     if (check->progress)
         check->progress(check->progress_data, check->subjects.count, 0);
-    CP_EACH(const char, name, &all) {
+    CP_EACH(const char, name, cp_disk_list(survey->machine, dir)) {
         if (!is_never_code(name))
             cp_push(survey->arena, &names, name);
     }

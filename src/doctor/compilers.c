@@ -125,11 +125,11 @@ static void check_ptxas(cp_exam *exam) {
     if (!search->choice)
         return;
     const char *on_path = cp_which(exam->machine, search->component->file);
-    bool is_chosen = cp_is_same_path(exam, on_path, search->choice->path);
+    bool is_chosen = cp_disk_is_same(exam->machine, on_path, search->choice->path);
     check_ptxas_copy(exam, search, search->choice, is_chosen);
     /* An older toolkit on PATH assembles its own PTX, so only the hardware counts against it. */
     CP_EACH(cp_candidate, copy, &search->candidates) {
-        if (!is_chosen && !copy->flaw && cp_is_same_path(exam, on_path, copy->path) &&
+        if (!is_chosen && !copy->flaw && cp_disk_is_same(exam->machine, on_path, copy->path) &&
             cp_cannot_run(exam->survey, cp_major_of(exam->survey, copy))) {
             check_ptxas_copy(exam, search, copy, true);
             return;

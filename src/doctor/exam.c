@@ -66,12 +66,6 @@ cp_candidate *cp_member_of_set(cp_exam *exam, cupath_kind kind, const char *name
     return major && exam->major && major != exam->major ? NULL : choice;
 }
 
-bool cp_is_same_path(cp_exam *exam, const char *a, const char *b) {
-    return a && b &&
-           (cp_equal(a, b) ||
-            cp_same_file(cp_disk_info(exam->machine, a), cp_disk_info(exam->machine, b)));
-}
-
 const cp_inspection *cp_pick_for_others(cp_exam *exam, const char *name) {
     return cp_loader_pick(&exam->loader, &exam->program, name).file;
 }
@@ -80,7 +74,7 @@ bool cp_is_loaders_pick(cp_exam *exam, const cp_candidate *library) {
     const cp_inspection *pick = library->component->kind == CUPATH_LIB
                                     ? cp_pick_for_others(exam, cp_basename(library->path))
                                     : NULL;
-    return pick && cp_is_same_path(exam, pick->path, library->path);
+    return pick && cp_disk_is_same(exam->machine, pick->path, library->path);
 }
 
 bool cp_is_packaged(const cp_candidate *candidate) {

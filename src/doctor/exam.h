@@ -44,8 +44,6 @@ cp_search *cp_exam_search(cp_exam *exam, cupath_kind kind, const char *name);
 /* The chosen copy, unless it is of another major than the set. */
 cp_candidate *cp_member_of_set(cp_exam *exam, cupath_kind kind, const char *name);
 
-bool cp_is_same_path(cp_exam *exam, const char *a, const char *b);
-
 /* The file that a program gets when it asks the loader for this name, or NULL. */
 const cp_inspection *cp_pick_for_others(cp_exam *exam, const char *name);
 

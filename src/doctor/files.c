@@ -39,7 +39,7 @@ static void record(cp_exam *exam, cp_vector *damages, const cp_flagged *finding,
         bool share_dir = cp_equal(cp_parent(exam->arena, first->paths[0]),
                                   cp_parent(exam->arena, finding->paths[0]));
         bool share_fix = first->fix && finding->fix && cp_equal(first->fix, finding->fix);
-        if (cp_is_same_path(exam, first->paths[0], finding->paths[0]))
+        if (cp_disk_is_same(exam->machine, first->paths[0], finding->paths[0]))
             return;
         if (share_fix || (share_dir && first->code == finding->code &&
                           (are_stubs || (!first->fix && !finding->fix)))) {
@@ -85,7 +85,7 @@ static bool is_idle_tool(const cp_candidate *file) {
 static void check_file(cp_exam *exam, cp_vector *damages, const cp_search *search,
                        cp_candidate *file) {
     if (file->flaw == CP_FLAW_MISSING && file->source == CUPATH_SOURCE_SYSTEM &&
-        !cp_os_read_link(exam->arena, file->path)) {
+        !cp_disk_read_link(exam->machine, file->path)) {
         check_stale_entry(exam, damages, file);
         return;
     }

@@ -28,7 +28,7 @@ static bool find_owner(cp_machine *machine, const char *site, cp_python *owner) 
     const char *paths[] = {own->executable, prefix};
     for (size_t index = 0; index < CP_COUNT(paths); index++) {
         if (paths[index] && cp_python_inspect(machine, paths[index], owner) &&
-            (!site || cp_disk_is_among(machine, cp_python_sites(machine, owner), site)))
+            (!site || cp_disk_is_among(machine, &owner->sites, site)))
             return true;
     }
     *owner = *own;
@@ -36,7 +36,7 @@ static bool find_owner(cp_machine *machine, const char *site, cp_python *owner) 
 }
 
 static bool has_pip(cp_machine *machine, cp_python *python) {
-    CP_EACH(const char, site, cp_python_sites(machine, python)) {
+    CP_EACH(const char, site, &python->sites) {
         if (has_file(machine, site, "pip"))
             return true;
     }

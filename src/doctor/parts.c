@@ -30,8 +30,7 @@ static cp_vector reachable_parts(cp_exam *exam, const cp_candidate *library) {
     const cp_vector *lists[] = {cp_library_path(exam->machine), cp_default_dirs(exam->machine)};
     for (size_t index = 0; index < CP_COUNT(lists); index++) {
         CP_EACH(const char, dir, lists[index]) {
-            if (index && cp_loader_cache_covers(exam->machine, dir))
-                continue;
+
             CP_EACH(const char, name, cp_disk_list(exam->machine, dir)) {
                 if (cp_match(pattern, name))
                     cp_push_unique(exam->arena, &names, name);

@@ -66,7 +66,7 @@ void cp_list_probe_targets(cp_exam *exam, cupath_diagnosis *diagnosis) {
     /* Other programs get the loader's pick. If that cannot be loaded, it has its finding. */
     const cp_inspection *pick = cp_pick_for_others(exam, search->component->file);
     if (pick && (!pick->flaw || pick->flaw == CP_FLAW_STUB) &&
-        !(search->choice && cp_is_same_path(exam, pick->path, search->choice->path)))
+        !(search->choice && cp_disk_is_same(exam->machine, pick->path, search->choice->path)))
         add_target(exam, diagnosis, pick->path, search->choice);
 }
 

@@ -71,7 +71,7 @@ static const char *place_of(cp_exam *exam, const cp_candidate *copy) {
 static holding *holding_of(cp_exam *exam, cp_vector *holdings, const cp_candidate *copy) {
     const char *place = place_of(exam, copy);
     CP_EACH(holding, earlier, holdings) {
-        if (cp_is_same_path(exam, earlier->path, place))
+        if (cp_disk_is_same(exam->machine, earlier->path, place))
             return earlier;
     }
     holding *fresh = CP_NEW(exam->arena, holding);
@@ -98,7 +98,7 @@ static bool is_installed_copy(cp_exam *exam, const cp_search *search, const cp_c
         copy->component->product->flags & CP_DRIVER)
         return false;
     CP_EACH(const cp_candidate, earlier, &search->candidates) {
-        if (cp_is_same_path(exam, earlier->file, copy->file))
+        if (cp_disk_is_same(exam->machine, earlier->file, copy->file))
             return earlier == copy;
     }
     return true;

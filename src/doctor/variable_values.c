@@ -74,7 +74,7 @@ static void check_home(cp_exam *exam, const char *variable, const cp_search *lea
         CP_FLAG(exam, CP_STALE_HOME, CUPATH_WARNING,
                 cp_format(arena, "%s is '%s', which %s.", variable, value, problem), {value},
                 fix ? fix : cp_shell_set(arena, variable, NULL));
-    } else if (!cp_is_same_path(exam, literal, meant)) {
+    } else if (!cp_disk_is_same(exam->machine, literal, meant)) {
         CP_FLAG(exam, CP_MISTYPED_PATH, CUPATH_WARNING,
                 cp_format(arena, "%s is '%s'. cupath reads that as %s, but other tools will not.",
                           variable, value, meant),

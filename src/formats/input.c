@@ -18,6 +18,16 @@ void cp_input_from_file(cp_input *input, cp_arena *arena, const cp_file *file) {
     input->file = file;
 }
 
+bool cp_input_open(cp_input *input, cp_arena *arena, const char *path, const cp_file_info *known) {
+    bool is_open = cp_os_open(arena, path, known, &input->opened);
+    cp_input_from_file(input, arena, &input->opened);
+    return is_open;
+}
+
+void cp_input_close(cp_input *input) {
+    cp_os_close(&input->opened);
+}
+
 /* The bytes from `offset` that are at hand, at least `wanted` of them unless the input ends. */
 static const unsigned char *window(cp_input *input, uint64_t offset, size_t wanted, size_t *size) {
     *size = 0;

@@ -24,6 +24,7 @@ typedef struct cp_input {
     cp_arena *arena;
     uint64_t size;
     const cp_file *file;
+    cp_file opened; /* By cp_input_open(). */
     const unsigned char *memory;
     /* Readers make many small reads close together, so the last few blocks are kept. */
     size_t last_used;
@@ -32,6 +33,9 @@ typedef struct cp_input {
     unsigned char block[CP_INPUT_BLOCKS][CP_INPUT_BLOCK];
 } cp_input;
 
+/* Opens a regular file as cp_os_open() does. If that succeeds, the input must be closed. */
+bool cp_input_open(cp_input *input, cp_arena *arena, const char *path, const cp_file_info *known);
+void cp_input_close(cp_input *input);
 void cp_input_from_file(cp_input *input, cp_arena *arena, const cp_file *file);
 void cp_input_from_memory(cp_input *input, cp_arena *arena, const void *bytes, size_t size);
 

@@ -35,11 +35,11 @@ const char *cp_build_identity(cp_survey *survey, const cp_candidate *candidate) 
     /* A tool that is a script may have the place of its installation written into it. */
     if (candidate->component->kind == CUPATH_TOOL && binary->form == CP_FORM_OTHER)
         return NULL;
-    const cp_file *file = cp_disk_open(survey->machine, candidate->file);
-    if (!file)
-        return NULL;
     cp_input input;
-    cp_input_from_file(&input, survey->arena, file);
+    if (!cp_disk_open(survey->machine, candidate->file, &input))
+        return NULL;
     const char *id = binary->elf ? cp_elf_build_id(&input, binary) : NULL;
-    return id ? cp_concat(survey->arena, "id:", id, "") : checksum(&input);
+    id = id ? cp_concat(survey->arena, "id:", id, "") : checksum(&input);
+    cp_input_close(&input);
+    return id;
 }

@@ -19,13 +19,14 @@ typedef enum cp_file_type {
     CP_FILE_REGULAR,
     CP_FILE_DIRECTORY,
     CP_FILE_OTHER, /* A pipe, socket or device. */
+    CP_FILE_LINK,  /* Only from cp_os_lstat(). */
 } cp_file_type;
 
 typedef struct cp_file_info {
     cp_file_type type;
     uint64_t size;
     uint64_t device, inode; /* Equal for two names of one file. */
-    int64_t modified_ns;
+
 } cp_file_info;
 
 typedef struct cp_file {
@@ -36,10 +37,11 @@ typedef struct cp_file {
 
 /* Follows links. */
 cp_file_info cp_os_stat(cp_arena *arena, const char *path);
+/* Does not follow a link at the end of the path. */
+cp_file_info cp_os_lstat(cp_arena *arena, const char *path);
 
 /* True only for a regular file, which must then be closed; `file->info` is set either way. Never
- * blocks on a pipe and never opens a device. `known` is an earlier cp_os_stat() of it, or just the
- * type that a listing showed, or NULL. */
+ * blocks on a pipe and never opens a device. `known` is an earlier cp_os_stat() of it, or NULL. */
 bool cp_os_open(cp_arena *arena, const char *path, const cp_file_info *known, cp_file *file);
 
 /* Returns the count read, which is short only at the end of the file or after a fault. */
@@ -53,9 +55,6 @@ void cp_os_unmap(const void *bytes, uint64_t size);
 
 /* Appends the entries' names, without `.` and `..`, and returns what `path` turned out to be. */
 cp_file_type cp_os_list(cp_arena *arena, const char *path, cp_vector *names);
-
-/* Whether the listing that gave this very pointer showed a regular file, and not a link to one. */
-bool cp_os_listed_as_file(const char *name);
 
 /* What the link holds, or NULL if `path` is not a link. */
 const char *cp_os_read_link(cp_arena *arena, const char *path);

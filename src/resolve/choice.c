@@ -36,10 +36,7 @@ static bool add_own_part(cp_survey *survey, cp_search *search) {
     cp_candidate *own =
         library ? cp_own_part(survey, library, search->component, search->arch) : NULL;
     CP_EACH(const cp_candidate, found, &search->candidates) {
-        if (own &&
-            cp_same_file(cp_disk_info(survey->machine, found->file),
-                         cp_disk_info(survey->machine, own->file)) &&
-            !found->flaw)
+        if (own && cp_disk_is_same(survey->machine, found->file, own->file) && !found->flaw)
             return false;
     }
     cp_push(survey->arena, &search->candidates, own);
@@ -130,8 +127,7 @@ const char *cp_reason_for(cp_survey *survey, const cp_search *search, cp_candida
                      : "it is the first that works and fits";
     if (cost_of(survey, search, candidate) > cost_of(survey, search, choice))
         return worst->reason;
-    return cp_same_file(cp_disk_info(survey->machine, candidate->file),
-                        cp_disk_info(survey->machine, choice->file))
+    return cp_disk_is_same(survey->machine, candidate->file, choice->file)
                ? "it is the chosen file under another name"
                : "the chosen one comes earlier";
 }

@@ -29,8 +29,7 @@ const char *cp_cannot_run(cp_survey *survey, int major) {
     if (driver && cp_version_parse(driver).part[0] < needed.oldest_driver)
         return cp_phrase(survey->arena, "CUDA %d needs driver %d or newer, and this one is %s",
                          major, needed.oldest_driver, driver);
-    if ((!driver && !cp_choose(survey, cp_driver_search(survey))) ||
-        cp_has_gpu_from(survey->machine, needed.oldest_gpu))
+    if (!driver && !cp_choose(survey, cp_driver_search(survey)))
         return NULL;
     const cp_gpu *best = NULL;
     CP_EACH(const cp_gpu, gpu, cp_gpus_of(survey->machine)) {
@@ -50,8 +49,7 @@ const char *cp_cannot_run(cp_survey *survey, int major) {
 static void fit_wsl(cp_survey *survey, cp_candidate *library) {
     cp_machine *machine = survey->machine;
     const char *path = cp_join(survey->arena, cp_wsl_driver_dir, library->component->file);
-    if (!cp_disk_has_entry(machine, path) ||
-        cp_same_file(cp_disk_info(machine, path), cp_disk_info(machine, library->file)))
+    if (!cp_disk_has_entry(machine, path) || cp_disk_is_same(machine, path, library->file))
         return;
     cp_candidate *own = cp_candidate_new(survey, library->component, path, CUPATH_SOURCE_STANDARD);
     if (own && cp_is_usable(survey, own))

@@ -33,7 +33,7 @@ static bool can_be_chosen(cp_survey *survey, cp_candidate *candidate) {
 }
 
 static bool has_unexplained_wheels(cp_survey *survey, const cp_place *site, const holdings *held) {
-    CP_EACH(const char, name, cp_toolkit_wheels_in(survey->machine, site)) {
+    CP_EACH(const char, name, cp_toolkit_wheels_in(survey->machine, site->root)) {
         if (cp_match("cu#", name)) {
             int major = cp_version_parse(name + 2).part[0];
             if (major < MAJOR_LIMIT && !held->witness[major])
@@ -121,13 +121,9 @@ static void survey_place(cp_survey *survey, const cp_place *place, holdings *hel
 }
 
 void cp_client_packages_of(cp_survey *survey, cp_vector *packages) {
-    cp_python *python = cp_python_of(survey->machine);
-    const cp_vector *paths[] = {&python->first_path, cp_python_later_path(survey->machine, python)};
     CP_EACH_WORD(survey->arena, name, cp_client_packages) {
-        for (size_t index = 0; index < CP_COUNT(paths); index++) {
-            CP_EACH(const char, site, paths[index]) {
-                cp_wheels_in(survey, site, name, packages);
-            }
+        CP_EACH(const char, site, &cp_python_of(survey->machine)->path) {
+            cp_wheels_in(survey, site, name, packages);
         }
     }
     CP_EACH(cp_package, package, packages) {

@@ -52,8 +52,7 @@ static bool in_one_installation(cp_survey *survey, const cp_candidate *a, const 
     for (size_t index = 0; index < CP_COUNT(places); index++) {
         const char *first = places[index][0], *second = places[index][1];
         if (first && second &&
-            (cp_equal(first, second) || cp_same_file(cp_disk_info(survey->machine, first),
-                                                     cp_disk_info(survey->machine, second))))
+            (cp_equal(first, second) || cp_disk_is_same(survey->machine, first, second)))
             return true;
     }
     return false;

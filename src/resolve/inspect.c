@@ -67,24 +67,15 @@ static void judge_binary(cp_input *input, cp_inspection *file, cupath_kind kind)
         judge_glibc(input->arena, file);
 }
 
-static void judge_content(cp_arena *arena, cp_inspection *file, cupath_kind kind,
-                          const cp_file *opened) {
-    if (!opened) {
-        /* A program can be run without being readable. */
-        if (kind != CUPATH_TOOL)
-            condemn(file, CP_FLAW_UNREADABLE, "this user may not read it");
-        return;
-    }
-    cp_input input;
-    cp_input_from_file(&input, arena, opened);
+static void judge_content(cp_input *input, cp_inspection *file, cupath_kind kind) {
     const char *machine = NULL;
     if (kind == CUPATH_LIB || kind == CUPATH_TOOL) {
-        judge_binary(&input, file, kind);
+        judge_binary(input, file, kind);
     } else if (kind == CUPATH_STATIC_LIB) {
-        cp_form form = cp_archive_check(&input, &machine);
-        judge_form(arena, file, form, machine, "a static library");
+        cp_form form = cp_archive_check(input, &machine);
+        judge_form(input->arena, file, form, machine, "a static library");
     } else if (kind == CUPATH_BITCODE) {
-        judge_form(arena, file, cp_bitcode_check(&input), "", "LLVM bitcode");
+        judge_form(input->arena, file, cp_bitcode_check(input), "", "LLVM bitcode");
     }
 }
 
@@ -93,22 +84,25 @@ static void judge(cp_survey *survey, cp_inspection *file, cupath_kind kind) {
         condemn(file, CP_FLAW_MISSING, "it is not an absolute path");
         return;
     }
-    const cp_file *opened = cp_disk_open(survey->machine, file->path);
+    cp_input input;
     cp_file_info info = cp_disk_info(survey->machine, file->path);
     if (info.type == CP_FILE_ABSENT)
         condemn(file, CP_FLAW_MISSING,
-                cp_os_read_link(survey->arena, file->path) ? "it is a broken link"
-                                                           : "it does not exist");
+                cp_disk_read_link(survey->machine, file->path) ? "it is a broken link"
+                                                               : "it does not exist");
     else if (info.type == CP_FILE_FORBIDDEN)
         condemn(file, CP_FLAW_UNREADABLE, "this user may not reach it");
     else if (info.type != CP_FILE_REGULAR)
         condemn(file, CP_FLAW_NOT_A_FILE, "it is not a regular file");
     else if (!info.size)
         condemn(file, CP_FLAW_EMPTY, "it is empty");
-    else if (kind == CUPATH_TOOL && !cp_os_is_executable(survey->arena, file->path))
+    else if (kind == CUPATH_TOOL && !cp_disk_is_executable(survey->machine, file->path))
         condemn(file, CP_FLAW_NOT_EXECUTABLE, "it is not executable");
-    else
-        judge_content(survey->arena, file, kind, opened);
+    else if (cp_disk_open(survey->machine, file->path, &input)) {
+        judge_content(&input, file, kind);
+        cp_input_close(&input);
+    } else if (kind != CUPATH_TOOL) /* A program can be run without being readable. */
+        condemn(file, CP_FLAW_UNREADABLE, "this user may not read it");
 }
 
 cp_inspection *cp_inspect(cp_survey *survey, cupath_kind kind, const char *path) {
@@ -132,14 +126,13 @@ cp_inspection *cp_inspect(cp_survey *survey, cupath_kind kind, const char *path)
 
 static cp_vector read_table(cp_survey *survey, const cp_inspection *file,
                             bool (*read)(cp_input *, const cp_binary *, cp_vector *)) {
-    const cp_file *opened =
-        cp_is_binary(&file->binary) ? cp_disk_open(survey->machine, file->path) : NULL;
     cp_vector items = {0};
-    if (!opened)
-        return items;
     cp_input input;
-    cp_input_from_file(&input, survey->arena, opened);
-    return read(&input, &file->binary, &items) ? items : (cp_vector){0};
+    if (!cp_is_binary(&file->binary) || !cp_disk_open(survey->machine, file->path, &input))
+        return items;
+    bool is_whole = read(&input, &file->binary, &items);
+    cp_input_close(&input);
+    return is_whole ? items : (cp_vector){0};
 }
 
 const cp_vector *cp_imports_of(cp_survey *survey, cp_inspection *file) {

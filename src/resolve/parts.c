@@ -56,24 +56,6 @@ static void collect(cp_survey *survey, cp_candidate *library, const char *dir, c
     cp_sort(&library->parts, 0, newest_first);
 }
 
-/* Whether the runtime's headers beside it are of its only part's release. In a set of wheels that
- * were installed together they are, which spares listing site-packages for the record. */
-static bool is_corroborated(cp_survey *survey, const cp_candidate *library) {
-    const char *site = library->parts.count == 1 ? cp_site_of(survey, library) : NULL;
-    if (!site)
-        return false;
-    const cp_candidate *part = cp_at(&library->parts, 0);
-    cp_search runtime = {.component = cp_component_named(CUPATH_HEADER, "cudart")};
-    cp_scan(survey, &runtime, &(cp_place){.layout = CP_LAYOUT_WHEEL, .root = site});
-    CP_EACH(const cp_candidate, headers, &runtime.candidates) {
-        cp_version stated = cp_header_version(survey, runtime.component->product, headers->path);
-        if (stated.count &&
-            cp_version_compare(stated, cp_file_name_version(cp_basename(part->path))) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* The library's name gives no release, and what lies beside it may be left over from another. Its
  * wheel's record decides, or else the newest that is sound. */
 static void keep_one_release(cp_survey *survey, cp_candidate *library) {
@@ -101,8 +83,7 @@ const cp_vector *cp_parts_of(cp_survey *survey, cp_candidate *library) {
         collect(survey, library,
                 cp_parent(survey->arena, cp_disk_link_target(survey->machine, library->file)),
                 wanted);
-    if (library->parts.count && wanted.count < digits_in_part_names(library) &&
-        !is_corroborated(survey, library))
+    if (library->parts.count && wanted.count < digits_in_part_names(library))
         keep_one_release(survey, library);
     return &library->parts;
 }

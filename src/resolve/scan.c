@@ -25,16 +25,14 @@ static bool is_repeat(const scan *at, const cp_candidate *candidate) {
             continue;
         if (cp_equal(earlier->path, candidate->path))
             return true;
-        if (!cp_same_file(cp_disk_info(machine, earlier->file),
-                          cp_disk_info(machine, candidate->file)))
+        if (!cp_disk_is_same(machine, earlier->file, candidate->file))
             continue;
         if (earlier_index >= at->first && at->place->layout != CP_LAYOUT_LOADER_CACHE)
             return true;
         const char *dir = cp_parent(machine->arena, candidate->file);
         const char *earlier_dir = cp_parent(machine->arena, earlier->file);
-        if (cp_equal(dir, earlier_dir) ||
-            (candidate->source >= CUPATH_SOURCE_SYSTEM &&
-             cp_same_file(cp_disk_info(machine, dir), cp_disk_info(machine, earlier_dir))))
+        if (cp_equal(dir, earlier_dir) || (candidate->source >= CUPATH_SOURCE_SYSTEM &&
+                                           cp_disk_is_same(machine, dir, earlier_dir)))
             return true;
     }
     return false;
@@ -136,13 +134,6 @@ static bool scan_dir(const scan *at, const char *dir) {
     return true;
 }
 
-/* A toolkit's lib64 and include are links to the directories under `targets`. */
-static bool leads_to_last_find(const scan *at, const char *dir) {
-    cp_machine *machine = at->survey->machine;
-    return at->fruitful_dir && cp_disk_is_dir(machine, dir) &&
-           cp_same_file(cp_disk_info(machine, dir), cp_disk_info(machine, at->fruitful_dir));
-}
-
 static void scan_dirs(scan *at, const char *base, const char *patterns) {
     cp_arena *arena = at->survey->arena;
     CP_EACH_WORD(arena, pattern, patterns) {
@@ -153,9 +144,8 @@ static void scan_dirs(scan *at, const char *base, const char *patterns) {
         cp_vector dirs = {0};
         cp_disk_glob(at->survey->machine, base, pattern, &dirs);
         CP_EACH(const char, dir, &dirs) {
-            if (!leads_to_last_find(at, dir) && scan_dir(at, dir) &&
-                at->place->layout == CP_LAYOUT_TOOLKIT)
-                at->fruitful_dir = dir;
+            if (cp_disk_is_dir(at->survey->machine, dir))
+                scan_dir(at, dir);
         }
     }
 }
@@ -164,10 +154,7 @@ static void scan_root(scan *at, const char *root) {
     const cp_component *component = at->search->component;
     at->root = root;
     scan_dirs(at, root, component->dirs);
-    /* A distribution's library directories are the loader's, which has a quicker way in. */
-    if (at->place->layout != CP_LAYOUT_DISTRIBUTION || component->kind != CUPATH_LIB ||
-        !(at->search->sources & 1U << CUPATH_SOURCE_SYSTEM))
-        scan_dirs(at, root, cp_layout_dirs(at->place->layout, component->kind));
+    scan_dirs(at, root, cp_layout_dirs(at->place->layout, component->kind));
 }
 
 static void scan_wheels(scan *at) {
@@ -176,7 +163,7 @@ static void scan_wheels(scan *at) {
     const char *last = patterns ? strrchr(patterns, ' ') : NULL;
     /* One listing settles most entries of sys.path for most products. */
     if (!patterns || (cp_after(last ? last + 1 : patterns, cp_toolkit_wheels_dir) &&
-                      !cp_toolkit_wheels_in(survey->machine, at->place)->count))
+                      !cp_toolkit_wheels_in(survey->machine, at->place->root)->count))
         return;
     CP_EACH_WORD(survey->arena, pattern, patterns) {
         cp_vector roots = {0};
@@ -257,11 +244,6 @@ void cp_scan(cp_survey *survey, cp_search *search, const cp_place *place) {
     case CP_LAYOUT_PRODUCT:
     case CP_LAYOUT_DISTRIBUTION:
         scan_root(&at, place->root);
-        break;
-    case CP_LAYOUT_DEFAULT_DIR:
-        if (component->flags & CP_EXACT_FILE ||
-            !cp_loader_cache_covers(survey->machine, place->root))
-            scan_dir(&at, place->root);
         break;
     case CP_LAYOUT_LIBRARIES:
         scan_dir(&at, place->root);

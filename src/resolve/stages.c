@@ -76,8 +76,7 @@ static const struct {
 } order[] = {
     {CUPATH_SOURCE_LOADED, FOR_LOADER, process_places},
     {CUPATH_SOURCE_OVERRIDE, FOR_LOADER | FOR_PREFIX, override_places},
-    {CUPATH_SOURCE_WHEEL, FOR_PREFIX, cp_first_wheel_places},
-    {CUPATH_SOURCE_WHEEL, FOR_PREFIX, cp_later_wheel_places},
+    {CUPATH_SOURCE_WHEEL, FOR_PREFIX, cp_wheel_places},
     {CUPATH_SOURCE_CONDA, FOR_PREFIX, cp_active_conda_places},
     {CUPATH_SOURCE_CONDA, FOR_PREFIX, cp_own_conda_places},
     /* Windows' loader looks in System32, where the driver is, before PATH. */
@@ -86,8 +85,7 @@ static const struct {
     {CUPATH_SOURCE_CUDA_HOME, FOR_PREFIX, cp_cuda_path_places},
     {CUPATH_SOURCE_CUDA_HOME, FOR_PREFIX, cp_cuda_home_places},
     {CUPATH_SOURCE_SYSTEM, FOR_LOADER, cp_loader_cache_places},
-    {CUPATH_SOURCE_SYSTEM, LIBRARIES, cp_default_dir_places},
-    {CUPATH_SOURCE_SYSTEM, DRIVERS, cp_default_driver_places},
+    {CUPATH_SOURCE_SYSTEM, FOR_LOADER, cp_default_dir_places},
     {CUPATH_SOURCE_INFERRED, FOR_PREFIX, around_runtime_places},
     {CUPATH_SOURCE_INFERRED, FOR_PREFIX, around_compiler_places},
     {CUPATH_SOURCE_STANDARD, DRIVERS, cp_driver_places},

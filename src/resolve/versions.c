@@ -31,14 +31,16 @@ static cp_version version_in_header(cp_survey *survey, const char *path, const c
         LONG_READ = 65536
     };
     cp_arena *arena = survey->arena;
-    const cp_file *file = cp_disk_open(survey->machine, path);
-    if (!file)
+    cp_input input;
+    if (!cp_disk_open(survey->machine, path, &input))
         return (cp_version){0};
+    const cp_file *file = input.file;
     char start[SHORT_READ];
     cp_version version = version_in_start(arena, file, macros, start, sizeof start);
     if (version.count < 2 && file->info.size >= SHORT_READ)
         version =
             version_in_start(arena, file, macros, cp_alloc_bytes(arena, LONG_READ), LONG_READ);
+    cp_input_close(&input);
     return version;
 }
 

@@ -42,8 +42,7 @@ const char *cp_which(cp_machine *machine, const char *name) {
         if (!cp_is_absolute(dir))
             continue;
         const char *path = cp_join(machine->arena, cp_disk_tidy(machine, dir), name);
-        if (cp_disk_info(machine, path).type == CP_FILE_REGULAR &&
-            cp_os_is_executable(machine->arena, path))
+        if (cp_disk_is_executable(machine, path))
             return path;
     }
     return NULL;

@@ -17,8 +17,4 @@ const char *cp_kernel_driver(cp_machine *machine);
 /* Each cp_gpu that the module drives or, without its report, that is on the PCI bus. */
 const cp_vector *cp_gpus_of(cp_machine *machine);
 
-/* Whether sysfs alone shows a driven GPU of at least this architecture. It spares reading the
- * module's reports, for which the module may have to wake each GPU. */
-bool cp_has_gpu_from(cp_machine *machine, int architecture);
-
 #endif

@@ -58,32 +58,23 @@ const cp_ldcache *cp_loader_cache(cp_machine *machine) {
     if (machine->has_loader_cache)
         return &machine->loader_cache;
     machine->has_loader_cache = true;
-    cp_file_info info = cp_disk_info(machine, cp_loader_cache_path);
-    cp_file file;
-    if (cp_os_open(machine->arena, cp_loader_cache_path, &info, &file)) {
-        machine->mapping = cp_os_map(machine->arena, &file);
-        cp_os_close(&file);
+    cp_input input;
+    if (cp_disk_open(machine, cp_loader_cache_path, &input)) {
+        machine->mapping = cp_os_map(machine->arena, &input.opened);
+        cp_input_close(&input);
     }
     if (machine->mapping) {
-        machine->mapping_size = file.info.size;
-        machine->loader_cache = cp_ldcache_read(machine->mapping, (size_t)file.info.size);
+        machine->mapping_size = input.opened.info.size;
+        machine->loader_cache = cp_ldcache_read(machine->mapping, (size_t)input.opened.info.size);
     }
     return &machine->loader_cache;
 }
 
 void cp_machine_end(cp_machine *machine) {
-    cp_disk_close(machine);
+
     if (machine->mapping)
         cp_os_unmap(machine->mapping, machine->mapping_size);
     machine->mapping = NULL;
-}
-
-bool cp_loader_cache_covers(cp_machine *machine, const char *dir) {
-    /* ldconfig always reads the default directories, so a cache without libc is not its work. */
-    if (!machine->cached_libc.count)
-        cp_ldcache_find(machine->arena, cp_loader_cache(machine), "libc.so", &machine->cached_libc);
-    return machine->cached_libc.count && cp_disk_info(machine, cp_loader_cache_path).modified_ns >
-                                             cp_disk_info(machine, dir).modified_ns;
 }
 
 bool cp_run_path_dirs(cp_machine *machine, const char *run_path, const char *owner,
@@ -119,13 +110,6 @@ void cp_loader_cache_places(cp_stage *stage) {
         cp_add_place(stage, CP_LAYOUT_LOADER_CACHE, cp_loader_cache_path);
 }
 
-/* A driver's file has one name, and trying that everywhere costs less than weeding the list. */
-void cp_default_driver_places(cp_stage *stage) {
-    cp_vector named = {0};
-    cp_name_default_dirs(stage->machine, &named);
-    add_dirs(stage, &named, CP_LAYOUT_LIBRARIES);
-}
-
 void cp_default_dir_places(cp_stage *stage) {
-    add_dirs(stage, cp_default_dirs(stage->machine), CP_LAYOUT_DEFAULT_DIR);
+    add_dirs(stage, cp_default_dirs(stage->machine), CP_LAYOUT_LIBRARIES);
 }

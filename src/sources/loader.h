@@ -25,9 +25,6 @@ const cp_ldcache *cp_loader_cache(cp_machine *machine);
 
 extern const char cp_loader_cache_path[]; /* Empty where the loader has no cache. */
 
-/* Whether the cache was made from this default directory as it is now, and so can stand for it. */
-bool cp_loader_cache_covers(cp_machine *machine, const char *dir);
-
 /* Appends the directories of the run path of the file at `owner`. Returns false if it had to leave
  * one out because only the loader knows what it means. */
 bool cp_run_path_dirs(cp_machine *machine, const char *run_path, const char *owner,

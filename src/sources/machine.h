@@ -31,17 +31,15 @@ typedef struct cp_config {
 typedef struct cp_machine {
     cp_arena *arena;
     const cp_config *config;
-    cp_map paths;
+    cp_map paths, listings;
     cp_vector touched; /* Each path that was asked about: all that an answer rests on. */
-    cp_file open_file; /* With a path, the one that cp_disk_open() gave last. */
     cp_vector modules;
     cp_map modules_by_soname;
     cp_ldcache loader_cache;
     bool has_loader_cache;
     const void *mapping; /* Of the loader cache. */
     uint64_t mapping_size;
-    cp_vector cached_libc; /* Its entries for libc. */
-    cp_vector toolkits;    /* The roots that the stages have added so far. */
+    cp_vector toolkits; /* The roots that the stages have added so far. */
     cp_vector *library_path, *default_dirs;
     struct cp_python *python;
     struct cp_gpus *gpus;
@@ -67,7 +65,10 @@ const char *cp_which(cp_machine *machine, const char *name);
 
 cp_file_info cp_disk_info(cp_machine *machine, const char *path);
 bool cp_disk_is_dir(cp_machine *machine, const char *path);
+bool cp_disk_is_file(cp_machine *machine, const char *path);
 bool cp_same_file(cp_file_info a, cp_file_info b);
+/* Whether two paths, either of which may be NULL, are names of one file. */
+bool cp_disk_is_same(cp_machine *machine, const char *a, const char *b);
 
 /* Whether `path` is one of `paths`, under any name. */
 bool cp_disk_is_among(cp_machine *machine, const cp_vector *paths, const char *path);
@@ -78,13 +79,22 @@ void cp_push_new_dir(cp_machine *machine, cp_vector *dirs, const char *dir);
 /* Whether there is an entry of that name, even a link to nothing. */
 bool cp_disk_has_entry(cp_machine *machine, const char *path);
 
-/* A regular file that this user may read, or NULL. It stays open, in case it is asked for again,
- * until another is or the machine ends. */
-const cp_file *cp_disk_open(cp_machine *machine, const char *path);
-void cp_disk_close(cp_machine *machine);
+bool cp_disk_is_executable(cp_machine *machine, const char *path);
+/* True for a regular file that this user may read. `input` must then be closed. */
+bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input);
+/* What the link holds, or NULL if `path` is not a link. */
+const char *cp_disk_read_link(cp_machine *machine, const char *path);
 
-/* The names in a directory, in no order; empty if it cannot be listed. */
-const cp_vector *cp_disk_list(cp_machine *machine, const char *dir);
+typedef struct cp_listing {
+    cp_file_type type; /* CP_FILE_DIRECTORY if it could be listed. */
+    cp_vector names;   /* In no order. */
+} cp_listing;
+
+const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir);
+
+static inline const cp_vector *cp_disk_list(cp_machine *machine, const char *dir) {
+    return &cp_disk_listing(machine, dir)->names;
+}
 
 /* `path` with every link resolved, or itself if it is absent. */
 const char *cp_disk_real_path(cp_machine *machine, const char *path);

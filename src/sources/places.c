@@ -25,17 +25,10 @@ void cp_add_place(cp_stage *stage, cp_layout layout, const char *root) {
                           cupath_source_name(stage->source), MOST_PLACES, root));
     cp_place *place = CP_NEW(arena, cp_place);
     if (place)
-        *place = (cp_place){stage->source, layout, root, stage->variable, stage->product, NULL};
+        *place = (cp_place){stage->source, layout, root, stage->variable, stage->product};
     cp_push(arena, &stage->places, place);
 }
 
-const cp_vector *cp_list_toolkit_wheels(cp_machine *machine, const char *site) {
+const cp_vector *cp_toolkit_wheels_in(cp_machine *machine, const char *site) {
     return cp_disk_list(machine, cp_join(machine->arena, site, cp_toolkit_wheels_dir));
-}
-
-const cp_vector *cp_toolkit_wheels_in(cp_machine *machine, const cp_place *site) {
-    /* No place is const storage, and this only remembers what the disk said. */
-    if (!site->toolkit_wheels)
-        ((cp_place *)site)->toolkit_wheels = cp_list_toolkit_wheels(machine, site->root);
-    return site->toolkit_wheels;
 }

@@ -9,9 +9,8 @@ typedef struct cp_place {
     cupath_source source;
     cp_layout layout;
     const char *root;
-    const char *variable;            /* The one that named it, or NULL. */
-    const cp_product *product;       /* The only product that it holds, or NULL. */
-    const cp_vector *toolkit_wheels; /* Through cp_toolkit_wheels_in(). */
+    const char *variable;      /* The one that named it, or NULL. */
+    const cp_product *product; /* The only product that it holds, or NULL. */
 } cp_place;
 
 /* A stage while it is being filled. The last two fields go into each place that is added. */
@@ -26,10 +25,7 @@ typedef struct cp_stage {
 void cp_add_place(cp_stage *stage, cp_layout layout, const char *root);
 
 /* The entries of a site directory's `nvidia`. */
-const cp_vector *cp_toolkit_wheels_in(cp_machine *machine, const cp_place *site);
-
-/* The same for a site directory that is no place yet. */
-const cp_vector *cp_list_toolkit_wheels(cp_machine *machine, const char *site);
+const cp_vector *cp_toolkit_wheels_in(cp_machine *machine, const char *site);
 
 /* Adds the toolkit at `root`, with its sister directories where it is part of the HPC SDK. */
 void cp_add_toolkit(cp_stage *stage, const char *root);
@@ -44,8 +40,7 @@ void cp_homes_meant(cp_machine *machine, const char *value, cp_vector *roots);
 /* The directory that would hold conda-meta for the installation at `root`. */
 const char *cp_conda_prefix_around(cp_arena *arena, const char *root);
 
-void cp_first_wheel_places(cp_stage *stage);
-void cp_later_wheel_places(cp_stage *stage);
+void cp_wheel_places(cp_stage *stage);
 void cp_active_conda_places(cp_stage *stage);
 void cp_own_conda_places(cp_stage *stage);
 void cp_library_path_places(cp_stage *stage);
@@ -54,7 +49,6 @@ void cp_cuda_path_places(cp_stage *stage);
 void cp_cuda_home_places(cp_stage *stage);
 void cp_loader_cache_places(cp_stage *stage);
 void cp_default_dir_places(cp_stage *stage);
-void cp_default_driver_places(cp_stage *stage);
 void cp_driver_places(cp_stage *stage);
 void cp_standard_places(cp_stage *stage);
 

@@ -21,8 +21,6 @@ bool cp_view_gather(cp_contents *contents, cp_survey *survey, const cp_wishes *w
     if (cp_contents_gather(contents, survey, wishes)) {
         view->major = cp_evidence_of(survey)->major;
         view->notes = contents->notes;
-        /* Its file may lie in an old view, which Windows would not let go while it is open. */
-        cp_disk_close(survey->machine);
         return true;
     }
     cp_search *runtime = cp_search_for(survey, cp_component_named(CUPATH_LIB, "cudart"));

@@ -104,8 +104,8 @@ static bool has_own_wheels(cp_machine *machine, const char *program) {
         (config->python_executable && cp_equal(config->python_executable, program)) ||
         !cp_python_inspect(machine, program, &python) || python.is_shim)
         return false;
-    CP_EACH(const char, site, cp_python_sites(machine, &python)) {
-        if (cp_list_toolkit_wheels(machine, site)->count)
+    CP_EACH(const char, site, &python.sites) {
+        if (cp_toolkit_wheels_in(machine, site)->count)
             return true;
     }
     return false;

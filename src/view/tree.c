@@ -50,7 +50,7 @@ static const char *target_for(cp_machine *machine, const char *path) {
         const char *dir = cp_disk_real_path(machine, cp_parent(arena, path));
         path = cp_join(arena, dir, cp_basename(path));
         target = cp_is_inside_tree(dir) ? NULL : target ? target : path;
-        const char *next = cp_os_read_link(arena, path);
+        const char *next = cp_disk_read_link(machine, path);
         path = next && !cp_is_absolute(next) ? cp_join(arena, dir, next) : next;
     }
     return target;
@@ -67,7 +67,7 @@ static void add_each_file(cp_tree *tree, const char *name, const char *dir) {
     int depth = 0;
     for (const char *at = name; *at; at++)
         depth += *at == '/';
-    if (depth > DEEPEST_LINK && cp_os_read_link(tree->machine->arena, dir))
+    if (depth > DEEPEST_LINK && cp_disk_read_link(tree->machine, dir))
         return;
     cp_tree_add(tree, CP_ENTRY_DIR, name, "");
     merge_entries(tree, name, dir);
@@ -97,10 +97,10 @@ void cp_tree_merge(cp_tree *tree, const char *dir, const char *name, const char 
         return;
     }
     /* Only real directories are entered, so that a loop of links cannot go on for ever. */
-    if (!cp_disk_is_dir(machine, path) || cp_os_read_link(machine->arena, path))
+    if (!cp_disk_is_dir(machine, path) || cp_disk_read_link(machine, path))
         return;
     if (entry->type == CP_ENTRY_LINK && cp_disk_is_dir(machine, entry->text) &&
-        !cp_same_file(cp_disk_info(machine, entry->text), cp_disk_info(machine, path))) {
+        !cp_disk_is_same(machine, entry->text, path)) {
         const char *first = entry->text;
         *entry = (cp_entry){CP_ENTRY_DIR, entry->name, ""};
         merge_entries(tree, whole_name, first);

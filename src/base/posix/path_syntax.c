@@ -28,12 +28,6 @@ const char *cp_portable_path(cp_arena *arena, const char *path) {
     return path;
 }
 
-bool cp_has_one_spelling(const char *name, size_t length) {
-    (void)name;
-    (void)length;
-    return true;
-}
-
 const char *cp_join_typed(cp_arena *arena, const char *dir, const char *typed) {
     return cp_join(arena, dir, typed);
 }

@@ -85,15 +85,6 @@ const char *cp_native_text(cp_arena *arena, const char *text) {
     return native;
 }
 
-/* PROGRA~1 is not listed, and Windows folds the case of letters beyond ASCII too. */
-bool cp_has_one_spelling(const char *name, size_t length) {
-    for (size_t at = 0; at < length; at++) {
-        if (name[at] == '~' || (unsigned char)name[at] >= 0x80)
-            return false;
-    }
-    return true;
-}
-
 /* \name is below the root, and C:name below `dir` if that is on C. With another drive it stays
  * relative. */
 const char *cp_join_typed(cp_arena *arena, const char *dir, const char *typed) {

@@ -9,31 +9,38 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 static cp_file_info info_of(const struct stat *status) {
     return (cp_file_info){
         .type = S_ISREG(status->st_mode)   ? CP_FILE_REGULAR
                 : S_ISDIR(status->st_mode) ? CP_FILE_DIRECTORY
+                : S_ISLNK(status->st_mode) ? CP_FILE_LINK
                                            : CP_FILE_OTHER,
         .size = (uint64_t)status->st_size,
         .device = status->st_dev,
         .inode = status->st_ino,
-        .modified_ns = (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000U +
-                                 (uint64_t)status->st_mtim.tv_nsec),
     };
 }
 
-cp_file_info cp_os_stat(cp_arena *arena, const char *path) {
+static cp_file_info examine(cp_arena *arena, const char *path, bool follows) {
     struct stat status;
     if (arena->fault)
         return (cp_file_info){0};
-    if (TEMP_FAILURE_RETRY(stat(path, &status)) != 0)
+    if (TEMP_FAILURE_RETRY(follows ? stat(path, &status) : lstat(path, &status)) != 0)
         return (cp_file_info){.type = cp_posix_absence(arena, "examine", path)};
     return info_of(&status);
 }
 
+cp_file_info cp_os_stat(cp_arena *arena, const char *path) {
+    return examine(arena, path, true);
+}
+
+cp_file_info cp_os_lstat(cp_arena *arena, const char *path) {
+    return examine(arena, path, false);
+}
+
+/* The name may have passed to another file since it was examined. */
 static bool is_still_regular(cp_arena *arena, cp_file *file) {
     struct stat status;
     if (fstat((int)file->handle, &status) != 0) {
@@ -52,8 +59,9 @@ bool cp_os_open(cp_arena *arena, const char *path, const cp_file_info *known, cp
     file->handle = TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
     if (file->handle < 0)
         file->info.type = cp_posix_absence(arena, "open", path);
-    else if (!file->info.inode && !is_still_regular(arena, file))
+    else if (!is_still_regular(arena, file))
         cp_os_close(file);
+
     return file->handle >= 0;
 }
 
@@ -79,8 +87,7 @@ void cp_os_close(cp_file *file) {
 }
 
 const void *cp_os_map(cp_arena *arena, cp_file *file) {
-    /* The name may have passed to a shorter file since it was examined. */
-    if (!is_still_regular(arena, file) || !file->info.size)
+    if (!file->info.size)
         return NULL;
     void *bytes = mmap(NULL, (size_t)file->info.size, PROT_READ, MAP_PRIVATE, (int)file->handle, 0);
     if (bytes != MAP_FAILED)
@@ -93,55 +100,20 @@ void cp_os_unmap(const void *bytes, uint64_t size) {
     munmap((void *)bytes, (size_t)size);
 }
 
-/* Names point into the kernel's records, which go straight into the arena: opendir() would add a
- * system call, a 32 KiB buffer and a copy of every name to each listing. */
-static void read_entries(cp_arena *arena, int dir, const char *path, cp_vector *names) {
-    enum {
-        FIRST_BUFFER = 1024,
-        LARGEST_BUFFER = 32 * 1024
-    };
-    size_t size = FIRST_BUFFER, left = 0;
-    char *buffer = NULL;
-    for (;;) {
-        if (left < sizeof(struct dirent64)) {
-            buffer = cp_alloc_bytes(arena, size);
-            left = size;
-            size = size < LARGEST_BUFFER / 4 ? size * 4 : LARGEST_BUFFER;
-        }
-        if (arena->fault)
-            return;
-        long count = TEMP_FAILURE_RETRY(syscall(SYS_getdents64, dir, buffer, left));
-        /* ENOENT: the directory was removed while open. */
-        if (count < 0 && errno != ENOENT)
-            cp_posix_fail(arena, "list", path);
-        if (count <= 0)
-            return;
-        left -= (size_t)count;
-        for (const char *end = buffer + count; buffer < end;) {
-            const char *name = buffer + offsetof(struct dirent64, d_name);
-            unsigned short length;
-            memcpy(&length, buffer + offsetof(struct dirent64, d_reclen), sizeof length);
-            if (name[0] != '.' || (name[1] && !cp_equal(name, "..")))
-                cp_push(arena, names, name);
-            buffer += length;
-        }
-    }
-}
-
 cp_file_type cp_os_list(cp_arena *arena, const char *path, cp_vector *names) {
     if (arena->fault)
         return CP_FILE_ABSENT;
-    int dir = (int)TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    if (dir < 0)
+    DIR *dir = opendir(path);
+    if (!dir)
         return cp_posix_absence(arena, "list", path);
-    read_entries(arena, dir, path, names);
-    close(dir);
+    for (const struct dirent *entry; errno = 0, (entry = readdir(dir)) != NULL;) {
+        if (!cp_equal(entry->d_name, ".") && !cp_equal(entry->d_name, ".."))
+            cp_push(arena, names, cp_copy(arena, entry->d_name));
+    }
+    if (errno)
+        cp_posix_fail(arena, "list", path);
+    closedir(dir);
     return CP_FILE_DIRECTORY;
-}
-
-bool cp_os_listed_as_file(const char *name) {
-    const char *record = name - offsetof(struct dirent64, d_name);
-    return record[offsetof(struct dirent64, d_type)] == DT_REG;
 }
 
 const char *cp_os_read_link(cp_arena *arena, const char *path) {

@@ -15,7 +15,7 @@ static cp_file_info info_of(cp_arena *arena, HANDLE entry, const char *path) {
         .size = (uint64_t)status.nFileSizeHigh << 32 | status.nFileSizeLow,
         .device = status.dwVolumeSerialNumber,
         .inode = (uint64_t)status.nFileIndexHigh << 32 | status.nFileIndexLow,
-        .modified_ns = cp_windows_time(status.ftLastWriteTime),
+
     };
 }
 
@@ -95,9 +95,9 @@ cp_file_type cp_os_list(cp_arena *arena, const char *path, cp_vector *names) {
     return CP_FILE_DIRECTORY;
 }
 
-bool cp_os_listed_as_file(const char *name) {
-    (void)name;
-    return false;
+cp_file_info cp_os_lstat(cp_arena *arena, const char *path) {
+    return cp_os_read_link(arena, path) ? (cp_file_info){.type = CP_FILE_LINK}
+                                        : cp_os_stat(arena, path);
 }
 
 /* The start of REPARSE_DATA_BUFFER, which only the driver kit declares. */

@@ -14,7 +14,7 @@ bool cp_is_system_library(cp_survey *survey, const char *name) {
 
 cp_inspection *cp_library_in(cp_survey *survey, const char *dir, const char *name) {
     const char *path = dir ? cp_join(survey->arena, dir, name) : NULL;
-    if (!path || cp_disk_info(survey->machine, path).type != CP_FILE_REGULAR)
+    if (!path || !cp_disk_is_file(survey->machine, path))
         return NULL;
     cp_inspection *file = cp_inspect(survey, CUPATH_LIB, path);
     return file->flaw == CP_FLAW_PROCESSOR ? NULL : file;

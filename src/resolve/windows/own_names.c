@@ -12,12 +12,12 @@ void cp_read_native(cp_input *input, const char *path, cp_binary *binary) {
 
 static cp_pe_version resource_of(cp_survey *survey, const cp_candidate *candidate) {
     const cp_binary *binary = cp_binary_of(survey, candidate);
-    const cp_file *file = binary->pe ? cp_disk_open(survey->machine, candidate->file) : NULL;
-    if (!file)
-        return (cp_pe_version){0};
     cp_input input;
-    cp_input_from_file(&input, survey->arena, file);
-    return cp_pe_read_version(&input, binary);
+    if (!binary->pe || !cp_disk_open(survey->machine, candidate->file, &input))
+        return (cp_pe_version){0};
+    cp_pe_version version = cp_pe_read_version(&input, binary);
+    cp_input_close(&input);
+    return version;
 }
 
 /* The last five digits: 32.0.15.6094 is driver 560.94. */

@@ -92,11 +92,3 @@ const cp_vector *cp_gpus_of(cp_machine *machine) {
     cp_sort(&memory->list, 0, by_bus);
     return &memory->list;
 }
-
-bool cp_has_gpu_from(cp_machine *machine, int architecture) {
-    CP_EACH(const char, bus, cp_disk_list(machine, driven_gpus)) {
-        if (cp_gpu_of_pci_device(pci_number(machine, bus, "device")) >= architecture)
-            return true;
-    }
-    return false;
-}

@@ -5,8 +5,8 @@
 static void add_site(cp_machine *machine, cp_python *python, const char *prefix, const char *lib,
                      const char *version, const char *leaf) {
     cp_arena *arena = machine->arena;
-    cp_python_add_site(machine, python,
-                       cp_join(arena, prefix, cp_concat(arena, lib, version, leaf)));
+    cp_push_new_dir(machine, &python->sites,
+                    cp_join(arena, prefix, cp_concat(arena, lib, version, leaf)));
 }
 
 static void add_plain_sites(cp_machine *machine, cp_python *python, const char *prefix,
@@ -44,10 +44,7 @@ static void add_shared_sites(cp_machine *machine, cp_python *python, const char 
 static const char *version_dir(cp_machine *machine, const char *prefix, const char *text) {
     cp_arena *arena = machine->arena;
     cp_version stated = cp_version_parse(text);
-    /* Cut from the text: cp_version_text() would make every search page in printf. */
-    const char *minor = stated.count >= 2 ? strchr(text, '.') + 1 : text;
-    size_t length = (size_t)(minor - text) + strspn(minor, "0123456789");
-    const char *plain = cp_concat(arena, "python", cp_copy_n(arena, text, length), "");
+    const char *plain = cp_format(arena, "python%d.%d", stated.part[0], stated.part[1]);
     if (stated.count >= 2 &&
         cp_disk_is_dir(machine,
                        cp_join(arena, prefix, cp_concat(arena, "lib/", plain, "/site-packages"))))
@@ -110,9 +107,7 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
     cp_file_type type = cp_disk_info(machine, path).type;
     if (type == CP_FILE_DIRECTORY) {
         python->executable = cp_join(arena, path, "bin/python3");
-        /* venv, virtualenv and uv all provide that name. */
-        if (cp_disk_info(machine, cp_join(arena, path, "pyvenv.cfg")).type != CP_FILE_REGULAR &&
-            cp_disk_info(machine, python->executable).type != CP_FILE_REGULAR)
+        if (!cp_disk_is_file(machine, python->executable))
             python->executable = cp_join(arena, path, "bin/python");
     } else if (type != CP_FILE_REGULAR) {
         return false;
@@ -127,7 +122,7 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
             cp_disk_whole_text(machine, cp_join(arena, bin, "pyvenv.cfg"), CP_LARGEST_SETTINGS);
     if (settings)
         inspect_venv(machine, python, settings);
-    else if (cp_disk_info(machine, python->executable).type == CP_FILE_REGULAR)
+    else if (cp_disk_is_file(machine, python->executable))
         inspect_installed(machine, python);
     else
         return false;

@@ -47,11 +47,3 @@ const cp_vector *cp_gpus_of(cp_machine *machine) {
         cp_push(arena, list, gpu);
     }
 }
-
-bool cp_has_gpu_from(cp_machine *machine, int architecture) {
-    CP_EACH(const cp_gpu, gpu, cp_gpus_of(machine)) {
-        if (gpu->architecture >= architecture)
-            return true;
-    }
-    return false;
-}

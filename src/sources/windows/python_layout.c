@@ -4,10 +4,6 @@
 
 static const char site_packages[] = "Lib/site-packages";
 
-static bool is_file(cp_machine *machine, const char *path) {
-    return cp_disk_info(machine, path).type == CP_FILE_REGULAR;
-}
-
 /* As in "312", from python312.dll; NULL if the prefix holds no interpreter. */
 static const char *version_in(cp_machine *machine, const char *prefix) {
     cp_vector libraries = {0};
@@ -27,10 +23,10 @@ static void add_shared_sites(cp_machine *machine, cp_python *python, const char 
     if (!base && roaming)
         base = cp_join(arena, roaming, "Python");
     if (version && base && cp_is_absolute(base) && (!disabled || cp_equal(disabled, "0")))
-        cp_python_add_site(machine, python,
-                           cp_join(arena, cp_disk_tidy(machine, base),
-                                   cp_concat(arena, "Python", version, "/site-packages")));
-    cp_python_add_site(machine, python, cp_join(arena, prefix, site_packages));
+        cp_push_new_dir(machine, &python->sites,
+                        cp_join(arena, cp_disk_tidy(machine, base),
+                                cp_concat(arena, "Python", version, "/site-packages")));
+    cp_push_new_dir(machine, &python->sites, cp_join(arena, prefix, site_packages));
 }
 
 static bool inspect_venv(cp_machine *machine, cp_python *python, const char *prefix) {
@@ -40,7 +36,7 @@ static bool inspect_venv(cp_machine *machine, cp_python *python, const char *pre
     if (!settings)
         return false;
     python->prefix = prefix;
-    cp_python_add_site(machine, python, cp_join(arena, prefix, site_packages));
+    cp_push_new_dir(machine, &python->sites, cp_join(arena, prefix, site_packages));
     const char *shares = cp_setting(arena, settings, "include-system-site-packages", '=');
     const char *home = cp_setting(arena, settings, "home", '=');
     if ((!shares || cp_equal_any_case(shares, "true")) && home && cp_is_absolute(home))
@@ -51,15 +47,16 @@ static bool inspect_venv(cp_machine *machine, cp_python *python, const char *pre
 static const char *executable_at(cp_machine *machine, const char *path) {
     cp_arena *arena = machine->arena;
     if (!cp_disk_is_dir(machine, path))
-        return is_file(machine, path) ? path : cp_concat(arena, path, ".exe", "");
+        return cp_disk_is_file(machine, path) ? path : cp_concat(arena, path, ".exe", "");
     const char *installed = cp_join(arena, path, "python.exe");
-    return is_file(machine, installed) ? installed : cp_join(arena, path, "Scripts/python.exe");
+    return cp_disk_is_file(machine, installed) ? installed
+                                               : cp_join(arena, path, "Scripts/python.exe");
 }
 
 bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python) {
     cp_arena *arena = machine->arena;
     *python = (cp_python){.executable = executable_at(machine, path)};
-    bool exists = is_file(machine, python->executable);
+    bool exists = cp_disk_is_file(machine, python->executable);
     if (!exists && !cp_disk_is_dir(machine, path))
         return false;
     const char *dir = cp_parent(arena, python->executable);

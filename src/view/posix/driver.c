@@ -51,8 +51,7 @@ static bool is_passed_over(cp_survey *survey, const cp_candidate *driver, const 
         cp_loader_pick(&(cp_loader){.survey = survey}, &(cp_importer){.binary = &unread}, name)
             .file;
     if (pick)
-        return !cp_same_file(cp_disk_info(survey->machine, pick->path),
-                             cp_disk_info(survey->machine, driver->file));
+        return !cp_disk_is_same(survey->machine, pick->path, driver->file);
     /* Nothing needs the linker's name at run time; it only must not lead astray. */
     return cp_equal(name, driver->component->file);
 }

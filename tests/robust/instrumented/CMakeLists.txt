@@ -9,7 +9,7 @@ target_link_options(cupath_static PUBLIC ${sanitizers} -fprofile-instr-generate)
 add_subdirectory(${PROJECT_SOURCE_DIR}/fuzz fuzz)
 
 set(wrapped malloc calloc free open64 close mmap64 munmap stat64 lstat64 fstat64 access readlink
-    realpath pread64 syscall mkdir symlink rename write ftruncate64 flock)
+    realpath pread64 opendir readdir64 closedir mkdir symlink rename write ftruncate64 flock)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 add_executable(fail_each faults/main.c faults/scenarios.c faults/wrappers.c)
 target_compile_definitions(fail_each PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)

@@ -1,5 +1,6 @@
 #include "faults.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -34,6 +35,8 @@ ALLOCATION(malloc, (size_t size), (size))
 ALLOCATION(calloc, (size_t count, size_t size), (count, size))
 
 WRAP(FILES, EMFILE, true, int, -1, open64, (const char *path, int flags, int mode), (path, flags, mode))
+WRAP(FILES, EMFILE, true, DIR *, NULL, opendir, (const char *path), (path))
+WRAP(FILES, EIO, false, struct dirent *, NULL, readdir64, (DIR *dir), (dir))
 WRAP(FILES, EIO, false, char *, NULL, realpath, (const char *path, char *out), (path, out))
 /* NOLINTNEXTLINE(performance-no-int-to-ptr): that is how MAP_FAILED is defined. */
 WRAP(FILES, ENOMEM, true, void *, MAP_FAILED, mmap64,
@@ -46,7 +49,6 @@ FILE_CALL(int, fstat64, (int file, struct stat *out), (file, out))
 FILE_CALL(int, access, (const char *path, int mode), (path, mode))
 FILE_CALL(ssize_t, readlink, (const char *path, char *out, size_t size), (path, out, size))
 FILE_CALL(ssize_t, pread64, (int file, void *out, size_t size, off_t at), (file, out, size, at))
-FILE_CALL(long, syscall, (long number, long a, long b, long c), (number, a, b, c))
 FILE_CALL(int, mkdir, (const char *path, mode_t mode), (path, mode))
 FILE_CALL(int, symlink, (const char *target, const char *path), (target, path))
 FILE_CALL(int, rename, (const char *from, const char *to), (from, to))
@@ -68,4 +70,9 @@ DECLARE(int, close, (int file)) {
 DECLARE(int, munmap, (void *at, size_t size)) {
     held--;
     return __real_munmap(at, size);
+}
+
+DECLARE(int, closedir, (DIR * dir)) {
+    held--;
+    return __real_closedir(dir);
 }
