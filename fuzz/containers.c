@@ -5,7 +5,8 @@ void fuzz(sample given) {
     cp_input input;
     const char *machine = NULL;
     open_sample(given, &input);
-    cp_form archive = cp_archive_check(&input, &machine), bitcode = cp_bitcode_check(&input);
+    cp_form archive = cp_archive_check(&input, cp_native_processor()->elf_machine, &machine),
+            bitcode = cp_bitcode_check(&input);
     REQUIRE(archive != CP_FORM_FOREIGN || machine);
     REQUIRE(archive == CP_FORM_OTHER || bitcode == CP_FORM_OTHER);
 }

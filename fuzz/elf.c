@@ -6,7 +6,7 @@ void fuzz(sample given) {
     cp_binary binary;
     cp_vector imports = {0}, exports = {0}, versions = {0};
     open_sample(given, &input);
-    cp_elf_read(&input, &binary);
+    cp_elf_read(&input, cp_native_processor()->elf_machine, &binary);
     if (binary.form != CP_FORM_SOUND)
         return;
     use_binary(&binary);

@@ -2,7 +2,6 @@
 #include "text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     SOURCE_WIDTH = 16,
@@ -115,23 +114,6 @@ static void print_text(const cupath_explanation *explanation) {
     }
 }
 
-/* Without the lists of places and rejections, a heading and indented rows each, shown above. */
-static void print_outcome(const char *failure) {
-    char *kept = cli_format("%s", failure), *end = kept;
-    for (const char *line = failure; *line;) {
-        size_t length = strcspn(line, "\n"), step = length + (line[length] != '\0');
-        bool is_heading = line[length] && line[step] == ' ';
-        if (*line != ' ' && !is_heading) {
-            memcpy(end, line, step);
-            end += step;
-        }
-        line += step;
-    }
-    end[-(end > kept && end[-1] == '\n')] = '\0';
-    cli_error(kept);
-    free(kept);
-}
-
 static int run(const cli_call *call) {
     cupath_kind kind;
     cupath_explanation *explanation;
@@ -147,7 +129,7 @@ static int run(const cli_call *call) {
     const char *failure = cupath_explanation_failure(explanation);
     if (failure && !call->json) {
         putchar('\n');
-        print_outcome(failure);
+        cli_error(cupath_explanation_advice(explanation));
     }
     int exit_status = failure ? CLI_PROBLEM : CLI_FINE;
     cupath_explanation_free(explanation);

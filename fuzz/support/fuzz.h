@@ -3,6 +3,7 @@
 #define FUZZ_H
 
 #include "base/text.h"
+#include "catalog/processors.h"
 #include "formats/binary.h"
 
 #include <stdlib.h>

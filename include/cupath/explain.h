@@ -45,6 +45,9 @@ CUPATH_API const char *cupath_explanation_evidence(const cupath_explanation *exp
 /** The message that cupath_find() fails with, or NULL if a candidate was chosen. */
 CUPATH_API const char *cupath_explanation_failure(const cupath_explanation *explanation);
 
+/** The same message without the places and the rejected candidates. */
+CUPATH_API const char *cupath_explanation_advice(const cupath_explanation *explanation);
+
 /** A candidate's verdict. Any other hit counts as chosen. */
 CUPATH_API cupath_verdict cupath_hit_verdict(const cupath_hit *hit);
 

@@ -1,7 +1,7 @@
 #include "api/cache.h"
 
 #include "base/checksum.h"
-#include "sources/loader.h"
+#include "loader/loader.h"
 
 #include <stdlib.h>
 
@@ -85,7 +85,7 @@ void cp_cache_put(cupath_context *context, cp_survey *survey, const cp_question 
     if (!fresh)
         return;
     *fresh = (struct cp_cached){NULL, *question, hash_process(survey->machine),
-                                survey->evidence.major, hit};
+                                survey->evidence ? survey->evidence->major : 0, hit};
     fresh->question.name = cp_copy(arena, question->name);
     fresh->question.arch = cp_copy(arena, question->arch);
     if (arena->fault || survey->arena->fault)
@@ -125,20 +125,17 @@ void cp_cache_clear(cupath_context *context) {
     }
 }
 
-static void trace_source(cupath_context *context, cp_arena *arena, cp_step *step) {
-    cp_candidate *library = step->library;
-    struct cp_own_load *load = context->own_loads;
-    while (load && !cp_equal(load->path, library->path))
+static const struct cp_own_load *own_load(const cupath_context *context, const char *path) {
+    const struct cp_own_load *load = context->own_loads;
+    while (load && !cp_equal(load->path, path))
         load = load->next;
-    if (load && step->is_loaded) {
-        library->source = load->source;
-        library->variable = cp_copy(arena, load->variable);
-    }
-    if (load || step->is_loaded)
-        return;
+    return load;
+}
+
+static void note_load(cupath_context *context, cp_arena *arena, const cp_candidate *library) {
     size_t path_size = strlen(library->path) + 1;
     size_t variable_size = library->variable ? strlen(library->variable) + 1 : 0;
-    load = malloc(sizeof *load + path_size + variable_size);
+    struct cp_own_load *load = malloc(sizeof *load + path_size + variable_size);
     if (!load) {
         cp_fail(arena, CUPATH_NO_MEMORY, "out of memory");
         return;
@@ -151,10 +148,21 @@ static void trace_source(cupath_context *context, cp_arena *arena, cp_step *step
     context->own_loads = load;
 }
 
-void cp_cache_trace_sources(cupath_context *context, cp_survey *survey, const cp_vector *steps) {
+void cp_cache_note_loads(cupath_context *context, cp_arena *arena, const cp_vector *steps) {
     cp_os_lock();
-    CP_EACH(cp_step, step, steps) {
-        trace_source(context, survey->arena, step);
+    CP_EACH(const cp_step, step, steps) {
+        if (!step->is_loaded && !own_load(context, step->library->path))
+            note_load(context, arena, step->library);
+    }
+    cp_os_unlock();
+}
+
+void cp_cache_trace_source(cupath_context *context, const char *path, cupath_hit *hit) {
+    cp_os_lock();
+    const struct cp_own_load *load = hit ? own_load(context, path) : NULL;
+    if (load) {
+        hit->source = load->source;
+        hit->variable = cp_copy(&hit->owner->arena, load->variable);
     }
     cp_os_unlock();
 }

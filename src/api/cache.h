@@ -22,8 +22,10 @@ void cp_cache_put(cupath_context *context, cp_survey *survey, const cp_question 
 
 void cp_cache_clear(cupath_context *context);
 
-/* Notes the source of each library that these steps are about to load, and gives the libraries that
- * this context loaded earlier their original source in place of `loaded`. */
-void cp_cache_trace_sources(cupath_context *context, cp_survey *survey, const cp_vector *steps);
+/* Notes the source of each library that these steps are about to load. */
+void cp_cache_note_loads(cupath_context *context, cp_arena *arena, const cp_vector *steps);
+/* Gives a library that this context loaded earlier its original source in place of `loaded`. `hit`
+ * may be NULL. */
+void cp_cache_trace_source(cupath_context *context, const char *path, cupath_hit *hit);
 
 #endif

@@ -2,8 +2,8 @@
 #include "check/check.h"
 
 #include "api/context.h"
+#include "facts/facts.h"
 #include "resolve/choice.h"
-#include "resolve/facts.h"
 #include "result/hit.h"
 
 struct cupath_forecast {
@@ -14,7 +14,7 @@ struct cupath_forecast {
 };
 
 static bool uses_cuda(const cp_subject *subject) {
-    CP_EACH(const cp_binding, binding, &subject->mapping.bindings) {
+    CP_EACH(const cp_binding, binding, &subject->map.bindings) {
         if (cp_is_cuda_name(binding->name))
             return true;
     }
@@ -56,13 +56,13 @@ static int major_of_missing(const cp_subject *subject) {
                 ? cp_choose(survey, cp_search_for_request(survey, CUPATH_LIB, name, NULL))
                 : NULL;
         if (copy)
-            return cp_major_of(survey, copy);
+            return cp_major_of(survey->machine, copy);
     }
     return 0;
 }
 
 static void note_major(cp_subject *subject) {
-    subject->major = cp_major_of_mapping(&subject->mapping);
+    subject->major = cp_major_of_link_map(&subject->map);
     subject->major = subject->major ? subject->major : major_of_missing(subject);
     if (subject->client && subject->major && !cp_has_fatal(&subject->troubles) &&
         !cp_cannot_run(subject->check->survey, subject->major))
@@ -82,10 +82,10 @@ static void examine_subjects(cp_check *check) {
             cp_map_get(&reached, cp_file_key(arena, cp_disk_info(check->survey->machine,
                                                                  subject->file->path))))
             continue;
-        cp_find_troubles(subject, &check->loader, &subject->mapping, &subject->troubles);
+        cp_find_troubles(subject, &check->loader, &subject->map, &subject->troubles);
         if (arena->fault || !(subject->is_named || uses_cuda(subject)))
             continue;
-        CP_EACH(const cp_object, object, &subject->mapping.objects) {
+        CP_EACH(const cp_object, object, &subject->map.objects) {
             cp_map_add(arena, &reached, cp_file_key(arena, object->info), object);
         }
         note_major(subject);
@@ -130,7 +130,7 @@ cupath_status cupath_check(cupath_context *context, const char *const *paths,
             .report = &made->report,
             .progress = progress,
             .progress_data = data,
-            .loader = {.survey = &survey, .working_dir = cp_os_working_dir(survey.arena)}};
+            .loader = {.machine = survey.machine, .working_dir = cp_working_dir(survey.machine)}};
         run_check(&check, paths, made);
     }
     bool is_whole = cp_result_finish(&survey, result);

@@ -1,7 +1,7 @@
 /* cupath_doctor(). */
 #include "api/context.h"
 #include "doctor/diagnosis.h"
-#include "sources/gpus.h"
+#include "machine/gpus.h"
 
 cupath_status cupath_doctor(cupath_context *context, cupath_diagnosis **diagnosis, char **error) {
     cp_survey survey;

@@ -1,23 +1,24 @@
 /* cupath_explain(). */
 #include "api/context.h"
-#include "resolve/choice.h"
+#include "report/miss.h"
 #include "result/hit.h"
 
 struct cupath_explanation {
     cp_result *owner;
     cp_vector candidates, places;
     int cuda;
-    const char *evidence, *failure;
+    const char *evidence, *failure, *advice;
 };
 
 static cupath_hit *hit_with_dependencies(cp_survey *survey, cp_result *result,
                                          cp_candidate *library, const char **problem) {
     cp_step *root = cp_plan(survey, library);
-    cupath_hit *hit = root ? cp_hit_of_plan(result, root) : NULL;
+    cp_map hits = {0};
+    cupath_hit *hit = root ? cp_hit_of_plan(survey, result, root, NULL, &hits) : NULL;
     cp_vector steps = {0};
     cp_list_steps(survey->arena, root, &steps);
     CP_EACH(cp_step, step, &steps) {
-        cp_hit_describe(survey, step->result, step->library);
+        cp_hit_describe(survey, cp_map_get(&hits, step->soname), step->library);
     }
     *problem = root ? root->problem : NULL;
     return hit;
@@ -47,17 +48,17 @@ static void record_search(cp_survey *survey, cupath_explanation *record, cp_sear
         add_candidate(survey, record, search, candidate);
     }
     CP_EACH(const cp_place, place, &search->places) {
-        cp_place *copy = CP_NEW(arena, cp_place);
-        if (copy)
-            *copy = (cp_place){.source = place->source,
-                               .root = cp_native_path(arena, cp_copy(arena, place->root))};
-        cp_push(arena, &record->places, copy);
+        cp_push(arena, &record->places,
+                CP_MAKE(arena, cp_place, .source = place->source,
+                        .root = cp_native_path(arena, cp_copy(arena, place->root))));
     }
     record->cuda = cp_evidence_of(survey)->major;
     record->evidence = cp_copy(arena, cp_evidence_text(survey));
     if (!search->choice && !survey->arena->fault) {
-        cp_describe_miss(survey, search, &record->failure);
+        cp_describe_miss(survey, search, false, &record->failure);
         record->failure = cp_copy(arena, record->failure);
+        cp_describe_miss(survey, search, true, &record->advice);
+        record->advice = cp_copy(arena, record->advice);
     }
 }
 
@@ -107,4 +108,8 @@ const char *cupath_explanation_evidence(const cupath_explanation *explanation) {
 
 const char *cupath_explanation_failure(const cupath_explanation *explanation) {
     return explanation->failure;
+}
+
+const char *cupath_explanation_advice(const cupath_explanation *explanation) {
+    return explanation->advice;
 }

@@ -1,7 +1,7 @@
 /* cupath_find() and cupath_load(). */
 #include "api/cache.h"
 #include "load/load.h"
-#include "resolve/choice.h"
+#include "report/miss.h"
 
 static cp_candidate *choose_or_fail(cp_survey *survey, const cp_question *question) {
     cp_search *search =
@@ -12,7 +12,8 @@ static cp_candidate *choose_or_fail(cp_survey *survey, const cp_question *questi
     return choice;
 }
 
-static cp_step *load_choice(cupath_context *context, cp_survey *survey, cp_candidate *choice) {
+static cupath_hit *load_choice(cupath_context *context, cp_survey *survey, cp_result *result,
+                               cp_candidate *choice) {
     cp_step *root = cp_plan(survey, choice);
     if (!root)
         return NULL;
@@ -20,20 +21,24 @@ static cp_step *load_choice(cupath_context *context, cp_survey *survey, cp_candi
     cp_list_steps(survey->arena, root, &steps);
     /* Before loading, or another thread could see the library arrive from nowhere. */
     if (!root->problem && !survey->arena->fault)
-        cp_cache_trace_sources(context, survey, &steps);
-
-    cp_load(survey->arena, root);
-    return root;
+        cp_cache_note_loads(context, survey->arena, &steps);
+    cp_map hits = {0}, handles = cp_load(survey->arena, root);
+    cupath_hit *hit = cp_hit_of_plan(survey, result, root, &handles, &hits);
+    CP_EACH(const cp_step, step, &steps) {
+        if (step->is_loaded)
+            cp_cache_trace_source(context, step->library->path, cp_map_get(&hits, step->soname));
+    }
+    return hit;
 }
 
 static cupath_hit *search_anew(cupath_context *context, cp_survey *survey,
                                const cp_question *question) {
     cp_candidate *choice = choose_or_fail(survey, question);
-    cp_step *loaded = choice && question->is_load ? load_choice(context, survey, choice) : NULL;
     cp_result *result = choice ? cp_result_new(survey) : NULL;
     if (!result)
         return NULL;
-    cupath_hit *hit = loaded ? cp_hit_of_plan(result, loaded) : cp_hit_new(result, choice);
+    cupath_hit *hit = question->is_load ? load_choice(context, survey, result, choice)
+                                        : cp_hit_new(result, choice);
     if (!cp_result_finish(survey, result))
         return NULL;
     cp_cache_put(context, survey, question, hit);

@@ -1,6 +1,6 @@
 /* cupath_find_all(). */
 #include "api/context.h"
-#include "resolve/choice.h"
+#include "report/miss.h"
 #include "result/hit.h"
 
 struct cupath_list {

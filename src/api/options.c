@@ -2,14 +2,15 @@
 #include "api/context.h"
 #include "sources/python.h"
 
-static void copy_environment(cp_arena *arena, cp_config *config, const char *const *entries) {
+static void copy_environment(cp_machine *machine, cp_arena *arena, cp_config *config,
+                             const char *const *entries) {
     for (entries = entries ? entries : cp_os_environment(arena); *entries; entries++) {
         cp_push(arena, &config->environment, cp_copy(arena, *entries));
         const char *name = cp_after(*entries, "CUPATH_");
         for (cupath_kind kind = 0; name && cupath_kind_name(kind); kind++)
             config->has_overrides |= cp_after_any_case(name, cupath_kind_name(kind)) != NULL;
     }
-    const char *debug = cp_getenv(config, "CUPATH_DEBUG");
+    const char *debug = cp_getenv(machine, "CUPATH_DEBUG");
     config->debug = debug && !cp_equal(debug, "0");
 }
 
@@ -18,7 +19,7 @@ static void parse_cuda(cp_machine *machine, cp_config *config, const char *optio
         OLDEST = 9,
         NEWEST = 63
     };
-    const char *given = option ? option : cp_getenv(config, "CUPATH_CUDA");
+    const char *given = option ? option : cp_getenv(machine, "CUPATH_CUDA");
     config->cuda_origin = option ? "--cuda" : "CUPATH_CUDA";
     const char *text = given ? cp_unwrap_value(machine, given) : "";
     if (!*text && !option)
@@ -58,7 +59,7 @@ static unsigned source_bit(cp_arena *arena, const char *word, const char *origin
 }
 
 static void parse_sources(cp_machine *machine, cp_config *config, const char *option) {
-    const char *text = option ? option : cp_getenv(config, "CUPATH_SOURCES");
+    const char *text = option ? option : cp_getenv(machine, "CUPATH_SOURCES");
     CP_EACH_FIELD(machine->arena, word, text, ",:; \t\r\n\"'") {
         config->sources |=
             source_bit(machine->arena, word, option ? "--sources" : "CUPATH_SOURCES");
@@ -73,8 +74,7 @@ static const char *locate_python(cp_machine *machine, const char *option) {
     cp_arena *arena = machine->arena;
     const char *path = cp_after(option, "~/") ? cp_unwrap_value(machine, option) : option;
     const char *found = *path && cp_basename(path) == path ? cp_which(machine, path) : NULL;
-    const char *dir = found || cp_is_absolute(path) ? NULL : cp_os_working_dir(arena);
-    path = found ? found : cp_disk_tidy(machine, dir ? cp_join_typed(arena, dir, path) : path);
+    path = found ? found : cp_typed_path(machine, path);
     cp_python python;
     if (!*option || !cp_is_absolute(path) || !cp_python_inspect(machine, path, &python))
         cp_fail(arena, CUPATH_BAD_ARGUMENT,
@@ -92,7 +92,7 @@ static const char *locate_python(cp_machine *machine, const char *option) {
 /* Python puts the working directory on its path unasked, and anyone may have written there. */
 static void copy_python_path(cp_machine *machine, cp_arena *keep, cp_config *config,
                              const char *const *entries) {
-    const char *working_dir = cp_os_working_dir(machine->arena);
+    const char *working_dir = cp_working_dir(machine);
     for (; *entries; entries++) {
         if (!cp_is_absolute(*entries))
             continue;
@@ -100,7 +100,7 @@ static void copy_python_path(cp_machine *machine, cp_arena *keep, cp_config *con
         if (working_dir && cp_equal(dir, working_dir) && !cp_equal(name, "site-packages") &&
             !cp_equal(name, "dist-packages")) {
             cp_vector asked = {0};
-            cp_absolute_entries(machine, cp_getenv(config, "PYTHONPATH"), CP_PATH_LIST_SEPARATOR,
+            cp_absolute_entries(machine, cp_getenv(machine, "PYTHONPATH"), CP_PATH_LIST_SEPARATOR,
                                 &asked);
             if (!cp_contains(&asked, dir))
                 continue;
@@ -121,7 +121,7 @@ void cp_configure(cp_machine *machine, cupath_context *context, const cupath_opt
         cp_fail(machine->arena, CUPATH_BAD_ARGUMENT, "the options' size is not set");
     cp_config *config = &context->config;
     cp_arena *keep = &context->arena;
-    copy_environment(keep, config, options.environment);
+    copy_environment(machine, keep, config, options.environment);
     if (keep->fault)
         return;
     parse_cuda(machine, config, options.cuda);

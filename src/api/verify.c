@@ -16,7 +16,7 @@ struct cupath_comparison {
 /* MPI's come first: under mpirun inside a Slurm job, SLURM_PROCID is the launcher's own. */
 static int rank_of(cp_survey *survey) {
     CP_EACH_WORD(survey->arena, name, "OMPI_COMM_WORLD_RANK PMIX_RANK PMI_RANK SLURM_PROCID") {
-        const char *value = cp_getenv(survey->config, name);
+        const char *value = cp_getenv(survey->machine, name);
         if (value && cp_match("#", value))
             return cp_version_parse(value).part[0];
     }
@@ -61,19 +61,16 @@ static cupath_comparison *compare_with_file(cp_survey *survey, const char *path)
         [CP_FILE_DIRECTORY] = "it is a directory",
         [CP_FILE_OTHER] = "it is a pipe or a device; pass - to read standard input"};
     cp_arena *arena = survey->arena;
-    const char *here = cp_is_absolute(path) ? NULL : cp_os_working_dir(arena);
     const void *bytes = NULL;
     size_t size = 0;
-    cp_file file;
-    if (cp_os_open(arena, here ? cp_join_typed(arena, here, path) : path, NULL, &file)) {
-        cp_input input;
-        cp_input_from_file(&input, arena, &file);
+    cp_input input;
+    if (cp_input_open(&input, arena, cp_typed_path(survey->machine, path), NULL)) {
         size = input.size > CUPATH_LARGEST_LOCK ? CUPATH_LARGEST_LOCK + 1 : (size_t)input.size;
         bytes = cp_input_slice(&input, 0, size);
-        cp_os_close(&file);
+        cp_input_close(&input);
     }
     if (!bytes)
-        refuse(survey, path, problems[file.info.type]);
+        refuse(survey, path, problems[input.opened.info.type]);
     return bytes ? compare(survey, path, bytes, size) : NULL;
 }
 

@@ -25,7 +25,19 @@ int cp_version_compare(cp_version a, cp_version b) {
         if (a.part[index] != b.part[index])
             return a.part[index] < b.part[index] ? -1 : 1;
     }
-    return 0;
+    return (a.count > 0) - (b.count > 0);
+}
+
+bool cp_version_same(cp_version a, cp_version b) {
+    return a.count && cp_version_compare(a, b) == 0;
+}
+
+bool cp_version_differs(cp_version a, cp_version b) {
+    return a.count && b.count && cp_version_compare(a, b) != 0;
+}
+
+bool cp_version_older(cp_version a, cp_version b) {
+    return a.count && cp_version_compare(a, b) < 0;
 }
 
 cp_version cp_version_cut(cp_version version, int count) {

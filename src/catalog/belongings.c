@@ -1,7 +1,6 @@
 #include "catalog/belongings.h"
 
 #include "base/text.h"
-#include "catalog/products.h"
 
 typedef struct row {
     const char *name, *patterns;
@@ -63,14 +62,6 @@ const char *cp_companion_patterns(cp_arena *arena, const cp_component *library) 
     return cp_format(
         arena, CP_PER_OS("lib%s-* lib%s_* lib%s.alt.* %s", "%s-*.dll %s_*.dll %s*.alt.dll %s"),
         name, name, name, more ? more : "");
-}
-
-bool cp_is_compiler_part(const cp_component *component) {
-    const cp_product *product = component->product;
-    return component->kind != CUPATH_LIB &&
-           (product == &cp_nvcc || product == &cp_nvvm || product == &cp_crt ||
-            product == &cp_cccl || product == &cp_cudart || product == &cp_culibos ||
-            product == &cp_tileiras);
 }
 
 const char cp_compiler_neighbours[] = "nvcc.profile crt __nvcc_device_query" CP_PER_OS("", ".exe");

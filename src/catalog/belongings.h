@@ -12,9 +12,6 @@ const char *cp_header_patterns(cp_arena *arena, const cp_component *headers);
 /* The list of patterns for the files beside a library that it opens or that builds take with it. */
 const char *cp_companion_patterns(cp_arena *arena, const cp_component *library);
 
-/* Whether nvcc works only with a copy of its own release. */
-bool cp_is_compiler_part(const cp_component *component);
-
 extern const char cp_compiler_neighbours[]; /* What nvcc looks for beside itself. */
 extern const char cp_cccl_packages[];       /* CCCL's CMake packages. */
 extern const char cp_cccl_package_dirs[]; /* Where they are, from the include directory's parent. */

@@ -1,7 +1,8 @@
 /* What NVIDIA ships and where, as data. Nothing here touches the disk.
  *
  * A "list" is one string of words separated by spaces, or NULL. In a pattern, `#` stands for a
- * run of digits and `*` for any text within one path element. */
+ * run of digits and `*` for any text within one path element. A pattern of directories may name the
+ * processor by `@` or `%`: see processors.h. */
 #ifndef CP_CATALOG_H
 #define CP_CATALOG_H
 
@@ -37,7 +38,7 @@ typedef struct cp_product {
     /* List of variables that name its own prefix. */
     const char *home_variables;
     /* List of absolute patterns: its own directories in NVIDIA's debs and rpms, for any kind.
-     * `@` stands for the multiarch name. On Windows, patterns below Program Files. */
+     * On Windows, patterns below Program Files. */
     const char *system_dirs;
     /* List of headers below the include directory, any of which may hold `version_macros`. */
     const char *version_headers;

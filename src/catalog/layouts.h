@@ -5,15 +5,11 @@
 #include "catalog/catalog.h"
 
 #if defined(__aarch64__) || defined(_M_ARM64)
-#define CP_PROCESSOR "aarch64"
 #define CP_WINDOWS_ARCH "arm64"
-#elif defined(__powerpc64__)
-#define CP_PROCESSOR "powerpc64le"
 #else
-#define CP_PROCESSOR "x86_64"
 #define CP_WINDOWS_ARCH "x64"
 #endif
-#define CP_MULTIARCH CP_PROCESSOR "-linux-gnu"
+#define CP_MULTIARCH "@-linux-gnu"
 
 typedef enum cp_layout {
     /* A root with directories for every kind. */
@@ -44,7 +40,6 @@ extern const char cp_standard_toolkits[];
 extern const char cp_standard_sdks[];
 extern const char cp_distribution_root[];
 extern const char cp_local_root[];
-extern const char cp_default_library_dirs[];
 extern const char cp_driver_dirs[];
 extern const char cp_wsl_driver_dir[];
 

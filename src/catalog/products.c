@@ -15,8 +15,8 @@
     .version_headers = (headers), .version_macros = prefix "MAJOR " prefix "MINOR " prefix "PATCH"
 /* Debs and rpms that can be installed for several CUDA majors at once. */
 #define SIDE_BY_SIDE(directory)                                                                    \
-    CP_PER_OS("/usr/include/" directory "/# /usr/lib/@/" directory "/# /usr/lib64/" directory      \
-              "/#",                                                                                \
+    CP_PER_OS("/usr/include/" directory "/# /usr/lib/@-linux-gnu/" directory                       \
+              "/# /usr/lib64/" directory "/#",                                                     \
               NULL)
 #define CUQUANTUM(name, prefix)                                                                    \
     .wheel_roots = "cuquantum", .wheels = name "-cu#", .conda = (name),                            \
@@ -282,7 +282,7 @@ const cp_product cp_nvshmem = {
     .wheels = "nvidia-nvshmem-cu#",
     .conda = "libnvshmem3 libnvshmem-dev libnvshmem-static",
     .home_variables = "NVSHMEM_HOME NVSHMEM_PREFIX",
-    .system_dirs = "/usr/include/nvshmem_# /usr/lib/@/nvshmem/# /usr/lib64/nvshmem/#",
+    .system_dirs = "/usr/include/nvshmem_# /usr/lib/@-linux-gnu/nvshmem/# /usr/lib64/nvshmem/#",
     .version_headers = "c_api/nvshmem_version.h non_abi/nvshmem_version.h nvshmem_version.h",
     .version_macros =
         "NVSHMEM_VENDOR_MAJOR_VERSION NVSHMEM_VENDOR_MINOR_VERSION NVSHMEM_VENDOR_PATCH_VERSION",

@@ -2,8 +2,9 @@
 #ifndef CP_CHECK_H
 #define CP_CHECK_H
 
+#include "loader/link_map.h"
 #include "report/report.h"
-#include "resolve/mapping.h"
+#include "resolve/survey.h"
 
 #include <cupath/check.h>
 
@@ -22,6 +23,8 @@ typedef enum cp_trouble_kind {
     CP_TROUBLE_BAD_FILE,
     CP_TROUBLE_NO_CUDA,
 } cp_trouble_kind;
+
+extern const cp_code cp_check_codes[];
 
 /* What goes wrong with one request for a library. */
 typedef struct cp_trouble {
@@ -58,7 +61,7 @@ typedef struct cp_subject {
     cp_client *client; /* NULL outside Python packages. */
     cp_habit habit;
     int major;
-    cp_mapping mapping;
+    cp_link_map map;
     cp_vector troubles;
     bool has_tried_run;
 } cp_subject;
@@ -70,7 +73,7 @@ typedef struct cp_check {
     void *progress_data;
     cp_loader loader;
     cp_vector subjects;
-    cp_map clients, supplies, libraries, suspects, run_loaders;
+    cp_map clients, libraries, run_loaders;
 } cp_check;
 
 /* ---- gather.c ---- */
@@ -86,8 +89,8 @@ const char *cp_file_key(cp_arena *arena, cp_file_info info);
 /* Sets the subject's client and habit. */
 void cp_find_client(cp_subject *subject);
 
-/* For cp_mapping.supply: the copy that the subject's package would load, or NULL. */
-const char *cp_supplied_by_client(void *supplier, const char *name, const cp_pick *pick);
+/* For cp_link_map.supply: the copy that the subject's package would load, or NULL. */
+const char *cp_supplied_by_client(void *supplier, const cp_binding *request, const cp_pick *pick);
 
 /* ---- troubles.c ---- */
 
@@ -98,18 +101,12 @@ bool cp_is_cuda_name(const char *name);
 const cp_component *cp_row_for(cp_survey *survey, const char *name);
 
 /* Maps the subject with `loader`, and appends a cp_trouble for each request that goes wrong. */
-void cp_find_troubles(cp_subject *subject, cp_loader *loader, cp_mapping *mapping,
+void cp_find_troubles(cp_subject *subject, const cp_loader *loader, cp_link_map *map,
                       cp_vector *troubles);
 
 /* Whether it keeps the file from loading or from working. */
 bool cp_is_fatal(const cp_trouble *trouble);
 bool cp_has_fatal(const cp_vector *troubles);
-
-/* ---- symbols.c ---- */
-
-/* A symbol that the user takes from this NVIDIA library and nothing mapped defines, or NULL. */
-const char *cp_undefined_symbol(cp_check *check, const cp_mapping *mapping,
-                                const cp_binding *binding);
 
 /* ---- remedies.c ---- */
 

@@ -2,8 +2,8 @@
  * would fail, such a package may be perfectly healthy. */
 #include "catalog/layouts.h"
 #include "check/check.h"
+#include "facts/facts.h"
 #include "resolve/choice.h"
-#include "resolve/facts.h"
 #include "resolve/verdict.h"
 
 /* Top-level packages that do so themselves, or that import one that does first. */
@@ -66,7 +66,7 @@ static const cp_inspection *interpreter_of(cp_survey *survey, const char *site) 
     const char *prefix = cp_strip_elements(
         survey->arena, site, CP_PER_OS("lib*/python*/*-packages", "Lib/site-packages"));
     const cp_inspection *file =
-        prefix ? cp_inspect(survey, CUPATH_LIB,
+        prefix ? cp_inspect(survey->machine, CUPATH_LIB,
                             cp_join(survey->arena, prefix, CP_PER_OS("bin/python3", "python.exe")))
                : NULL;
     return file && (file->binary.interpreter || file->binary.pe) ? file : NULL;
@@ -105,21 +105,16 @@ void cp_find_client(cp_subject *subject) {
 }
 
 /* The copy among the wheels beside the package, or NULL. */
-static const char *copy_beside(cp_check *check, const cp_client *client, const char *name) {
-    cp_survey *survey = check->survey;
+static const char *copy_beside(cp_survey *survey, const cp_client *client, const char *name) {
     const char *key = cp_join(survey->arena, client->site, name);
-    cp_search *search = cp_map_get(&check->supplies, key);
-    if (!search && (search = CP_NEW(survey->arena, cp_search)) != NULL) {
-        *search = (cp_search){.component = cp_row_for(survey, name), .file_name = name};
-        cp_place wheels = {
-            .source = CUPATH_SOURCE_WHEEL, .layout = CP_LAYOUT_WHEEL, .root = client->site};
-        if (search->component)
-            cp_scan(survey, search, &wheels);
-        search->places.count = 0;
-        cp_map_add(survey->arena, &check->supplies, key, search);
+    const char *path = cp_map_get(cp_memory(survey->machine, "copies beside"), key);
+    if (!path) {
+        cp_query query = {.component = cp_row_for(survey, name), .file_name = name};
+        cp_vector copies = cp_copies_in(survey->machine, query, CP_LAYOUT_WHEEL, client->site);
+        path = copies.count ? ((const cp_candidate *)copies.items[0])->file : "";
+        cp_map_add(survey->arena, cp_memory(survey->machine, "copies beside"), key, path);
     }
-    const cp_candidate *copy = search ? cp_at(&search->candidates, 0) : NULL;
-    return copy ? copy->file : NULL;
+    return *path ? path : NULL;
 }
 
 static const char *own_copy(cp_machine *machine, const cp_client *client, const char *name) {
@@ -128,7 +123,8 @@ static const char *own_copy(cp_machine *machine, const cp_client *client, const 
     return own ? own : cp_disk_has_entry(machine, in_torch) ? in_torch : NULL;
 }
 
-const char *cp_supplied_by_client(void *supplier, const char *name, const cp_pick *pick) {
+const char *cp_supplied_by_client(void *supplier, const cp_binding *request, const cp_pick *pick) {
+    const char *name = request->name;
     const cp_subject *subject = supplier;
     cp_survey *survey = subject->check->survey;
     /* A search path may well be what the package itself goes by. */
@@ -140,7 +136,7 @@ const char *cp_supplied_by_client(void *supplier, const char *name, const cp_pic
     unsigned left_to_loader = CP_DRIVER | (subject->client->ignores_toolkit ? CP_TOOLKIT : 0U);
     if (!row || row->product->flags & left_to_loader)
         return copy;
-    copy = copy_beside(subject->check, subject->client, name);
+    copy = copy_beside(survey, subject->client, name);
     bool searches = subject->habit == CP_HABIT_LIKELY ||
                     is_among(survey->arena, subject->client->name, searching_packages);
     if (copy || pick->file || !searches)

@@ -40,7 +40,7 @@ static void gather_file(cp_check *check, const char *path) {
         cp_is_library_file_name(cp_basename(path)) || (CP_IS_WINDOWS && cp_ends_with(path, ".pyd"));
     if (!is_library && !cp_disk_is_executable(survey->machine, path))
         return;
-    cp_inspection *file = cp_inspect(survey, CUPATH_LIB, path);
+    cp_inspection *file = cp_inspect(survey->machine, CUPATH_LIB, path);
     /* Linker scripts, stubs and builds for other processors lie in healthy directories. */
     if (file->binary.needed.count && file->flaw != CP_FLAW_STUB)
         add_subject(check, file, false);
@@ -101,12 +101,9 @@ static const char *why_unfit(cp_survey *survey, const cp_inspection *file) {
 
 static const char *path_meant(cp_check *check, const char *typed) {
     cp_machine *machine = check->survey->machine;
-    if (cp_is_absolute(typed))
-        return cp_disk_tidy(machine, typed);
-    const char *here = check->loader.working_dir;
-    const char *path =
-        here ? cp_disk_tidy(machine, cp_join_typed(machine->arena, here, typed)) : typed;
-    bool is_command = cp_basename(typed) == typed && !(here && cp_disk_has_entry(machine, path));
+    const char *path = cp_typed_path(machine, typed);
+    bool is_command =
+        cp_basename(typed) == typed && !(cp_is_absolute(path) && cp_disk_has_entry(machine, path));
     const char *command = is_command ? cp_which(machine, typed) : NULL;
     return command ? command : path;
 }
@@ -124,7 +121,7 @@ void cp_gather(cp_check *check, const char *path) {
         gather_dir(check, path, &seen, 0);
         return;
     }
-    cp_inspection *file = cp_inspect(survey, CUPATH_LIB, path);
+    cp_inspection *file = cp_inspect(survey->machine, CUPATH_LIB, path);
     const char *reason = why_unfit(survey, file);
     if (reason)
         reject(check, CUPATH_ERROR, path, reason);

@@ -1,9 +1,9 @@
 /* What cupath run would change, and the commands to suggest. */
 #include "base/shell.h"
 #include "check/check.h"
-#include "doctor/remedy.h"
+#include "fix/fix.h"
+#include "loader/loader.h"
 #include "resolve/choice.h"
-#include "sources/loader.h"
 #include "sources/python.h"
 #include "view/contents.h"
 
@@ -13,33 +13,30 @@ static int major_to_ask_for(const cp_subject *subject) {
     return asked || cp_is_program(subject->file) ? asked : subject->major;
 }
 
-/* The loader as it is under the very command that run_command() suggests. */
-static cp_loader *loader_under_run(const cp_subject *subject) {
+/* The loader as it is under the very command that run_command() suggests. Programs that need the
+ * same share a view. */
+static const cp_loader *loader_under_run(const cp_subject *subject) {
     cp_check *check = subject->check;
     cp_arena *arena = check->survey->arena;
-    const char *program = cp_is_program(subject->file) ? subject->file->path : NULL;
-    const char *key = program ? program : cp_format(arena, "%d", major_to_ask_for(subject));
+    cp_wishes wishes =
+        cp_wishes_of(check->survey, cp_is_program(subject->file) ? subject->file->path : NULL);
+    const char *key =
+        cp_format(arena, "%d %d %s %s", major_to_ask_for(subject), wishes.major,
+                  cp_join_all(arena, &wishes.sonames, " "), wishes.python ? wishes.python : "");
     cp_loader *loader = cp_map_get(&check->run_loaders, key);
     if (loader)
         return loader;
-    cp_config *config = CP_NEW(arena, cp_config);
-    cp_map *libraries = CP_NEW(arena, cp_map);
-    loader = CP_NEW(arena, cp_loader);
-    if (!config || !libraries || !loader)
-        return NULL;
-    *config = cp_config_outside_views(arena, check->survey->config);
-    config->cuda = major_to_ask_for(subject);
-    config->cuda_origin = "--cuda";
+    cp_config config = cp_config_outside_views(arena, check->survey->config);
+    config.cuda = major_to_ask_for(subject);
+    config.cuda_origin = "--cuda";
     /* What this process has loaded means nothing to the one that would be started. */
-    config->sources &= ~(1U << CUPATH_SOURCE_LOADED);
-    cp_survey *survey = cp_survey_within(check->survey, config);
-    if (survey)
-        cp_view_libraries(survey, program, libraries);
-    const char *library_path = cp_getenv(config, CP_LIBRARY_PATH);
-    *loader = (cp_loader){.survey = check->survey,
-                          .working_dir = check->loader.working_dir,
-                          .in_front = libraries,
-                          .library_path = library_path ? library_path : ""};
+    config.sources &= ~(1U << CUPATH_SOURCE_LOADED);
+    cp_map libraries = cp_view_libraries(arena, &config, &wishes);
+    const char *library_path = cp_config_variable(&config, CP_LIBRARY_PATH);
+    loader = CP_MAKE(arena, cp_loader, .machine = check->survey->machine,
+                     .working_dir = check->loader.working_dir,
+                     .in_front = cp_duplicate(arena, &libraries, sizeof libraries),
+                     .library_path = library_path ? library_path : "");
     cp_map_add(arena, &check->run_loaders, key, loader);
     return loader;
 }
@@ -55,13 +52,12 @@ static cp_map fatal_by_name(cp_arena *arena, const cp_vector *troubles) {
 
 void cp_try_run(cp_subject *subject) {
     cp_arena *arena = subject->check->survey->arena;
-    cp_loader *loader = subject->has_tried_run ? NULL : loader_under_run(subject);
-    subject->has_tried_run = true;
+    const cp_loader *loader = subject->has_tried_run ? NULL : loader_under_run(subject);
     if (!loader)
         return;
-    cp_mapping mapping;
+    cp_link_map map;
     cp_vector troubles = {0};
-    cp_find_troubles(subject, loader, &mapping, &troubles);
+    cp_find_troubles(subject, loader, &map, &troubles);
     cp_map before = fatal_by_name(arena, &subject->troubles),
            after = fatal_by_name(arena, &troubles);
     const cp_trouble *next = NULL;
@@ -73,10 +69,11 @@ void cp_try_run(cp_subject *subject) {
         const char *name = trouble->binding->name;
         if (!cp_is_fatal(trouble) || cp_map_get(&after, name))
             continue;
-        const cp_object *provider = cp_map_get(&mapping.by_name, name);
+        const cp_object *provider = cp_map_get(&map.by_name, name);
         trouble->mended_by = provider ? provider->file->path : "other copies, which do not need it";
         trouble->next = next;
     }
+    subject->has_tried_run = true;
 }
 
 /* Those that this check was given, in whatever way. */
@@ -119,20 +116,21 @@ const char *cp_remedy_for(const cp_subject *subject, const cp_trouble *trouble) 
     if (!library || library->product->flags & CP_DRIVER || trouble->kind == CP_TROUBLE_STUB)
         return NULL;
     const cp_candidate *taken =
-        provider ? cp_candidate_new(survey, library, provider->file->path, CUPATH_SOURCE_SYSTEM)
-                 : NULL;
+        provider
+            ? cp_candidate_new(survey->machine, library, provider->file->path, CUPATH_SOURCE_SYSTEM)
+            : NULL;
     if (trouble->kind == CP_TROUBLE_REFUSED)
-        return taken ? cp_fix_reinstall(survey, taken) : NULL;
+        return taken ? cp_fix_reinstall(survey->machine, taken) : NULL;
     int major = subject->major ? subject->major : cp_major_to_install(survey);
     /* The newest cuDNN is no use to a file that asks for libcudnn.so.8. */
     cp_version asked = cp_file_name_version(trouble->binding->name);
     if (!taken && asked.count &&
         !(library->product->flags & (CP_TOOLKIT | CP_SONAME_IS_NOT_VERSION))) {
         const char *wheel = cp_wheel_to_install(survey->arena, library, major);
-        return wheel ? cp_fix_pip(survey, NULL, "install",
+        return wheel ? cp_fix_pip(survey->machine, NULL, "install",
                                   cp_shell_word(survey->arena, cp_format(survey->arena, "%s==%d.*",
                                                                          wheel, asked.part[0])))
                      : NULL;
     }
-    return cp_fix_install(survey, library, cp_any_release_of(major), taken);
+    return cp_fix_install(survey->machine, library, cp_any_release_of(major), taken);
 }

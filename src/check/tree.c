@@ -1,4 +1,4 @@
-/* The part of a mapping that concerns CUDA, as a tree that outlives the check. */
+/* The part of a map that concerns CUDA, as a tree that outlives the check. */
 #include "check/check.h"
 
 struct cupath_node {
@@ -43,10 +43,10 @@ static cp_vector branches_of(const cp_subject *subject, const cp_object *user, c
 
 cupath_node *cp_tree_of(const cp_subject *subject, cp_arena *arena) {
     const char *path = subject->file->path;
-    return copy_node(
-        arena, (cupath_node){.name = cp_basename(path),
-                             .path = path,
-                             .dependencies = branches_of(subject, subject->mapping.root, arena)});
+    return copy_node(arena,
+                     (cupath_node){.name = cp_basename(path),
+                                   .path = path,
+                                   .dependencies = branches_of(subject, subject->map.root, arena)});
 }
 
 const char *cupath_node_name(const cupath_node *node) {

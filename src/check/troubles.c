@@ -1,9 +1,9 @@
 /* What goes wrong with the libraries that the loader would map. */
 #include "check/check.h"
+#include "facts/facts.h"
+#include "machine/gpus.h"
 #include "resolve/choice.h"
-#include "resolve/facts.h"
 #include "resolve/verdict.h"
-#include "sources/gpus.h"
 
 bool cp_is_cuda_name(const char *name) {
     name = cp_basename(name);
@@ -36,7 +36,8 @@ static cp_candidate *candidate_of(cp_check *check, const cp_object *object) {
     if (library)
         return library;
     const char *name = file->binary.soname ? file->binary.soname : cp_basename(file->path);
-    library = cp_candidate_new(survey, cp_row_for(survey, name), file->path, CUPATH_SOURCE_SYSTEM);
+    library = cp_candidate_new(survey->machine, cp_row_for(survey, name), file->path,
+                               CUPATH_SOURCE_SYSTEM);
     cp_map_add(survey->arena, &check->libraries, file->path, library);
     return library;
 }
@@ -51,14 +52,9 @@ static bool has_driver(cp_survey *survey) {
 }
 
 static cp_trouble judge_driver(cp_survey *survey, cp_candidate *driver) {
-    if (!cp_is_usable(survey, driver))
-        return (cp_trouble){.kind = CP_TROUBLE_WRONG_DRIVER, .detail = driver->reason};
-    CP_EACH(const cp_misfit, misfit,
-            cp_misfits_of(survey, cp_search_for(survey, driver->component), driver)) {
-        if (misfit->kind == CP_MISFIT_DRIVER)
-            return (cp_trouble){.kind = CP_TROUBLE_WRONG_DRIVER, .detail = misfit->reason};
-    }
-    return (cp_trouble){0};
+    const char *reason =
+        cp_is_usable(survey, driver) ? cp_driver_misfit(survey, driver) : driver->reason;
+    return (cp_trouble){.kind = CP_TROUBLE_WRONG_DRIVER, .detail = reason};
 }
 
 /* The loader would not notice: 12 and 13 both have a libcusparse.so.12. */
@@ -66,9 +62,10 @@ static cp_trouble judge_major(cp_check *check, const cp_binding *binding, cp_can
     cp_survey *survey = check->survey;
     const cp_product *product = library->component->product;
     cp_candidate *user = candidate_of(check, binding->user);
-    int wanted =
-        user && !(product->flags & CP_NUMBERED_AS_CUDA) ? cp_evident_major(survey, user) : 0;
-    int major = wanted ? cp_evident_major(survey, library) : 0;
+    int wanted = user && !(product->flags & CP_NUMBERED_AS_CUDA)
+                     ? cp_evident_major(survey->machine, user)
+                     : 0;
+    int major = wanted ? cp_evident_major(survey->machine, library) : 0;
     if (!major || major == wanted)
         return (cp_trouble){0};
     return (cp_trouble){.kind = CP_TROUBLE_MIXED_MAJORS,
@@ -76,7 +73,7 @@ static cp_trouble judge_major(cp_check *check, const cp_binding *binding, cp_can
 }
 
 /* A trouble without a detail is none. */
-static cp_trouble judge(cp_check *check, const cp_mapping *mapping, const cp_binding *binding) {
+static cp_trouble judge(cp_check *check, const cp_link_map *map, const cp_binding *binding) {
     cp_survey *survey = check->survey;
     bool is_cuda = cp_is_cuda_name(binding->name);
     if (!binding->provider) {
@@ -85,23 +82,24 @@ static cp_trouble judge(cp_check *check, const cp_mapping *mapping, const cp_bin
                             .detail = ""};
     }
     const cp_inspection *file = binding->provider->file;
-    if (binding->provider != mapping->root && cp_refusal(file))
-        return (cp_trouble){.kind = CP_TROUBLE_REFUSED, .detail = file->reason};
-    if (is_cuda && (file->flaw == CP_FLAW_STUB || cp_lies_among_stubs(survey, file->path)))
+    const char *detail;
+    /* Other makers' symbols may come from whatever program loads the file. */
+    cp_link_error error = cp_link_error_of(map, binding, is_cuda, &detail);
+    if (error != CP_LINK_REFUSED && is_cuda &&
+        (file->flaw == CP_FLAW_STUB || cp_lies_among_stubs(survey->machine, file->path)))
         return (cp_trouble){.kind = CP_TROUBLE_STUB, .detail = ""};
-    const char *lack = cp_missing_version(check->survey, &binding->user->file->binary,
-                                          binding->name, binding->provider->file);
-    if (lack)
-        return (cp_trouble){.kind = CP_TROUBLE_VERSION, .detail = lack};
+    if (error)
+        return (cp_trouble){.kind = error == CP_LINK_REFUSED      ? CP_TROUBLE_REFUSED
+                                    : error == CP_LINK_NO_VERSION ? CP_TROUBLE_VERSION
+                                                                  : CP_TROUBLE_SYMBOL,
+                            .detail = detail};
     cp_candidate *library = is_cuda ? candidate_of(check, binding->provider) : NULL;
     if (!library)
         return (cp_trouble){0};
-    if ((lack = cp_undefined_symbol(check, mapping, binding)) != NULL)
-        return (cp_trouble){.kind = CP_TROUBLE_SYMBOL, .detail = lack};
     cp_trouble trouble = library->component->product->flags & CP_DRIVER
                              ? judge_driver(survey, library)
                              : judge_major(check, binding, library);
-    if (!trouble.detail && binding->is_supplied)
+    if (!trouble.detail && binding->is_off_path)
         return (cp_trouble){.kind = CP_TROUBLE_SUPPLIED, .detail = ""};
     return trouble;
 }
@@ -111,13 +109,14 @@ static const char *required_part_of(cp_survey *survey, cp_candidate *library) {
     enum {
         FIRST_WITH_TODAYS_PARTS = 9
     };
-    CP_EACH(const cp_candidate, part, cp_parts_of(survey, library)) {
-        if (cp_is_required_part(survey, part))
+    CP_EACH(const cp_candidate, part, cp_parts_of(survey->machine, library)) {
+        if (cp_is_required_part(survey->machine, part))
             return cp_basename(part->path);
     }
     bool is_named_by_release = library->component->product->flags & CP_RELEASED_AS_CUDA;
-    cp_version version = is_named_by_release ? cp_release_of(survey, library)
-                                             : cp_file_name_version(cp_soname_of(survey, library));
+    cp_version version = is_named_by_release
+                             ? cp_release_of(survey->machine, library)
+                             : cp_file_name_version(cp_soname_of(survey->machine, library));
     if (version.count != (is_named_by_release ? 2 : 1) || version.part[0] < FIRST_WITH_TODAYS_PARTS)
         return NULL;
     const char *prefixes = library->component->required_parts;
@@ -126,8 +125,8 @@ static const char *required_part_of(cp_survey *survey, cp_candidate *library) {
 }
 
 /* NVRTC and cuDNN start without their parts, and fail when first used. */
-static void map_parts(cp_check *check, cp_mapping *mapping) {
-    CP_EACH(cp_object, object, &mapping->objects) {
+static void map_parts(cp_check *check, cp_link_map *map) {
+    CP_EACH(cp_object, object, &map->objects) {
         const char *soname = object->file->flaw ? NULL : object->file->binary.soname;
         cp_candidate *library =
             soname && cp_is_cuda_name(soname) ? candidate_of(check, object) : NULL;
@@ -135,30 +134,28 @@ static void map_parts(cp_check *check, cp_mapping *mapping) {
                                ? required_part_of(check->survey, library)
                                : NULL;
         if (part)
-            cp_map_opened(mapping, object, part);
+            cp_map_opened(map, object, part);
         CP_EACH(const char, name, &object->file->binary.delayed) {
             if (cp_is_cuda_name(name))
-                cp_map_opened(mapping, object, name);
+                cp_map_opened(map, object, name);
         }
     }
 }
 
-void cp_find_troubles(cp_subject *subject, cp_loader *loader, cp_mapping *mapping,
+void cp_find_troubles(cp_subject *subject, const cp_loader *loader, cp_link_map *map,
                       cp_vector *troubles) {
     cp_check *check = subject->check;
-    *mapping = (cp_mapping){.loader = loader,
-                            .host = subject->client ? subject->client->interpreter : NULL,
-                            .supply = subject->habit ? cp_supplied_by_client : NULL,
-                            .supplier = subject};
-    cp_map_file(mapping, subject->file);
-    map_parts(check, mapping);
-    CP_EACH(const cp_binding, binding, &mapping->bindings) {
-        cp_trouble found = judge(check, mapping, binding);
-        cp_trouble *trouble = found.detail ? CP_NEW(check->survey->arena, cp_trouble) : NULL;
-        if (!trouble)
-            continue;
-        *trouble = found;
-        trouble->binding = binding;
-        cp_push(check->survey->arena, troubles, trouble);
+    *map = (cp_link_map){.loader = *loader,
+                         .host = subject->client ? subject->client->interpreter : NULL,
+                         .supply = subject->habit ? cp_supplied_by_client : NULL,
+                         .supplier = subject};
+    cp_map_file(map, subject->file);
+    map_parts(check, map);
+    CP_EACH(const cp_binding, binding, &map->bindings) {
+        cp_trouble found = judge(check, map, binding);
+        found.binding = binding;
+        if (found.detail)
+            cp_push(check->survey->arena, troubles,
+                    cp_duplicate(check->survey->arena, &found, sizeof found));
     }
 }

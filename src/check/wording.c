@@ -72,7 +72,7 @@ static const char *excuse_for(const cp_subject *subject, const cp_trouble *troub
     if (!cp_is_cuda_name(binding->name))
         return "It is not NVIDIA's, and may be optional or loaded by Python beforehand.";
     const cp_component *row = cp_row_for(survey, binding->name);
-    if (subject->is_named || binding->user != subject->mapping.root || !row ||
+    if (subject->is_named || binding->user != subject->map.root || !row ||
         row->product->flags & (CP_TOOLKIT | CP_DRIVER))
         return NULL;
     return cp_format(

@@ -1,7 +1,5 @@
 #include "doctor/codes.h"
 
-#include "report/codes.h"
-
 const cp_code cp_doctor_codes[CP_DOCTOR_CODE_COUNT + 1] = {
     [CP_BAD_OVERRIDE] = {"bad-override",
                          "A CUPATH_<KIND>_<NAME> variable names a file that cannot be used.",

@@ -2,6 +2,8 @@
 #ifndef CP_DOCTOR_CODES_H
 #define CP_DOCTOR_CODES_H
 
+#include "report/report.h"
+
 typedef enum cp_doctor_code {
     CP_BAD_OVERRIDE,
     CP_UNKNOWN_VARIABLE,
@@ -46,5 +48,7 @@ typedef enum cp_doctor_code {
 
     CP_DOCTOR_CODE_COUNT
 } cp_doctor_code;
+
+extern const cp_code cp_doctor_codes[];
 
 #endif

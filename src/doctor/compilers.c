@@ -2,8 +2,8 @@
 #include "catalog/hardware.h"
 #include "catalog/targets.h"
 #include "doctor/exam.h"
-#include "doctor/remedy.h"
-#include "sources/gpus.h"
+#include "fix/fix.h"
+#include "machine/gpus.h"
 
 /* The oldest release that will do, and for what. Unknown where nothing asks for one. */
 typedef struct demand {
@@ -17,8 +17,7 @@ typedef struct ptxas_needs {
 } ptxas_needs;
 
 static void raise_to(demand *most, demand other) {
-    if (other.release.count &&
-        (!most->reason || cp_version_compare(other.release, most->release) > 0))
+    if (other.release.count && (!most->reason || cp_version_older(most->release, other.release)))
         *most = other;
 }
 
@@ -35,23 +34,22 @@ static ptxas_needs needs_of_machine(cp_exam *exam) {
     CP_EACH_WORD(arena, name, "nvrtc nvvm") {
         cp_candidate *compiler = cp_member_of_set(exam, CUPATH_LIB, name);
         if (compiler)
-            raise_to(
-                &needs.compilers,
-                (demand){cp_release_of(exam->survey, compiler),
-                         cp_concat(arena, "the PTX of ", cp_label_of(exam->survey, compiler), "")});
+            raise_to(&needs.compilers,
+                     (demand){cp_release_of(exam->machine, compiler),
+                              cp_concat(arena, "the PTX of ", cp_label_of(exam->machine, compiler),
+                                        "")});
     }
     return needs;
 }
 
 static const char *ptxas_problem(cp_exam *exam, const ptxas_needs *needs, cp_candidate *ptxas) {
-    cp_version release = cp_release_of(exam->survey, ptxas);
+    cp_version release = cp_release_of(exam->machine, ptxas);
     const char *obstacle = release.count ? cp_cannot_run(exam->survey, release.part[0]) : NULL;
     if (obstacle)
         return cp_concat(exam->arena, "too new: ", obstacle, "");
-    const demand *unmet = cp_version_compare(release, needs->gpus.release) < 0 ? &needs->gpus
-                          : cp_version_compare(release, needs->compilers.release) < 0
-                              ? &needs->compilers
-                              : NULL;
+    const demand *unmet = cp_version_older(release, needs->gpus.release)        ? &needs->gpus
+                          : cp_version_older(release, needs->compilers.release) ? &needs->compilers
+                                                                                : NULL;
     return unmet ? cp_concat(exam->arena, "too old for ", unmet->reason, "") : NULL;
 }
 
@@ -60,7 +58,7 @@ static cp_candidate *fitting_ptxas(cp_exam *exam, const ptxas_needs *needs,
     if (!ptxas_problem(exam, needs, search->choice))
         return search->choice;
     CP_EACH(cp_candidate, copy, &search->candidates) {
-        if (!copy->flaw && cp_release_of(exam->survey, copy).count &&
+        if (!copy->flaw && cp_release_of(exam->machine, copy).count &&
             !ptxas_problem(exam, needs, copy))
             return copy;
     }
@@ -76,15 +74,14 @@ static const char *install_ptxas(cp_exam *exam, const ptxas_needs *needs, cp_can
     while (cp_requirements_of(release.part[0]).major &&
            cp_cannot_run(exam->survey, release.part[0]))
         release = cp_any_release_of(release.part[0] - 1);
-    if (!cp_requirements_of(release.part[0]).major ||
-        cp_version_compare(release, least.release) < 0)
+    if (!cp_requirements_of(release.part[0]).major || cp_version_older(release, least.release))
         return NULL;
     /* Its wheel depends on these two without a version. */
     cp_vector parts = {0};
     cp_push(exam->arena, &parts, ptxas->component);
     cp_push(exam->arena, &parts, cp_component_named(CUPATH_HEADER, "crt"));
     cp_push(exam->arena, &parts, cp_component_named(CUPATH_TOOL, "cicc"));
-    return cp_fix_install_all(exam->survey, &parts, release,
+    return cp_fix_install_all(exam->machine, &parts, release,
                               cp_is_packaged(ptxas) ? ptxas
                                                     : cp_evidence_of(exam->survey)->witness);
 }
@@ -109,7 +106,7 @@ static void check_ptxas_copy(cp_exam *exam, const cp_search *search, cp_candidat
         fix = cp_shell_set(arena, cp_override_variable(arena, ptxas->component), good->path);
     if (good && is_on_path)
         fix = cp_shell_then(arena, fix,
-                            cp_fix_list(exam->survey, "PATH", cp_parent(arena, good->path), NULL));
+                            cp_fix_list(exam->machine, "PATH", cp_parent(arena, good->path), NULL));
     CP_FLAG(
         exam, CP_PTXAS_MISFIT,
         is_only_a_stand_in(exam, &needs, ptxas) ? CUPATH_NOTE : CUPATH_WARNING,
@@ -130,7 +127,7 @@ static void check_ptxas(cp_exam *exam) {
     /* An older toolkit on PATH assembles its own PTX, so only the hardware counts against it. */
     CP_EACH(cp_candidate, copy, &search->candidates) {
         if (!is_chosen && !copy->flaw && cp_disk_is_same(exam->machine, on_path, copy->path) &&
-            cp_cannot_run(exam->survey, cp_major_of(exam->survey, copy))) {
+            cp_cannot_run(exam->survey, cp_major_of(exam->machine, copy))) {
             check_ptxas_copy(exam, search, copy, true);
             return;
         }
@@ -139,31 +136,34 @@ static void check_ptxas(cp_exam *exam) {
 
 static cp_candidate *own_part(cp_exam *exam, cp_candidate *nvcc, cupath_kind kind,
                               const char *name) {
-    return cp_own_part(exam->survey, nvcc, cp_component_named(kind, name), NULL);
+    return cp_own_copy(exam->survey, nvcc, cp_component_named(kind, name), NULL);
 }
 
 /* Wheels are upgraded one by one. Others pin the runtime, so the compiler is what moves. */
 static void check_nvcc_release(cp_exam *exam, cp_candidate *nvcc) {
     cp_survey *survey = exam->survey;
-    cp_candidate *parts[] = {nvcc, own_part(exam, nvcc, CUPATH_HEADER, "cudart"),
-                             own_part(exam, nvcc, CUPATH_HEADER, "crt"),
-                             own_part(exam, nvcc, CUPATH_TOOL, "cicc")};
-    cp_candidate *odd = NULL;
+    cp_candidate *runtime = own_part(exam, nvcc, CUPATH_HEADER, "cudart"), *odd = NULL;
+    cp_version wanted = cp_release_of(survey->machine, runtime ? runtime : nvcc);
     cp_vector to_move = {0};
-    cp_version wanted = cp_release_of(survey, parts[1] ? parts[1] : nvcc);
-    for (size_t index = 0; index < CP_COUNT(parts); index++) {
-        cp_version release = parts[index] ? cp_release_of(survey, parts[index]) : (cp_version){0};
-        if (!odd && cp_version_compare(release, cp_release_of(survey, nvcc)) != 0)
-            odd = parts[index];
-        if (parts[index] && cp_version_compare(release, wanted) != 0)
-            cp_push(exam->arena, &to_move, parts[index]->component);
+    if (cp_version_differs(cp_release_of(survey->machine, nvcc), wanted))
+        cp_push(exam->arena, &to_move, nvcc->component);
+    for (size_t index = 0; index < cp_relation_count; index++) {
+        const cp_relation *relation = &cp_relations[index];
+        cp_candidate *own = relation->rule == CP_SAME_RELEASE
+                                ? cp_own_copy(survey, nvcc, cp_subject_of(relation), NULL)
+                                : NULL;
+        if (own && !odd && cp_breaks_rule(survey, relation->rule, own, nvcc))
+            odd = own;
+        if (own && cp_version_differs(cp_release_of(survey->machine, own), wanted))
+            cp_push(exam->arena, &to_move, own->component);
     }
     if (odd)
         CP_FLAG(exam, CP_NVCC_MISFIT, CUPATH_ERROR,
                 cp_format(exam->arena, "%s compiles with %s, of another release.",
                           cp_named_with_path(exam, nvcc), cp_named_with_path(exam, odd)),
                 {nvcc->path, odd->path},
-                cp_is_packaged(nvcc) ? cp_fix_install_all(survey, &to_move, wanted, nvcc) : NULL);
+                cp_is_packaged(nvcc) ? cp_fix_install_all(survey->machine, &to_move, wanted, nvcc)
+                                     : NULL);
 }
 
 static void check_nvcc_headers(cp_exam *exam, cp_candidate *nvcc) {
@@ -175,34 +175,34 @@ static void check_nvcc_headers(cp_exam *exam, cp_candidate *nvcc) {
             cp_push(exam->arena, &files, headers->file);
         }
     }
-    cp_version release = lacking.count ? cp_release_of(exam->survey, nvcc) : (cp_version){0};
+    cp_version release = lacking.count ? cp_release_of(exam->machine, nvcc) : (cp_version){0};
     if (lacking.count)
         CP_FLAG(exam, CP_NVCC_INCOMPLETE, CUPATH_NOTE,
                 cp_format(exam->arena, "%s cannot compile until its installation has %s.",
                           cp_named_with_path(exam, nvcc),
                           cp_join_all(exam->arena, &files, " and ")),
                 {nvcc->path},
-                release.count ? cp_fix_install_all(exam->survey, &lacking, release, nvcc) : NULL);
+                release.count ? cp_fix_install_all(exam->machine, &lacking, release, nvcc) : NULL);
 }
 
 static void check_host_compiler(cp_exam *exam, cp_candidate *nvcc) {
-    const cp_config *config = exam->survey->config;
-    const char *flags = cp_getenv(config, "NVCC_PREPEND_FLAGS");
-    if (cp_getenv(config, "NVCC_CCBIN") || (flags && strstr(flags, "-ccbin")))
+    const char *flags = cp_getenv(exam->machine, "NVCC_PREPEND_FLAGS");
+    if (cp_getenv(exam->machine, "NVCC_CCBIN") || (flags && strstr(flags, "-ccbin")))
         return;
-    CP_EACH_WORD(exam->arena, name,
-                 CP_PER_OS("g++ c++ " CP_PROCESSOR "-conda-linux-gnu-c++", "cl.exe")) {
+    CP_EACH_WORD(
+        exam->arena, name,
+        cp_for_processor(exam->machine, CP_PER_OS("g++ c++ @-conda-linux-gnu-c++", "cl.exe"))) {
         if (cp_which(exam->machine, name))
             return;
     }
-    const char *prefix = cp_conda_prefix_of(exam->survey, nvcc);
+    const char *prefix = cp_conda_prefix_of(exam->machine, nvcc);
     CP_FLAG(exam, CP_NO_HOST_COMPILER, CUPATH_NOTE,
             cp_format(exam->arena, "%s needs a host compiler, and there is no %s on PATH%s.",
                       cp_named_with_path(exam, nvcc), CP_PER_OS("g++", "cl.exe"),
                       CP_PER_OS("", ". Visual Studio's x64 Native Tools Command Prompt has it")),
             {nvcc->path},
-            prefix ? cp_fix_conda(exam->survey, prefix, "cxx-compiler")
-                   : cp_fix_system_package(exam->survey, "g++", "gcc-c++"));
+            prefix ? cp_fix_conda(exam->machine, prefix, "cxx-compiler")
+                   : cp_fix_system_package(exam->machine, "g++", "gcc-c++"));
 }
 
 void cp_check_compilers(cp_exam *exam) {

@@ -1,8 +1,8 @@
 /* The driver's libraries against the kernel module, the GPUs and the loader. */
 #include "doctor/exam.h"
-#include "doctor/remedy.h"
-#include "sources/gpus.h"
-#include "sources/loader.h"
+#include "fix/fix.h"
+#include "loader/loader.h"
+#include "machine/gpus.h"
 
 static void check_presence(cp_exam *exam, const cp_search *search) {
     cp_arena *arena = exam->arena;
@@ -25,21 +25,21 @@ static void check_presence(cp_exam *exam, const cp_search *search) {
 /* Windows has no such module. Nor have WSL and Jetson, whose libraries' names give no version. */
 static void check_module(cp_exam *exam, cp_candidate *driver) {
     const cp_gpu *gpu = cp_at(cp_gpus_of(exam->machine), 0);
-    if (CP_IS_WINDOWS || cp_kernel_driver(exam->machine) || !cp_version_of(exam->survey, driver) ||
+    if (CP_IS_WINDOWS || cp_kernel_driver(exam->machine) || !cp_version_of(exam->machine, driver) ||
         (gpu && gpu->model))
         return;
     CP_FLAG(exam, CP_NO_KERNEL_MODULE, gpu ? CUPATH_ERROR : CUPATH_NOTE,
             cp_format(exam->arena, "Driver %s is installed (%s), but %s.",
-                      cp_version_of(exam->survey, driver), driver->path,
+                      cp_version_of(exam->machine, driver), driver->path,
                       gpu ? "its kernel module is not running"
                           : "no kernel module or GPU can be seen from here"),
-            {driver->path}, gpu ? cp_as_root(exam->survey, "modprobe nvidia") : NULL);
+            {driver->path}, gpu ? cp_as_root(exam->machine, "modprobe nvidia") : NULL);
 }
 
-/* Below 0 where the library is older than the kernel module, and 0 where either is unknown. */
-static int against_kernel(cp_exam *exam, cp_candidate *library) {
-    return cp_version_compare(cp_version_parse(cp_version_of(exam->survey, library)),
-                              cp_version_parse(cp_kernel_driver(exam->machine)));
+static bool stands_to_kernel(cp_exam *exam, cp_candidate *library,
+                             bool (*relation)(cp_version, cp_version)) {
+    return relation(cp_version_parse(cp_kernel_driver(exam->machine)),
+                    cp_version_parse(cp_version_of(exam->machine, library)));
 }
 
 static bool has_sibling(cp_exam *exam, const char *path, const char *stem, const char *version) {
@@ -54,11 +54,11 @@ static bool is_compat(cp_exam *exam, cp_candidate *driver) {
     const char *path = cp_disk_real_path(exam->machine, driver->path);
     if (strstr(cp_parent(exam->arena, path), "compat"))
         return true;
-    if (has_sibling(exam, path, "libnvidia-ml.so.", cp_version_of(exam->survey, driver)))
+    if (has_sibling(exam, path, "libnvidia-ml.so.", cp_version_of(exam->machine, driver)))
         return false;
     CP_EACH_WORD(exam->arena, name, "cuda nvml") {
         CP_EACH(cp_candidate, copy, &cp_exam_search(exam, CUPATH_LIB, name)->candidates) {
-            if (!copy->flaw && against_kernel(exam, copy) == 0)
+            if (!copy->flaw && stands_to_kernel(exam, copy, cp_version_same))
                 return true;
         }
     }
@@ -67,9 +67,9 @@ static bool is_compat(cp_exam *exam, cp_candidate *driver) {
 
 /* Returns whether the driver was upgraded under its running module. */
 static bool check_upgrade(cp_exam *exam, cp_candidate *driver, cp_candidate *nvml) {
-    if (driver && (against_kernel(exam, driver) <= 0 || is_compat(exam, driver)))
+    if (driver && (!stands_to_kernel(exam, driver, cp_version_older) || is_compat(exam, driver)))
         driver = NULL;
-    if (nvml && against_kernel(exam, nvml) <= 0)
+    if (nvml && !stands_to_kernel(exam, nvml, cp_version_older))
         nvml = NULL;
     cp_candidate *newer = driver ? driver : nvml;
     if (newer)
@@ -77,9 +77,9 @@ static bool check_upgrade(cp_exam *exam, cp_candidate *driver, cp_candidate *nvm
                 cp_format(exam->arena,
                           "%s is of driver %s, but the running kernel module is %s (\"Driver/"
                           "library version mismatch\"). A reboot loads the new module.",
-                          newer->path, cp_version_of(exam->survey, newer),
+                          newer->path, cp_version_of(exam->machine, newer),
                           cp_kernel_driver(exam->machine)),
-                {newer->path, nvml ? nvml->path : NULL}, cp_as_root(exam->survey, "reboot"));
+                {newer->path, nvml ? nvml->path : NULL}, cp_as_root(exam->machine, "reboot"));
     return newer != NULL;
 }
 
@@ -97,7 +97,7 @@ static void check_copies(cp_exam *exam, const cp_search *search) {
                 {copy->path},
                 copy->source == CUPATH_SOURCE_OVERRIDE
                     ? cp_shell_set(exam->arena, copy->variable, NULL)
-                    : cp_fix_loader(exam->survey, copy->path, is_chosen ? NULL : search->choice));
+                    : cp_fix_loader(exam->machine, copy->path, is_chosen ? NULL : search->choice));
     }
 }
 
@@ -105,12 +105,12 @@ static void check_copies(cp_exam *exam, const cp_search *search) {
 static void check_reach(cp_exam *exam, const cp_candidate *driver) {
     const char *dir = cp_parent(exam->arena, driver->path);
     if (driver->source == CUPATH_SOURCE_STANDARD &&
-        !cp_pick_for_others(exam, driver->component->file))
+        !cp_loader_gives(exam->machine, driver->component->file))
         CP_FLAG(exam, CP_DRIVER_OFF_PATH, cp_after(dir, "/run/") ? CUPATH_NOTE : CUPATH_WARNING,
                 cp_format(exam->arena,
                           "The driver is %s, where the loader does not look for other programs.",
                           driver->path),
-                {driver->path}, cp_fix_list(exam->survey, CP_LIBRARY_PATH, dir, NULL));
+                {driver->path}, cp_fix_list(exam->machine, CP_LIBRARY_PATH, dir, NULL));
 }
 
 void cp_check_driver(cp_exam *exam) {

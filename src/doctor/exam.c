@@ -9,27 +9,12 @@ cp_search *cp_exam_search(cp_exam *exam, cupath_kind kind, const char *name) {
     return search ? search : (cp_search *)&nothing;
 }
 
-/* The rules ask for spare copies of these, and they date the installations. */
-static bool needs_every_copy(const cp_component *component) {
-    return component->product->flags & CP_DRIVER ||
-           component->product == cp_components[0].product ||
-           component < &cp_components[CP_WITNESS_COUNT] || cp_equal(component->name, "ptxas");
-}
-
-/* Once every choice is made, a spare copy matters only where other programs would look. */
 static void judge_components(cp_exam *exam) {
     for (size_t index = 0; index < cp_component_count && !exam->arena->fault; index++) {
         const cp_component *component = &cp_components[index];
         cp_search *search = cp_exam_search(exam, component->kind, component->name);
-        cp_choose(exam->survey, search);
-        cp_push(exam->arena, &exam->searches, search);
-    }
-    CP_EACH(cp_search, search, &exam->searches) {
-        if (search->choice && !needs_every_copy(search->component))
-            search->sources &= ~(1U << CUPATH_SOURCE_INFERRED | 1U << CUPATH_SOURCE_STANDARD);
-    }
-    CP_EACH(cp_search, search, &exam->searches) {
         cp_judge_all(exam->survey, search);
+        cp_push(exam->arena, &exam->searches, search);
     }
 }
 
@@ -42,9 +27,6 @@ void cp_examine(cp_exam *exam, cp_survey *survey, cupath_report *report) {
     };
     *exam = (cp_exam){
         .survey = survey, .arena = survey->arena, .machine = survey->machine, .report = report};
-    static const cp_binary plain = {0};
-    exam->loader.survey = survey;
-    exam->program.binary = &plain;
     exam->major = cp_evidence_of(survey)->major;
     judge_components(exam);
     for (size_t index = 0; index < CP_COUNT(rules) && !exam->arena->fault; index++)
@@ -62,17 +44,13 @@ cupath_finding *cp_flag(cupath_report *report, const cp_flagged *finding) {
 
 cp_candidate *cp_member_of_set(cp_exam *exam, cupath_kind kind, const char *name) {
     cp_candidate *choice = cp_exam_search(exam, kind, name)->choice;
-    int major = choice ? cp_major_of(exam->survey, choice) : 0;
+    int major = choice ? cp_major_of(exam->machine, choice) : 0;
     return major && exam->major && major != exam->major ? NULL : choice;
-}
-
-const cp_inspection *cp_pick_for_others(cp_exam *exam, const char *name) {
-    return cp_loader_pick(&exam->loader, &exam->program, name).file;
 }
 
 bool cp_is_loaders_pick(cp_exam *exam, const cp_candidate *library) {
     const cp_inspection *pick = library->component->kind == CUPATH_LIB
-                                    ? cp_pick_for_others(exam, cp_basename(library->path))
+                                    ? cp_loader_gives(exam->machine, cp_basename(library->path))
                                     : NULL;
     return pick && cp_disk_is_same(exam->machine, pick->path, library->path);
 }
@@ -82,5 +60,6 @@ bool cp_is_packaged(const cp_candidate *candidate) {
 }
 
 const char *cp_named_with_path(cp_exam *exam, cp_candidate *candidate) {
-    return cp_format(exam->arena, "%s (%s)", cp_label_of(exam->survey, candidate), candidate->path);
+    return cp_format(exam->arena, "%s (%s)", cp_label_of(exam->machine, candidate),
+                     candidate->path);
 }

@@ -4,10 +4,10 @@
 
 #include "base/shell.h"
 #include "doctor/codes.h"
+#include "facts/facts.h"
+#include "loader/loader.h"
 #include "report/report.h"
 #include "resolve/choice.h"
-#include "resolve/facts.h"
-#include "resolve/loader_rules.h"
 #include "resolve/verdict.h"
 
 typedef struct cp_exam {
@@ -18,8 +18,6 @@ typedef struct cp_exam {
     cp_vector searches; /* One for each component. Each candidate in it is judged. */
     int major;          /* The set's, or 0. */
     cp_map repairs;     /* For each wheel that has lost files, by name: what brings them back. */
-    cp_loader loader;
-    cp_importer program; /* Stands for any program without a run path. */
 } cp_exam;
 
 /* Any member but the first three may be left out. */
@@ -44,10 +42,7 @@ cp_search *cp_exam_search(cp_exam *exam, cupath_kind kind, const char *name);
 /* The chosen copy, unless it is of another major than the set. */
 cp_candidate *cp_member_of_set(cp_exam *exam, cupath_kind kind, const char *name);
 
-/* The file that a program gets when it asks the loader for this name, or NULL. */
-const cp_inspection *cp_pick_for_others(cp_exam *exam, const char *name);
-
-/* Whether that is this copy. */
+/* Whether a program that asks the loader for its name gets this copy. */
 bool cp_is_loaders_pick(cp_exam *exam, const cp_candidate *library);
 
 /* Whether it lies in a wheel or a conda environment, whose programs use it whatever else exists. */

@@ -1,7 +1,7 @@
 /* Rejected files that other programs would use, or that leave a component with no copy. */
 #include "doctor/rejected.h"
-#include "doctor/remedy.h"
-#include "sources/gpus.h"
+#include "fix/fix.h"
+#include "machine/gpus.h"
 
 /* Files that one command mends make one finding. */
 typedef struct damage {
@@ -62,7 +62,7 @@ static void check_stale_entry(cp_exam *exam, cp_vector *damages, const cp_candid
                CUPATH_NOTE,
                cp_format(exam->arena, "The loader's cache lists %s, which is gone.", file->path),
                {file->path},
-               cp_as_root(exam->survey, "/sbin/ldconfig")},
+               cp_as_root(exam->machine, "/sbin/ldconfig")},
            file);
 }
 
@@ -71,8 +71,8 @@ static bool leaves_nothing(cp_exam *exam, const cp_search *search, cp_candidate 
     if (file->component->product->flags & CP_DRIVER)
         return !search->choice && cp_kernel_driver(exam->machine);
     bool has_stand_in = search->choice &&
-                        (!cp_is_packaged(file) || cp_major_of(exam->survey, file) != exam->major ||
-                         cp_majors_agree(exam->survey, file, search->choice));
+                        (!cp_is_packaged(file) || cp_major_of(exam->machine, file) != exam->major ||
+                         cp_majors_agree(exam->machine, file, search->choice));
     return !has_stand_in && (file->flaw != CP_FLAW_STUB || cp_is_packaged(file));
 }
 

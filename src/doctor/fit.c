@@ -1,13 +1,13 @@
 /* Copies that do not fit the set: those that were chosen, and those that other programs take. */
 #include "catalog/relations.h"
 #include "doctor/rejected.h"
-#include "doctor/remedy.h"
+#include "fix/fix.h"
 
 /* A library also carries its headers' misfits, which are reported for the headers. */
 static bool is_subject(const cp_component *component) {
     for (size_t index = 0; index < cp_relation_count; index++) {
-        if (cp_relations[index].subject_kind == component->kind &&
-            cp_equal(cp_relations[index].subject, component->name))
+        if (cp_relations[index].rule < CP_SAME_RELEASE &&
+            cp_subject_of(&cp_relations[index]) == component)
             return true;
     }
     return false;
@@ -25,11 +25,11 @@ static const cp_misfit *clash_of(cp_exam *exam, const cp_search *search, cp_cand
 
 /* Headers must be no newer than their user. A linker serves every older release of its major. */
 static const char *install_to_fit(cp_exam *exam, cp_candidate *copy, cp_candidate *anchor) {
-    cp_version release = cp_release_of(exam->survey, anchor);
-    bool is_exact = copy->component->kind == CUPATH_HEADER || !cp_site_of(exam->survey, copy);
+    cp_version release = cp_release_of(exam->machine, anchor);
+    bool is_exact = copy->component->kind == CUPATH_HEADER || !cp_site_of(exam->machine, copy);
     if (!is_exact || !(anchor->component->product->flags & CP_RELEASED_AS_CUDA))
         release = cp_any_release_of(exam->major);
-    return cp_fix_install(exam->survey, copy->component, release,
+    return cp_fix_install(exam->machine, copy->component, release,
                           cp_is_packaged(copy) ? copy : anchor);
 }
 
@@ -40,15 +40,15 @@ static const char *fix_for(cp_exam *exam, const cp_search *search, cp_candidate 
     const char *fix = NULL;
     if (copy != search->choice && !cp_is_packaged(copy))
         fix = copy->component->kind == CUPATH_LIB
-                  ? cp_fix_loader(exam->survey, copy->path, search->choice)
-                  : cp_fix_home(exam->survey, copy->variable, search->choice);
+                  ? cp_fix_loader(exam->machine, copy->path, search->choice)
+                  : cp_fix_home(exam->machine, copy->variable, search->choice);
     return fix ? fix : install_to_fit(exam, copy, anchor);
 }
 
 /* Newer headers of one major mostly compile. A library that only stands in beside the user's
  * packages may never be used, least of all one of another major. */
 static cupath_severity severity_of(cp_exam *exam, cp_candidate *choice, cp_candidate *anchor) {
-    bool share_major = cp_majors_agree(exam->survey, choice, anchor);
+    bool share_major = cp_majors_agree(exam->machine, choice, anchor);
     if (choice->component->kind == CUPATH_HEADER)
         return share_major ? CUPATH_WARNING : CUPATH_ERROR;
     if (choice->source > CUPATH_SOURCE_CONDA && cp_is_packaged(anchor))
@@ -74,7 +74,7 @@ static bool is_taken_with(cp_exam *exam, const cp_search *search, cp_candidate *
                           cp_candidate *anchor) {
     if (copy->component->kind == CUPATH_HEADER)
         return copy == cp_at(&search->candidates, 0) && copy->source == CUPATH_SOURCE_CUDA_HOME;
-    if (!cp_majors_agree(exam->survey, copy, anchor))
+    if (!cp_majors_agree(exam->machine, copy, anchor))
         return false;
     /* LD_LIBRARY_PATH outranks the run paths by which a wheel finds its neighbours. */
     return cp_is_packaged(copy)
@@ -116,26 +116,27 @@ static void check_headers_remain(cp_exam *exam) {
                           "There are no usable headers of %s. Those in %s cannot be used: %s.",
                           cp_join_all(arena, &names, ", "), first->path, first->reason),
                 {first->path, beside->path},
-                cp_fix_install_all(exam->survey, &lacking,
+                cp_fix_install_all(exam->machine, &lacking,
                                    cp_any_release_of(cp_major_to_install(exam->survey)), beside));
 }
 
 static void check_incomplete(cp_exam *exam, cp_candidate *library, const cp_misfit *misfit) {
     cp_candidate *broken = misfit->other ? misfit->other : library;
-    const cp_package *wheel = cp_wheel_of(exam->survey, library);
+    const cp_package *wheel = cp_wheel_of(exam->machine, library);
     if (wheel && cp_map_get(&exam->repairs, wheel->name))
         return;
     CP_FLAG(exam, CP_MISSING_PART, CUPATH_WARNING,
             cp_format(exam->arena, "%s is incomplete: %s.", cp_named_with_path(exam, library),
                       misfit->reason),
             {broken->path, library->path},
-            misfit->other ? cp_fix_repair(exam, broken) : cp_fix_reinstall(exam->survey, library));
+            misfit->other ? cp_fix_repair(exam, broken) : cp_fix_reinstall(exam->machine, library));
 }
 
 static void check_apart(cp_exam *exam, cp_candidate *part, const cp_misfit *misfit) {
     cp_survey *survey = exam->survey;
     if (part->source == CUPATH_SOURCE_OVERRIDE &&
-        cp_version_compare(cp_release_of(survey, part), cp_release_of(survey, misfit->other)) != 0)
+        cp_version_differs(cp_release_of(survey->machine, part),
+                           cp_release_of(survey->machine, misfit->other)))
         CP_FLAG(exam, CP_VERSION_MISFIT, CUPATH_WARNING,
                 cp_format(exam->arena, "%s names %s, but %s.", part->variable,
                           cp_named_with_path(exam, part), misfit->reason),
@@ -146,21 +147,20 @@ static void check_apart(cp_exam *exam, cp_candidate *part, const cp_misfit *misf
 static void check_partnerless(cp_exam *exam, const cp_search *search, cp_candidate *compiler,
                               const cp_misfit *misfit) {
     if (!search->choice || compiler == search->choice || cp_is_packaged(search->choice) ||
-        cp_major_of(exam->survey, compiler) != exam->major)
+        cp_major_of(exam->machine, compiler) != exam->major)
         return;
     cp_vector partners = {0};
     for (size_t index = 0; index < cp_relation_count; index++) {
         const cp_relation *relation = &cp_relations[index];
         if (cp_equal(relation->anchor, compiler->component->name))
-            cp_push(exam->arena, &partners,
-                    cp_component_named(relation->subject_kind, relation->subject));
+            cp_push(exam->arena, &partners, cp_subject_of(relation));
     }
     CP_FLAG(exam, CP_VERSION_MISFIT, CUPATH_WARNING,
             cp_format(exam->arena, "Other programs use %s, but %s. cupath uses %s.",
                       cp_named_with_path(exam, compiler), misfit->reason,
                       cp_named_with_path(exam, search->choice)),
             {compiler->path, search->choice->path},
-            cp_fix_install_all(exam->survey, &partners, cp_release_of(exam->survey, compiler),
+            cp_fix_install_all(exam->machine, &partners, cp_release_of(exam->machine, compiler),
                                compiler));
 }
 

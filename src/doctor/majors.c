@@ -1,7 +1,7 @@
 /* The set's CUDA major against the hardware, the components and the Python packages. */
 #include "catalog/hardware.h"
 #include "doctor/rejected.h"
-#include "doctor/remedy.h"
+#include "fix/fix.h"
 
 static void check_presence(cp_exam *exam) {
     const cp_config *config = exam->survey->config;
@@ -23,7 +23,7 @@ static void check_presence(cp_exam *exam) {
             : config->sources == CP_ALL_SOURCES
                 ? "No CUDA was found in wheels, conda or the system's directories."
                 : "No CUDA was found in the sources that were asked for.",
-            .fix = cp_fix_install_all(exam->survey, &basics,
+            .fix = cp_fix_install_all(exam->machine, &basics,
                                       cp_any_release_of(cp_major_to_install(exam->survey)), NULL));
 }
 
@@ -32,8 +32,8 @@ static void list_wheels(cp_exam *exam, const char *site, int major, cp_vector *c
                         cp_vector *names) {
     CP_EACH(const cp_search, search, &exam->searches) {
         CP_EACH(cp_candidate, copy, &search->candidates) {
-            const cp_package *wheel = cp_wheel_of(exam->survey, copy);
-            if (wheel && cp_major_of(exam->survey, copy) == major &&
+            const cp_package *wheel = cp_wheel_of(exam->machine, copy);
+            if (wheel && cp_major_of(exam->machine, copy) == major &&
                 cp_equal(cp_parent(exam->arena, wheel->record), site)) {
                 cp_push(exam->arena, components, copy->component);
                 cp_push_unique(exam->arena, names, wheel->name);
@@ -45,19 +45,22 @@ static void list_wheels(cp_exam *exam, const char *site, int major, cp_vector *c
 /* Replaces the installation around `old` with one of `major`. */
 static const char *change_major(cp_exam *exam, cp_candidate *old, int major) {
     cp_survey *survey = exam->survey;
-    const char *site = cp_site_of(survey, old), *prefix = cp_conda_prefix_of(survey, old);
+    const char *site = cp_site_of(survey->machine, old),
+               *prefix = cp_conda_prefix_of(survey->machine, old);
     if (prefix)
-        return cp_fix_conda(survey, prefix, cp_format(exam->arena, "cuda-version=%d", major));
+        return cp_fix_conda(survey->machine, prefix,
+                            cp_format(exam->arena, "cuda-version=%d", major));
     cp_vector components = {0}, names = {0};
     if (site)
-        list_wheels(exam, site, cp_major_of(survey, old), &components, &names);
+        list_wheels(exam, site, cp_major_of(survey->machine, old), &components, &names);
     for (size_t index = 0; !names.count && index < CP_WITNESS_COUNT; index++)
         cp_push(exam->arena, &components, &cp_components[index]);
-    const char *removal =
-        names.count ? cp_fix_pip(survey, site, "uninstall", cp_join_all(exam->arena, &names, " "))
-                    : NULL;
-    return cp_shell_then(exam->arena, removal,
-                         cp_fix_install_all(survey, &components, cp_any_release_of(major), old));
+    const char *removal = names.count ? cp_fix_pip(survey->machine, site, "uninstall",
+                                                   cp_join_all(exam->arena, &names, " "))
+                                      : NULL;
+    return cp_shell_then(
+        exam->arena, removal,
+        cp_fix_install_all(survey->machine, &components, cp_any_release_of(major), old));
 }
 
 static int newest_runnable_major(cp_exam *exam) {
@@ -93,7 +96,8 @@ static cp_candidate *selected_copy(cp_exam *exam, int major) {
     CP_EACH(const cp_search, search, &exam->searches) {
         CP_EACH(cp_candidate, copy, &search->candidates) {
             if (search->component->product->flags & CP_TOOLKIT && !copy->flaw &&
-                copy->source <= CUPATH_SOURCE_CUDA_HOME && cp_major_of(exam->survey, copy) == major)
+                copy->source <= CUPATH_SOURCE_CUDA_HOME &&
+                cp_major_of(exam->machine, copy) == major)
                 return copy;
         }
     }
@@ -110,9 +114,9 @@ static void check_passed_over(cp_exam *exam) {
     if (cp_is_packaged(copy))
         fix = change_major(exam, copy, exam->major);
     else if (copy->source == CUPATH_SOURCE_LIBRARY_PATH)
-        fix = cp_fix_loader(exam->survey, copy->path, NULL);
+        fix = cp_fix_loader(exam->machine, copy->path, NULL);
     else if (copy->source == CUPATH_SOURCE_CUDA_HOME)
-        fix = cp_fix_home(exam->survey, copy->variable, evidence->witness);
+        fix = cp_fix_home(exam->machine, copy->variable, evidence->witness);
     CP_FLAG(exam, CP_CANNOT_RUN, CUPATH_WARNING,
             cp_format(exam->arena, "Other programs may take %s, but %s. cupath uses CUDA %d.",
                       copy->path, obstacle, exam->major),
@@ -133,32 +137,33 @@ static const char *remove_twins(cp_exam *exam, const cp_vector *odd) {
     cp_vector names = {0};
     const char *site = NULL;
     CP_EACH(const cp_candidate, copy, odd) {
-        const cp_package *wheel = cp_wheel_of(exam->survey, copy);
+        const cp_package *wheel = cp_wheel_of(exam->machine, copy);
         if (wheel && !(copy->component->product->flags & CP_TOOLKIT)) {
             site = cp_parent(exam->arena, wheel->record);
             cp_push_unique(exam->arena, &names, wheel->name);
         }
     }
-    return site ? cp_fix_pip(exam->survey, site, "uninstall", cp_join_all(exam->arena, &names, " "))
-                : NULL;
+    return site
+               ? cp_fix_pip(exam->machine, site, "uninstall", cp_join_all(exam->arena, &names, " "))
+               : NULL;
 }
 
 static cp_version release_of_set(cp_exam *exam) {
     for (size_t index = 0; index < CP_WITNESS_COUNT; index++) {
         cp_candidate *basic = cp_member_of_set(exam, CUPATH_LIB, cp_components[index].name);
-        if (basic && cp_release_of(exam->survey, basic).count)
-            return cp_release_of(exam->survey, basic);
+        if (basic && cp_release_of(exam->machine, basic).count)
+            return cp_release_of(exam->machine, basic);
     }
     return cp_any_release_of(exam->major);
 }
 
 /* False where the set's major has no such wheel, or has one that simply lacks the component. */
 static bool can_be_replaced(cp_exam *exam, const cp_candidate *odd) {
-    const char *site = cp_site_of(exam->survey, odd);
+    const char *site = cp_site_of(exam->machine, odd);
     const char *name = cp_wheel_to_install(exam->arena, odd->component, exam->major);
     cp_vector installed = {0};
     if (site)
-        cp_wheels_in(exam->survey, site, name, &installed);
+        cp_wheels_in(exam->machine, site, name, &installed);
     return !site || (name && !installed.count);
 }
 
@@ -170,7 +175,7 @@ static const char *complete_set(cp_exam *exam, const cp_vector *odd) {
     CP_EACH(const cp_candidate, copy, odd) {
         cp_push(exam->arena, &components, copy->component);
     }
-    const char *fix = cp_fix_install_all(exam->survey, &components, release_of_set(exam),
+    const char *fix = cp_fix_install_all(exam->machine, &components, release_of_set(exam),
                                          cp_evidence_of(exam->survey)->witness);
     return fix ? cp_shell_then(exam->arena, remove_twins(exam, odd), fix) : NULL;
 }
@@ -210,7 +215,7 @@ static void check_one_major(cp_exam *exam) {
         cp_candidate *choice = search->choice;
         if (!choice || cp_member_of_set(exam, choice->component->kind, choice->component->name))
             continue;
-        const cp_package *wheel = cp_wheel_of(exam->survey, choice);
+        const cp_package *wheel = cp_wheel_of(exam->machine, choice);
         if ((wheel && cp_map_get(&exam->repairs, wheel->name)) ||
             cp_awaits_repair(exam, choice->component))
             continue;
@@ -231,15 +236,16 @@ static void check_client(cp_exam *exam, const cp_package *client) {
     if (number) {
         wanted = cp_format(arena, "%.*s%d%s", (int)(number - client->name), client->name,
                            exam->major, number + strspn(number, "0123456789"));
-        removal = cp_fix_pip(exam->survey, site, "uninstall",
+        removal = cp_fix_pip(exam->machine, site, "uninstall",
                              cp_concat(arena, client->name, " ", wanted));
     }
-    CP_FLAG(exam, CP_CLIENT_MAJOR, CUPATH_WARNING,
-            cp_format(arena, "%s %s is built for CUDA %d, but the set is for CUDA %d.",
-                      client->name, client->version, client->number, exam->major),
-            {client->record},
-            cp_shell_then(arena, removal,
-                          cp_fix_pip(exam->survey, site, "install", cp_shell_word(arena, wanted))));
+    CP_FLAG(
+        exam, CP_CLIENT_MAJOR, CUPATH_WARNING,
+        cp_format(arena, "%s %s is built for CUDA %d, but the set is for CUDA %d.", client->name,
+                  client->version, client->number, exam->major),
+        {client->record},
+        cp_shell_then(arena, removal,
+                      cp_fix_pip(exam->machine, site, "install", cp_shell_word(arena, wanted))));
 }
 
 void cp_check_majors(cp_exam *exam) {

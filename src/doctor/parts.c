@@ -1,28 +1,28 @@
 /* cuDNN opens its parts by name, so the loader can mix them with those of another version. */
 #include "doctor/exam.h"
-#include "doctor/remedy.h"
-#include "sources/loader.h"
+#include "fix/fix.h"
+#include "loader/loader.h"
 
 static cp_candidate *as_copy_of(cp_exam *exam, const cp_candidate *library, const char *path) {
-    return cp_candidate_new(exam->survey, library->component, path, CUPATH_SOURCE_SYSTEM);
+    return cp_candidate_new(exam->machine, library->component, path, CUPATH_SOURCE_SYSTEM);
 }
 
 /* The version of `other` where that is known to differ from the library's, else NULL. */
 static const char *odd_version(cp_exam *exam, cp_candidate *library, cp_candidate *other) {
-    const char *version = other ? cp_version_of(exam->survey, other) : NULL;
-    cp_version own = cp_version_parse(cp_version_of(exam->survey, library));
-    return cp_version_compare(cp_version_cut(cp_version_parse(version), 3), own) ? version : NULL;
+    const char *version = other ? cp_version_of(exam->machine, other) : NULL;
+    cp_version own = cp_version_parse(cp_version_of(exam->machine, library));
+    return cp_version_differs(cp_version_cut(cp_version_parse(version), 3), own) ? version : NULL;
 }
 
 /* The names of every part of this major that the loader can reach. */
 static cp_vector reachable_parts(cp_exam *exam, const cp_candidate *library) {
     const char *prefix = library->component->parts;
-    const char *suffix = strstr(cp_soname_of(exam->survey, library), CP_PER_OS(".so.", "64_"));
-    cp_vector entries = {0}, names = {0};
+    const char *suffix = strstr(cp_soname_of(exam->machine, library), CP_PER_OS(".so.", "64_"));
+    cp_vector names = {0};
     if (!suffix)
         return names;
     const char *pattern = cp_concat(exam->arena, prefix, "*", suffix);
-    cp_ldcache_find(exam->arena, cp_loader_cache(exam->machine), prefix, &entries);
+    cp_vector entries = cp_cached_libraries(exam->machine, prefix);
     CP_EACH(const cp_ldcache_entry, entry, &entries) {
         if (cp_match(pattern, entry->name))
             cp_push_unique(exam->arena, &names, entry->name);
@@ -44,13 +44,13 @@ static cp_vector reachable_parts(cp_exam *exam, const cp_candidate *library) {
  * publishes for each release, unless the stranger can simply leave the loader's path. */
 static const char *fix_for_stranger(cp_exam *exam, cp_candidate *library, cp_candidate *stranger) {
     cp_arena *arena = exam->arena;
-    const cp_package *wheel = cp_wheel_of(exam->survey, library);
-    const char *fix = cp_fix_loader(exam->survey, stranger->path, NULL);
+    const cp_package *wheel = cp_wheel_of(exam->machine, library);
+    const char *fix = cp_fix_loader(exam->machine, stranger->path, NULL);
     if (fix || !wheel)
         return fix;
     const char *version =
         cp_version_text(arena, cp_version_cut(cp_version_parse(stranger->version), 3));
-    return cp_fix_pip(exam->survey, cp_parent(arena, wheel->record), "install",
+    return cp_fix_pip(exam->machine, cp_parent(arena, wheel->record), "install",
                       cp_shell_word(arena, cp_format(arena, "%s==%s.*", wheel->name, version)));
 }
 
@@ -62,7 +62,7 @@ static void check_lacking_parts(cp_exam *exam, cp_candidate *library) {
     CP_EACH(const char, name, &names) {
         const cp_inspection *pick = cp_disk_has_entry(exam->machine, cp_join(arena, dir, name))
                                         ? NULL
-                                        : cp_pick_for_others(exam, name);
+                                        : cp_loader_gives(exam->machine, name);
         cp_candidate *stranger = pick ? as_copy_of(exam, library, pick->path) : NULL;
         const char *version = odd_version(exam, library, stranger);
         if (version && !finding)
@@ -77,16 +77,16 @@ static void check_lacking_parts(cp_exam *exam, cp_candidate *library) {
 }
 
 static void check_own_parts(cp_exam *exam, cp_candidate *library) {
-    CP_EACH(const cp_candidate, part, cp_parts_of(exam->survey, library)) {
+    CP_EACH(const cp_candidate, part, cp_parts_of(exam->machine, library)) {
         cp_candidate *copy = part->flaw ? NULL : as_copy_of(exam, library, part->path);
         const char *version =
-            copy && cp_named_version(exam->survey, copy) ? odd_version(exam, library, copy) : NULL;
+            copy && cp_named_version(exam->machine, copy) ? odd_version(exam, library, copy) : NULL;
         if (!version)
             continue;
         CP_FLAG(exam, CP_MIXED_PARTS, CUPATH_ERROR,
                 cp_format(exam->arena, "%s has a part of version %s beside it: %s.",
                           cp_named_with_path(exam, library), version, part->path),
-                {part->path, library->path}, cp_fix_reinstall(exam->survey, library));
+                {part->path, library->path}, cp_fix_reinstall(exam->machine, library));
         return;
     }
 }
@@ -101,7 +101,7 @@ static void check_shadow(cp_exam *exam, const cp_search *search, cp_candidate *l
                     cp_format(exam->arena,
                               CP_LIBRARY_PATH " gives other programs %s in place of %s.",
                               cp_named_with_path(exam, copy), cp_named_with_path(exam, library)),
-                    {copy->path, library->path}, cp_fix_loader(exam->survey, copy->path, library));
+                    {copy->path, library->path}, cp_fix_loader(exam->machine, copy->path, library));
     }
 }
 

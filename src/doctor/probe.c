@@ -1,6 +1,6 @@
 /* The call to the real driver, made in the caller's child process, and what its outcome means. */
 #include "doctor/diagnosis.h"
-#include "doctor/remedy.h"
+#include "fix/fix.h"
 #include "os/symbols.h"
 
 #include <stdlib.h>
@@ -49,13 +49,11 @@ static void add_target(cp_exam *exam, cupath_diagnosis *diagnosis, const char *p
     *target = (cp_probe_target){
         .path = cp_native_path(keep, cp_copy(keep, path)),
         .severity = instead ? CUPATH_WARNING : CUPATH_ERROR,
-        .avoid = cp_copy(keep, cp_fix_loader(exam->survey, path, instead)),
-        .reboot = cp_copy(keep, CP_PER_OS(cp_as_root(exam->survey, "reboot"), "Restart-Computer")),
+        .avoid = cp_copy(keep, cp_fix_loader(exam->machine, path, instead)),
+        .reboot = cp_copy(keep, CP_PER_OS(cp_as_root(exam->machine, "reboot"), "Restart-Computer")),
     };
-    CP_EACH(const char, entry, &exam->survey->config->environment) {
-        if (cp_after(entry, "CUDA_VISIBLE_DEVICES="))
-            target->unhide = cp_shell_set(keep, "CUDA_VISIBLE_DEVICES", NULL);
-    }
+    if (cp_getenv_raw(exam->machine, "CUDA_VISIBLE_DEVICES"))
+        target->unhide = cp_shell_set(keep, "CUDA_VISIBLE_DEVICES", NULL);
     cp_push(keep, &diagnosis->probe_targets, target);
 }
 
@@ -64,7 +62,7 @@ void cp_list_probe_targets(cp_exam *exam, cupath_diagnosis *diagnosis) {
     if (search->choice)
         add_target(exam, diagnosis, search->choice->path, NULL);
     /* Other programs get the loader's pick. If that cannot be loaded, it has its finding. */
-    const cp_inspection *pick = cp_pick_for_others(exam, search->component->file);
+    const cp_inspection *pick = cp_loader_gives(exam->machine, search->component->file);
     if (pick && (!pick->flaw || pick->flaw == CP_FLAW_STUB) &&
         !(search->choice && cp_disk_is_same(exam->machine, pick->path, search->choice->path)))
         add_target(exam, diagnosis, pick->path, search->choice);

@@ -1,7 +1,7 @@
 #include "doctor/rejected.h"
 
-#include "doctor/remedy.h"
-#include "sources/gpus.h"
+#include "fix/fix.h"
+#include "machine/gpus.h"
 
 bool cp_is_from_home(const cp_candidate *file) {
     return file->source == CUPATH_SOURCE_CUDA_HOME || file->source == CUPATH_SOURCE_PRODUCT_HOME;
@@ -14,7 +14,7 @@ bool cp_awaits_repair(cp_exam *exam, const cp_component *component) {
     const cp_component *lead = cp_lead_of(component) ? cp_lead_of(component) : component;
     CP_EACH(cp_candidate, copy, &cp_exam_search(exam, lead->kind, lead->name)->candidates) {
         if (cp_is_packaged(copy) && copy->flaw && copy->flaw != CP_FLAW_HEADER_MAJOR &&
-            cp_major_of(exam->survey, copy) == exam->major)
+            cp_major_of(exam->machine, copy) == exam->major)
             return true;
     }
     return false;
@@ -30,8 +30,8 @@ static cp_candidate *broken_dependency(cp_exam *exam, cp_candidate *file) {
             continue;
         if (copy->source == CUPATH_SOURCE_OVERRIDE ||
             (copy->flaw != CP_FLAW_STUB &&
-             cp_contains(&cp_binary_of(exam->survey, file)->needed, cp_basename(copy->path)) &&
-             cp_majors_agree(exam->survey, file, copy)))
+             cp_contains(&cp_binary_of(exam->machine, file)->needed, cp_basename(copy->path)) &&
+             cp_majors_agree(exam->machine, file, copy)))
             return copy;
     }
     return NULL;
@@ -39,7 +39,7 @@ static cp_candidate *broken_dependency(cp_exam *exam, cp_candidate *file) {
 
 cp_candidate *cp_faulty_part(cp_exam *exam, cp_candidate *file) {
     CP_EACH(cp_candidate, part, &file->parts) {
-        if (file->flaw == CP_FLAW_PART && part->flaw && cp_is_required_part(exam->survey, part))
+        if (file->flaw == CP_FLAW_PART && part->flaw && cp_is_required_part(exam->machine, part))
             return part;
     }
     return file;
@@ -59,25 +59,24 @@ cp_candidate *cp_root_cause(cp_exam *exam, cp_candidate *file) {
 /* zlib is the one library of the system's that NVIDIA's need and small images lack. */
 static const char *supply_system_library(cp_exam *exam, const cp_candidate *file) {
     static const char zlib[] = "libz.so.1";
-    bool lacks_zlib = cp_contains(&cp_binary_of(exam->survey, file)->needed, zlib) &&
-                      cp_foreign_problem(exam->survey, file, zlib);
-    return lacks_zlib ? cp_fix_system_package(exam->survey, "zlib1g", "zlib") : NULL;
+    bool lacks_zlib = file->lacking_foreign && cp_equal(file->lacking_foreign, zlib);
+    return lacks_zlib ? cp_fix_system_package(exam->machine, "zlib1g", "zlib") : NULL;
 }
 
 static const char *supply_dependency(cp_exam *exam, cp_candidate *file) {
     if (!file->lacking)
         return supply_system_library(exam, file);
     if (!cp_is_listed(file->lacking))
-        return cp_fix_reinstall(exam->survey, file);
-    int major = cp_major_of(exam->survey, file);
+        return cp_fix_reinstall(exam->machine, file);
+    int major = cp_major_of(exam->machine, file);
     major = major ? major : cp_major_to_install(exam->survey);
     /* An installer takes a recorded package for a whole one. */
     const char *wheel = cp_wheel_to_install(exam->arena, file->lacking, major);
     const char *repair = wheel ? cp_map_get(&exam->repairs, wheel) : NULL;
     if (!repair && file->lacking->product == file->component->product)
-        repair = cp_fix_reinstall(exam->survey, file);
+        repair = cp_fix_reinstall(exam->machine, file);
     return repair ? repair
-                  : cp_fix_install(exam->survey, file->lacking, cp_any_release_of(major),
+                  : cp_fix_install(exam->machine, file->lacking, cp_any_release_of(major),
                                    file->whole ? file->whole : file);
 }
 
@@ -85,7 +84,7 @@ static const char *change_mode(cp_exam *exam, const cp_candidate *file) {
     const char *command =
         cp_concat(exam->arena, file->component->kind == CUPATH_TOOL ? "chmod a+rx " : "chmod a+r ",
                   cp_shell_word(exam->arena, file->file), "");
-    return cp_is_packaged(file) ? command : cp_as_root(exam->survey, command);
+    return cp_is_packaged(file) ? command : cp_as_root(exam->machine, command);
 }
 
 const char *cp_fix_repair(cp_exam *exam, cp_candidate *file) {
@@ -97,7 +96,7 @@ const char *cp_fix_repair(cp_exam *exam, cp_candidate *file) {
     if (file->flaw == CP_FLAW_GLIBC || file->flaw == CP_FLAW_OLD_DRIVER ||
         (file->flaw == CP_FLAW_STUB && !cp_is_packaged(file)))
         return NULL;
-    return cp_fix_reinstall(exam->survey, file);
+    return cp_fix_reinstall(exam->machine, file);
 }
 
 /* A link that an upgrade left on the old driver, or on an empty file, beside the new one. */
@@ -108,9 +107,9 @@ static const char *relink_driver(cp_exam *exam, const cp_candidate *file) {
         !cp_ends_with(file->path, ".1"))
         return NULL;
     const char *right = cp_format(arena, "%.*s%s", (int)strlen(file->path) - 1, file->path, kernel);
-    if (cp_inspect(exam->survey, CUPATH_LIB, right)->flaw)
+    if (cp_inspect(exam->machine, CUPATH_LIB, right)->flaw)
         return NULL;
-    return cp_as_root(exam->survey,
+    return cp_as_root(exam->machine,
                       cp_format(arena, "ln -sf %s %s", cp_shell_word(arena, cp_basename(right)),
                                 cp_shell_word(arena, file->path)));
 }
@@ -136,12 +135,14 @@ const char *cp_fix_rejected(cp_exam *exam, const cp_search *search, cp_candidate
     cp_candidate *good = stand_in(search, file);
     bool is_driver = file->component->product->flags & CP_DRIVER;
     if (cp_is_loaders_pick(exam, file) && (good || is_driver || file->flaw == CP_FLAW_STUB))
-        return cp_fix_loader(survey, file->path, good);
+        return cp_fix_loader(survey->machine, file->path, good);
     if (search->choice)
-        return cp_is_from_home(file) ? cp_fix_home(survey, file->variable, search->choice) : NULL;
+        return cp_is_from_home(file) ? cp_fix_home(survey->machine, file->variable, search->choice)
+                                     : NULL;
     /* Another copy would lack the same library of the system's. */
     if (file->flaw == CP_FLAW_DEPENDENCY)
         return NULL;
-    return cp_fix_install(survey, file->component, cp_any_release_of(cp_major_to_install(survey)),
+    return cp_fix_install(survey->machine, file->component,
+                          cp_any_release_of(cp_major_to_install(survey)),
                           cp_evidence_of(survey)->witness);
 }

@@ -1,7 +1,7 @@
 /* The facts that doctor shows above its findings. */
 #include "catalog/hardware.h"
 #include "doctor/diagnosis.h"
-#include "sources/gpus.h"
+#include "machine/gpus.h"
 #include "sources/python.h"
 
 static cupath_hit *hit_of(cp_exam *exam, cupath_diagnosis *diagnosis, cp_candidate *candidate) {
@@ -63,8 +63,8 @@ typedef struct holding {
 } holding;
 
 static const char *place_of(cp_exam *exam, const cp_candidate *copy) {
-    const char *place = cp_site_of(exam->survey, copy);
-    place = place ? place : cp_root_of(exam->survey, copy);
+    const char *place = cp_site_of(exam->machine, copy);
+    place = place ? place : cp_root_of(exam->machine, copy);
     return place ? place : cp_parent(exam->arena, copy->file);
 }
 
@@ -87,7 +87,7 @@ static void note_release(cp_exam *exam, holding *held, cp_candidate *copy) {
     if ((flags & (CP_RELEASED_AS_CUDA | CP_ANY_MAJOR)) != CP_RELEASED_AS_CUDA ||
         (held->releases.count && copy->component >= &cp_components[CP_WITNESS_COUNT]))
         return;
-    cp_version release = cp_release_of(exam->survey, copy);
+    cp_version release = cp_release_of(exam->machine, copy);
     if (release.count)
         cp_push_unique(exam->arena, &held->releases, cp_version_text(exam->arena, release));
 }

@@ -56,7 +56,7 @@ static void check_common_name(cp_exam *exam, const char *name, const char *value
     CP_EACH_WORD(exam->arena, right, common_variables) {
         if (!cp_equal(name, right) &&
             (cp_edit_distance(name, right) <= 1 || swaps_two_letters(name, right)) &&
-            !cp_getenv(exam->survey->config, right))
+            !cp_getenv(exam->machine, right))
             flag(exam, name, value, right);
     }
 }

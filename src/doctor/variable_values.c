@@ -1,7 +1,7 @@
 /* Variables whose values mislead the programs that take them literally. */
 #include "doctor/exam.h"
-#include "doctor/remedy.h"
-#include "sources/loader.h"
+#include "fix/fix.h"
+#include "loader/loader.h"
 #include "sources/python.h"
 
 static void check_override(cp_exam *exam, cp_search *search) {
@@ -16,11 +16,12 @@ static void check_override(cp_exam *exam, cp_search *search) {
 /* The first copy in `place` of any of the toolkit's components, sound or not. */
 static cp_candidate *first_in(cp_exam *exam, const cp_place *place) {
     for (size_t index = 0; index < cp_component_count; index++) {
-        cp_search search = {.component = &cp_components[index]};
-        if (search.component->product->flags & CP_TOOLKIT)
-            cp_scan(exam->survey, &search, place);
-        if (search.candidates.count)
-            return cp_at(&search.candidates, 0);
+        cp_query query = {.component = &cp_components[index]};
+        cp_vector copies = query.component->product->flags & CP_TOOLKIT
+                               ? cp_scan(exam->machine, query, place)
+                               : (cp_vector){0};
+        if (copies.count)
+            return copies.items[0];
     }
     return NULL;
 }
@@ -40,7 +41,7 @@ static cp_candidate *first_in_toolkit(cp_exam *exam, const char *root) {
 /* The installation that a variable stands for, or NULL. */
 static const char *home_meant(cp_exam *exam, const char *variable, bool is_toolkit) {
     cp_vector roots = {0};
-    cp_homes_meant(exam->machine, cp_getenv(exam->survey->config, variable), &roots);
+    cp_homes_meant(exam->machine, cp_getenv(exam->machine, variable), &roots);
     CP_EACH(const char, root, &roots) {
         if (!is_toolkit || first_in_toolkit(exam, root))
             return root;
@@ -51,9 +52,9 @@ static const char *home_meant(cp_exam *exam, const char *variable, bool is_toolk
 /* A usable copy from an installation that a home variable can name, of the set's major. */
 static cp_candidate *copy_with_home(cp_exam *exam, const cp_search *search) {
     CP_EACH(cp_candidate, copy, &search->candidates) {
-        int major = cp_major_of(exam->survey, copy);
-        if (!copy->flaw && (!major || major == exam->major) && cp_root_of(exam->survey, copy) &&
-            !cp_site_of(exam->survey, copy))
+        int major = cp_major_of(exam->machine, copy);
+        if (!copy->flaw && (!major || major == exam->major) && cp_root_of(exam->machine, copy) &&
+            !cp_site_of(exam->machine, copy))
             return copy;
     }
     return NULL;
@@ -61,13 +62,13 @@ static cp_candidate *copy_with_home(cp_exam *exam, const cp_search *search) {
 
 static void check_home(cp_exam *exam, const char *variable, const cp_search *lead) {
     cp_arena *arena = exam->arena;
-    const char *value = cp_getenv(exam->survey->config, variable);
+    const char *value = cp_getenv(exam->machine, variable);
     if (!value)
         return;
     const char *literal = cp_is_absolute(value) ? cp_disk_tidy(exam->machine, value) : NULL;
     const char *meant = home_meant(exam, variable, lead->component->product->flags & CP_TOOLKIT);
     if (!meant) {
-        const char *fix = cp_fix_home(exam->survey, variable, copy_with_home(exam, lead));
+        const char *fix = cp_fix_home(exam->machine, variable, copy_with_home(exam, lead));
         const char *problem = !literal                                 ? "is not an absolute path"
                               : cp_disk_is_dir(exam->machine, literal) ? "holds no installation"
                                                                        : "is not a directory";
@@ -85,13 +86,13 @@ static void check_home(cp_exam *exam, const char *variable, const cp_search *lea
 /* Two copies of one release serve alike. */
 static bool are_different_toolkits(cp_exam *exam, cp_candidate *a, cp_candidate *b) {
     return a && b &&
-           cp_version_compare(cp_installation_release(exam->survey, a),
-                              cp_installation_release(exam->survey, b)) != 0;
+           cp_version_differs(cp_installation_release(exam->machine, a),
+                              cp_installation_release(exam->machine, b));
 }
 
 static const char *toolkit_label(cp_exam *exam, const char *dir, const cp_candidate *member) {
     return cp_format(exam->arena, "CUDA %s (%s)",
-                     cp_version_text(exam->arena, cp_installation_release(exam->survey, member)),
+                     cp_version_text(exam->arena, cp_installation_release(exam->machine, member)),
                      dir);
 }
 
@@ -109,19 +110,19 @@ static void check_homes_agree(cp_exam *exam) {
 }
 
 static cp_candidate *runtime_in(cp_exam *exam, const char *dir) {
-    cp_search search = {.component = cp_component_named(CUPATH_LIB, "cudart")};
-    cp_scan(exam->survey, &search, &(cp_place){.layout = CP_LAYOUT_LIBRARIES, .root = dir});
-    return cp_at(&search.candidates, 0);
+    cp_query query = {.component = cp_component_named(CUPATH_LIB, "cudart")};
+    cp_vector copies = cp_copies_in(exam->machine, query, CP_LAYOUT_LIBRARIES, dir);
+    return cp_at(&copies, 0);
 }
 
 static void check_library_path_agrees(cp_exam *exam) {
     cp_arena *arena = exam->arena;
-    const char *variable = cp_getenv(exam->survey->config, "CUDA_PATH") ? "CUDA_PATH" : "CUDA_HOME";
+    const char *variable = cp_getenv(exam->machine, "CUDA_PATH") ? "CUDA_PATH" : "CUDA_HOME";
     const char *home = home_meant(exam, variable, true);
     cp_candidate *own = first_in_toolkit(exam, home);
     CP_EACH(const char, dir, cp_library_path(exam->machine)) {
         cp_candidate *runtime = own ? runtime_in(exam, dir) : NULL;
-        if (!runtime || cp_site_of(exam->survey, runtime) || !cp_is_usable(exam->survey, runtime))
+        if (!runtime || cp_site_of(exam->machine, runtime) || !cp_is_usable(exam->survey, runtime))
             continue;
         if (are_different_toolkits(exam, own, runtime))
             CP_FLAG(
@@ -133,8 +134,8 @@ static void check_library_path_agrees(cp_exam *exam) {
                           toolkit_label(exam, dir, runtime)),
                 {home, dir},
                 own->component->kind == CUPATH_LIB
-                    ? cp_fix_list(exam->survey, CP_LIBRARY_PATH, cp_parent(arena, own->path), dir)
-                    : cp_fix_home(exam->survey, variable, runtime));
+                    ? cp_fix_list(exam->machine, CP_LIBRARY_PATH, cp_parent(arena, own->path), dir)
+                    : cp_fix_home(exam->machine, variable, runtime));
         return;
     }
 }
@@ -158,7 +159,7 @@ static const char *library_dir_meant(cp_exam *exam, const char *entry) {
 }
 
 static void check_library_path_entries(cp_exam *exam) {
-    const char *list = cp_getenv(exam->survey->config, CP_LIBRARY_PATH);
+    const char *list = cp_getenv(exam->machine, CP_LIBRARY_PATH);
     CP_EACH_FIELD(exam->arena, entry, list, CP_PER_OS(":;", ";")) {
         const char *meant = library_dir_meant(exam, entry);
         if (meant && !cp_contains(cp_library_path(exam->machine), meant))
@@ -168,21 +169,19 @@ static void check_library_path_entries(cp_exam *exam) {
                               " has the entry '%s', where the loader finds no CUDA. "
                               "The libraries are in %s.",
                               entry, meant),
-                    {meant}, cp_fix_list(exam->survey, CP_LIBRARY_PATH, meant, entry));
+                    {meant}, cp_fix_list(exam->machine, CP_LIBRARY_PATH, meant, entry));
     }
 }
 
 static void check_visible_devices(cp_exam *exam) {
-    CP_EACH(const char, entry, &exam->survey->config->environment) {
-        const char *value = cp_after(entry, "CUDA_VISIBLE_DEVICES=");
-        /* The driver reads indexes and UUIDs, and stops at the first that is neither. */
-        if (value && !cp_is_digit(*cp_trim(exam->arena, value)) && !cp_after(value, "GPU-") &&
-            !cp_after(value, "MIG-"))
-            CP_FLAG(exam, CP_HIDDEN_GPUS, CUPATH_NOTE,
-                    cp_format(exam->arena, "CUDA_VISIBLE_DEVICES is '%s', which hides every GPU.",
-                              value),
-                    .fix = cp_shell_set(exam->arena, "CUDA_VISIBLE_DEVICES", NULL));
-    }
+    const char *value = cp_getenv_raw(exam->machine, "CUDA_VISIBLE_DEVICES");
+    /* The driver reads indexes and UUIDs, and stops at the first that is neither. */
+    if (value && !cp_is_digit(*cp_trim(exam->arena, value)) && !cp_after(value, "GPU-") &&
+        !cp_after(value, "MIG-"))
+        CP_FLAG(
+            exam, CP_HIDDEN_GPUS, CUPATH_NOTE,
+            cp_format(exam->arena, "CUDA_VISIBLE_DEVICES is '%s', which hides every GPU.", value),
+            .fix = cp_shell_set(exam->arena, "CUDA_VISIBLE_DEVICES", NULL));
 }
 
 static void check_interpreter(cp_exam *exam) {

@@ -1,6 +1,6 @@
 /* Wheels whose records no longer tell the truth about their files. */
 #include "doctor/exam.h"
-#include "doctor/remedy.h"
+#include "fix/fix.h"
 #include "formats/records.h"
 
 enum {
@@ -11,10 +11,10 @@ static void list_installed(cp_exam *exam, const cp_product *product, cp_vector *
     const cp_stage *stage;
     cp_map seen = {0};
     unsigned sources = exam->survey->config->sources & 1U << CUPATH_SOURCE_WHEEL;
-    for (size_t index = 0; (stage = cp_stage_at(exam->survey, index, sources, NULL)); index++) {
+    for (size_t index = 0; (stage = cp_stage_at(exam->machine, index, sources, NULL)); index++) {
         CP_EACH(const cp_place, site, &stage->places) {
             if (cp_map_add(exam->arena, &seen, site->root, site))
-                cp_wheels_in(exam->survey, site->root, product->wheels, wheels);
+                cp_wheels_in(exam->machine, site->root, product->wheels, wheels);
         }
     }
 }
@@ -32,7 +32,7 @@ static const char *label_of(cp_exam *exam, const cp_package *wheel) {
 static cp_vector claimants_of(cp_exam *exam, const cp_candidate *file, const char *site) {
     cp_arena *arena = exam->arena;
     cp_vector wheels = {0}, claimants = {0};
-    cp_wheels_in(exam->survey, site, file->component->product->wheels, &wheels);
+    cp_wheels_in(exam->machine, site, file->component->product->wheels, &wheels);
     const char *relative = cp_after(file->file, cp_concat(arena, site, "/", ""));
     CP_EACH(const cp_package, wheel, &wheels) {
         const char *record = relative && wheels.count > 1 ? record_of(exam, wheel) : NULL;
@@ -44,11 +44,11 @@ static cp_vector claimants_of(cp_exam *exam, const cp_candidate *file, const cha
 
 static void check_twins(cp_exam *exam, const cp_candidate *library) {
     cp_arena *arena = exam->arena;
-    const char *site = cp_site_of(exam->survey, library);
+    const char *site = cp_site_of(exam->machine, library);
     cp_vector twins = site ? claimants_of(exam, library, site) : (cp_vector){0};
     if (twins.count < 2)
         return;
-    const cp_package *owner = cp_wheel_of(exam->survey, library), *wanted = NULL;
+    const cp_package *owner = cp_wheel_of(exam->machine, library), *wanted = NULL;
     cp_vector labels = {0}, names = {0};
     int best = -1;
     CP_EACH(const cp_package, twin, &twins) {
@@ -65,8 +65,8 @@ static void check_twins(cp_exam *exam, const cp_candidate *library) {
         return;
     /* Uninstalling either one alone would take the other's files. */
     const char *fix = cp_shell_then(
-        arena, cp_fix_pip(exam->survey, site, "uninstall", cp_join_all(arena, &names, " ")),
-        cp_fix_reinstall_wheel(exam->survey, wanted));
+        arena, cp_fix_pip(exam->machine, site, "uninstall", cp_join_all(arena, &names, " ")),
+        cp_fix_reinstall_wheel(exam->machine, wanted));
     bool is_wrong = owner && exam->major && owner->number != exam->major;
     CP_FLAG(
         exam, CP_TWIN_WHEELS, is_wrong ? CUPATH_ERROR : CUPATH_WARNING,
@@ -107,7 +107,7 @@ static cp_vector missing_files_of(cp_exam *exam, const cp_package *wheel) {
 static void check_record(cp_exam *exam, const cp_package *wheel) {
     cp_arena *arena = exam->arena;
     cp_vector missing = missing_files_of(exam, wheel);
-    const char *fix = missing.count ? cp_fix_reinstall_wheel(exam->survey, wheel) : NULL;
+    const char *fix = missing.count ? cp_fix_reinstall_wheel(exam->machine, wheel) : NULL;
     if (!fix || !cp_map_add(arena, &exam->repairs, wheel->name, fix))
         return;
     const char *shown = cp_at(&missing, 0);

@@ -26,7 +26,7 @@ static uint64_t last_indexed_member(cp_input *input, uint64_t index_at) {
     return number;
 }
 
-cp_form cp_archive_check(cp_input *input, const char **machine) {
+cp_form cp_archive_check(cp_input *input, unsigned processor, const char **machine) {
     char header[MEMBER_HEADER_SIZE];
     if (!cp_input_read(input, 0, header, 8))
         return CP_FORM_OTHER;
@@ -48,8 +48,9 @@ cp_form cp_archive_check(cp_input *input, const char **machine) {
         if (header[0] == '/' && !cp_is_digit(header[1])) {
             if (members == 0 && header[1] == ' ')
                 last_indexed = last_indexed_member(input, body);
-        } else if (CP_PER_OS(cp_elf_identify, cp_coff_identify)(input, body, machine) ==
-                   CP_FORM_FOREIGN) {
+        } else if ((CP_IS_WINDOWS
+                        ? cp_coff_identify(input, body, machine)
+                        : cp_elf_identify(input, body, processor, machine)) == CP_FORM_FOREIGN) {
             return CP_FORM_FOREIGN;
         } else if (last_indexed > at) {
             at = last_indexed;

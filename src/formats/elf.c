@@ -32,22 +32,6 @@ enum {
     FLAG_PROGRAM = 0x8000000
 };
 
-#if defined(__aarch64__) || defined(_M_ARM64)
-enum {
-    NATIVE_MACHINE = 183
-};
-#elif defined(__powerpc64__)
-enum {
-    NATIVE_MACHINE = 21
-};
-#elif defined(__x86_64__) || defined(_M_X64)
-enum {
-    NATIVE_MACHINE = 62
-};
-#else
-#error "CUDA does not exist for this processor"
-#endif
-
 static const char *machine_name(unsigned machine, bool is_64_bit) {
     switch (machine) {
     case 3:
@@ -65,7 +49,8 @@ static const char *machine_name(unsigned machine, bool is_64_bit) {
     }
 }
 
-cp_form cp_elf_identify(cp_input *input, uint64_t offset, const char **machine) {
+cp_form cp_elf_identify(cp_input *input, uint64_t offset, unsigned processor,
+                        const char **machine) {
     unsigned char start[20];
     if (!cp_input_read(input, offset, start, 4) || memcmp(start, "\177ELF", 4) != 0)
         return CP_FORM_OTHER;
@@ -74,7 +59,7 @@ cp_form cp_elf_identify(cp_input *input, uint64_t offset, const char **machine) 
     bool is_64_bit = start[4] == 2, is_little_endian = start[5] == 1;
     unsigned number = is_little_endian ? cp_le16(start + 18) : 0;
     *machine = machine_name(number, is_64_bit);
-    return is_64_bit && number == NATIVE_MACHINE ? CP_FORM_SOUND : CP_FORM_FOREIGN;
+    return is_64_bit && number == processor ? CP_FORM_SOUND : CP_FORM_FOREIGN;
 }
 
 /* The entries of the dynamic section that occur once. */
@@ -304,10 +289,10 @@ static cp_form read_segments(cp_input *input, const unsigned char *header, cp_el
     return CP_FORM_SOUND;
 }
 
-void cp_elf_read(cp_input *input, cp_binary *binary) {
+void cp_elf_read(cp_input *input, unsigned processor, cp_binary *binary) {
     unsigned char header[HEADER_SIZE];
     *binary = (cp_binary){0};
-    binary->form = cp_elf_identify(input, 0, &binary->machine);
+    binary->form = cp_elf_identify(input, 0, processor, &binary->machine);
     if (binary->form != CP_FORM_SOUND)
         return;
     binary->elf = CP_NEW(input->arena, cp_elf_layout);

@@ -4,10 +4,11 @@
 
 #include "formats/binary.h"
 
-void cp_elf_read(cp_input *input, cp_binary *binary);
+/* A file for any other `processor`, which is an ELF machine number, is CP_FORM_FOREIGN. */
+void cp_elf_read(cp_input *input, unsigned processor, cp_binary *binary);
 
 /* Judges only the header of the object at `offset`, and names its processor in `machine`. */
-cp_form cp_elf_identify(cp_input *input, uint64_t offset, const char **machine);
+cp_form cp_elf_identify(cp_input *input, uint64_t offset, unsigned processor, const char **machine);
 
 /* The rest take a sound `binary` that was read from the same input. */
 

@@ -14,21 +14,7 @@ enum {
     LONGEST_PATH = 4096
 };
 
-#if defined(__aarch64__)
-enum {
-    NATIVE_FLAGS = 0x0A03
-};
-#elif defined(__powerpc64__)
-enum {
-    NATIVE_FLAGS = 0x0503
-};
-#else
-enum {
-    NATIVE_FLAGS = 0x0303
-};
-#endif
-
-cp_ldcache cp_ldcache_read(const void *file, size_t size) {
+cp_ldcache cp_ldcache_read(const void *file, size_t size, unsigned flags) {
     static const char magic[] = "glibc-ld.so.cache1.1", old_magic[] = "ld.so-1.7.0";
     const unsigned char *bytes = file;
     if (size < HEADER_SIZE || size > LARGEST_CACHE)
@@ -39,7 +25,7 @@ cp_ldcache cp_ldcache_read(const void *file, size_t size) {
         start = (OLD_HEADER_SIZE + (uint64_t)cp_le32(bytes + 12) * OLD_ENTRY_SIZE + 7) & ~7ULL;
     if (start > size - HEADER_SIZE || memcmp(bytes + start, magic, strlen(magic)) != 0)
         return (cp_ldcache){0};
-    cp_ldcache cache = {bytes + start, size - (size_t)start, cp_le32(bytes + start + 20)};
+    cp_ldcache cache = {bytes + start, size - (size_t)start, cp_le32(bytes + start + 20), flags};
     return cache.count <= (cache.size - HEADER_SIZE) / ENTRY_SIZE ? cache : (cp_ldcache){0};
 }
 
@@ -86,12 +72,10 @@ void cp_ldcache_find(cp_arena *arena, const cp_ldcache *cache, const char *prefi
         const char *name = string_at(cache, entry + 4), *path = string_at(cache, entry + 8);
         if (!cp_after(name, prefix))
             return;
-        /* A copy for certain processor features always stands beside a plain one. */
-        if (cp_le32(entry) != NATIVE_FLAGS || cp_le64(entry + 16) != 0 || path[0] != '/')
-            continue;
-        cp_ldcache_entry *found = CP_NEW(arena, cp_ldcache_entry);
-        if (found)
-            *found = (cp_ldcache_entry){name, path};
-        cp_push(arena, entries, found);
+        /* Bit 62 marks a copy in a glibc-hwcaps directory. The other bits are those of an older
+         * scheme. */
+        uint64_t features = cp_le64(entry + 16);
+        if (cp_le32(entry) == cache->flags && (!features || features >> 62 == 1) && path[0] == '/')
+            cp_push(arena, entries, CP_MAKE(arena, cp_ldcache_entry, name, path));
     }
 }

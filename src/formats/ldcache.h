@@ -7,6 +7,7 @@
 typedef struct cp_ldcache {
     const unsigned char *bytes; /* From the header that string offsets count from. */
     size_t size, count;
+    unsigned flags; /* Those of the entries for the processor in question. */
 } cp_ldcache;
 
 typedef struct cp_ldcache_entry {
@@ -15,7 +16,7 @@ typedef struct cp_ldcache_entry {
 
 /* Anything that is not a cache reads as an empty one, as it does for the loader. The cache and its
  * entries point into `file`. */
-cp_ldcache cp_ldcache_read(const void *file, size_t size);
+cp_ldcache cp_ldcache_read(const void *file, size_t size, unsigned flags);
 
 /* Appends a cp_ldcache_entry for each library of this processor whose name starts with `prefix`,
  * in the loader's order of preference. `prefix` does not end in a digit. */

@@ -4,7 +4,8 @@
 
 #include "resolve/plan.h"
 
-/* Loads each step after those before it, and sets its handle. A failure is the arena's fault. */
-void cp_load(cp_arena *arena, cp_step *root);
+/* Loads each step after those before it, and returns the loader's handles by soname. A failure is
+ * the arena's fault. */
+cp_map cp_load(cp_arena *arena, const cp_step *root);
 
 #endif

@@ -43,8 +43,7 @@ static bool releases_differ(const cp_lock_entry *locked, const cp_lock_entry *he
         return true;
     if (locked->version && !here->version)
         return !locked->build;
-    return cp_version_compare(cp_version_parse(locked->version), cp_version_parse(here->version)) !=
-           0;
+    return cp_version_differs(cp_version_parse(locked->version), cp_version_parse(here->version));
 }
 
 static void compare(cp_arena *arena, const cp_lock_entry *locked, const cp_lock_entry *here,

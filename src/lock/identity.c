@@ -1,7 +1,7 @@
 #include "base/checksum.h"
+#include "facts/facts.h"
 #include "formats/elf.h"
 #include "lock/snapshot.h"
-#include "resolve/facts.h"
 
 enum {
     BLOCK = 16 * 1024,
@@ -31,7 +31,7 @@ static const char *checksum(cp_input *input) {
 }
 
 const char *cp_build_identity(cp_survey *survey, const cp_candidate *candidate) {
-    const cp_binary *binary = cp_binary_of(survey, candidate);
+    const cp_binary *binary = cp_binary_of(survey->machine, candidate);
     /* A tool that is a script may have the place of its installation written into it. */
     if (candidate->component->kind == CUPATH_TOOL && binary->form == CP_FORM_OTHER)
         return NULL;

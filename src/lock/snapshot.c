@@ -1,8 +1,8 @@
 #include "lock/snapshot.h"
 
-#include "resolve/choice.h"
-#include "resolve/facts.h"
-#include "sources/gpus.h"
+#include "facts/facts.h"
+#include "machine/gpus.h"
+#include "report/miss.h"
 
 /* Versions and names come from files that anyone may have written, and the lock must read back. */
 static void add_entry(cp_survey *survey, cp_lock_entry draft, cp_vector *entries) {
@@ -34,17 +34,17 @@ static void add_driver(cp_survey *survey, cp_vector *entries) {
 }
 
 static void add_choice(cp_survey *survey, cp_candidate *choice, cp_vector *entries) {
-    int major = cp_major_of(survey, choice);
+    int major = cp_major_of(survey->machine, choice);
     add_entry(survey,
               (cp_lock_entry){.kind = cupath_kind_name(choice->component->kind),
                               .name = choice->component->name,
-                              .version = cp_version_of(survey, choice),
+                              .version = cp_version_of(survey->machine, choice),
                               .cuda = major > 0 ? cp_format(survey->arena, "%d", major) : NULL,
                               .build = cp_build_identity(survey, choice),
                               .path = choice->path},
               entries);
-    CP_EACH(cp_candidate, part, cp_parts_of(survey, choice)) {
-        if (!cp_inspect(survey, CUPATH_LIB, part->file)->flaw)
+    CP_EACH(cp_candidate, part, cp_parts_of(survey->machine, choice)) {
+        if (!cp_inspect(survey->machine, CUPATH_LIB, part->file)->flaw)
             add_entry(survey,
                       (cp_lock_entry){.kind = "part",
                                       .name = cp_basename(part->path),

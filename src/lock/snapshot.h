@@ -17,4 +17,6 @@ const char *cp_build_identity(cp_survey *survey, const cp_candidate *candidate);
 /* Reports how this machine differs from a lock's entries. */
 void cp_report_differences(cp_survey *survey, const cp_vector *locked, cupath_report *report);
 
+extern const cp_code cp_lock_codes[];
+
 #endif

@@ -70,6 +70,8 @@ const char *const *cp_os_environment(cp_arena *arena);
 bool cp_os_is_privileged(void);
 const char *cp_os_working_dir(cp_arena *arena);  /* NULL if it is gone. */
 const char *cp_os_program_path(cp_arena *arena); /* NULL if unknown, or if setuid. */
+/* This processor's level, as in x86-64-v3, where the loader cares; else 0. */
+int cp_os_processor_level(void);
 void cp_os_write_debug(const char *line);
 
 /* One lock for the few words that threads share. Never held across a file or loader call. */

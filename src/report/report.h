@@ -4,9 +4,14 @@
 
 #include "base/map.h"
 #include "base/message.h"
-#include "report/codes.h"
 
 #include <cupath/report.h>
+
+/* The manual's list of codes is made from these. A name is unique and never changes. */
+typedef struct cp_code {
+    const char *name; /* NULL ends a table. */
+    const char *cause, *remedy;
+} cp_code;
 
 /* A member of the result that hands it out. Start from {.arena = the result's}. */
 struct cupath_report {

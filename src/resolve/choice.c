@@ -1,18 +1,52 @@
 #include "resolve/choice.h"
 
-#include "resolve/facts.h"
-#include "resolve/verdict.h"
-
-cp_candidate *cp_chosen_lead(cp_survey *survey, const cp_search *search) {
+/* The chosen library that the search's component follows, or NULL. */
+static cp_candidate *chosen_lead(cp_survey *survey, const cp_search *search) {
     return cp_choose(survey, cp_search_for(survey, cp_lead_of(search->component)));
+}
+
+/* A library answers for the subject that would come with it, as the runtime does for its headers.
+ */
+static void fit_relations(cp_survey *survey, cp_candidate *candidate, cp_vector *misfits) {
+    for (size_t index = 0; index < cp_relation_count; index++) {
+        const cp_relation *relation = &cp_relations[index];
+        const cp_component *row = relation->rule < CP_SAME_RELEASE ? cp_subject_of(relation) : NULL;
+        if (!row || row->product != candidate->component->product)
+            continue;
+        cp_candidate *subject = candidate->component == row ? candidate
+                                : candidate->component == cp_lead_of(row)
+                                    ? cp_own_copy(survey, candidate, row, NULL)
+                                    : NULL;
+        cp_candidate *anchor =
+            subject ? cp_choose_named(survey, CUPATH_LIB, relation->anchor) : NULL;
+        if (anchor)
+            cp_fit_anchor(survey, relation->rule, subject, anchor, misfits);
+    }
+}
+
+/* This recursion ends: a lead follows no other, and an anchor is the subject of no relation. */
+const cp_vector *cp_misfits_of(cp_survey *survey, const cp_search *search,
+                               cp_candidate *candidate) {
+    static const cp_vector none = {0};
+    if (!candidate->misfits) {
+        cp_vector misfits = {0};
+        cp_fit_alone(survey, candidate, &misfits);
+        cp_candidate *library =
+            cp_is_listed(candidate->component) ? chosen_lead(survey, search) : NULL;
+        if (library)
+            cp_fit_lead(survey, candidate, library, search->arch, &misfits);
+        fit_relations(survey, candidate, &misfits);
+        candidate->misfits = cp_duplicate(survey->arena, &misfits, sizeof misfits);
+    }
+    return candidate->misfits ? candidate->misfits : &none;
 }
 
 /* The one rejection that depends on another choice. */
 static bool suits_library(cp_survey *survey, const cp_search *search, cp_candidate *candidate) {
     cp_candidate *library = search->component->kind == CUPATH_HEADER && !candidate->flaw
-                                ? cp_chosen_lead(survey, search)
+                                ? chosen_lead(survey, search)
                                 : NULL;
-    const char *mismatch = library ? cp_header_mismatch(survey, candidate, library) : NULL;
+    const char *mismatch = library ? cp_header_mismatch(survey->machine, candidate, library) : NULL;
     if (mismatch)
         cp_reject(survey, candidate, CP_FLAW_HEADER_MAJOR, mismatch);
     return !candidate->flaw;
@@ -28,13 +62,13 @@ static uint64_t cost_of(cp_survey *survey, const cp_search *search, cp_candidate
 }
 
 /* A library from a plain directory or an override can have its own parts where no source looks. */
-static bool add_own_part(cp_survey *survey, cp_search *search) {
+static bool add_own_copy(cp_survey *survey, cp_search *search) {
     if (!(search->sources & 1U << CUPATH_SOURCE_INFERRED) || search->file_name ||
         cp_pinned_at(survey, search, 0))
         return false;
-    cp_candidate *library = cp_chosen_lead(survey, search);
+    cp_candidate *library = chosen_lead(survey, search);
     cp_candidate *own =
-        library ? cp_own_part(survey, library, search->component, search->arch) : NULL;
+        library ? cp_own_copy(survey, library, search->component, search->arch) : NULL;
     CP_EACH(const cp_candidate, found, &search->candidates) {
         if (own && cp_disk_is_same(survey->machine, found->file, own->file) && !found->flaw)
             return false;
@@ -43,37 +77,32 @@ static bool add_own_part(cp_survey *survey, cp_search *search) {
     return own != NULL;
 }
 
-/* Fitting a candidate means choosing the parts that it relates to. Once the search is down to the
- * last sources it costs less to see whether there is any other copy to prefer. A driver relates to
- * nothing. */
-static bool is_unrivalled(cp_survey *survey, cp_search *search, const cp_candidate *candidate,
-                          size_t next) {
-    return candidate->source >= CUPATH_SOURCE_SYSTEM && !search->choice &&
-           !(search->component->product->flags & CP_DRIVER) &&
-           !cp_next_eligible(survey, search, &next) && !add_own_part(survey, search);
+static cp_candidate *best_fit(cp_survey *survey, cp_search *search) {
+    cp_candidate *best = NULL;
+    uint64_t lowest = UINT64_MAX;
+    for (size_t index = 0; lowest && !survey->arena->fault;) {
+        cp_candidate *candidate = cp_next_eligible(survey, search, &index);
+        if (!candidate && add_own_copy(survey, search))
+            candidate = cp_next_eligible(survey, search, &index);
+        if (!candidate)
+            break;
+        uint64_t cost = suits_library(survey, search, candidate)
+                            ? cost_of(survey, search, candidate)
+                            : UINT64_MAX;
+        if (cost < lowest) {
+            lowest = cost;
+            best = candidate;
+        }
+    }
+    return best;
 }
 
 cp_candidate *cp_choose(cp_survey *survey, cp_search *search) {
     if (!search || search->has_choice)
         return search ? search->choice : NULL;
+    bool is_driver = search->component->product->flags & CP_DRIVER;
+    search->choice = is_driver ? cp_choose_driver(survey, search) : best_fit(survey, search);
     search->has_choice = true;
-    uint64_t lowest = UINT64_MAX;
-    for (size_t index = 0; lowest && !survey->arena->fault;) {
-        cp_candidate *candidate = cp_next_eligible(survey, search, &index);
-        if (!candidate && add_own_part(survey, search))
-            candidate = cp_next_eligible(survey, search, &index);
-        if (!candidate)
-            break;
-        if (!suits_library(survey, search, candidate))
-            continue;
-        uint64_t cost = is_unrivalled(survey, search, candidate, index)
-                            ? 0
-                            : cost_of(survey, search, candidate);
-        if (cost < lowest) {
-            lowest = cost;
-            search->choice = candidate;
-        }
-    }
     if (survey->config->debug)
         cp_os_write_debug(
             cp_phrase(survey->arena, "%s %s: %s", cupath_kind_name(search->component->kind),
@@ -83,13 +112,6 @@ cp_candidate *cp_choose(cp_survey *survey, cp_search *search) {
 
 cp_candidate *cp_choose_named(cp_survey *survey, cupath_kind kind, const char *name) {
     return cp_choose(survey, cp_search_for(survey, cp_component_named(kind, name)));
-}
-
-cp_candidate *cp_choose_for_set(cp_survey *survey, cp_search *search) {
-    cp_candidate *choice = cp_choose(survey, search);
-    if (!choice && cp_override_of(survey, search))
-        cp_fail_with_miss(survey, search);
-    return choice;
 }
 
 void cp_judge_all(cp_survey *survey, cp_search *search) {

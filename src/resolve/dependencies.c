@@ -1,7 +1,7 @@
-/* Meets a library's dependencies on other NVIDIA libraries, down to the symbol. */
-#include "resolve/facts.h"
+/* Chooses a copy for each NVIDIA library that a library needs, and asks the loader about the rest.
+ */
 #include "resolve/verdict.h"
-#include "sources/loader.h"
+#include "sources/python.h"
 
 const cp_component *cp_dependency_named(cp_survey *survey, const cp_candidate *user,
                                         const char *soname) {
@@ -14,74 +14,50 @@ const cp_component *cp_dependency_named(cp_survey *survey, const cp_candidate *u
     return cp_looks_like_nvidia(soname) ? cp_unlisted_library(survey->arena, soname) : NULL;
 }
 
-/* How much of the library's name the symbol starts with: all of it, or 0. */
-static size_t shared_name(const char *symbol, const char *soname) {
-    const char *name = cp_after(soname, "lib");
-    size_t length = name ? strcspn(name, ".") : 0;
-    symbol += strspn(symbol, "_");
-    for (size_t at = 0; at < length; at++) {
-        if (cp_lower(symbol[at]) != cp_lower(name[at]))
-            return 0;
-    }
-    return length;
-}
-
-/* Whether one of these libraries is named after `soname`'s, as cublasLt is after cublas. */
-static bool has_namesake(const cp_vector *libraries, const char *soname) {
-    CP_EACH(const char, other, libraries) {
-        const char *name = cp_after(other, "lib");
-        if (name && !cp_equal(other, soname) && shared_name(name, soname))
-            return true;
-    }
-    return false;
-}
-
-/* A versioned import names its library. Any other could come from anywhere in the process, unless
- * it bears this library's name, as nvvmCreateProgram does, and no namesake might define it. */
-static bool comes_from(const cp_import *import, const char *soname, bool is_name_shared) {
-    if (import->need)
-        return cp_equal(import->need->file, soname);
-    return !is_name_shared && shared_name(import->name, soname);
-}
+static cp_link_map map_with(cp_survey *survey, cp_candidate *library, const char *soname,
+                            cp_candidate *provider);
 
 static const char *missing_symbol(cp_survey *survey, cp_candidate *provider, cp_candidate *user,
                                   const char *soname) {
-    cp_inspection *giver = cp_inspect(survey, CUPATH_LIB, provider->file);
-    cp_inspection *taker = cp_inspect(survey, CUPATH_LIB, user->file);
-    bool is_name_shared =
-        has_namesake(&taker->binary.needed, soname) || has_namesake(&giver->binary.needed, soname);
-    CP_EACH(const cp_import, import, cp_imports_of(survey, taker)) {
-        if (comes_from(import, soname, is_name_shared) &&
-            !cp_may_export(survey, giver, import->name))
-            return import->name;
-    }
-    return cp_missing_version(survey, &taker->binary, soname, giver);
+    cp_inspection *giver = cp_inspect(survey->machine, CUPATH_LIB, provider->file);
+    cp_inspection *taker = cp_inspect(survey->machine, CUPATH_LIB, user->file);
+    const cp_vector *lacking = cp_imports_lacking(survey->machine, taker, soname, giver);
+    cp_link_map map = lacking->count ? map_with(survey, user, soname, provider) : (cp_link_map){0};
+    const char *symbol = cp_undefined_among(&map, lacking);
+    return symbol ? symbol : cp_missing_version(survey->machine, &taker->binary, soname, giver);
 }
 
-const char *cp_cannot_serve(cp_survey *survey, cp_candidate *provider, cp_candidate *user,
+static const char *mismatch(cp_survey *survey, cp_candidate *provider, cp_candidate *user,
                             const char *soname) {
     cp_arena *arena = survey->arena;
     if (!cp_is_usable(survey, provider))
         return cp_phrase(arena, "%s is rejected: %s", provider->path, provider->reason);
     if (provider->source != CUPATH_SOURCE_LOADED &&
-        !cp_equal(cp_soname_of(survey, provider), soname))
-        return cp_phrase(arena, "%s is really %s", provider->path, cp_soname_of(survey, provider));
-    if (!cp_majors_agree(survey, user, provider))
+        !cp_equal(cp_soname_of(survey->machine, provider), soname))
+        return cp_phrase(arena, "%s is really %s", provider->path,
+                         cp_soname_of(survey->machine, provider));
+    if (!cp_majors_agree(survey->machine, user, provider))
         return cp_phrase(arena, "%s is for CUDA %d, not %d", provider->path, provider->major,
                          user->major);
-    const char *symbol = missing_symbol(survey, provider, user, soname);
+    return NULL;
+}
+
+const char *cp_cannot_serve(cp_survey *survey, cp_candidate *provider, cp_candidate *user,
+                            const char *soname) {
+    const char *problem = mismatch(survey, provider, user, soname);
+    const char *symbol = problem ? NULL : missing_symbol(survey, provider, user, soname);
     if (!symbol)
-        return NULL;
-    return cp_phrase(arena, "%s takes the symbol %s from it, which %s (%s) lacks",
-                     cp_label_of(survey, user), symbol, cp_label_of(survey, provider),
-                     provider->path);
+        return problem;
+    return cp_phrase(survey->arena, "%s takes the symbol %s from it, which %s (%s) lacks",
+                     cp_label_of(survey->machine, user), symbol,
+                     cp_label_of(survey->machine, provider), provider->path);
 }
 
 cp_candidate *cp_loaded_owner(cp_survey *survey, const cp_component *component,
                               const char *soname) {
     const cp_module *module = cp_module_named(survey->machine, soname);
-    return module ? cp_candidate_new(survey, component, cp_module_path(survey->machine, module),
-                                     CUPATH_SOURCE_LOADED)
+    return module ? cp_candidate_new(survey->machine, component,
+                                     cp_module_path(survey->machine, module), CUPATH_SOURCE_LOADED)
                   : NULL;
 }
 
@@ -90,14 +66,15 @@ static bool goes_by(cp_survey *survey, const cp_candidate *candidate, const char
     /* The file is read only where its name leaves room for the soname. */
     return cp_equal(name, soname) || ((candidate->source <= CUPATH_SOURCE_OVERRIDE ||
                                        cp_after(name, soname) || cp_after(soname, name)) &&
-                                      cp_equal(cp_soname_of(survey, candidate), soname));
+                                      cp_equal(cp_soname_of(survey->machine, candidate), soname));
 }
 
 static bool meets(cp_survey *survey, cp_need *need, cp_candidate *provider) {
     if (!provider || !goes_by(survey, provider, need->soname))
         return false;
     CP_EACH(cp_candidate, user, &need->users) {
-        const char *problem = cp_cannot_serve(survey, provider, user, need->soname);
+        const char *problem = (need->ignores_symbols ? mismatch : cp_cannot_serve)(
+            survey, provider, user, need->soname);
         if (problem && !need->problem) {
             need->problem = problem;
             need->lacking_foreign = provider->lacking_foreign;
@@ -115,7 +92,7 @@ static cp_candidate *neighbour(cp_survey *survey, const cp_need *need, const cp_
     cp_candidate *found = cp_map_get(&survey->neighbours, path);
     if (found || !cp_disk_has_entry(survey->machine, path))
         return found;
-    found = cp_candidate_new(survey, need->component, path,
+    found = cp_candidate_new(survey->machine, need->component, path,
                              user->source == CUPATH_SOURCE_LOADED ? CUPATH_SOURCE_INFERRED
                                                                   : user->source);
     if (found) {
@@ -130,7 +107,7 @@ static cp_candidate *fellow_part(cp_survey *survey, cp_candidate *user, const ch
         return NULL;
     if (goes_by(survey, user->whole, soname))
         return user->whole;
-    CP_EACH(cp_candidate, part, cp_parts_of(survey, user->whole)) {
+    CP_EACH(cp_candidate, part, cp_parts_of(survey->machine, user->whole)) {
         if (cp_equal(cp_basename(part->path), soname))
             return part;
     }
@@ -165,11 +142,10 @@ cp_candidate *cp_provider_for(cp_survey *survey, cp_need *need) {
             return candidate;
     }
     /* No source reaches it, but the library's own run path may. */
-    const cp_binary *binary = cp_binary_of(survey, user);
-    cp_vector dirs = {0};
-    cp_push(survey->arena, &dirs, own_dir);
-    cp_run_path_dirs(survey->machine, binary->runpath ? binary->runpath : binary->rpath, user->file,
-                     &dirs);
+    if (meets(survey, need, found = neighbour(survey, need, user, own_dir)))
+        return found;
+    cp_vector dirs =
+        cp_run_path_dirs(survey->machine, cp_binary_of(survey->machine, user), user->file);
     CP_EACH(const char, dir, &dirs) {
         if (meets(survey, need, found = neighbour(survey, need, user, dir)))
             return found;
@@ -179,35 +155,162 @@ cp_candidate *cp_provider_for(cp_survey *survey, cp_need *need) {
     return NULL;
 }
 
-static const char *unmet(cp_survey *survey, cp_candidate *library, const char *soname) {
-    cp_need need = {.component = cp_dependency_named(survey, library, soname), .soname = soname};
-    if (!need.component) {
-        const char *problem = cp_foreign_problem(survey, library, soname);
-        library->lacking_foreign = problem ? soname : NULL;
+/* The loaded owner of the soname if that serves, else a copy on disk. */
+static cp_candidate *provider_of(cp_survey *survey, cp_candidate *user, cp_need *need) {
+    cp_push(survey->arena, &need->users, user);
+    cp_candidate *loaded = cp_loaded_owner(survey, need->component, need->soname);
+    if (loaded &&
+        !(need->ignores_symbols ? mismatch : cp_cannot_serve)(survey, loaded, user, need->soname))
+        return loaded;
+    return cp_provider_for(survey, need);
+}
+
+/* Tells the loader which files cupath would load by their paths. */
+typedef struct supplier {
+    cp_survey *survey;
+    cp_candidate *library;
+    cp_map chosen;   /* The candidate for each soname that has one. */
+    cp_map supplied; /* The same by path, and the library itself. */
+} supplier;
+
+/* To keep the working directory out, Windows' cp_os_load() gives up PATH as well, where
+ * zlibwapi.dll is meant to be. Conda keeps the C++ runtime in an environment's top directory. */
+static const char *beyond_windows_search(const supplier *source, const char *name) {
+    cp_machine *machine = source->survey->machine;
+    cp_arena *arena = machine->arena;
+    const char *root = cp_root_of(machine, source->library);
+    cp_vector dirs = {0};
+    cp_push(arena, &dirs, root ? cp_join(arena, root, "bin") : NULL);
+    cp_push(arena, &dirs, cp_conda_prefix_around(arena, root));
+    cp_push(arena, &dirs,
+            cp_site_of(machine, source->library) ? cp_python_of(machine)->prefix : NULL);
+    CP_EACH(const char, dir, cp_library_path(machine)) {
+        cp_push(arena, &dirs, dir);
+    }
+    CP_EACH(const char, dir, &dirs) {
+        const char *path = cp_join(arena, dir, name);
+        if (cp_disk_is_file(machine, path) &&
+            cp_inspect(machine, CUPATH_LIB, path)->flaw != CP_FLAW_PROCESSOR)
+            return path;
+    }
+    return NULL;
+}
+
+static const char *supply(void *data, const cp_binding *request, const cp_pick *pick) {
+    supplier *source = data;
+    cp_survey *survey = source->survey;
+    cp_candidate *user = cp_map_get(&source->supplied, request->user->file->path);
+    cp_need need = {.component = cp_dependency_named(survey, source->library, request->name),
+                    .soname = request->name,
+                    .ignores_symbols = true};
+    /* A missing driver rejects nothing. */
+    if (need.component && need.component->product->flags & CP_DRIVER)
+        return "";
+    cp_candidate *copy = cp_map_get(&source->chosen, request->name);
+    if (!copy && user && need.component)
+        copy = provider_of(survey, user, &need);
+    if (!copy)
+        return CP_IS_WINDOWS && !pick->file ? beyond_windows_search(source, request->name) : NULL;
+    cp_map_add(survey->arena, &source->supplied, copy->file, copy);
+    return cp_is_loaded(copy) ? NULL : copy->file;
+}
+
+static cp_link_map map_by(supplier *source) {
+    cp_machine *machine = source->survey->machine;
+    cp_link_map map = {
+        .loader = {.machine = machine, .is_running = true}, .supply = supply, .supplier = source};
+    cp_map_add(machine->arena, &source->supplied, source->library->file, source->library);
+    cp_map_file(&map, cp_inspect(machine, CUPATH_LIB, source->library->file));
+    map.supplier = NULL;
+    return map;
+}
+
+static cp_link_map map_with(cp_survey *survey, cp_candidate *library, const char *soname,
+                            cp_candidate *provider) {
+    supplier source = {.survey = survey, .library = library};
+    cp_map_add(survey->arena, &source.chosen, soname, provider);
+    return map_by(&source);
+}
+
+cp_link_map cp_map_library(cp_survey *survey, cp_candidate *library) {
+    return map_by(&(supplier){.survey = survey, .library = library});
+}
+
+static const char *link_problem(const cp_link_map *map, const cp_binding *binding) {
+    cp_arena *arena = map->loader.machine->arena;
+    const char *detail;
+    /* glibc's symbols all have versions, and its tables are slow to read. */
+    cp_link_error error =
+        cp_link_error_of(map, binding, !cp_is_glibc_library(binding->name), &detail);
+    if (!error || binding->is_doubtful)
+        return NULL;
+    if (!binding->provider)
+        return cp_why_not_found(binding->name);
+    return cp_phrase(arena,
+                     error == CP_LINK_REFUSED ? "the loader would take %s: %s" : "%s lacks %s",
+                     binding->provider->file->path, detail);
+}
+
+/* cupath loads with RTLD_NOW, so every symbol must be defined, whichever library was meant. */
+static const char *undefined_symbol(const cp_link_map *map, const cp_object *user) {
+    cp_machine *machine = map->loader.machine;
+    cp_vector unversioned = {0};
+    bool is_judged = !CP_IS_WINDOWS && !user->is_loaded && !user->is_supplied &&
+                     !cp_is_glibc_library(cp_basename(user->file->path));
+    CP_EACH(const cp_import, import, is_judged ? cp_imports_of(machine, user->file) : NULL) {
+        if (!import->need)
+            cp_push(machine->arena, &unversioned, import);
+    }
+    const char *symbol = cp_undefined_among(map, &unversioned);
+    return symbol ? cp_phrase(machine->arena, "%s takes the symbol %s, which no library defines",
+                              user == map->root ? "it" : user->file->path, symbol)
+                  : NULL;
+}
+
+/* The copies that cupath supplies have verdicts of their own, so only the loader's picks count. */
+static const char *loaders_objection(supplier *source) {
+    cp_arena *arena = source->survey->arena;
+    cp_link_map map = map_by(source);
+    CP_EACH(const cp_binding, binding, &map.bindings) {
+        bool is_judged =
+            binding->provider && cp_map_get(&source->supplied, binding->provider->file->path);
+        const char *problem = is_judged ? NULL : link_problem(&map, binding);
+        if (!problem)
+            continue;
+        source->library->lacking_foreign = binding->name;
+        for (const cp_binding *step = binding; step; step = step->user->brought_by)
+            problem = cp_phrase(arena, "%s needs %s, and %s",
+                                step->user == map.root ? "it" : step->user->file->path, step->name,
+                                problem);
         return problem;
     }
-    if (need.component->product->flags & CP_DRIVER)
-        return NULL;
-    cp_candidate *loaded = cp_loaded_owner(survey, need.component, soname);
-    if (loaded && !cp_cannot_serve(survey, loaded, library, soname))
-        return NULL;
-    cp_push(survey->arena, &need.users, library);
-    if (cp_provider_for(survey, &need) || !need.problem)
-        return NULL;
-    /* A name can look like NVIDIA's and still be anybody's. */
-    if (!cp_is_listed(need.component) && !library->whole &&
-        !cp_foreign_problem(survey, library, soname))
-        return NULL;
-    library->lacking = need.component;
-    library->lacking_foreign = need.lacking_foreign;
-    return need.problem;
+    CP_EACH(const cp_object, object, &map.objects) {
+        const char *problem = undefined_symbol(&map, object);
+        if (problem)
+            return problem;
+    }
+    return NULL;
 }
 
 const char *cp_unmet_dependency(cp_survey *survey, cp_candidate *library) {
-    CP_EACH(const char, soname, &cp_binary_of(survey, library)->needed) {
-        const char *problem = unmet(survey, library, soname);
-        if (problem)
-            return cp_phrase(survey->arena, "it needs %s, and %s", soname, problem);
+    supplier source = {.survey = survey, .library = library};
+    const cp_binary *binary = cp_binary_of(survey->machine, library);
+    CP_EACH(const char, soname, &binary->needed) {
+        cp_need need = {.component = cp_dependency_named(survey, library, soname),
+                        .soname = soname};
+        if (!need.component || need.component->product->flags & CP_DRIVER)
+            continue;
+        cp_candidate *provider = provider_of(survey, library, &need);
+        if (provider)
+            cp_map_add(survey->arena, &source.chosen, soname, provider);
+        /* A name can look like NVIDIA's and still be anybody's. */
+        if (provider || !need.problem ||
+            (!cp_is_listed(need.component) && !library->whole &&
+             cp_loader_gives(survey->machine, soname)))
+            continue;
+        library->lacking = need.component;
+        library->lacking_foreign = need.lacking_foreign;
+        return cp_phrase(survey->arena, "it needs %s, and %s", soname, need.problem);
     }
-    return NULL;
+    return loaders_objection(&source);
 }

@@ -1,25 +1,19 @@
 /* The driver that works here, and the CUDA majors that it and the GPUs can run. */
 #include "catalog/hardware.h"
+#include "machine/gpus.h"
 #include "resolve/choice.h"
-#include "resolve/facts.h"
-#include "resolve/verdict.h"
-#include "sources/gpus.h"
 
 static const cp_component *driver_row(void) {
     return cp_component_named(CUPATH_LIB, "cuda");
 }
 
 cp_search *cp_driver_search(cp_survey *survey) {
-    if (survey->config->sources == CP_ALL_SOURCES)
-        return cp_search_for(survey, driver_row());
-    if (!survey->driver && (survey->driver = CP_NEW(survey->arena, cp_search)) != NULL)
-        *survey->driver = (cp_search){.component = driver_row(), .sources = CP_ALL_SOURCES};
-    return survey->driver;
+    return cp_search_everywhere(survey, driver_row());
 }
 
 const char *cp_driver_version(cp_survey *survey) {
-    cp_candidate *driver = cp_choose(survey, cp_driver_search(survey));
-    const char *version = driver ? cp_version_of(survey, driver) : NULL;
+    cp_candidate *driver = cp_choose_driver(survey, cp_driver_search(survey));
+    const char *version = driver ? cp_version_of(survey->machine, driver) : NULL;
     return version ? version : cp_kernel_driver(survey->machine);
 }
 
@@ -29,7 +23,7 @@ const char *cp_cannot_run(cp_survey *survey, int major) {
     if (driver && cp_version_parse(driver).part[0] < needed.oldest_driver)
         return cp_phrase(survey->arena, "CUDA %d needs driver %d or newer, and this one is %s",
                          major, needed.oldest_driver, driver);
-    if (!driver && !cp_choose(survey, cp_driver_search(survey)))
+    if (!driver && !cp_choose_driver(survey, cp_driver_search(survey)))
         return NULL;
     const cp_gpu *best = NULL;
     CP_EACH(const cp_gpu, gpu, cp_gpus_of(survey->machine)) {
@@ -46,15 +40,16 @@ const char *cp_cannot_run(cp_survey *survey, int major) {
 }
 
 /* Inside WSL only Windows' own driver reaches the GPU. */
-static void fit_wsl(cp_survey *survey, cp_candidate *library) {
+static const char *wsl_misfit(cp_survey *survey, cp_candidate *library) {
     cp_machine *machine = survey->machine;
     const char *path = cp_join(survey->arena, cp_wsl_driver_dir, library->component->file);
     if (!cp_disk_has_entry(machine, path) || cp_disk_is_same(machine, path, library->file))
-        return;
-    cp_candidate *own = cp_candidate_new(survey, library->component, path, CUPATH_SOURCE_STANDARD);
-    if (own && cp_is_usable(survey, own))
-        cp_add_misfit(survey, library, CP_MISFIT_DRIVER, own,
-                      cp_phrase(survey->arena, "under WSL only %s reaches the GPU", path));
+        return NULL;
+    cp_candidate *own =
+        cp_candidate_new(survey->machine, library->component, path, CUPATH_SOURCE_STANDARD);
+    return own && cp_is_usable(survey, own)
+               ? cp_phrase(survey->arena, "under WSL only %s reaches the GPU", path)
+               : NULL;
 }
 
 static const cp_gpu *refuser_of_compat(cp_survey *survey) {
@@ -65,18 +60,27 @@ static const cp_gpu *refuser_of_compat(cp_survey *survey) {
     return NULL;
 }
 
-void cp_fit_driver(cp_survey *survey, cp_candidate *library) {
-    fit_wsl(survey, library);
-    const char *kernel = cp_kernel_driver(survey->machine);
-    const char *version = kernel ? cp_version_of(survey, library) : NULL;
-    if (cp_version_compare(cp_version_parse(version), cp_version_parse(kernel)) == 0)
-        return;
+const char *cp_driver_misfit(cp_survey *survey, cp_candidate *library) {
+    const char *under_wsl = wsl_misfit(survey, library),
+               *kernel = cp_kernel_driver(survey->machine);
+    const char *version = kernel ? cp_version_of(survey->machine, library) : NULL;
+    if (under_wsl || !cp_version_differs(cp_version_parse(version), cp_version_parse(kernel)))
+        return under_wsl;
     /* Only libcuda has builds that run on an older kernel module. */
     const cp_gpu *gpu = library->component == driver_row() ? refuser_of_compat(survey) : NULL;
-    if (gpu || library->component != driver_row())
-        cp_add_misfit(survey, library, CP_MISFIT_DRIVER, NULL,
-                      cp_phrase(survey->arena,
-                                "it is of driver %s, the kernel module is of %s%s%s%s", version,
-                                kernel, gpu ? ", and the " : "", gpu ? gpu->model : "",
-                                gpu ? " cannot use a compat driver" : ""));
+    if (!gpu && library->component == driver_row())
+        return NULL;
+    return cp_phrase(survey->arena, "it is of driver %s, the kernel module is of %s%s%s%s", version,
+                     kernel, gpu ? ", and the " : "", gpu ? gpu->model : "",
+                     gpu ? " cannot use a compat driver" : "");
+}
+
+cp_candidate *cp_choose_driver(cp_survey *survey, cp_search *search) {
+    cp_candidate *first = NULL, *library;
+    for (size_t index = 0; (library = cp_next_eligible(survey, search, &index)) != NULL;) {
+        if (!cp_driver_misfit(survey, library))
+            return library;
+        first = first ? first : library;
+    }
+    return first;
 }

@@ -1,9 +1,6 @@
 /* Decides the one CUDA major that the set should have. */
-#include "catalog/relations.h"
+#include "catalog/hardware.h"
 #include "resolve/choice.h"
-#include "resolve/facts.h"
-#include "resolve/verdict.h"
-#include "sources/loader.h"
 #include "sources/python.h"
 
 enum {
@@ -12,10 +9,10 @@ enum {
 };
 
 /* For each major that a stage holds, the first usable toolkit component that shows it. */
-typedef struct holdings {
+typedef struct majors_held {
     cp_candidate *witness[MAJOR_LIMIT];
     int count;
-} holdings;
+} majors_held;
 
 /* Headers that every usable copy of their library would reject prove nothing. */
 static bool can_be_chosen(cp_survey *survey, cp_candidate *candidate) {
@@ -26,13 +23,14 @@ static bool can_be_chosen(cp_survey *survey, cp_candidate *candidate) {
     bool any = false;
     for (size_t index = 0; (library = cp_next_eligible(survey, libraries, &index)) != NULL;
          any = true) {
-        if (!cp_header_mismatch(survey, candidate, library))
+        if (!cp_header_mismatch(survey->machine, candidate, library))
             return true;
     }
     return !any;
 }
 
-static bool has_unexplained_wheels(cp_survey *survey, const cp_place *site, const holdings *held) {
+static bool has_unexplained_wheels(cp_survey *survey, const cp_place *site,
+                                   const majors_held *held) {
     CP_EACH(const char, name, cp_toolkit_wheels_in(survey->machine, site->root)) {
         if (cp_match("cu#", name)) {
             int major = cp_version_parse(name + 2).part[0];
@@ -47,18 +45,17 @@ static bool has_unexplained_wheels(cp_survey *survey, const cp_place *site, cons
 }
 
 static bool note_majors(cp_survey *survey, const cp_place *place, const cp_component *component,
-                        holdings *held) {
-    cp_search search = {.component = component, .sources = survey->config->sources};
+                        majors_held *held) {
+    cp_vector copies = cp_scan(survey->machine, (cp_query){.component = component}, place);
     bool has_any = false;
-    cp_scan(survey, &search, place);
-    CP_EACH(cp_candidate, candidate, &search.candidates) {
+    CP_EACH(cp_candidate, candidate, &copies) {
         /* Most files repeat a known major in their names, and need not be opened. */
         int major = component->kind == CUPATH_LIB && component->product->flags & CP_NUMBERED_AS_CUDA
                         ? cp_file_name_version(cp_basename(candidate->path)).part[0]
                         : 0;
         if (major < MAJOR_LIMIT && held->witness[major] && place->layout >= CP_LAYOUT_LIBRARIES)
             continue;
-        major = cp_major_of(survey, candidate);
+        major = cp_major_of(survey->machine, candidate);
         if (!major || major >= MAJOR_LIMIT)
             continue;
         if (!held->witness[major] && cp_is_usable(survey, candidate) &&
@@ -92,7 +89,7 @@ static bool is_plainly_bare(cp_machine *machine, const cp_place *place) {
 
 /* A toolkit or conda prefix has one major, which its first usable component shows. Wheels and the
  * loader's places can mix them. */
-static void survey_place(cp_survey *survey, const cp_place *place, holdings *held) {
+static void note_place(cp_survey *survey, const cp_place *place, majors_held *held) {
     bool is_wheels = place->layout == CP_LAYOUT_WHEEL;
     bool is_prefix = !is_wheels && place->layout < CP_LAYOUT_LIBRARIES;
     if (is_wheels ? !has_unexplained_wheels(survey, place, held)
@@ -103,7 +100,7 @@ static void survey_place(cp_survey *survey, const cp_place *place, holdings *hel
         if ((component->product->flags & (CP_TOOLKIT | CP_ANY_MAJOR)) != CP_TOOLKIT)
             continue;
         if (is_prefix) {
-            holdings own = {0};
+            majors_held own = {0};
             if (!note_majors(survey, place, component, &own))
                 continue;
             for (int major = 0; major < MAJOR_LIMIT; major++) {
@@ -123,7 +120,7 @@ static void survey_place(cp_survey *survey, const cp_place *place, holdings *hel
 void cp_client_packages_of(cp_survey *survey, cp_vector *packages) {
     CP_EACH_WORD(survey->arena, name, cp_client_packages) {
         CP_EACH(const char, site, &cp_python_of(survey->machine)->path) {
-            cp_wheels_in(survey, site, name, packages);
+            cp_wheels_in(survey->machine, site, name, packages);
         }
     }
     CP_EACH(cp_package, package, packages) {
@@ -133,7 +130,7 @@ void cp_client_packages_of(cp_survey *survey, cp_vector *packages) {
 }
 
 /* The major of a client package, or else the newest. */
-static cp_evidence pick(cp_survey *survey, const holdings *held) {
+static cp_evidence pick(cp_survey *survey, const majors_held *held) {
     cp_evidence evidence = {.had_rivals = held->count > 1};
     cp_vector clients = {0};
     if (evidence.had_rivals)
@@ -165,12 +162,12 @@ static const char *obstacle_to(cp_survey *survey, int major) {
     return cp_cannot_run(survey, major);
 }
 
-static holdings survey_stage(cp_survey *survey, const cp_stage *stage) {
-    holdings held = {0};
+static majors_held majors_in(cp_survey *survey, const cp_stage *stage) {
+    majors_held held = {0};
     CP_EACH(const cp_place, place, &stage->places) {
         /* Of a list in CUDA_HOME, the first toolkit is the one meant. */
         if (!held.count || stage->source != CUPATH_SOURCE_CUDA_HOME)
-            survey_place(survey, place, &held);
+            note_place(survey, place, &held);
     }
     return held;
 }
@@ -179,14 +176,14 @@ static cp_evidence weigh(cp_survey *survey) {
     cp_evidence unrunnable = {0};
     int passed_over = 0;
     const cp_stage *stage;
-    for (size_t index = 0; (stage = cp_stage_at(survey, index, survey->config->sources, NULL));
-         index++) {
-        holdings held = survey_stage(survey, stage);
+    for (size_t index = 0;
+         (stage = cp_stage_at(survey->machine, index, survey->config->sources, NULL)); index++) {
+        majors_held held = majors_in(survey, stage);
         if (held.count == 1 && stage->source == CUPATH_SOURCE_LOADED)
             return pick(survey, &held);
         if (!held.count || stage->source == CUPATH_SOURCE_LOADED)
             continue;
-        holdings runnable = held;
+        majors_held runnable = held;
         for (int major = MAJOR_LIMIT - 1; major; major--) {
             if (held.witness[major] && obstacle_to(survey, major)) {
                 passed_over = passed_over ? passed_over : major;
@@ -207,12 +204,24 @@ static cp_evidence weigh(cp_survey *survey) {
 }
 
 const cp_evidence *cp_evidence_of(cp_survey *survey) {
-    if (!survey->has_evidence) {
-        survey->has_evidence = true;
-        survey->evidence =
-            survey->config->cuda ? (cp_evidence){.major = survey->config->cuda} : weigh(survey);
+    static const cp_evidence none = {0};
+    if (!survey->evidence) {
+        int asked = survey->config->cuda ? survey->config->cuda : survey->config->preferred_cuda;
+        cp_evidence evidence = asked ? (cp_evidence){.major = asked} : weigh(survey);
+        survey->evidence = cp_duplicate(survey->arena, &evidence, sizeof evidence);
     }
-    return &survey->evidence;
+    return survey->evidence ? survey->evidence : &none;
+}
+
+int cp_major_to_install(cp_survey *survey) {
+    int major = cp_evidence_of(survey)->major;
+    if (major)
+        return major;
+    for (major = cp_newest_major(); cp_requirements_of(major).major; major--) {
+        if (!cp_cannot_run(survey, major))
+            return major;
+    }
+    return cp_newest_major();
 }
 
 const char *cp_evidence_text(cp_survey *survey) {

@@ -1,10 +1,6 @@
 #include "resolve/plan.h"
 
 #include "resolve/choice.h"
-#include "resolve/facts.h"
-#include "resolve/verdict.h"
-#include "sources/loader.h"
-#include "sources/search_path.h"
 
 typedef struct planner {
     cp_survey *survey;
@@ -52,10 +48,10 @@ static bool add_user(cp_arena *arena, cp_need *need, cp_candidate *user) {
 static void plan_driver(planner *plan, cp_step *user, const cp_component *component,
                         const char *soname) {
     cp_survey *survey = plan->survey;
-    cp_search everywhere = {.component = component, .sources = CP_ALL_SOURCES};
+    cp_search *everywhere = cp_search_everywhere(survey, component);
     cp_step *step = cp_map_get(&plan->steps, soname);
-    cp_candidate *driver = step ? NULL : cp_choose(survey, &everywhere);
-    const cp_candidate *rejected = cp_at(&everywhere.candidates, 0);
+    cp_candidate *driver = step ? NULL : cp_choose(survey, everywhere);
+    const cp_candidate *rejected = everywhere ? cp_at(&everywhere->candidates, 0) : NULL;
     if (step || driver)
         link_steps(plan, user, step ? step : add_step(plan, driver, soname, false), false);
     else if (rejected)
@@ -101,15 +97,14 @@ static void plan_dependency(planner *plan, cp_step *user, const cp_component *co
     }
     if (bound)
         link_steps(plan, user, step ? step : add_step(plan, bound, soname, false), false);
-    else if (need->problem &&
-             (cp_is_listed(component) || cp_foreign_problem(survey, user->library, soname)))
+    else if (need->problem && cp_is_listed(component))
         fail(plan, user, soname, need->problem);
 }
 
 /* A library that is opened by its soname at run time, if at all. */
 static void plan_opened(planner *plan, cp_step *user, cp_candidate *library, bool is_optional) {
     cp_survey *survey = plan->survey;
-    const char *soname = cp_soname_of(survey, library);
+    const char *soname = cp_soname_of(survey->machine, library);
     cp_step *step = cp_map_get(&plan->steps, soname);
     cp_candidate *loaded = step ? NULL : cp_loaded_owner(survey, library->component, soname);
     if (!step && (loaded || cp_is_usable(survey, library)))
@@ -121,13 +116,24 @@ static void plan_opened(planner *plan, cp_step *user, cp_candidate *library, boo
 static cp_candidate *copy_to_open(cp_survey *survey, cp_candidate *user, const char *name) {
     cp_search *search = cp_search_for(survey, cp_component_named(CUPATH_LIB, name));
     cp_candidate *choice = cp_choose(survey, search);
-    if (!choice || cp_majors_agree(survey, user, choice))
+    if (!choice || cp_majors_agree(survey->machine, user, choice))
         return choice;
     CP_EACH_CANDIDATE(survey, candidate, search) {
-        if (cp_is_usable(survey, candidate) && cp_majors_agree(survey, user, candidate))
+        if (cp_is_usable(survey, candidate) && cp_majors_agree(survey->machine, user, candidate))
             return candidate;
     }
     return NULL;
+}
+
+/* Other makers' libraries that the loader would not find, each after those that it needs. */
+static void list_preloads(planner *plan, const cp_object *user, cp_vector *paths) {
+    CP_EACH(const cp_binding, binding, &user->bindings) {
+        if (!binding->is_first || cp_map_get(&plan->steps, binding->name))
+            continue;
+        list_preloads(plan, binding->provider, paths);
+        if (binding->is_off_path)
+            cp_push(plan->survey->arena, paths, binding->provider->file->path);
+    }
 }
 
 /* dlopen() expands $LIB and its like, and would take a file that was never checked. */
@@ -147,7 +153,7 @@ static cp_step *add_step(planner *plan, cp_candidate *library, const char *sonam
     cp_step *step = CP_NEW(survey->arena, cp_step);
     if (!step || !cp_map_add(survey->arena, &plan->steps, soname, step))
         return NULL;
-    bool is_loaded = library->source == CUPATH_SOURCE_LOADED && !library->whole;
+    bool is_loaded = cp_is_loaded(library);
     *step = (cp_step){.library = library,
                       .soname = soname,
                       .problem = is_loaded ? NULL : misread_path(survey, library->path),
@@ -160,7 +166,7 @@ static cp_step *add_step(planner *plan, cp_candidate *library, const char *sonam
         return step;
     }
     plan->depth++;
-    CP_EACH(const char, needed, &cp_binary_of(survey, library)->needed) {
+    CP_EACH(const char, needed, &cp_binary_of(survey->machine, library)->needed) {
         const cp_component *component = cp_dependency_named(survey, library, needed);
         cp_candidate *owner =
             component && is_loaded ? cp_loaded_owner(survey, component, needed) : NULL;
@@ -170,16 +176,18 @@ static cp_step *add_step(planner *plan, cp_candidate *library, const char *sonam
             plan_driver(plan, step, component, needed);
         else if (component && !is_loaded)
             plan_dependency(plan, step, component, needed);
-        if (!is_loaded && !(component && cp_map_get(&plan->steps, needed)))
-            cp_foreign_preloads(survey, library, needed, &step->preloads);
     }
+    cp_link_map map =
+        CP_IS_WINDOWS && !is_loaded ? cp_map_library(survey, library) : (cp_link_map){0};
+    if (map.root)
+        list_preloads(plan, map.root, &step->preloads);
     CP_EACH_WORD(survey->arena, name, library->component->opens) {
         cp_candidate *opened = copy_to_open(survey, library, name);
         if (opened)
             plan_opened(plan, step, opened, true);
     }
-    CP_EACH(cp_candidate, part, cp_parts_of(survey, library)) {
-        plan_opened(plan, step, part, is_loaded || !cp_is_required_part(survey, part));
+    CP_EACH(cp_candidate, part, cp_parts_of(survey->machine, library)) {
+        plan_opened(plan, step, part, is_loaded || !cp_is_required_part(survey->machine, part));
     }
     plan->depth--;
     step->is_open = false;
@@ -188,10 +196,10 @@ static cp_step *add_step(planner *plan, cp_candidate *library, const char *sonam
 
 /* The loader would take this copy without a word, and later users would bind to the other. */
 static const char *soname_conflict(cp_survey *survey, cp_candidate *library) {
-    const char *soname = cp_soname_of(survey, library);
+    const char *soname = cp_soname_of(survey->machine, library);
     cp_candidate *owner = cp_loaded_owner(survey, library->component, soname);
     if (!owner || library->source == CUPATH_SOURCE_LOADED ||
-        cp_majors_agree(survey, owner, library))
+        cp_majors_agree(survey->machine, owner, library))
         return NULL;
     return cp_phrase(survey->arena,
                      "%s is for CUDA %d, but %s, for CUDA %d, is already loaded as %s",
@@ -205,7 +213,7 @@ cp_step *cp_plan(cp_survey *survey, cp_candidate *library) {
     do {
         plan.steps = (cp_map){0};
         plan.must_retry = false;
-        root = add_step(&plan, library, cp_soname_of(survey, library), false);
+        root = add_step(&plan, library, cp_soname_of(survey->machine, library), false);
     } while (root && plan.must_retry && !survey->arena->fault);
     const char *conflict = root ? soname_conflict(survey, library) : NULL;
     if (conflict)

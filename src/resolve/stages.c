@@ -1,12 +1,5 @@
 /* The search order, and the stages that rest on what an earlier one found. */
-#include "resolve/facts.h"
-#include "resolve/verdict.h"
-
-/* Stages are filled through their first field, so these two can reach the survey. */
-typedef struct surveyed_stage {
-    cp_stage stage;
-    cp_survey *survey;
-} surveyed_stage;
+#include "resolve/survey.h"
 
 static void process_places(cp_stage *stage) {
     cp_add_place(stage, CP_LAYOUT_PROCESS, NULL);
@@ -17,46 +10,52 @@ static void override_places(cp_stage *stage) {
         cp_add_place(stage, CP_LAYOUT_VARIABLES, NULL);
 }
 
-static void add_roots_of(cp_survey *survey, cp_stage *stage, cp_candidate *candidate,
-                         cp_vector *seen) {
-    const char *roots[] = {cp_root_of(survey, candidate), cp_root_behind_links(survey, candidate)};
+/* Adds the toolkit around a copy that has no flaw of its own, and returns whether it has none. */
+static bool add_toolkit_around(cp_stage *stage, cp_candidate *copy) {
+    const char *reason;
+    if (cp_own_flaw(stage->machine, copy, &reason))
+        return false;
+    const char *roots[] = {cp_root_of(stage->machine, copy),
+                           cp_root_behind_links(stage->machine, copy)};
     for (size_t index = 0; index < CP_COUNT(roots); index++) {
-        if (roots[index] && !cp_contains(seen, roots[index])) {
-            cp_push(survey->arena, seen, roots[index]);
+        if (roots[index])
             cp_add_toolkit(stage, roots[index]);
+    }
+    return true;
+}
+
+static void add_around_runtimes(cp_stage *stage, void (*fill)(cp_stage *)) {
+    cp_stage loaders = {.machine = stage->machine, .source = CUPATH_SOURCE_SYSTEM};
+    fill(&loaders);
+    CP_EACH(const cp_place, place, &loaders.places) {
+        cp_vector copies =
+            cp_scan(stage->machine,
+                    (cp_query){.component = cp_component_named(CUPATH_LIB, "cudart")}, place);
+        CP_EACH(cp_candidate, copy, &copies) {
+            add_toolkit_around(stage, copy);
         }
     }
 }
 
-static void around_runtime_places(cp_stage *stage) {
-    cp_survey *survey = ((surveyed_stage *)stage)->survey;
-    cp_search runtime = {
-        .component = cp_component_named(CUPATH_LIB, "cudart"),
-        .sources = 1U << CUPATH_SOURCE_LIBRARY_PATH | 1U << CUPATH_SOURCE_SYSTEM,
-    };
-    cp_vector seen = {0};
-    CP_EACH_CANDIDATE(survey, candidate, &runtime) {
-        if (cp_is_usable(survey, candidate))
-            add_roots_of(survey, stage, candidate, &seen);
-    }
+static void around_known_runtime_places(cp_stage *stage) {
+    add_around_runtimes(stage, cp_library_path_places);
+    add_around_runtimes(stage, cp_loader_cache_places);
+}
+
+static void around_default_runtime_places(cp_stage *stage) {
+    add_around_runtimes(stage, cp_default_dir_places);
 }
 
 static void around_compiler_places(cp_stage *stage) {
-    cp_survey *survey = ((surveyed_stage *)stage)->survey;
-    const cp_component *nvcc = cp_component_named(CUPATH_TOOL, "nvcc");
-    cp_vector dirs = {0}, seen = {0};
-    cp_absolute_entries(survey->machine, cp_getenv(survey->config, "PATH"), CP_PATH_LIST_SEPARATOR,
-                        &dirs);
+    cp_machine *machine = stage->machine;
+    cp_query nvcc = {.component = cp_component_named(CUPATH_TOOL, "nvcc")};
+    cp_vector dirs = {0};
+    cp_absolute_entries(machine, cp_getenv(machine, "PATH"), CP_PATH_LIST_SEPARATOR, &dirs);
     stage->variable = "PATH";
     CP_EACH(const char, dir, &dirs) {
-        const char *path = cp_join(survey->arena, dir, nvcc->file);
-        cp_candidate *candidate = cp_disk_has_entry(survey->machine, path)
-                                      ? cp_candidate_new(survey, nvcc, path, stage->source)
-                                      : NULL;
-        if (candidate && cp_is_usable(survey, candidate)) {
-            add_roots_of(survey, stage, candidate, &seen);
+        cp_vector copies = cp_copies_in(machine, nvcc, CP_LAYOUT_LIBRARIES, dir);
+        if (copies.count && add_toolkit_around(stage, copies.items[0]))
             return;
-        }
     }
 }
 
@@ -86,12 +85,12 @@ static const struct {
     {CUPATH_SOURCE_CUDA_HOME, FOR_PREFIX, cp_cuda_home_places},
     {CUPATH_SOURCE_SYSTEM, FOR_LOADER, cp_loader_cache_places},
     {CUPATH_SOURCE_SYSTEM, FOR_LOADER, cp_default_dir_places},
-    {CUPATH_SOURCE_INFERRED, FOR_PREFIX, around_runtime_places},
+    {CUPATH_SOURCE_INFERRED, FOR_PREFIX, around_known_runtime_places},
+    {CUPATH_SOURCE_INFERRED, FOR_PREFIX, around_default_runtime_places},
     {CUPATH_SOURCE_INFERRED, FOR_PREFIX, around_compiler_places},
     {CUPATH_SOURCE_STANDARD, DRIVERS, cp_driver_places},
     {CUPATH_SOURCE_STANDARD, FOR_PREFIX, cp_standard_places},
 };
-_Static_assert(CP_COUNT(order) <= CP_MOST_STAGES, "the survey has room for every stage");
 
 static unsigned needs_of(const cp_component *component) {
     if (!component)
@@ -102,21 +101,20 @@ static unsigned needs_of(const cp_component *component) {
            (component->product->home_variables ? HOMED_PRODUCTS : 0);
 }
 
-const cp_stage *cp_stage_at(cp_survey *survey, size_t index, unsigned sources,
+const cp_stage *cp_stage_at(cp_machine *machine, size_t index, unsigned sources,
                             const cp_component *component) {
     static const cp_stage empty = {0};
     if (index >= CP_COUNT(order))
         return NULL;
     if (!(sources & 1U << order[index].source) || !(order[index].holds & needs_of(component)))
         return &empty;
-    if (!survey->stages[index]) {
-        surveyed_stage *fresh = CP_NEW(survey->arena, surveyed_stage);
-        if (!fresh)
-            return NULL;
-        *fresh =
-            (surveyed_stage){{.machine = survey->machine, .source = order[index].source}, survey};
-        survey->stages[index] = &fresh->stage;
-        order[index].fill(&fresh->stage);
+    const char key[] = {(char)('a' + index), '\0'};
+    cp_stage *stage = cp_map_get(cp_memory(machine, "stages"), key);
+    if (!stage && (stage = CP_MAKE(machine->arena, cp_stage, .machine = machine,
+                                   .source = order[index].source)) != NULL) {
+        order[index].fill(stage);
+        cp_map_add(machine->arena, cp_memory(machine, "stages"), cp_copy(machine->arena, key),
+                   stage);
     }
-    return survey->stages[index];
+    return stage;
 }

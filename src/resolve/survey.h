@@ -5,31 +5,8 @@
 #ifndef CP_SURVEY_H
 #define CP_SURVEY_H
 
-#include "base/message.h"
-#include "catalog/lookup.h"
-#include "formats/binary.h"
+#include "facts/facts.h"
 #include "sources/places.h"
-
-/* Why a candidate cannot work. */
-typedef enum cp_flaw {
-    CP_FLAW_NONE,
-    CP_FLAW_MISSING,
-    CP_FLAW_NOT_A_FILE,
-    CP_FLAW_UNREADABLE,
-    CP_FLAW_EMPTY,
-    CP_FLAW_TRUNCATED,
-    CP_FLAW_FORMAT,
-    CP_FLAW_PROCESSOR,
-    CP_FLAW_GLIBC,
-    CP_FLAW_STUB,
-    CP_FLAW_NOT_EXECUTABLE,
-    CP_FLAW_OTHER_LIBRARY,
-    CP_FLAW_OLD_DRIVER,
-    CP_FLAW_EXCLUDED, /* By --cuda or an override: nothing is wrong with the file. */
-    CP_FLAW_PART,
-    CP_FLAW_DEPENDENCY,
-    CP_FLAW_HEADER_MAJOR,
-} cp_flaw;
 
 /* How a usable candidate falls short, mildest first. A worse one outweighs all milder ones. */
 typedef enum cp_misfit_kind {
@@ -45,30 +22,8 @@ typedef enum cp_misfit_kind {
 typedef struct cp_misfit {
     cp_misfit_kind kind;
     const char *reason;
-    struct cp_candidate *other; /* May be NULL. */
+    cp_candidate *other; /* May be NULL. */
 } cp_misfit;
-
-/* One copy of a component. */
-typedef struct cp_candidate {
-    const cp_component *component;
-    const char *path; /* The answer: for headers, the directory. */
-    const char *file; /* What is examined: for headers, the file that marks the directory. */
-    const char *root; /* The installation that it was found in; NULL in a plain directory. */
-    cupath_source source;
-    const char *variable;
-    struct cp_candidate *whole; /* For a run-time part, its library. */
-
-    /* Read the rest through facts.h, verdict.h and choice.h, which fill it in. */
-    bool has_verdict, has_version, has_major, has_parts, has_misfits;
-    bool was_relied_on; /* Its verdict was asked for again, perhaps before it was reached. */
-    cp_flaw flaw;
-    const char *reason;
-    const cp_component *lacking; /* With CP_FLAW_DEPENDENCY, the NVIDIA library at fault. */
-    const char *lacking_foreign; /* Or the soname of another maker's, even deep down. */
-    const char *version;
-    int major;
-    cp_vector parts, misfits;
-} cp_candidate;
 
 /* The copies of one component, found only as far as they are asked for. */
 typedef struct cp_search {
@@ -94,23 +49,22 @@ typedef struct cp_evidence {
     int passed_over;       /* A major that came first or is newer but cannot run here, or 0. */
 } cp_evidence;
 
+/* Of dependencies, which are followed by recursion. */
 enum {
-    CP_MOST_STAGES = 17,
-    CP_DEEPEST = 32 /* Of dependencies, which are followed by recursion. */
+    CP_DEEPEST = 32
 };
 
-/* It points into itself, so it must not be copied. */
+/* It points into itself, so it must not be copied. Only resolve/ changes it. */
 typedef struct cp_survey {
     cp_arena *arena;
     cp_machine *machine;
     const cp_config *config;
-    cp_map searches, packages, macros, neighbours, files[CUPATH_BITCODE + 1];
-    cp_stage *stages[CP_MOST_STAGES];
-    cp_search *driver;
-    bool has_evidence;
-    cp_evidence evidence;
+
+    cp_map searches, neighbours;
+    const cp_evidence *evidence;
     int depth;
     cp_vector passed; /* The candidates found usable on the way to the verdict in hand. */
+
     cp_arena own_arena;
     cp_machine own_machine;
 } cp_survey;
@@ -120,10 +74,17 @@ void cp_survey_begin(cp_survey *survey, const cp_config *config);
 /* Frees it all, and returns its fault with a message for the caller of a public function. */
 cupath_status cp_survey_end(cp_survey *survey, char **error);
 
+/* A new survey whose memory and faults are those of `outer`. NULL only after a fault. */
+cp_survey *cp_survey_within(cp_survey *outer, const cp_config *config);
+/* Ends such a survey. What it allocated stays. */
+void cp_survey_leave(cp_survey *inner);
+
 /* The survey's one search for every copy of a component. NULL only after a fault, and every
  * function that takes a search accepts that. */
 cp_search *cp_search_for(cp_survey *survey, const cp_component *component);
 
+/* The same in every source: --sources limits answers, not what the machine is. */
+cp_search *cp_search_everywhere(cp_survey *survey, const cp_component *component);
 /* A search for what a user typed. Records a fault and returns NULL if that makes no sense. */
 cp_search *cp_search_for_request(cp_survey *survey, cupath_kind kind, const char *name,
                                  const char *arch);
@@ -141,16 +102,29 @@ cp_candidate *cp_pinned_at(cp_survey *survey, cp_search *search, size_t index);
              item##_index++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* ---- stages.c ---- */
+
 /* Stage number `index` of the search order, or NULL past the last. It is empty unless its source
  * is among `sources` and it can hold `component`, where NULL stands for the toolkit's. */
-const cp_stage *cp_stage_at(cp_survey *survey, size_t index, unsigned sources,
+const cp_stage *cp_stage_at(cp_machine *machine, size_t index, unsigned sources,
                             const cp_component *component);
 
-/* Appends the copies in one place to the search's candidates. */
-void cp_scan(cp_survey *survey, cp_search *search, const cp_place *place);
+/* ---- scan.c ---- */
 
-/* A candidate that no search found. NULL only after a fault. */
-cp_candidate *cp_candidate_new(cp_survey *survey, const cp_component *component, const char *path,
-                               cupath_source source);
+/* The copies in one place, with its source and variable. */
+cp_vector cp_scan(cp_machine *machine, cp_query query, const cp_place *place);
+
+bool cp_place_can_hold(const cp_place *place, const cp_component *component);
+
+/* ---- flaws.c ---- */
+
+/* What is wrong with the file itself, whatever else is installed. Stores the reason. */
+cp_flaw cp_own_flaw(cp_machine *machine, cp_candidate *candidate, const char **reason);
+/* Whether it is in the process, whatever has become of its file. */
+bool cp_is_loaded(const cp_candidate *candidate);
+/* True unless both majors are known and differ. */
+bool cp_majors_agree(cp_machine *machine, cp_candidate *a, cp_candidate *b);
+/* Why these headers cannot be used with that library, or NULL. */
+const char *cp_header_mismatch(cp_machine *machine, cp_candidate *headers, cp_candidate *library);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef CP_VERDICT_H
 #define CP_VERDICT_H
 
+#include "loader/link_map.h"
 #include "resolve/survey.h"
 
 /* ---- verdict.c ---- */
@@ -11,18 +12,16 @@ bool cp_is_usable(cp_survey *survey, cp_candidate *candidate);
 
 void cp_reject(cp_survey *survey, cp_candidate *candidate, cp_flaw flaw, const char *reason);
 
-/* Whether the file, or the one that it links to, is in a directory named `stubs`. */
-bool cp_lies_among_stubs(cp_survey *survey, const char *path);
-
-/* Why these headers cannot be used with that library, or NULL. */
-const char *cp_header_mismatch(cp_survey *survey, cp_candidate *headers, cp_candidate *library);
-
 /* The search's override, usable or not, or NULL. */
 cp_candidate *cp_override_of(cp_survey *survey, cp_search *search);
 
 /* The next candidate from `*index` that may be the answer, or NULL: a usable loaded copy where
  * there is one, else the override where there is one, else any usable copy. */
 cp_candidate *cp_next_eligible(cp_survey *survey, cp_search *search, size_t *index);
+
+/* The usable copy of `component` in the installation of `library`, or NULL. */
+cp_candidate *cp_own_copy(cp_survey *survey, cp_candidate *library, const cp_component *component,
+                          const char *arch);
 
 /* ---- dependencies.c ---- */
 
@@ -42,7 +41,8 @@ typedef struct cp_need {
     const char *soname;
     cp_vector users;         /* One file must serve them all. The first one's directory counts. */
     cp_candidate *favourite; /* Tried before the search order, or NULL. */
-    const char *problem;     /* Set where nothing serves. */
+    bool ignores_symbols;
+    const char *problem;         /* Set where nothing serves. */
     const char *lacking_foreign; /* That of the copy which `problem` is about. */
 } cp_need;
 
@@ -52,13 +52,8 @@ cp_candidate *cp_provider_for(cp_survey *survey, cp_need *need);
 /* Why one of its dependencies cannot be met, or NULL. A missing driver does not count. */
 const char *cp_unmet_dependency(cp_survey *survey, cp_candidate *library);
 
-/* ---- foreign.c ---- */
-
-/* Why the loader would fail on this dependency that is not NVIDIA's, or NULL. */
-const char *cp_foreign_problem(cp_survey *survey, const cp_candidate *user, const char *soname);
-
-/* Appends, in the order to load them, its files that cp_os_load() would not find alone. */
-void cp_foreign_preloads(cp_survey *survey, const cp_candidate *user, const char *soname,
-                         cp_vector *paths);
+/* What loading the library into this process would map, with NVIDIA's libraries from their usable
+ * copies. */
+cp_link_map cp_map_library(cp_survey *survey, cp_candidate *library);
 
 #endif

@@ -1,6 +1,6 @@
 #include "result/hit.h"
 
-#include "resolve/facts.h"
+#include "facts/facts.h"
 
 #include <stdlib.h>
 
@@ -52,8 +52,9 @@ cupath_hit *cp_hit_new(cp_result *result, const cp_candidate *candidate) {
 }
 
 void cp_hit_describe(cp_survey *survey, cupath_hit *hit, cp_candidate *candidate) {
-    const char *version = cp_version_of(survey, candidate->whole ? candidate->whole : candidate);
-    int cuda = cp_major_of(survey, candidate);
+    const char *version =
+        cp_version_of(survey->machine, candidate->whole ? candidate->whole : candidate);
+    int cuda = cp_major_of(survey->machine, candidate);
     if (!hit || survey->arena->fault)
         return;
     cp_os_lock();
@@ -80,7 +81,7 @@ cupath_status cupath_hit_read(const cupath_hit *hit, char **error) {
     const cp_component *component =
         hit->listed ? hit->listed : cp_unlisted_library(survey.arena, hit->name);
     cp_candidate *candidate = cp_candidate_new(
-        &survey, component, cp_portable_path(survey.arena, hit->path), hit->source);
+        survey.machine, component, cp_portable_path(survey.arena, hit->path), hit->source);
     if (candidate) {
         candidate->root = hit->root;
         cp_hit_describe(&survey, (cupath_hit *)hit, candidate);
@@ -88,16 +89,17 @@ cupath_status cupath_hit_read(const cupath_hit *hit, char **error) {
     return cp_survey_end(&survey, error);
 }
 
-cupath_hit *cp_hit_of_plan(cp_result *result, cp_step *step) {
-    if (step->result)
-        return step->result;
-    cupath_hit *hit = step->result = cp_hit_new(result, step->library);
-    if (!hit)
-        return NULL;
-    hit->handle = step->handle;
-    CP_EACH(cp_step, earlier, &step->before) {
-        cupath_hit *dependency =
-            earlier->handle || !step->handle ? cp_hit_of_plan(result, earlier) : NULL;
+cupath_hit *cp_hit_of_plan(cp_survey *survey, cp_result *result, const cp_step *step,
+                           const cp_map *handles, cp_map *hits) {
+    cupath_hit *hit = cp_map_get(hits, step->soname);
+    if (hit || !(hit = cp_hit_new(result, step->library)))
+        return hit;
+    cp_map_add(survey->arena, hits, step->soname, hit);
+    hit->handle = handles ? cp_map_get(handles, step->soname) : NULL;
+    CP_EACH(const cp_step, earlier, &step->before) {
+        if (handles && !cp_map_get(handles, earlier->soname))
+            continue;
+        cupath_hit *dependency = cp_hit_of_plan(survey, result, earlier, handles, hits);
         if (dependency && earlier->library->whole == step->library)
             dependency->whole = hit;
         cp_push(&result->arena, &hit->dependencies, dependency);

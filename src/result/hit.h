@@ -47,8 +47,9 @@ cupath_hit *cp_hit_new(cp_result *result, const cp_candidate *candidate);
 /* Reads the version now, while the survey still remembers the disk. */
 void cp_hit_describe(cp_survey *survey, cupath_hit *hit, cp_candidate *candidate);
 
-/* The hit for a step, with those of the steps before it as its dependencies. Each step's `result`
- * becomes its hit. */
-cupath_hit *cp_hit_of_plan(cp_result *result, cp_step *step);
+/* The hit for a step, with those of the steps before it as its dependencies. Each goes into `hits`
+ * by its soname. With `handles` from cp_load(), only the steps that were loaded count. */
+cupath_hit *cp_hit_of_plan(cp_survey *survey, cp_result *result, const cp_step *step,
+                           const cp_map *handles, cp_map *hits);
 
 #endif

@@ -65,7 +65,7 @@ void cp_homes_meant(cp_machine *machine, const char *value, cp_vector *roots) {
 
 static void add_homes(cp_stage *stage, const char *variable) {
     cp_vector roots = {0};
-    cp_homes_meant(stage->machine, cp_getenv(stage->machine->config, variable), &roots);
+    cp_homes_meant(stage->machine, cp_getenv(stage->machine, variable), &roots);
     stage->variable = variable;
     CP_EACH(const char, root, &roots) {
         if (stage->product)

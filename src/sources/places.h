@@ -3,7 +3,7 @@
 #define CP_PLACES_H
 
 #include "catalog/layouts.h"
-#include "sources/machine.h"
+#include "machine/disk.h"
 
 typedef struct cp_place {
     cupath_source source;
@@ -24,9 +24,6 @@ typedef struct cp_stage {
 
 void cp_add_place(cp_stage *stage, cp_layout layout, const char *root);
 
-/* The entries of a site directory's `nvidia`. */
-const cp_vector *cp_toolkit_wheels_in(cp_machine *machine, const char *site);
-
 /* Adds the toolkit at `root`, with its sister directories where it is part of the HPC SDK. */
 void cp_add_toolkit(cp_stage *stage, const char *root);
 
@@ -36,9 +33,6 @@ void cp_add_sdk(cp_stage *stage, const char *release);
 /* Appends the installations that a value of CUDA_HOME or its like stands for: the literal value if
  * that is one, and what was meant by a list, quotes or a path inside one. */
 void cp_homes_meant(cp_machine *machine, const char *value, cp_vector *roots);
-
-/* The directory that would hold conda-meta for the installation at `root`. */
-const char *cp_conda_prefix_around(cp_arena *arena, const char *root);
 
 void cp_wheel_places(cp_stage *stage);
 void cp_active_conda_places(cp_stage *stage);

@@ -1,6 +1,7 @@
 /* Picks the interpreter, and turns its path into the wheel source. */
 #include "sources/python.h"
 
+#include "facts/copies.h"
 #include "sources/places.h"
 
 static bool has_wheel(cp_machine *machine, const cp_python *python) {
@@ -14,14 +15,13 @@ static bool has_wheel(cp_machine *machine, const cp_python *python) {
 }
 
 const char *cp_program_prefix(cp_machine *machine) {
-    const char *program = cp_os_program_path(machine->arena);
+    const char *program = cp_program_path(machine);
     return program ? cp_strip_elements(machine->arena, program, CP_PER_OS("bin/*", "Scripts/*"))
                    : NULL;
 }
 
 static const char *active_venv(cp_machine *machine) {
-    const char *value = cp_getenv(machine->config, "VIRTUAL_ENV");
-    return value && cp_is_absolute(value) ? cp_disk_tidy(machine, value) : NULL;
+    return cp_getenv_path(machine, "VIRTUAL_ENV");
 }
 
 static const char *python_on_path(cp_machine *machine) {
@@ -49,8 +49,9 @@ static void pick_interpreter(cp_machine *machine, cp_python *python) {
 const cp_python *cp_python_of(cp_machine *machine) {
     static const cp_python none = {0};
     const cp_config *config = machine->config;
-    if (machine->python)
-        return machine->python;
+    const cp_python *known = cp_map_get(cp_memory(machine, "python"), "");
+    if (known)
+        return known;
     cp_python python = {0};
     if (config->hosted)
         python = (cp_python){.executable = config->python_executable,
@@ -62,8 +63,9 @@ const cp_python *cp_python_of(cp_machine *machine) {
         pick_interpreter(machine, &python);
     if (!config->hosted && !python.path.count)
         python.path = cp_python_path(machine, &python);
-    machine->python = cp_duplicate(machine->arena, &python, sizeof python);
-    return machine->python ? machine->python : &none;
+    known = cp_duplicate(machine->arena, &python, sizeof python);
+    cp_map_add(machine->arena, cp_memory(machine, "python"), "", known);
+    return known ? known : &none;
 }
 
 void cp_wheel_places(cp_stage *stage) {

@@ -2,7 +2,7 @@
 #ifndef CP_PYTHON_H
 #define CP_PYTHON_H
 
-#include "sources/machine.h"
+#include "machine/disk.h"
 
 #define CP_PYTHON_COMMAND CP_PER_OS("python3", "python")
 

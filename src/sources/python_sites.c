@@ -35,8 +35,7 @@ static void add_path_files(cp_machine *machine, const char *site, cp_map *seen, 
 cp_vector cp_python_path(cp_machine *machine, const cp_python *python) {
     cp_vector path = {0};
     cp_map seen = {0};
-    CP_EACH_FIELD(machine->arena, entry, cp_getenv(machine->config, "PYTHONPATH"),
-                  CP_PATH_LIST_SEPARATOR) {
+    CP_EACH_FIELD(machine->arena, entry, cp_getenv(machine, "PYTHONPATH"), CP_PATH_LIST_SEPARATOR) {
         if (cp_is_absolute(entry))
             add_entry(machine->arena, entry, &seen, &path);
     }

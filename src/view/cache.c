@@ -4,7 +4,7 @@
 #include "view/places.h"
 
 static const char *absolute_variable(cp_machine *machine, const char *name) {
-    const char *value = cp_getenv(machine->config, name);
+    const char *value = cp_getenv(machine, name);
     if (value && !cp_is_absolute(value))
         value = cp_unwrap_value(machine, value);
     return value && cp_is_absolute(value) ? cp_disk_tidy(machine, value) : NULL;
@@ -77,10 +77,7 @@ static const char *program_of(cp_machine *machine, const char *command) {
 static void search_anew(cp_survey *outer, const cp_wishes *wishes, const cp_memo *memo,
                         cp_view *view) {
     cp_arena *arena = outer->arena;
-    cp_vector variables = {0};
     cp_config config = cp_config_for(outer->config, wishes);
-    config.variables_read = &variables;
-    config.variables_arena = arena;
     cp_survey *survey = cp_survey_within(outer, &config);
     if (!survey)
         return;

@@ -1,7 +1,7 @@
 #include "view/contents.h"
 
-#include "resolve/choice.h"
-#include "resolve/facts.h"
+#include "facts/facts.h"
+#include "report/miss.h"
 #include "resolve/verdict.h"
 
 cp_candidate *cp_chosen(const cp_contents *contents, cupath_kind kind, const char *name) {
@@ -14,13 +14,8 @@ static bool choose_all(cp_contents *contents, bool is_for_running) {
     cp_survey *survey = contents->survey;
     bool has_any = false;
     for (size_t row = 0; row < cp_component_count; row++) {
-        cp_search *search = cp_search_for(survey, &cp_components[row]);
-        cp_candidate *choice = contents->chosen[row] = cp_choose(survey, search);
-        if (!choice && cp_override_of(survey, search)) {
-            const char *message;
-            cupath_status status = cp_describe_miss(survey, search, &message);
-            cp_fail(survey->arena, status, message);
-        }
+        cp_candidate *choice = contents->chosen[row] =
+            cp_choose_for_set(survey, cp_search_for(survey, &cp_components[row]));
         has_any |= choice && ((is_for_running && !survey->config->cuda) ||
                               !(choice->component->product->flags & (CP_DRIVER | CP_ANY_MAJOR)));
     }
@@ -45,7 +40,7 @@ static void add_version_file(cp_contents *contents) {
     runtime = runtime ? runtime : cp_chosen(contents, CUPATH_LIB, "cudart");
     cp_arena *arena = contents->survey->arena;
     cp_version version =
-        cp_version_parse(runtime ? cp_version_of(contents->survey, runtime) : NULL);
+        cp_version_parse(runtime ? cp_version_of(contents->survey->machine, runtime) : NULL);
     const char *text = version.count < 2 ? "unknown"
                                          : cp_format(arena, "%d.%d.%d", version.part[0],
                                                      version.part[1], version.part[2]);
@@ -60,10 +55,6 @@ bool cp_contents_gather(cp_contents *contents, cp_survey *survey, const cp_wishe
         .chosen = (cp_candidate **)cp_alloc(arena, cp_component_count * sizeof(cp_candidate *)),
         .tree = {.machine = survey->machine},
     };
-    if (wishes && wishes->major && !survey->config->cuda) {
-        survey->has_evidence = true;
-        survey->evidence = (cp_evidence){.major = wishes->major};
-    }
     if (!contents->chosen || !choose_all(contents, wishes != NULL) || arena->fault)
         return false;
     /* Every view has the same entries at its top, so that one link can switch them all. */

@@ -23,8 +23,8 @@ typedef struct cp_contents {
 /* ---- contents.c ---- */
 
 /* Fills and seals `contents`. With `wishes` the view is for running programs on this machine, and
- * the survey must not have chosen anything yet. Returns false, without a fault, if there is nothing
- * to put in it. */
+ * the survey has the configuration from cp_config_for(). Returns false, without a fault, if there
+ * is nothing to put in it. */
 bool cp_contents_gather(cp_contents *contents, cp_survey *survey, const cp_wishes *wishes);
 
 cp_candidate *cp_chosen(const cp_contents *contents, cupath_kind kind, const char *name);
@@ -34,18 +34,12 @@ cp_candidate *cp_chosen(const cp_contents *contents, cupath_kind kind, const cha
 /* The configuration as it was before any cached view was selected. */
 cp_config cp_config_outside_views(cp_arena *arena, const cp_config *config);
 
-/* A new survey whose memory and faults are those of `outer`. NULL only after a fault. */
-cp_survey *cp_survey_within(cp_survey *outer, const cp_config *config);
-
-/* Ends such a survey, once it has looked at the disk. What it allocated stays. */
-void cp_survey_leave(cp_survey *inner);
-
 /* `program` is absolute or NULL. */
 cp_wishes cp_wishes_of(cp_survey *survey, const char *program);
 cp_config cp_config_for(const cp_config *config, const cp_wishes *wishes);
 
-/* Maps each file name in the directory that `run` puts first on the loader's path to its target. */
-void cp_view_libraries(cp_survey *outer, const char *program, cp_map *paths);
+/* The target of each file name in the directory that `run` puts first on the loader's path. */
+cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_wishes *wishes);
 
 typedef struct cp_variable {
     const char *name, *value;

@@ -1,19 +1,18 @@
 /* A view in a directory that the user names. */
 #include "os/writing.h"
-#include "resolve/choice.h"
+#include "report/miss.h"
 #include "view/places.h"
 
 static const char store_name[] = ".cupath-view";
 
 const char *cp_given_path(cp_machine *machine, const char *path) {
-    const char *dir = cp_is_absolute(path) ? NULL : cp_os_working_dir(machine->arena);
-    if (!dir && !cp_is_absolute(path))
+    if (!cp_is_absolute(path) && !cp_working_dir(machine))
         cp_fail(machine->arena, CUPATH_IO_ERROR, "the working directory is gone");
-    path = dir ? cp_join_typed(machine->arena, dir, path) : path;
+    path = cp_typed_path(machine, path);
     if (!cp_is_absolute(path))
         cp_fail(machine->arena, CUPATH_BAD_ARGUMENT,
                 cp_phrase(machine->arena, "%s is on another drive; give its full path", path));
-    return cp_disk_tidy(machine, path);
+    return path;
 }
 
 bool cp_view_gather(cp_contents *contents, cp_survey *survey, const cp_wishes *wishes,
@@ -26,7 +25,7 @@ bool cp_view_gather(cp_contents *contents, cp_survey *survey, const cp_wishes *w
     cp_search *runtime = cp_search_for(survey, cp_component_named(CUPATH_LIB, "cudart"));
     if (!survey->arena->fault) {
         const char *message;
-        cp_describe_miss(survey, runtime, &message);
+        cp_describe_miss(survey, runtime, false, &message);
         cp_fail(survey->arena, CUPATH_NOT_FOUND,
                 cp_concat(survey->arena, "there is no CUDA component to make a view of; ", message,
                           ""));

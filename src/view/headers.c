@@ -1,6 +1,6 @@
 /* One include directory out of many, with each product's headers from the copy chosen for it. */
 #include "catalog/belongings.h"
-#include "resolve/facts.h"
+#include "facts/facts.h"
 #include "view/contents.h"
 
 typedef struct claim {

@@ -1,8 +1,8 @@
 /* The shared libraries, with all that the loader and the linker will ask for beside them. */
 #include "catalog/belongings.h"
+#include "facts/facts.h"
+#include "loader/link_map.h"
 #include "resolve/choice.h"
-#include "resolve/facts.h"
-#include "resolve/mapping.h"
 #include "resolve/plan.h"
 #include "view/contents.h"
 
@@ -20,7 +20,7 @@ typedef struct bindings {
     cp_contents *contents;
     cp_vector all;
     cp_map by_soname;
-    cp_loader loader;
+
 } bindings;
 
 static bool is_driver(const cp_component *component) {
@@ -32,11 +32,12 @@ static bool conflicts(bindings *bound, cp_candidate *library, const cp_vector *s
     cp_survey *survey = bound->contents->survey;
     CP_EACH(const cp_step, step, steps) {
         const binding *taken = cp_map_get(&bound->by_soname, step->soname);
-        if (!taken || step->is_optional || cp_majors_agree(survey, taken->library, step->library))
+        if (!taken || step->is_optional ||
+            cp_majors_agree(survey->machine, taken->library, step->library))
             continue;
         cp_push(survey->arena, &bound->contents->notes,
                 cp_phrase(survey->arena, "left out %s (%s): it needs the %s of CUDA %d, not of %d",
-                          cp_label_of(survey, library), library->path, step->soname,
+                          cp_label_of(survey->machine, library), library->path, step->soname,
                           step->library->major, taken->library->major));
         return true;
     }
@@ -76,7 +77,7 @@ static void bind_chosen(bindings *bound, bool of_other_majors) {
         cp_candidate *library = bound->contents->chosen[row];
         if (!library || library->component->kind != CUPATH_LIB || is_driver(library->component))
             continue;
-        int major = cp_major_of(survey, library);
+        int major = cp_major_of(survey->machine, library);
         if ((major && major != preferred) == of_other_majors)
             bind_plan(bound, library, true);
     }
@@ -113,48 +114,45 @@ void cp_add_companions(cp_contents *contents, const cp_candidate *library) {
                 continue;
             const char *path = cp_join(arena, dir, name);
             if (!strstr(name, CP_PER_OS(".so", ".dll")) ||
-                !cp_inspect(survey, CUPATH_LIB, path)->flaw)
+                !cp_inspect(survey->machine, CUPATH_LIB, path)->flaw)
                 cp_tree_link(&contents->tree, cp_view_library_dir, name, path);
         }
     }
 }
 
-/* `origin` is the path that the library is loaded by, or NULL to leave $ORIGIN out. */
-static const cp_inspection *foreign_pick(bindings *bound, const cp_binary *user, const char *origin,
-                                         const char *soname) {
-    static const cp_binary unread = {0};
-    cp_importer program = {.binary = &unread};
-    cp_importer library = {.path = origin, .binary = user, .loaded_by = &program};
-    cp_inspection *file = cp_loader_pick(&bound->loader, &library, soname).file;
+/* Whether the loader finds a copy that serves when the user's $ORIGIN leads nowhere. */
+static bool is_met_from_view(const cp_link_map *map, const cp_binding *need) {
+    cp_importer moved = {.binary = &need->user->file->binary,
+                         .loaded_by = map->root->importer.loaded_by};
+    cp_inspection *file = cp_loader_pick(&map->loader, &moved, need->name).file;
     return file && !cp_refusal(file) &&
-                   !cp_missing_version(bound->loader.survey, user, soname, file)
-               ? file
-               : NULL;
+           !cp_missing_version(map->loader.machine, moved.binary, need->name, file);
 }
 
 /* Through a link, a library's $ORIGIN is the view. What it found from its real place, such as
  * conda's libstdc++, has to come along, but only where the system's copy will not do. */
-static void add_foreign_dependencies(bindings *bound, const char *path) {
-    cp_survey *survey = bound->contents->survey;
-    cp_tree *tree = &bound->contents->tree;
-    const cp_binary *binary = &cp_inspect(survey, CUPATH_LIB, path)->binary;
-    CP_EACH(const char, soname, &binary->needed) {
-        const char *name = cp_join(survey->arena, cp_view_library_dir, soname);
-        if (cp_is_glibc_library(soname) || cp_loader_takes_for_granted(survey, soname) ||
-            strchr(soname, '/') || cp_library_of_file(soname) || cp_map_get(&tree->by_name, name) ||
-            foreign_pick(bound, binary, NULL, soname))
+static void add_foreign_dependencies(cp_contents *contents, const char *path) {
+    cp_machine *machine = contents->survey->machine;
+    cp_link_map map = {.loader = {.machine = machine}};
+    cp_map linked = {0};
+    cp_map_file(&map, cp_inspect(machine, CUPATH_LIB, path));
+    cp_map_add(machine->arena, &linked, path, path);
+    CP_EACH(const cp_binding, need, &map.bindings) {
+        const char *name = need->name, *detail;
+        if (!need->provider || need->provider->file->flaw ||
+            !cp_map_get(&linked, need->user->file->path) ||
+            !cp_contains(&need->user->file->binary.needed, name) || cp_is_glibc_library(name) ||
+            strchr(name, '/') || cp_library_of_file(name) || is_met_from_view(&map, need) ||
+            cp_link_error_of(&map, need, false, &detail))
             continue;
-        const cp_inspection *own = foreign_pick(bound, binary, path, soname);
-        if (own && !own->flaw)
-            cp_tree_link(tree, cp_view_library_dir, soname, own->path);
-        if (own && cp_map_get(&tree->by_name, name))
-            add_foreign_dependencies(bound, own->path);
+        cp_tree_link(&contents->tree, cp_view_library_dir, name, need->provider->file->path);
+        cp_map_add(machine->arena, &linked, need->provider->file->path, name);
     }
 }
 
 void cp_add_libraries(cp_contents *contents, const cp_wishes *wishes) {
     cp_arena *arena = contents->survey->arena;
-    bindings bound = {.contents = contents, .loader = {.survey = contents->survey}};
+    bindings bound = {.contents = contents};
     bind_chosen(&bound, false);
     if (wishes)
         bind_wished(&bound, &wishes->sonames);
@@ -169,6 +167,6 @@ void cp_add_libraries(cp_contents *contents, const cp_wishes *wishes) {
     CP_EACH(const binding, slot, &bound.all) {
         if (cp_is_listed(slot->library->component))
             cp_add_companions(contents, slot->library);
-        add_foreign_dependencies(&bound, slot->library->path);
+        add_foreign_dependencies(contents, slot->library->path);
     }
 }

@@ -7,8 +7,8 @@
  *     v  the major and the view  s  the stamp of a file, and its path
  *     n  a note
  */
+#include "loader/loader.h"
 #include "os/writing.h"
-#include "sources/loader.h"
 #include "view/places.h"
 
 #include <cupath/version.h>
@@ -25,8 +25,9 @@ static const char *stamp_line(cp_arena *arena, cp_stamp stamp, const char *path)
 }
 
 static const char *variable_line(cp_arena *arena, const cp_config *config, const char *name) {
-    const char *value = cp_getenv(config, name);
-    return cp_concat(arena, "e", cp_digest(arena, value ? value : ""), name);
+    const char *value = cp_config_variable(config, name);
+    return cp_concat(arena, "e", cp_digest(arena, value ? cp_concat(arena, "=", value, "") : ""),
+                     name);
 }
 
 /* What a search takes from anywhere but variables and files. The variables that are named here
@@ -34,7 +35,7 @@ static const char *variable_line(cp_arena *arena, const cp_config *config, const
 static const char *question_of(cp_survey *survey, const cp_wishes *wishes) {
     cp_arena *arena = survey->arena;
     const cp_config *config = survey->config;
-    const char *program = cp_os_program_path(arena);
+    const char *program = cp_program_path(survey->machine);
     cp_vector facts = {0};
     const char *texts[] = {
         CUPATH_VERSION,
@@ -42,14 +43,14 @@ static const char *question_of(cp_survey *survey, const cp_wishes *wishes) {
                   config->hosted, wishes->major),
         cp_join_all(arena, &wishes->sonames, " "),
         program ? stamp_line(arena, cp_os_stamp(program), program) : NULL,
-        cp_os_glibc_version(),
+        cp_glibc_version(survey->machine),
         wishes->python ? wishes->python : config->python,
         config->python_prefix,
         config->python_executable,
         cp_join_all(arena, &config->python_path, "\n"),
-        cp_getenv(config, "PATH"),
-        cp_getenv(config, "PYTHONPATH"),
-        cp_getenv(config, "CUDA_HOME"),
+        cp_config_variable(config, "PATH"),
+        cp_config_variable(config, "PYTHONPATH"),
+        cp_config_variable(config, "CUDA_HOME"),
     };
     for (size_t index = 0; index < CP_COUNT(texts); index++)
         cp_push(arena, &facts, cp_escaped(arena, texts[index] ? texts[index] : ""));
@@ -136,22 +137,19 @@ void cp_memo_keep(const cp_memo *memo, const cp_contents *contents, const cp_vie
     /* Its own, since nothing fails for the lack of a memo. */
     cp_arena arena = {0};
     recorder record = {.arena = &arena};
-    cp_config config = *contents->survey->config;
-    const cp_vector *variables = config.variables_read;
-    config.variables_read = NULL;
+    cp_machine *machine = contents->survey->machine;
     cp_push(&arena, &record.lines, "");
     cp_push(&arena, &record.lines, memo->question);
-    CP_EACH(const char, name, variables) {
-        cp_push(&arena, &record.lines, variable_line(&arena, &config, name));
+    CP_EACH(const char, name, &machine->variables_read) {
+        cp_push(&arena, &record.lines, variable_line(&arena, machine->config, name));
     }
     /* A file that changed, went or was swapped once the search had begun may have been read as it
      * was before. */
-    cp_machine *machine = contents->survey->machine;
     bool is_settled = !strchr(view->path, '\n');
-    CP_EACH(const char, path, &machine->touched) {
+    CP_EACH(const char, path, &machine->paths_read) {
         watch(&record, path);
     }
-    CP_EACH(const char, path, &machine->touched) {
+    CP_EACH(const char, path, &machine->paths_read) {
         is_settled &= cp_disk_info(machine, path).inode == cp_os_stat(&arena, path).inode;
     }
     is_settled &= record.latest_ns < memo->started_ns;

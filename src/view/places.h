@@ -35,7 +35,6 @@ cp_memo cp_memo_for(cp_survey *survey, const char *cache, const cp_wishes *wishe
 /* Whether an earlier search still stands. If so, its view is whole. */
 bool cp_memo_recall(cp_survey *survey, const cp_memo *memo, cp_view *view);
 
-/* The survey of `contents` must have recorded the variables that it read. */
 void cp_memo_keep(const cp_memo *memo, const cp_contents *contents, const cp_view *view);
 
 /* ---- cache.c ---- */

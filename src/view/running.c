@@ -1,6 +1,6 @@
 /* The environment of what runs on a cached view, and the way back from it. */
 #include "os/writing.h"
-#include "resolve/mapping.h"
+#include "resolve/choice.h"
 #include "sources/python.h"
 #include "view/contents.h"
 
@@ -20,6 +20,12 @@ static const struct {
     {"CMAKE_PREFIX_PATH", ".", NULL},
 };
 
+/* NULL if unset or empty. */
+static const char *variable_in(const cp_config *config, const char *name) {
+    const char *value = cp_config_variable(config, name);
+    return value && *value ? value : NULL;
+}
+
 /* The other entries stay exactly as they are, empty ones too. */
 static const char *without_views(cp_arena *arena, const char *list) {
     cp_vector kept = {0};
@@ -37,14 +43,14 @@ cp_config cp_config_outside_views(cp_arena *arena, const cp_config *config) {
     /* The first entry of a name is the one that counts. */
     outside.environment = (cp_vector){0};
     for (size_t index = 0; index < CP_COUNT(homes); index++) {
-        const char *value = cp_getenv(config, homes[index].name);
-        const char *saved = cp_getenv(config, homes[index].saved);
+        const char *value = variable_in(config, homes[index].name);
+        const char *saved = variable_in(config, homes[index].saved);
         if (value && cp_is_inside_tree(cp_portable_path(arena, value)))
             cp_push(arena, &outside.environment,
                     cp_concat(arena, homes[index].name, "=", saved ? saved : ""));
     }
     for (size_t index = 0; index < CP_COUNT(lists); index++) {
-        const char *value = cp_getenv(config, lists[index].name);
+        const char *value = variable_in(config, lists[index].name);
         if (value)
             cp_push(arena, &outside.environment,
                     cp_concat(arena, lists[index].name, "=", without_views(arena, value)));
@@ -57,42 +63,25 @@ cp_config cp_config_outside_views(cp_arena *arena, const cp_config *config) {
 
 static void add_variable(cp_arena *arena, cp_vector *variables, const char *name,
                          const char *value) {
-    cp_variable *variable = CP_NEW(arena, cp_variable);
-    if (variable)
-        *variable = (cp_variable){name, cp_copy(arena, value)};
-    cp_push(arena, variables, variable);
+    cp_push(arena, variables, CP_MAKE(arena, cp_variable, name, cp_copy(arena, value)));
 }
 
 void cp_view_variables(cp_arena *arena, const cp_config *config, const char *path,
                        cp_vector *variables) {
     for (size_t index = 0; index < CP_COUNT(homes); index++) {
-        const char *outer = cp_getenv(config, homes[index].name);
+        const char *outer = variable_in(config, homes[index].name);
         add_variable(arena, variables, homes[index].name, cp_native_path(arena, path));
-        if (outer || cp_getenv(config, homes[index].saved))
+        if (outer || variable_in(config, homes[index].saved))
             add_variable(arena, variables, homes[index].saved, outer ? outer : "");
     }
     for (size_t index = 0; index < CP_COUNT(lists); index++) {
-        const char *rest = cp_getenv(config, lists[index].name);
+        const char *rest = variable_in(config, lists[index].name);
         const char *dir = cp_native_path(arena, cp_join(arena, path, lists[index].dir));
         rest = rest ? rest : lists[index].when_unset;
         /* An empty entry would stand for the working directory. */
         add_variable(arena, variables, lists[index].name,
                      rest && *rest ? cp_concat(arena, dir, CP_PATH_LIST_SEPARATOR, rest) : dir);
     }
-}
-
-cp_survey *cp_survey_within(cp_survey *outer, const cp_config *config) {
-    cp_survey *inner = CP_NEW(outer->arena, cp_survey);
-    if (inner) {
-        cp_survey_begin(inner, config);
-        inner->arena = inner->machine->arena = outer->arena;
-    }
-    return inner;
-}
-
-void cp_survey_leave(cp_survey *inner) {
-    inner->arena = inner->machine->arena = &inner->own_arena;
-    cp_survey_end(inner, NULL);
 }
 
 /* Another environment's view would come before the wheels that this one's packages were made for.
@@ -113,6 +102,7 @@ static bool has_own_wheels(cp_machine *machine, const char *program) {
 
 cp_config cp_config_for(const cp_config *config, const cp_wishes *wishes) {
     cp_config wished = *config;
+    wished.preferred_cuda = wishes->major;
     if (wishes->python) {
         wished.python = wishes->python;
         wished.hosted = false;
@@ -124,28 +114,30 @@ cp_wishes cp_wishes_of(cp_survey *survey, const char *program) {
     cp_wishes wishes = {0};
     if (!program)
         return wishes;
-    CP_EACH(const char, soname, &cp_inspect(survey, CUPATH_TOOL, program)->binary.needed) {
+    CP_EACH(const char, soname, &cp_inspect(survey->machine, CUPATH_TOOL, program)->binary.needed) {
         if (cp_looks_like_nvidia(soname) && cp_is_library_file_name(soname))
             cp_push(survey->arena, &wishes.sonames, soname);
     }
-    wishes.major = cp_major_needed_by(survey, program);
+    wishes.major = cp_major_needed_by(survey->machine, program);
     wishes.python = has_own_wheels(survey->machine, program) ? program : NULL;
     return wishes;
 }
 
-void cp_view_libraries(cp_survey *outer, const char *program, cp_map *paths) {
-    cp_config config = cp_config_outside_views(outer->arena, outer->config);
-    cp_survey *survey = cp_survey_within(outer, &config);
-    if (!survey)
-        return;
-    cp_wishes wishes = cp_wishes_of(survey, program);
-    config = cp_config_for(&config, &wishes);
+cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_wishes *wishes) {
+    /* The search has its own memory, so that a caller who asks often keeps only the answers. */
+    cp_config config = cp_config_for(outside, wishes);
+    cp_survey survey;
     cp_contents contents;
-    cp_contents_gather(&contents, survey, &wishes);
+    cp_map paths = {0};
+    cp_survey_begin(&survey, &config);
+    cp_contents_gather(&contents, &survey, wishes);
     CP_EACH(const cp_entry, entry, &contents.tree.entries) {
         const char *name = cp_after(entry->name, cp_view_library_dir);
         if (name && entry->type == CP_ENTRY_LINK && !strchr(name + 1, '/'))
-            cp_map_add(outer->arena, paths, name + 1, entry->text);
+            cp_map_add(arena, &paths, cp_copy(arena, name + 1), cp_copy(arena, entry->text));
     }
-    cp_survey_leave(survey);
+    if (survey.arena->fault)
+        cp_fail(arena, survey.arena->fault, cp_copy(arena, survey.arena->fault_message));
+    cp_survey_end(&survey, NULL);
+    return paths;
 }

@@ -2,7 +2,7 @@
 #ifndef CP_VIEW_TREE_H
 #define CP_VIEW_TREE_H
 
-#include "sources/machine.h"
+#include "machine/disk.h"
 
 /* The values are the manifest's letters. */
 typedef enum cp_entry_type {

@@ -3,6 +3,7 @@
  * dump_formats elf FILE...
  * dump_formats cache FILE PREFIX... */
 #include "base/text.h"
+#include "catalog/processors.h"
 #include "formats/elf.h"
 #include "formats/ldcache.h"
 
@@ -22,7 +23,7 @@ static void print_facts(const char *key, const cp_vector *values) {
 static void dump_elf(cp_input *input) {
     cp_binary binary;
     cp_vector imports = {0}, exports = {0}, versions = {0};
-    cp_elf_read(input, &binary);
+    cp_elf_read(input, cp_native_processor()->elf_machine, &binary);
     if (binary.form != CP_FORM_SOUND) {
         print_fact("unusable", binary.form == CP_FORM_FOREIGN ? "foreign" : "malformed");
         return;
@@ -48,7 +49,8 @@ static void dump_elf(cp_input *input) {
 }
 
 static void dump_cache(cp_input *input, char **prefixes) {
-    cp_ldcache cache = cp_ldcache_read(cp_input_slice(input, 0, input->size), input->size);
+    cp_ldcache cache = cp_ldcache_read(cp_input_slice(input, 0, input->size), input->size,
+                                       cp_native_processor()->cache_flags);
     for (; *prefixes; prefixes++) {
         cp_vector entries = {0};
         cp_ldcache_find(input->arena, &cache, *prefixes, &entries);

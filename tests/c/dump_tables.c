@@ -1,8 +1,8 @@
 /* Prints the library's components or codes for the manual: a row a line, with tabs between. */
+#include "api/codes.h"
 #include "base/text.h"
 #include "catalog/layouts.h"
 #include "catalog/lookup.h"
-#include "report/codes.h"
 
 #include <stdio.h>
 

@@ -6,7 +6,7 @@
 
 static cp_form archive_form(const char *bytes, size_t size) {
     const char *machine = NULL;
-    return cp_archive_check(input_of(bytes, size), &machine);
+    return cp_archive_check(input_of(bytes, size), cp_native_processor()->elf_machine, &machine);
 }
 
 static cp_form bitcode_form(const char *bytes, size_t size) {

@@ -18,13 +18,13 @@ static int read_sample(void **state) {
 
 static cp_form form_of(size_t size) {
     cp_binary binary;
-    cp_elf_read(input_of(sample, size), &binary);
+    cp_elf_read(input_of(sample, size), cp_native_processor()->elf_machine, &binary);
     return binary.form;
 }
 
 TEST(reads_the_dynamic_section) {
     cp_binary binary;
-    cp_elf_read(input_of(sample, sample_size), &binary);
+    cp_elf_read(input_of(sample, sample_size), cp_native_processor()->elf_machine, &binary);
     assert_int_equal(binary.form, CP_FORM_SOUND);
     assert_true(binary.is_library);
     assert_string_equal(binary.soname, "libnccl.so.2");
@@ -40,7 +40,7 @@ TEST(reads_symbols_and_leaves_out_weak_imports) {
     cp_input *input = input_of(sample, sample_size);
     cp_binary binary;
     cp_vector imports = {0}, exports = {0};
-    cp_elf_read(input, &binary);
+    cp_elf_read(input, cp_native_processor()->elf_machine, &binary);
     assert_true(cp_elf_read_imports(input, &binary, &imports));
     assert_true(cp_elf_read_exports(input, &binary, &exports));
     assert_true(cp_contains(&exports, "sample_greet"));
@@ -71,7 +71,7 @@ TEST(names_another_processor) {
     cp_binary binary;
     sample[4] = 1;
     put_le(sample + 18, 3, 2);
-    cp_elf_read(input_of(sample, sample_size), &binary);
+    cp_elf_read(input_of(sample, sample_size), cp_native_processor()->elf_machine, &binary);
     assert_int_equal(binary.form, CP_FORM_FOREIGN);
     assert_string_equal(binary.machine, "32-bit x86");
 }
@@ -98,7 +98,7 @@ TEST(refuses_a_file_that_was_allocated_but_never_filled) {
 
 TEST(refuses_a_version_whose_name_is_out_of_bounds) {
     cp_binary binary;
-    cp_elf_read(input_of(sample, sample_size), &binary);
+    cp_elf_read(input_of(sample, sample_size), cp_native_processor()->elf_machine, &binary);
     unsigned char *definition = sample + binary.elf->versions;
     put_le(definition + cp_le32(definition + 12), binary.elf->strings_size, 4);
     assert_int_equal(form_of(sample_size), CP_FORM_DAMAGED);

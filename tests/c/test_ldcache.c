@@ -49,7 +49,7 @@ static size_t write_cache(void) {
 
 static cp_vector find(size_t size, const char *prefix) {
     cp_vector entries = {0};
-    cp_ldcache cache = cp_ldcache_read(bytes, size);
+    cp_ldcache cache = cp_ldcache_read(bytes, size, cp_native_processor()->cache_flags);
     cp_ldcache_find(&arena, &cache, prefix, &entries);
     return entries;
 }

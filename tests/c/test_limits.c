@@ -85,6 +85,10 @@ static cp_input *pe_with(size_t sections, size_t libraries, size_t exports) {
     return input;
 }
 
+static void read_elf(cp_input *input, cp_binary *binary) {
+    cp_elf_read(input, cp_native_processor()->elf_machine, binary);
+}
+
 static cp_form form_of(void (*read)(cp_input *, cp_binary *), cp_input *input) {
     cp_binary binary;
     read(input, &binary);
@@ -92,8 +96,8 @@ static cp_form form_of(void (*read)(cp_input *, cp_binary *), cp_input *input) {
 }
 
 TEST(elf_program_headers) {
-    assert_int_equal(form_of(cp_elf_read, elf_with(1024, 1)), CP_FORM_SOUND);
-    assert_int_equal(form_of(cp_elf_read, elf_with(1025, 1)), CP_FORM_DAMAGED);
+    assert_int_equal(form_of(read_elf, elf_with(1024, 1)), CP_FORM_SOUND);
+    assert_int_equal(form_of(read_elf, elf_with(1025, 1)), CP_FORM_DAMAGED);
 }
 
 TEST(elf_symbols) {
@@ -101,7 +105,7 @@ TEST(elf_symbols) {
         cp_binary binary;
         cp_vector symbols = {0};
         cp_input *input = elf_with(2, 2097152 + extra);
-        cp_elf_read(input, &binary);
+        cp_elf_read(input, cp_native_processor()->elf_machine, &binary);
         assert_int_equal(binary.form, CP_FORM_SOUND);
         assert_int_equal(cp_elf_read_imports(input, &binary, &symbols), !extra);
         assert_int_equal(cp_elf_read_exports(input, &binary, &symbols), !extra);
@@ -132,8 +136,10 @@ TEST(pe_exports) {
 TEST(loader_cache_size) {
     file_with("glibc-ld.so.cache1.1");
     put_le(bytes + 20, 7, 4);
-    assert_int_equal(cp_ldcache_read(bytes, LARGEST_CACHE).count, 7);
-    assert_int_equal(cp_ldcache_read(bytes, LARGEST_CACHE + 1).count, 0);
+    assert_int_equal(
+        cp_ldcache_read(bytes, LARGEST_CACHE, cp_native_processor()->cache_flags).count, 7);
+    assert_int_equal(
+        cp_ldcache_read(bytes, LARGEST_CACHE + 1, cp_native_processor()->cache_flags).count, 0);
 }
 
 int main(void) {

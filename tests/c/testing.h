@@ -3,6 +3,7 @@
 #define TESTING_H
 
 #include "base/version.h"
+#include "catalog/processors.h"
 #include "formats/input.h"
 
 #include <setjmp.h>

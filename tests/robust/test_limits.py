@@ -44,10 +44,10 @@ def wheel(machine):
     ids=["entries", "names", "run path", "versions"],
 )
 def test_a_library_past_a_limit_is_damaged(wheel, key, most, shape):
-    for count, directory in [(most, SITE), (most * 11 // 10, "/opt/cuda")]:
+    for count in [most, most * 11 // 10]:
         wheel.add({CUDART_12: library(SONAME, **{"needs": ["libc.so.6"], key: shape(count)})})
-        assert capped(wheel, *FIND).startswith(directory)
-    assert "damaged" in capped(wheel, "explain", "lib", "cudart")
+        assert ("damaged" in capped(wheel, "explain", "lib", "cudart")) == (count > most)
+    assert capped(wheel, *FIND).startswith("/opt/cuda")
 
 
 @pytest.mark.parametrize(

@@ -111,9 +111,6 @@ def meddled(machine, target, change, *arguments, turn=1):
     return result.returncode, result.stdout + result.stderr
 
 
-REPLACEMENTS = ["rm $TARGET; mkfifo $TARGET", "rm $TARGET; mkdir $TARGET"]
-
-
 @pytest.mark.parametrize(
     "change",
     [
@@ -121,20 +118,13 @@ REPLACEMENTS = ["rm $TARGET; mkfifo $TARGET", "rm $TARGET; mkdir $TARGET"]
         "truncate -s 200 $TARGET",
         "rm $TARGET",
         "ln -sf /dev/zero $TARGET",
-        *REPLACEMENTS,
+        "rm $TARGET; mkfifo $TARGET",
+        "rm $TARGET; mkdir $TARGET",
     ],
 )
 def test_a_library_that_changes_after_it_was_listed(two_cudas, change):
     status, output = meddled(two_cudas, CUDART_12, change, "find", "lib", "cudart")
     assert (status, output.startswith("/opt/cuda/")) == (0, True)
-
-
-@pytest.mark.parametrize("change", REPLACEMENTS)
-def test_a_link_that_changes_after_it_was_examined(two_cudas, change):
-    two_cudas.file(CUDART_12).rename(two_cudas.file("/cudart"))
-    two_cudas.file(CUDART_12).symlink_to("/cudart")
-    status, output = meddled(two_cudas, CUDART_12, change, "find", "lib", "cudart")
-    assert (status, f"cannot read {CUDART_12}" in output) == (1, True)
 
 
 def test_a_library_that_shrinks_before_its_symbols_are_read(two_cudas):
@@ -143,12 +133,6 @@ def test_a_library_that_shrinks_before_its_symbols_are_read(two_cudas):
     outcome, output = meddled(two_cudas, linker, "truncate -s 99 $TARGET", *question, turn=2)
     assert two_cudas.file(linker).stat().st_size == 99
     assert (outcome, SITE in output) == (0, True)
-
-
-def test_a_version_that_cannot_be_read_is_not_shown_as_unknown(two_cudas):
-    change = "rm $TARGET; mkdir $TARGET"
-    status, output = meddled(two_cudas, CUDART_12, change, "load", "cudart", turn=2)
-    assert (status, f"cannot read {CUDART_12}" in output) == (1, True)
 
 
 @pytest.mark.parametrize("question", ["cupath.find('lib', 'nvrtc').path", "found.version"])

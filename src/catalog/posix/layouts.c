@@ -1,12 +1,7 @@
 #include "catalog/layouts.h"
 
-#if defined(__aarch64__)
-#define TARGET(dir) "targets/sbsa-linux/" dir " targets/aarch64-linux/" dir
-#elif defined(__powerpc64__)
-#define TARGET(dir) "targets/ppc64le-linux/" dir
-#else
-#define TARGET(dir) "targets/x86_64-linux/" dir
-#endif
+/* On Arm, servers and Jetsons each have a target. */
+#define TARGET(dir) "targets/%-linux/" dir " targets/@-linux/" dir
 
 static const struct {
     const char *libraries, *headers, *tools;
@@ -31,28 +26,21 @@ const char *cp_layout_dirs(cp_layout layout, cupath_kind kind) {
 
 const char *cp_inner_dirs(cupath_kind kind) {
     if (kind == CUPATH_HEADER)
-        return "targets/*/include include/" CP_MULTIARCH " include";
+        return "targets/*/include include/*-linux-gnu include";
     if (kind == CUPATH_TOOL)
         return "lib/nvidia-cuda-toolkit/bin targets/*/bin bin";
-    return "targets/*/lib targets/*/lib64 lib/" CP_MULTIARCH " lib64 lib";
+    return "targets/*/lib targets/*/lib64 lib/*-linux-gnu lib64 lib";
 }
 
 const char cp_conda_roots[] = ".";
 const char cp_standard_toolkits[] = "/usr/local/cuda-#* /usr/local/cuda* /opt/cuda*";
-const char cp_standard_sdks[] = "/opt/nvidia/hpc_sdk/Linux_" CP_PROCESSOR "/#.#";
+const char cp_standard_sdks[] = "/opt/nvidia/hpc_sdk/Linux_@/#.#";
 const char cp_distribution_root[] = "/usr";
 const char cp_local_root[] = "/usr/local";
-
-/* Debian's and Red Hat's builds of the loader together. */
-const char cp_default_library_dirs[] =
-    "/lib/" CP_MULTIARCH " /usr/lib/" CP_MULTIARCH " /lib64 /usr/lib64 /lib /usr/lib";
 
 #define WSL_DRIVER_DIR "/usr/lib/wsl/lib"
 const char cp_wsl_driver_dir[] = WSL_DRIVER_DIR;
 const char cp_driver_dirs[] = WSL_DRIVER_DIR " /run/opengl-driver/lib /usr/local/nvidia/lib64"
                                              " /usr/lib/" CP_MULTIARCH "/nvidia/current"
-#if defined(__aarch64__)
                                              " /usr/lib/" CP_MULTIARCH "/nvidia"
-                                             " /usr/lib/" CP_MULTIARCH "/tegra"
-#endif
-    ;
+                                             " /usr/lib/" CP_MULTIARCH "/tegra";

@@ -4,7 +4,7 @@
 #define ARCH(dir) dir "/" CP_WINDOWS_ARCH
 
 static const char *const toolkit[] = {
-    [CUPATH_LIB] = ARCH("bin") " bin/" CP_PROCESSOR " bin lib",
+    [CUPATH_LIB] = ARCH("bin") " bin/@ bin lib",
     [CUPATH_HEADER] = "include",
     [CUPATH_TOOL] = "bin",
     [CUPATH_STATIC_LIB] = ARCH("lib") " lib",
@@ -12,8 +12,10 @@ static const char *const toolkit[] = {
 };
 
 /* A product's own installation may have a directory for each CUDA release. */
+#define PRODUCT_LIBRARIES(processor)                                                               \
+    ARCH("bin/#*") " " ARCH("bin") " bin/" processor " bin/#* bin lib/#* lib"
 static const char *const product[] = {
-    [CUPATH_LIB] = ARCH("bin/#*") " " ARCH("bin") " bin/" CP_PROCESSOR " bin/#* bin lib/#* lib",
+    [CUPATH_LIB] = PRODUCT_LIBRARIES("@"),
     [CUPATH_HEADER] = "include/#* include",
     [CUPATH_TOOL] = "bin",
     [CUPATH_STATIC_LIB] = ARCH("lib/#*") " " ARCH("lib") " lib",
@@ -27,7 +29,7 @@ const char *cp_layout_dirs(cp_layout layout, cupath_kind kind) {
 }
 
 const char *cp_inner_dirs(cupath_kind kind) {
-    return product[kind];
+    return kind == CUPATH_LIB ? PRODUCT_LIBRARIES("x86_64") : product[kind];
 }
 
 const char cp_conda_roots[] = "Library .";

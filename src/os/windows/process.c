@@ -64,6 +64,10 @@ const char *cp_os_host_name(cp_arena *arena) {
                                                                             : "localhost";
 }
 
+int cp_os_processor_level(void) {
+    return 0;
+}
+
 void cp_os_write_debug(const char *line) {
     (void)fprintf(stderr, "cupath: %s\n", line);
 }

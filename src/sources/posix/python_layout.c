@@ -18,9 +18,9 @@ static void add_plain_sites(cp_machine *machine, cp_python *python, const char *
 static void add_shared_sites(cp_machine *machine, cp_python *python, const char *prefix,
                              const char *version) {
     cp_arena *arena = machine->arena;
-    const char *base = cp_getenv(machine->config, "PYTHONUSERBASE");
-    const char *home = cp_getenv(machine->config, "HOME");
-    const char *disabled = cp_getenv(machine->config, "PYTHONNOUSERSITE");
+    const char *base = cp_getenv(machine, "PYTHONUSERBASE");
+    const char *home = cp_getenv(machine, "HOME");
+    const char *disabled = cp_getenv(machine, "PYTHONNOUSERSITE");
     if (!base && home)
         base = cp_join(arena, home, ".local");
     if (base && cp_is_absolute(base) && (!disabled || cp_equal(disabled, "0")))
@@ -54,7 +54,7 @@ static const char *version_dir(cp_machine *machine, const char *prefix, const ch
     cp_disk_glob(machine, prefix, dirs.count ? "lib/python3" : "lib64/python3.#*", &dirs);
     CP_EACH(const char, dir, &dirs) {
         cp_version version = cp_version_parse(cp_after(cp_basename(dir), "python"));
-        if (version.count == 2 && cp_version_compare(version, stated) == 0)
+        if (version.count == 2 && !cp_version_differs(version, stated))
             return cp_basename(dir);
     }
     const char *newest = cp_at(&dirs, 0);
@@ -93,7 +93,7 @@ static void inspect_installed(cp_machine *machine, cp_python *python) {
     /* A conda environment keeps its prefix even where its python is a link to somewhere else. */
     if (!cp_disk_is_dir(machine, cp_join(arena, python->prefix, "conda-meta")))
         python->prefix = cp_parent(arena, cp_disk_real_path(machine, cp_parent(arena, real)));
-    const char *home = cp_getenv(machine->config, "PYTHONHOME");
+    const char *home = cp_getenv(machine, "PYTHONHOME");
     if (home && cp_is_absolute(home))
         python->prefix = cp_disk_tidy(machine, cp_copy_n(arena, home, strcspn(home, ":")));
     bool names_version = cp_match("python3.#", name) || cp_match("python3.#t", name);

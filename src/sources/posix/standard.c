@@ -1,27 +1,15 @@
 /* Where installers and distributions usually put things. */
-#include "sources/loader.h"
 #include "sources/places.h"
 
-void cp_name_default_dirs(cp_machine *machine, cp_vector *dirs) {
-    cp_arena *arena = machine->arena;
-    CP_EACH_WORD(arena, dir, cp_default_library_dirs) {
-        cp_push(arena, dirs, dir);
-    }
-    /* A loader that was built for another prefix, as on NixOS, looks beside its own libc. */
-    const cp_module *libc = cp_module_named(machine, "libc.so.6");
-    if (libc && cp_is_absolute(libc->path))
-        cp_push_unique(arena, dirs, cp_parent(arena, libc->path));
-}
-
 void cp_driver_places(cp_stage *stage) {
-    CP_EACH_WORD(stage->machine->arena, dir, cp_driver_dirs) {
+    CP_EACH_WORD(stage->machine->arena, dir, cp_for_processor(stage->machine, cp_driver_dirs)) {
         cp_add_place(stage, CP_LAYOUT_LIBRARIES, dir);
     }
 }
 
 static cp_vector matches_of(cp_machine *machine, const char *patterns) {
     cp_vector matches = {0}, unique = {0};
-    CP_EACH_WORD(machine->arena, pattern, patterns) {
+    CP_EACH_WORD(machine->arena, pattern, cp_for_processor(machine, patterns)) {
         cp_disk_glob(machine, NULL, pattern, &matches);
     }
     CP_EACH(const char, match, &matches) {
@@ -41,7 +29,7 @@ void cp_standard_places(cp_stage *stage) {
     cp_add_place(stage, CP_LAYOUT_TOOLKIT, cp_local_root);
 
     cp_vector releases = {0}, installed = matches_of(machine, cp_standard_sdks);
-    cp_homes_meant(machine, cp_getenv(machine->config, "NVHPC_ROOT"), &releases);
+    cp_homes_meant(machine, cp_getenv(machine, "NVHPC_ROOT"), &releases);
     CP_EACH(const char, release, &installed) {
         cp_push_unique(machine->arena, &releases, release);
     }

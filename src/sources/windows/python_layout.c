@@ -16,9 +16,9 @@ static const char *version_in(cp_machine *machine, const char *prefix) {
 
 static void add_shared_sites(cp_machine *machine, cp_python *python, const char *prefix) {
     cp_arena *arena = machine->arena;
-    const char *base = cp_getenv(machine->config, "PYTHONUSERBASE");
-    const char *roaming = cp_getenv(machine->config, "APPDATA");
-    const char *disabled = cp_getenv(machine->config, "PYTHONNOUSERSITE");
+    const char *base = cp_getenv(machine, "PYTHONUSERBASE");
+    const char *roaming = cp_getenv(machine, "APPDATA");
+    const char *disabled = cp_getenv(machine, "PYTHONNOUSERSITE");
     const char *version = version_in(machine, prefix);
     if (!base && roaming)
         base = cp_join(arena, roaming, "Python");
@@ -69,7 +69,7 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
     python->is_shim = !version_in(machine, prefix);
     if (python->is_shim)
         return true;
-    const char *home = cp_getenv(machine->config, "PYTHONHOME");
+    const char *home = cp_getenv(machine, "PYTHONHOME");
     python->prefix = home && cp_is_absolute(home) ? cp_disk_tidy(machine, home) : prefix;
     add_shared_sites(machine, python, python->prefix);
     return true;

@@ -1,18 +1,10 @@
 /* Where Windows and NVIDIA's installers put things. */
-#include "os/windows/system.h"
-#include "sources/loader.h"
 #include "sources/places.h"
-
-void cp_name_default_dirs(cp_machine *machine, cp_vector *dirs) {
-    const char *program = cp_os_program_path(machine->arena);
-    cp_push(machine->arena, dirs, program ? cp_parent(machine->arena, program) : NULL);
-    cp_push_unique(machine->arena, dirs, cp_windows_system_dir(machine->arena));
-}
 
 static const char *program_files(cp_machine *machine) {
     /* The second is the 32-bit one in an environment that a 32-bit shell hands down. */
-    const char *value = cp_getenv(machine->config, "ProgramW6432");
-    value = value ? value : cp_getenv(machine->config, "ProgramFiles");
+    const char *value = cp_getenv(machine, "ProgramW6432");
+    value = value ? value : cp_getenv(machine, "ProgramFiles");
     return value && cp_is_absolute(value) ? cp_disk_tidy(machine, value) : "C:/Program Files";
 }
 
@@ -40,7 +32,7 @@ static void add_registered_toolkits(cp_stage *stage, cp_vector *roots) {
     cp_sort(&variables, 0, newest_first);
     CP_EACH(const char, variable, &variables) {
         size_t index = roots->count;
-        cp_homes_meant(machine, cp_getenv(machine->config, variable), roots);
+        cp_homes_meant(machine, cp_getenv(machine, variable), roots);
         stage->variable = variable;
         for (; index < roots->count; index++)
             cp_add_toolkit(stage, roots->items[index]);

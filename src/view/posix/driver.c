@@ -1,6 +1,6 @@
 /* The driver belongs to the machine, so a view leaves it to the loader wherever that works. */
-#include "resolve/facts.h"
-#include "resolve/loader_rules.h"
+#include "facts/facts.h"
+#include "loader/loader.h"
 #include "view/contents.h"
 
 static const char drivers[] = "cuda nvml";
@@ -14,7 +14,7 @@ static const char *stub_near(cp_survey *survey, const cp_candidate *file, const 
     const char *dir =
         file ? cp_parent(arena, cp_disk_link_target(survey->machine, file->path)) : NULL;
     const char *path = dir ? cp_concat(arena, dir, "/stubs/", name) : NULL;
-    cp_flaw flaw = path ? cp_inspect(survey, CUPATH_LIB, path)->flaw : CP_FLAW_MISSING;
+    cp_flaw flaw = path ? cp_inspect(survey->machine, CUPATH_LIB, path)->flaw : CP_FLAW_MISSING;
     return !flaw || flaw == CP_FLAW_STUB ? path : NULL;
 }
 
@@ -26,7 +26,7 @@ static const char *stub_for(cp_contents *contents, const char *name) {
     stub = stub ? stub : stub_near(survey, runtime, name);
     CP_EACH_CANDIDATE(survey, other,
                       runtime && !stub ? cp_search_for(survey, runtime->component) : NULL) {
-        if (!stub && cp_majors_agree(survey, runtime, other))
+        if (!stub && cp_majors_agree(survey->machine, runtime, other))
             stub = stub_near(survey, other, name);
     }
     return stub;
@@ -46,10 +46,7 @@ void cp_add_link_stubs(cp_contents *contents) {
 
 /* Whether the loader, asked for this file name, would take another file than `driver`, or none. */
 static bool is_passed_over(cp_survey *survey, const cp_candidate *driver, const char *name) {
-    static const cp_binary unread = {0};
-    const cp_inspection *pick =
-        cp_loader_pick(&(cp_loader){.survey = survey}, &(cp_importer){.binary = &unread}, name)
-            .file;
+    const cp_inspection *pick = cp_loader_gives(survey->machine, name);
     if (pick)
         return !cp_disk_is_same(survey->machine, pick->path, driver->file);
     /* Nothing needs the linker's name at run time; it only must not lead astray. */

@@ -1,17 +1,19 @@
 /* The linker takes an import library for each DLL, and the loader finds the driver in System32. */
-#include "resolve/facts.h"
+#include "facts/facts.h"
 #include "view/contents.h"
 
 static void add_import_library(cp_contents *contents, const char *name, cp_candidate *sibling) {
     cp_survey *survey = contents->survey;
     cp_arena *arena = survey->arena;
-    const char *root = sibling ? cp_root_of(survey, sibling) : NULL;
+    const char *root = sibling ? cp_root_of(survey->machine, sibling) : NULL;
     if (!root)
         return;
     const char *file = cp_concat(arena, name, ".lib", "");
-    int major = cp_major_of(survey, sibling);
+    int major = cp_major_of(survey->machine, sibling);
     cp_vector dirs = {0};
-    CP_EACH_WORD(arena, pattern, cp_layout_dirs(CP_LAYOUT_PRODUCT, CUPATH_STATIC_LIB)) {
+    CP_EACH_WORD(
+        arena, pattern,
+        cp_for_processor(survey->machine, cp_layout_dirs(CP_LAYOUT_PRODUCT, CUPATH_STATIC_LIB))) {
         cp_disk_glob(survey->machine, root, pattern, &dirs);
     }
     CP_EACH(const char, dir, &dirs) {

@@ -1,0 +1,175 @@
+#include "facts/copies.h"
+
+cp_candidate *cp_candidate_new(cp_machine *machine, const cp_component *component, const char *path,
+                               cupath_source source) {
+    cp_candidate *candidate = component ? CP_NEW(machine->arena, cp_candidate) : NULL;
+    if (!candidate)
+        return NULL;
+    candidate->component = component;
+    candidate->path = path;
+    candidate->source = source;
+    candidate->file = component->kind == CUPATH_HEADER && component->file
+                          ? cp_join(machine->arena, path, component->file)
+                          : path;
+    return candidate;
+}
+
+void cp_push_copy(cp_arena *arena, cp_vector *copies, cp_candidate *copy) {
+    if (copies->count >= CP_MOST_COPIES)
+        cp_fail(arena, CUPATH_IO_ERROR,
+                cp_phrase(arena, "%s is over the limit of %d copies at %s", copy->component->name,
+                          CP_MOST_COPIES, copy->path));
+    cp_push(arena, copies, copy);
+}
+
+bool cp_query_accepts(const cp_query *query, const char *file_name) {
+    return cp_library_goes_by(query->component, file_name) &&
+           (!query->file_name || cp_is_versioned_name(query->file_name, file_name));
+}
+
+const cp_vector *cp_toolkit_wheels_in(cp_machine *machine, const char *site) {
+    return cp_disk_list(machine, cp_join(machine->arena, site, cp_toolkit_wheels_dir));
+}
+
+typedef struct scan {
+    cp_machine *machine;
+    cp_query query;
+    const char *root;
+    cp_vector copies;
+} scan;
+
+/* One file often has several names in one place. */
+static void add(scan *at, const char *path) {
+    cp_candidate *copy =
+        cp_candidate_new(at->machine, at->query.component, path, CUPATH_SOURCE_INFERRED);
+    if (!copy || at->machine->arena->fault)
+        return;
+    CP_EACH(const cp_candidate, earlier, &at->copies) {
+        if (cp_disk_is_same(at->machine, earlier->file, copy->file))
+            return;
+    }
+    copy->root = at->root;
+    cp_push_copy(at->machine->arena, &at->copies, copy);
+}
+
+/* Sonames, then full names, then the bare name. A full name's numbers may be unrelated to its
+ * soname's, as in libcupti.so.13 and libcupti.so.2025.3.1. */
+static int name_rank(cp_version numbers) {
+    return numbers.count ? numbers.count > 2 : 2;
+}
+
+/* Within a rank, the newest major and then the shortest name. */
+static int by_preference(const void *a, const void *b) {
+    cp_version left = cp_file_name_version(cp_basename(*(const char *const *)a));
+    cp_version right = cp_file_name_version(cp_basename(*(const char *const *)b));
+    if (name_rank(left) != name_rank(right))
+        return name_rank(left) - name_rank(right);
+    if (left.part[0] != right.part[0])
+        return right.part[0] - left.part[0];
+    return left.count != right.count ? left.count - right.count : cp_version_compare(right, left);
+}
+
+static void scan_for_library(scan *at, const char *dir) {
+    cp_arena *arena = at->machine->arena;
+    cp_vector names = {0};
+    const char *stem = CP_PER_OS(at->query.component->file, "");
+    CP_EACH(const char, name, cp_disk_list(at->machine, dir)) {
+        /* Nearly every name fails this first test, which costs no call. */
+        if (cp_after(name, stem) && cp_query_accepts(&at->query, name))
+            cp_push(arena, &names, name);
+    }
+    cp_sort(&names, 0, by_preference);
+    CP_EACH(const char, name, &names) {
+        add(at, cp_join(arena, dir, name));
+    }
+}
+
+static int by_number(const void *a, const void *b) {
+    return cp_compare_naturally(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* sm_90a's own file, else sm_90's, which it can run. */
+static void scan_for_arch(scan *at, const char *dir) {
+    cp_arena *arena = at->machine->arena;
+    const cp_query *query = &at->query;
+    const char *file = query->component->file;
+    const char *prefix = cp_concat(arena, cp_copy_n(arena, file, strcspn(file, ".")), "_", "");
+    const cp_vector *names = cp_disk_list(at->machine, dir);
+    const char *exact = query->arch ? query->arch : "";
+    const char *wanted[] = {exact, cp_copy_n(arena, exact, strspn(exact, "0123456789"))};
+    for (size_t index = 0; query->arch && index < CP_COUNT(wanted); index++) {
+        const char *name = cp_format(arena, "%ssm_%s.bc", prefix, wanted[index]);
+        if (cp_contains(names, name))
+            add(at, cp_join(arena, dir, name));
+    }
+    CP_EACH(const char, name, names) {
+        const char *rest = cp_after(name, prefix);
+        if (rest && cp_match("sm_#*.bc", rest) && query->other_arches &&
+            query->other_arches->count < CP_MOST_COPIES)
+            cp_push_unique(arena, query->other_arches, cp_copy_n(arena, rest, strcspn(rest, ".")));
+    }
+    if (query->other_arches)
+        cp_sort(query->other_arches, 0, by_number);
+}
+
+static void scan_dir(scan *at, const char *dir) {
+    const cp_component *component = at->query.component;
+    if (component->kind == CUPATH_LIB && !(component->flags & CP_EXACT_FILE)) {
+        scan_for_library(at, dir);
+        return;
+    }
+    if (component->flags & CP_PER_ARCH)
+        scan_for_arch(at, dir);
+    const char *file = cp_join(at->machine->arena, dir, component->file);
+    if (cp_disk_has_entry(at->machine, file))
+        add(at, component->kind == CUPATH_HEADER ? dir : file);
+}
+
+static void scan_dirs(scan *at, const char *base, const char *patterns) {
+    cp_vector dirs = {0};
+    CP_EACH_WORD(at->machine->arena, pattern, cp_for_processor(at->machine, patterns)) {
+        cp_disk_glob(at->machine, base, pattern, &dirs);
+    }
+    /* A toolkit's lib64 and include are links to the directories under `targets`. */
+    cp_vector distinct = {0};
+    CP_EACH(const char, dir, &dirs) {
+        cp_push_new_dir(at->machine, &distinct, dir);
+    }
+    CP_EACH(const char, dir, &distinct) {
+        scan_dir(at, dir);
+    }
+}
+
+static void scan_root(scan *at, cp_layout layout, const char *root) {
+    at->root = root;
+    scan_dirs(at, root, at->query.component->dirs);
+    scan_dirs(at, root, cp_layout_dirs(layout, at->query.component->kind));
+}
+
+static void scan_wheels(scan *at, const char *site) {
+    cp_vector roots = {0};
+    CP_EACH_WORD(at->machine->arena, pattern, at->query.component->product->wheel_roots) {
+        if (!cp_after(pattern, cp_toolkit_wheels_dir) ||
+            cp_disk_listing(at->machine, cp_join(at->machine->arena, site, cp_toolkit_wheels_dir))
+                    ->type != CP_FILE_ABSENT)
+            cp_disk_glob(at->machine, site, pattern, &roots);
+    }
+    CP_EACH(const char, root, &roots) {
+        scan_root(at, CP_LAYOUT_WHEEL, root);
+    }
+}
+
+cp_vector cp_copies_in(cp_machine *machine, cp_query query, cp_layout layout, const char *root) {
+    scan at = {.machine = machine, .query = query};
+    if (!query.component || !query.component->file)
+        return at.copies;
+    if (layout == CP_LAYOUT_WHEEL)
+        scan_wheels(&at, root);
+    else if (layout == CP_LAYOUT_LIBRARIES)
+        scan_dir(&at, root);
+    else if (layout == CP_LAYOUT_PRODUCT_PACKAGES)
+        scan_dirs(&at, root, query.component->product->system_dirs);
+    else
+        scan_root(&at, layout, root);
+    return at.copies;
+}

@@ -1,0 +1,181 @@
+#include "facts/inspect.h"
+
+#include "formats/containers.h"
+#include "formats/elf.h"
+#include "formats/pe.h"
+
+static void condemn(cp_inspection *file, cp_flaw flaw, const char *reason) {
+    file->flaw = flaw;
+    file->reason = reason;
+}
+
+static void judge_form(cp_arena *arena, cp_inspection *file, cp_form form, const char *processor,
+                       const char *expected) {
+    if (form == CP_FORM_OTHER)
+        condemn(file, CP_FLAW_FORMAT, cp_concat(arena, "it is not ", expected, ""));
+    else if (form == CP_FORM_TRUNCATED)
+        condemn(file, CP_FLAW_TRUNCATED, "it is truncated");
+    else if (form == CP_FORM_DAMAGED)
+        condemn(file, CP_FLAW_FORMAT, "it is damaged");
+    else if (form == CP_FORM_FOREIGN)
+        condemn(file, CP_FLAW_PROCESSOR,
+                cp_concat(arena, "it is built for another processor (", processor, ")"));
+}
+
+bool cp_is_glibc_library(const char *soname) {
+    static const char names[][16] = {"libc.so.6",  "libm.so.6",    "libdl.so.2", "libpthread.so.0",
+                                     "librt.so.1", "libutil.so.1", "ld-linux",   "ld64.so"};
+    for (size_t index = 0; index < CP_COUNT(names); index++) {
+        if (cp_after(soname, names[index]))
+            return true;
+    }
+    return false;
+}
+
+static void judge_glibc(cp_machine *machine, cp_inspection *file) {
+    cp_arena *arena = machine->arena;
+    const char *running = file->binary.version_needs.count ? cp_glibc_version(machine) : NULL,
+               *newest = NULL;
+    cp_version most = cp_version_parse(running);
+    CP_EACH(const cp_version_need, need, &file->binary.version_needs) {
+        cp_version needed = cp_version_parse(cp_after(need->name, "GLIBC_"));
+        if (!need->weak && cp_version_older(most, needed) && cp_is_glibc_library(need->file)) {
+            most = needed;
+            newest = need->name;
+        }
+    }
+    if (newest)
+        condemn(file, CP_FLAW_GLIBC,
+                cp_phrase(arena, "it needs %s, and this system has glibc %s", newest, running));
+}
+
+static void judge_binary(cp_machine *machine, cp_input *input, cp_inspection *file,
+                         cupath_kind kind) {
+    cp_binary *binary = &file->binary;
+    cp_read_native(machine, input, file->path, binary);
+    /* A tool may be a script. */
+    if (kind == CUPATH_TOOL && binary->form == CP_FORM_OTHER)
+        return;
+    judge_form(input->arena, file, binary->form, binary->machine, "a shared library");
+    if (file->flaw)
+        *binary = (cp_binary){.form = binary->form, .machine = binary->machine};
+    else if (kind == CUPATH_LIB && !binary->is_library)
+        condemn(file, CP_FLAW_FORMAT, "it is not a shared library");
+    else if (kind == CUPATH_LIB && binary->elf &&
+             cp_looks_like_nvidia(binary->soname ? binary->soname : cp_basename(file->path)) &&
+             cp_elf_is_stub(input, binary))
+        condemn(file, CP_FLAW_STUB, "it is a stub, meant only for linking");
+    else
+        judge_glibc(machine, file);
+}
+
+static void judge_content(cp_machine *machine, cp_input *input, cp_inspection *file,
+                          cupath_kind kind) {
+    const char *processor = NULL;
+    if (kind == CUPATH_LIB || kind == CUPATH_TOOL) {
+        judge_binary(machine, input, file, kind);
+    } else if (kind == CUPATH_STATIC_LIB) {
+        cp_form form = cp_archive_check(input, cp_processor_of(machine)->elf_machine, &processor);
+        judge_form(input->arena, file, form, processor, "a static library");
+    } else if (kind == CUPATH_BITCODE) {
+        judge_form(input->arena, file, cp_bitcode_check(input), "", "LLVM bitcode");
+    }
+}
+
+static void judge(cp_machine *machine, cp_inspection *file, cupath_kind kind) {
+    if (!cp_is_absolute(file->path)) {
+        condemn(file, CP_FLAW_MISSING, "it is not an absolute path");
+        return;
+    }
+    cp_input input;
+    cp_file_info info = cp_disk_info(machine, file->path);
+    if (info.type == CP_FILE_ABSENT)
+        condemn(file, CP_FLAW_MISSING,
+                cp_disk_read_link(machine, file->path) ? "it is a broken link"
+                                                       : "it does not exist");
+    else if (info.type == CP_FILE_FORBIDDEN)
+        condemn(file, CP_FLAW_UNREADABLE, "this user may not reach it");
+    else if (info.type != CP_FILE_REGULAR)
+        condemn(file, CP_FLAW_NOT_A_FILE, "it is not a regular file");
+    else if (!info.size)
+        condemn(file, CP_FLAW_EMPTY, "it is empty");
+    else if (kind == CUPATH_TOOL && !cp_disk_is_executable(machine, file->path))
+        condemn(file, CP_FLAW_NOT_EXECUTABLE, "it is not executable");
+    else if (cp_disk_open(machine, file->path, &input)) {
+        judge_content(machine, &input, file, kind);
+        cp_input_close(&input);
+    } else if (kind != CUPATH_TOOL) /* A program can be run without being readable. */
+        condemn(file, CP_FLAW_UNREADABLE, "this user may not read it");
+}
+
+cp_inspection *cp_inspect(cp_machine *machine, cupath_kind kind, const char *path) {
+    static const cp_inspection nothing = {.path = "",
+                                          .flaw = CP_FLAW_MISSING,
+                                          .reason = "",
+                                          .has_imports = true,
+                                          .has_exports = true};
+    cp_map *files = cp_memory(machine, cupath_kind_name(kind));
+    cp_inspection *file = cp_map_get(files, path);
+    if (file)
+        return file;
+    file = CP_NEW(machine->arena, cp_inspection);
+    if (!file)
+        return (cp_inspection *)&nothing;
+    file->path = path;
+    judge(machine, file, kind);
+    cp_map_add(machine->arena, files, path, file);
+    return file;
+}
+
+static cp_vector read_table(cp_machine *machine, const cp_inspection *file,
+                            bool (*read)(cp_input *, const cp_binary *, cp_vector *)) {
+    cp_vector items = {0};
+    cp_input input;
+    if (!cp_is_binary(&file->binary) || !cp_disk_open(machine, file->path, &input))
+        return items;
+    bool is_whole = read(&input, &file->binary, &items);
+    cp_input_close(&input);
+    return is_whole ? items : (cp_vector){0};
+}
+
+const cp_vector *cp_imports_of(cp_machine *machine, cp_inspection *file) {
+    if (!file->has_imports) {
+        file->imports =
+            read_table(machine, file, CP_PER_OS(cp_elf_read_imports, cp_pe_read_imports));
+        file->has_imports = true;
+    }
+    return &file->imports;
+}
+
+const cp_vector *cp_exports_of(cp_machine *machine, cp_inspection *file) {
+    if (!file->has_exports) {
+        file->exports =
+            read_table(machine, file, CP_PER_OS(cp_elf_read_exports, cp_pe_read_exports));
+        file->has_exports = true;
+    }
+    return &file->exports;
+}
+
+bool cp_exports(cp_machine *machine, cp_inspection *file, const char *symbol) {
+    const cp_vector *exports = cp_exports_of(machine, file);
+    if (exports->count && !file->export_index.count) {
+        cp_map_reserve(machine->arena, &file->export_index, exports->count);
+        CP_EACH(const char, name, exports) {
+            cp_map_add(machine->arena, &file->export_index, name, name);
+        }
+    }
+    return cp_map_get(&file->export_index, symbol) != NULL;
+}
+
+const cp_vector *cp_versions_defined_by(cp_machine *machine, cp_inspection *file) {
+    if (file->binary.elf && !file->has_versions) {
+        file->versions = read_table(machine, file, cp_elf_read_versions);
+        file->has_versions = true;
+    }
+    return &file->versions;
+}
+
+bool cp_lies_among_stubs(cp_machine *machine, const char *path) {
+    return cp_strip_elements(machine->arena, path, "stubs/*") ||
+           cp_strip_elements(machine->arena, cp_disk_link_target(machine, path), "stubs/*");
+}

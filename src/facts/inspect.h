@@ -1,0 +1,61 @@
+/* What a file's own bytes say. Each path is read once. */
+#ifndef CP_INSPECT_H
+#define CP_INSPECT_H
+
+#include "catalog/lookup.h"
+#include "formats/binary.h"
+#include "machine/disk.h"
+
+/* Why a file cannot work. Those from CP_FLAW_OTHER_LIBRARY on are found in resolve/. */
+typedef enum cp_flaw {
+    CP_FLAW_NONE,
+    CP_FLAW_MISSING,
+    CP_FLAW_NOT_A_FILE,
+    CP_FLAW_UNREADABLE,
+    CP_FLAW_EMPTY,
+    CP_FLAW_TRUNCATED,
+    CP_FLAW_FORMAT,
+    CP_FLAW_PROCESSOR,
+    CP_FLAW_GLIBC,
+    CP_FLAW_STUB,
+    CP_FLAW_NOT_EXECUTABLE,
+    CP_FLAW_OTHER_LIBRARY,
+    CP_FLAW_OLD_DRIVER,
+    CP_FLAW_EXCLUDED, /* By --cuda or an override: nothing is wrong with the file. */
+    CP_FLAW_PART,
+    CP_FLAW_DEPENDENCY,
+    CP_FLAW_HEADER_MAJOR,
+} cp_flaw;
+
+typedef struct cp_inspection {
+    const char *path;
+    cp_flaw flaw;
+    const char *reason;
+    cp_binary binary; /* Empty unless it is a library or a compiled program. */
+    bool has_imports, has_exports, has_versions;
+    cp_vector imports, exports, versions;
+    cp_map export_index;
+} cp_inspection;
+
+/* Judges the file as one of `kind`, apart from its surroundings. Never NULL. */
+cp_inspection *cp_inspect(cp_machine *machine, cupath_kind kind, const char *path);
+
+/* Reads a binary of this platform's format. */
+void cp_read_native(cp_machine *machine, cp_input *input, const char *path, cp_binary *binary);
+
+/* Each cp_import, and each exported name. Empty if the tables cannot be read. */
+const cp_vector *cp_imports_of(cp_machine *machine, cp_inspection *file);
+const cp_vector *cp_exports_of(cp_machine *machine, cp_inspection *file);
+
+/* False also if its tables cannot be read. */
+bool cp_exports(cp_machine *machine, cp_inspection *file, const char *symbol);
+
+/* The names of the symbol versions that it defines. */
+const cp_vector *cp_versions_defined_by(cp_machine *machine, cp_inspection *file);
+/* Whether the file, or the one that it links to, is in a directory named `stubs`. */
+bool cp_lies_among_stubs(cp_machine *machine, const char *path);
+
+/* Whether this is a library of glibc itself. */
+bool cp_is_glibc_library(const char *soname);
+
+#endif

@@ -1,0 +1,110 @@
+/* Which wheel or conda package a file came from. */
+#include "facts/facts.h"
+#include "formats/records.h"
+
+/* The entries of `dir` that start as `name` does, so that a large directory is sifted only once
+ * for each few letters and not once for each package. */
+static const cp_vector *entries_like(cp_machine *machine, const char *dir, const char *name) {
+    static const cp_vector none = {0};
+    const char *start = cp_copy_n(machine->arena, name, strnlen(name, 2));
+    const char *key = cp_concat(machine->arena, start, " ", dir);
+    cp_vector *entries = cp_map_get(cp_memory(machine, "records"), key);
+    if (entries || !(entries = CP_NEW(machine->arena, cp_vector)))
+        return entries ? entries : &none;
+    CP_EACH(const char, entry, cp_disk_list(machine, dir)) {
+        if (cp_lower(entry[0]) == start[0] && cp_after_any_case(entry, start))
+            cp_push(machine->arena, entries, entry);
+    }
+    cp_map_add(machine->arena, cp_memory(machine, "records"), key, entries);
+    return entries;
+}
+
+void cp_wheels_in(cp_machine *machine, const char *site, const char *names, cp_vector *packages) {
+    cp_arena *arena = machine->arena;
+    CP_EACH_WORD(arena, name, names) {
+        CP_EACH(const char, entry, entries_like(machine, site, name)) {
+            int number = 0;
+            const char *version = cp_dist_info_version(arena, entry, name, &number);
+            cp_package *package = version ? CP_NEW(arena, cp_package) : NULL;
+            if (!package)
+                continue;
+            *package = (cp_package){cp_fill_number(arena, name, number), version,
+                                    cp_join(arena, site, entry), number};
+            cp_push(arena, packages, package);
+        }
+    }
+}
+
+static bool record_lists(cp_machine *machine, const cp_package *package, const char *site,
+                         const char *file) {
+    const char *rest = cp_disk_whole_text(
+        machine, cp_join(machine->arena, package->record, "RECORD"), CP_LARGEST_RECORD);
+    const char *relative = cp_after(file, cp_concat(machine->arena, site, "/", ""));
+    /* Rows are parsed only from the first place where the path occurs. */
+    if (!rest || !relative)
+        return false;
+    rest = strstr(rest, relative);
+    for (cp_record_row row; cp_record_next(machine->arena, &rest, &row);) {
+        if (cp_equal(row.path, relative))
+            return row.size == (int64_t)cp_disk_info(machine, file).size;
+    }
+    return false;
+}
+
+static const cp_package *wheel_at(cp_machine *machine, const cp_candidate *candidate) {
+    const cp_product *product = candidate->component->product;
+    const char *site = cp_site_of(machine, candidate);
+    cp_vector installed = {0}, possible = {0};
+    if (site)
+        cp_wheels_in(machine, site, product->wheels, &installed);
+    int evident = installed.count ? cp_evident_major(machine, candidate) : 0;
+    bool is_split = (product->flags & (CP_TOOLKIT | CP_ANY_MAJOR)) == CP_TOOLKIT;
+    CP_EACH(const cp_package, package, &installed) {
+        int major = package->number ? package->number
+                                    : cp_major_of_version(machine->arena, product,
+                                                          cp_version_parse(package->version));
+        /* The toolkit's wheels without a suffix are those that install into cuNN. */
+        if (evident ? !major || major == evident : package->number || !is_split)
+            cp_push(machine->arena, &possible, package);
+    }
+    if (possible.count < 2)
+        return cp_at(&possible, 0);
+    /* Twins write the same paths, and the last one installed left its file. */
+    const cp_package *owner = NULL;
+    CP_EACH(const cp_package, package, &possible) {
+        if (!record_lists(machine, package, site, candidate->file))
+            continue;
+        if (owner)
+            return NULL;
+        owner = package;
+    }
+    return owner;
+}
+
+const cp_package *cp_wheel_of(cp_machine *machine, const cp_candidate *candidate) {
+    const cp_package *package = wheel_at(machine, candidate);
+    if (package)
+        return package;
+    /* A tree of links may have left the records with the files. */
+    cp_candidate target = {.component = candidate->component,
+                           .file = cp_disk_link_target(machine, candidate->file)};
+    target.path = target.component->kind == CUPATH_HEADER
+                      ? cp_strip_elements(machine->arena, target.file, target.component->file)
+                      : target.file;
+    return target.path && !cp_equal(target.file, candidate->file) ? wheel_at(machine, &target)
+                                                                  : NULL;
+}
+
+cp_version cp_conda_version(cp_machine *machine, const char *root, const char *names) {
+    const char *records =
+        root ? cp_join(machine->arena, cp_conda_prefix_around(machine->arena, root), "conda-meta")
+             : NULL;
+    CP_EACH_WORD(machine->arena, name, records ? names : NULL) {
+        CP_EACH(const char, entry, entries_like(machine, records, name)) {
+            cp_version version = cp_conda_record_version(entry, name);
+            if (version.count)
+                return version;
+        }
+    }
+    return (cp_version){0};
+}

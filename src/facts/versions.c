@@ -1,0 +1,174 @@
+/* A candidate's version: from its name, package records, macros or neighbours, in that order. */
+#include "facts/facts.h"
+#include "formats/settings.h"
+
+const cp_binary *cp_binary_of(cp_machine *machine, const cp_candidate *candidate) {
+    return &cp_inspect(machine, candidate->component->kind, candidate->file)->binary;
+}
+
+const char *cp_soname_of(cp_machine *machine, const cp_candidate *candidate) {
+    const char *soname = cp_binary_of(machine, candidate)->soname;
+    return soname ? soname : cp_basename(candidate->file);
+}
+
+/* From the whole lines among the file's first bytes, which go into `text`. */
+static cp_version version_in_start(cp_arena *arena, const cp_file *file, const char *macros,
+                                   char *text, size_t size) {
+    if (!text)
+        return (cp_version){0};
+    bool is_whole = file->info.size < size;
+    text[cp_os_read(arena, file, 0, text, is_whole ? (size_t)file->info.size : size - 1)] = '\0';
+    char *last_line = is_whole ? NULL : strrchr(text, '\n');
+    if (last_line)
+        *last_line = '\0';
+    return cp_macros_version(arena, text, macros);
+}
+
+static cp_version version_in_header(cp_machine *machine, const char *path, const char *macros) {
+    /* Nearly every header has its macros within the short read. */
+    enum {
+        SHORT_READ = 7168,
+        LONG_READ = 65536
+    };
+    cp_arena *arena = machine->arena;
+    cp_input input;
+    if (!cp_disk_open(machine, path, &input))
+        return (cp_version){0};
+    const cp_file *file = input.file;
+    char start[SHORT_READ];
+    cp_version version = version_in_start(arena, file, macros, start, sizeof start);
+    if (version.count < 2 && file->info.size >= SHORT_READ)
+        version =
+            version_in_start(arena, file, macros, cp_alloc_bytes(arena, LONG_READ), LONG_READ);
+    cp_input_close(&input);
+    return version;
+}
+
+static cp_version read_header_version(cp_machine *machine, const cp_product *product,
+                                      const char *include) {
+    CP_EACH_WORD(machine->arena, header, product->version_headers) {
+        cp_version version = version_in_header(machine, cp_join(machine->arena, include, header),
+                                               product->version_macros);
+        if (version.count)
+            return version;
+    }
+    return (cp_version){0};
+}
+
+cp_version cp_header_version(cp_machine *machine, const cp_product *product, const char *include) {
+    if (!product->version_macros)
+        return (cp_version){0};
+    const char *key = cp_concat(machine->arena, product->version_macros, " ", include);
+    cp_version *known = cp_map_get(cp_memory(machine, "macros"), key);
+    if (!known && (known = CP_NEW(machine->arena, cp_version)) != NULL) {
+        *known = read_header_version(machine, product, include);
+        cp_map_add(machine->arena, cp_memory(machine, "macros"), key, known);
+    }
+    return known ? *known : (cp_version){0};
+}
+
+/* The macros of a header directory, or of the headers that were installed with another file. */
+static cp_version macros_version(cp_machine *machine, const cp_candidate *candidate) {
+    const cp_component *component = candidate->component;
+    if (component->kind == CUPATH_HEADER)
+        return cp_header_version(machine, component->product, candidate->path);
+    cp_version soname = {0};
+    if (component->kind == CUPATH_LIB && !(component->product->flags & CP_SONAME_IS_NOT_VERSION))
+        soname = cp_version_cut(cp_file_name_version(cp_soname_of(machine, candidate)), 1);
+    const char *root = component->product->version_macros ? cp_root_of(machine, candidate) : NULL;
+    CP_EACH_WORD(machine->arena, dir,
+                 root ? cp_for_processor(machine, cp_layout_dirs(CP_LAYOUT_PRODUCT, CUPATH_HEADER))
+                      : NULL) {
+        cp_version stated =
+            cp_header_version(machine, component->product, cp_join(machine->arena, root, dir));
+        if (stated.count && !cp_version_differs(stated, soname))
+            return stated;
+    }
+    return (cp_version){0};
+}
+
+/* X.Y from the name of a run-time part or of the newest versioned symbol. */
+static cp_version built_in_release(cp_machine *machine, cp_candidate *candidate) {
+    const cp_component *component = candidate->component;
+    cp_version release = {0};
+    if (component->kind != CUPATH_LIB || !(component->product->flags & CP_RELEASED_AS_CUDA))
+        return release;
+    const cp_candidate *part = cp_at(cp_parts_of(machine, candidate), 0);
+    if (part)
+        return cp_version_cut(cp_file_name_version(cp_basename(part->path)), 2);
+    const char *prefix = component->product->release_symbol;
+    if (!prefix)
+        return release;
+    cp_inspection *file = cp_inspect(machine, CUPATH_LIB, candidate->file);
+    CP_EACH(const char, symbol, cp_exports_of(machine, file)) {
+        const char *rest = cp_after(symbol, prefix);
+        if (!rest || !cp_match("#_#", rest))
+            continue;
+        cp_version named = {
+            2, {cp_version_parse(rest).part[0], cp_version_parse(strchr(rest, '_') + 1).part[0]}};
+        if (!release.count || cp_version_older(release, named))
+            release = named;
+    }
+    return release;
+}
+
+static const char *recorded_version(cp_machine *machine, const cp_candidate *candidate) {
+    const cp_package *wheel = cp_wheel_of(machine, candidate);
+    if (wheel)
+        return wheel->version;
+    cp_version version = cp_conda_version(machine, cp_root_of(machine, candidate),
+                                          candidate->component->product->conda);
+    return version.count ? cp_version_text(machine->arena, version) : NULL;
+}
+
+static const char *work_out_version(cp_machine *machine, cp_candidate *candidate) {
+    const cp_component *component = candidate->component;
+    const char *named = cp_named_version(machine, candidate);
+    if (named || component->product->flags & CP_DRIVER || !cp_is_absolute(candidate->file))
+        return named;
+    /* What the file itself states outranks a record, which may be stale, but has fewer digits. */
+    cp_version stated = component->kind == CUPATH_HEADER ? macros_version(machine, candidate)
+                                                         : built_in_release(machine, candidate);
+    const char *recorded = recorded_version(machine, candidate);
+    bool is_comparable = component->product->flags & CP_RELEASED_AS_CUDA ||
+                         !(component->product->flags & CP_TOOLKIT);
+    if (recorded && (!is_comparable ||
+                     !cp_version_differs(cp_version_cut(stated, 2), cp_version_parse(recorded))))
+        return recorded;
+    if (!stated.count)
+        stated = macros_version(machine, candidate);
+    if (!stated.count && component->product->flags & CP_RELEASED_AS_CUDA) {
+        stated = cp_installation_release(machine, candidate);
+        int evident = cp_evident_major(machine, candidate);
+        if (stated.count < 2 || (evident && evident != stated.part[0]))
+            return NULL;
+    }
+    return stated.count ? cp_version_text(machine->arena, stated) : NULL;
+}
+
+const char *cp_version_of(cp_machine *machine, cp_candidate *candidate) {
+    if (!candidate->has_version) {
+        candidate->version = work_out_version(machine, candidate);
+        candidate->has_version = true;
+    }
+    return candidate->version;
+}
+
+cp_version cp_release_of(cp_machine *machine, cp_candidate *candidate) {
+    cp_version release = candidate->component->kind == CUPATH_HEADER
+                             ? macros_version(machine, candidate)
+                             : cp_version_parse(cp_named_version(machine, candidate));
+    if (!release.count)
+        release = built_in_release(machine, candidate);
+    if (!release.count)
+        release = cp_version_parse(cp_version_of(machine, candidate));
+    int major = release.count ? 0 : cp_major_of(machine, candidate);
+    return major ? (cp_version){1, {major}} : cp_version_cut(release, 2);
+}
+
+const char *cp_label_of(cp_machine *machine, cp_candidate *candidate) {
+    const char *version = cp_version_of(machine, candidate);
+    return cp_phrase(machine->arena, "%s%s%s%s", candidate->component->name,
+                     candidate->component->kind == CUPATH_HEADER ? " headers" : "",
+                     version ? " " : "", version ? version : "");
+}

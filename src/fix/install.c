@@ -1,0 +1,89 @@
+/* Installs components of one toolkit release, with the package manager that is in use. */
+#include "base/shell.h"
+#include "fix/fix.h"
+#include "sources/python.h"
+
+static const char *as_conda_prefix(cp_machine *machine, const char *dir) {
+    return dir && cp_disk_is_dir(machine, cp_join(machine->arena, dir, "conda-meta")) ? dir : NULL;
+}
+
+const char *cp_conda_prefix_of(cp_machine *machine, const cp_candidate *candidate) {
+    return cp_site_of(machine, candidate)
+               ? NULL
+               : as_conda_prefix(machine, cp_conda_prefix_around(machine->arena,
+                                                                 cp_root_of(machine, candidate)));
+}
+
+/* The parts that must share a release, all of which exist for each one. Others, such as nvFatbin,
+ * began in the middle of a major. */
+static bool is_tied_to_release(cp_arena *arena, const cp_component *component) {
+    CP_EACH_WORD(arena, name, "cudart crt nvcc nvvm nvrtc nvjitlink") {
+        if (cp_component_named(CUPATH_HEADER, name)->product == component->product)
+            return true;
+    }
+    return false;
+}
+
+/* Only a product that is numbered as CUDA is sure to have a version that starts so. */
+static const char *wheel_requirement(cp_arena *arena, const cp_component *component,
+                                     cp_version release) {
+    const char *name = cp_wheel_to_install(arena, component, release.part[0]);
+    unsigned flags = component->product->flags;
+    if (!name || !(flags & CP_NUMBERED_AS_CUDA) || flags & CP_ANY_MAJOR)
+        return name;
+    if (!is_tied_to_release(arena, component))
+        release = cp_version_cut(release, 1);
+    return release.count == 1 && cp_match("*-cu#", name)
+               ? name
+               : cp_format(arena, "%s==%s.*", name, cp_version_text(arena, release));
+}
+
+static const char *install_wheels(cp_machine *machine, const cp_vector *components,
+                                  cp_version release, const char *site) {
+    cp_arena *arena = machine->arena;
+    cp_vector words = {0};
+    CP_EACH(const cp_component, component, components) {
+        const char *requirement = wheel_requirement(arena, component, release);
+        if (requirement)
+            cp_push_unique(arena, &words, cp_shell_word(arena, requirement));
+    }
+    const char *arguments = cp_concat(arena, release.count == 1 ? "--upgrade " : "",
+                                      cp_join_all(arena, &words, " "), "");
+    return words.count ? cp_fix_pip(machine, site, "install", arguments) : NULL;
+}
+
+static const char *install_conda_packages(cp_machine *machine, const cp_vector *components,
+                                          cp_version release, const char *prefix) {
+    cp_arena *arena = machine->arena;
+    cp_vector words = {0};
+    const char *version = cp_version_text(arena, release);
+    CP_EACH(const cp_component, component, components) {
+        const char *name = cp_conda_package_to_install(arena, component, release.part[0]);
+        if (name && release.count > 1 && is_tied_to_release(arena, component))
+            name = cp_concat(arena, name, "=", version);
+        if (name)
+            cp_push_unique(arena, &words, name);
+    }
+    return words.count ? cp_fix_conda(machine, prefix,
+                                      cp_concat(arena, cp_join_all(arena, &words, " "),
+                                                " cuda-version=", version))
+                       : NULL;
+}
+
+const char *cp_fix_install_all(cp_machine *machine, const cp_vector *components, cp_version release,
+                               const cp_candidate *beside) {
+    const char *site = beside ? cp_site_of(machine, beside) : NULL;
+    const char *prefix = beside ? cp_conda_prefix_of(machine, beside) : NULL;
+    if (!site && !prefix)
+        prefix = as_conda_prefix(machine, cp_python_of(machine)->prefix);
+    release = cp_version_cut(release, 2);
+    return prefix ? install_conda_packages(machine, components, release, prefix)
+                  : install_wheels(machine, components, release, site);
+}
+
+const char *cp_fix_install(cp_machine *machine, const cp_component *component, cp_version release,
+                           const cp_candidate *beside) {
+    cp_vector one = {0};
+    cp_push(machine->arena, &one, component);
+    return cp_fix_install_all(machine, &one, release, beside);
+}

@@ -1,0 +1,65 @@
+/* Puts a damaged package back as it was. */
+#include "base/shell.h"
+#include "fix/fix.h"
+#include "formats/records.h"
+
+const char *cp_fix_reinstall_wheel(cp_machine *machine, const cp_package *wheel) {
+    cp_arena *arena = machine->arena;
+    const char *pin = cp_shell_word(arena, cp_concat(arena, wheel->name, "==", wheel->version));
+    return cp_fix_pip(machine, cp_parent(arena, wheel->record), "install",
+                      cp_concat(arena, "--force-reinstall --no-deps ", pin, ""));
+}
+
+/* The name, less `suffix`, of the record in `dir` of an NVIDIA package that has `text` in it. */
+static const char *record_with(cp_machine *machine, const char *dir, const char *suffix,
+                               const char *text) {
+    cp_arena *arena = machine->arena;
+    CP_EACH(const char, name, cp_disk_list(machine, dir)) {
+        const char *stem = cp_after(name, "lib") ? name + 3 : name;
+        if (!cp_ends_with(name, suffix) || (!cp_after(stem, "cu") && *stem != 'n'))
+            continue;
+        const char *record = cp_disk_text(machine, cp_join(arena, dir, name), CP_LARGEST_RECORD);
+        if (record && strstr(record, text))
+            return cp_copy_n(arena, name, strlen(name) - strlen(suffix));
+    }
+    return NULL;
+}
+
+static const char *reinstall_conda_package(cp_machine *machine, const char *prefix,
+                                           const char *file) {
+    cp_arena *arena = machine->arena;
+    const char *relative = cp_after(file, cp_concat(arena, prefix, "/", ""));
+    char *spec = relative ? (char *)record_with(machine, cp_join(arena, prefix, "conda-meta"),
+                                                ".json", cp_concat(arena, "\"", relative, "\""))
+                          : NULL;
+    /* NAME-VERSION-BUILD becomes NAME=VERSION=BUILD. */
+    for (int field = 0; spec && field < 2; field++) {
+        char *dash = strrchr(spec, '-');
+        if (dash)
+            *dash = '=';
+    }
+    return spec ? cp_fix_conda(
+                      machine, prefix,
+                      cp_concat(arena, "--force-reinstall ", cp_shell_word(arena, spec), ""))
+                : NULL;
+}
+
+static const char *reinstall_deb(cp_machine *machine, const char *file) {
+    cp_arena *arena = machine->arena;
+    const char *real = cp_disk_real_path(machine, cp_parent(arena, file));
+    const char *line = cp_concat(arena, "\n", cp_join(arena, real, cp_basename(file)), "\n");
+    const char *name = record_with(machine, "/var/lib/dpkg/info", ".list", line);
+    return name ? cp_as_root(machine, cp_concat(arena, "apt-get install --reinstall ",
+                                                cp_shell_word(arena, name), ""))
+                : NULL;
+}
+
+const char *cp_fix_reinstall(cp_machine *machine, const cp_candidate *candidate) {
+    const cp_candidate *whole = candidate->whole ? candidate->whole : candidate;
+    const cp_package *wheel = cp_wheel_of(machine, whole);
+    if (wheel)
+        return cp_fix_reinstall_wheel(machine, wheel);
+    const char *file = cp_disk_link_target(machine, candidate->file);
+    const char *prefix = cp_conda_prefix_of(machine, whole);
+    return prefix ? reinstall_conda_package(machine, prefix, file) : reinstall_deb(machine, file);
+}

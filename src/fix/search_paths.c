@@ -1,0 +1,48 @@
+/* Mends the variables that tell other programs where to look. */
+#include "base/shell.h"
+#include "fix/fix.h"
+#include "loader/loader.h"
+
+static bool names_dir(cp_machine *machine, const char *entry, const char *dir) {
+    return dir && (cp_equal(entry, dir) ||
+                   (cp_is_absolute(entry) &&
+                    cp_same_file(cp_disk_info(machine, cp_disk_tidy(machine, entry)),
+                                 cp_disk_info(machine, dir))));
+}
+
+const char *cp_fix_list(cp_machine *machine, const char *variable, const char *first,
+                        const char *dropped) {
+    cp_arena *arena = machine->arena;
+    cp_vector entries = {0};
+    cp_push(arena, &entries, first);
+    CP_EACH_FIELD(arena, entry, cp_getenv(machine, variable), CP_PATH_LIST_SEPARATOR) {
+        if (!names_dir(machine, entry, first) && !names_dir(machine, entry, dropped))
+            cp_push(arena, &entries, entry);
+    }
+    return cp_shell_set(arena, variable,
+                        entries.count ? cp_join_all(arena, &entries, CP_PATH_LIST_SEPARATOR)
+                                      : NULL);
+}
+
+const char *cp_fix_loader(cp_machine *machine, const char *bad, const cp_candidate *good) {
+    cp_arena *arena = machine->arena;
+    const char *dir = cp_parent(arena, bad), *name = cp_basename(dir);
+    const char *good_dir = good ? cp_parent(arena, good->path) : NULL;
+    if (good && names_dir(machine, dir, good_dir))
+        return NULL;
+    /* Any other directory may hold libraries that something needs, so it stays if it can. */
+    bool is_spare = !good || cp_equal(name, "stubs") || strstr(name, "compat");
+    bool drops = is_spare && cp_contains(cp_library_path(machine), dir);
+    /* Programs find their own copy of anything but a driver that the loader cannot reach. */
+    bool is_out_of_reach = good && good->component->product->flags & CP_DRIVER &&
+                           good->source == CUPATH_SOURCE_STANDARD;
+    if (drops && !is_out_of_reach)
+        good_dir = NULL;
+    return drops || good_dir ? cp_fix_list(machine, CP_LIBRARY_PATH, good_dir, drops ? dir : NULL)
+                             : NULL;
+}
+
+const char *cp_fix_home(cp_machine *machine, const char *variable, const cp_candidate *good) {
+    const char *root = good && !cp_site_of(machine, good) ? cp_root_of(machine, good) : NULL;
+    return root ? cp_shell_set(machine->arena, variable, root) : NULL;
+}

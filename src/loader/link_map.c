@@ -1,0 +1,200 @@
+#include "loader/link_map.h"
+
+enum {
+    MOST_OBJECTS = 10000,
+    DEEPEST = 200
+};
+
+static const cp_binary unknown_host = {0};
+
+bool cp_is_program(const cp_inspection *file) {
+    /* Older linkers do not mark a position-independent program, and libc can be run as one. */
+    const cp_binary *binary = &file->binary;
+    return !binary->is_library || (binary->interpreter && !binary->soname);
+}
+
+const char *cp_refusal(const cp_inspection *file) {
+    /* A stub loads, and a need for a newer glibc is for the libc that is mapped to judge. */
+    return file->flaw == CP_FLAW_STUB || file->flaw == CP_FLAW_GLIBC ? NULL : file->reason;
+}
+
+static cp_object *add_object(cp_link_map *map, cp_inspection *file, const cp_importer *loaded_by) {
+    cp_machine *machine = map->loader.machine;
+    cp_object *object = CP_NEW(machine->arena, cp_object);
+    if (!object)
+        return NULL;
+    object->file = file;
+    object->info = cp_disk_info(machine, file->path);
+    object->importer =
+        (cp_importer){.path = file->path, .binary = &file->binary, .loaded_by = loaded_by};
+    cp_push(machine->arena, &map->objects, object);
+    if (file->binary.soname)
+        cp_map_add(machine->arena, &map->by_name, file->binary.soname, object);
+    return object;
+}
+
+static cp_object *same_object(const cp_link_map *map, const cp_inspection *file) {
+    cp_file_info info = cp_disk_info(map->loader.machine, file->path);
+    CP_EACH(cp_object, object, &map->objects) {
+        if (cp_same_file(object->info, info))
+            return object;
+    }
+    return NULL;
+}
+
+static void seek(cp_link_map *map, cp_binding *binding, const cp_importer *importer) {
+    cp_machine *machine = map->loader.machine;
+    const cp_module *loaded =
+        map->loader.is_running ? cp_module_named(machine, binding->name) : NULL;
+    cp_pick pick =
+        loaded ? (cp_pick){.file = cp_inspect(machine, CUPATH_LIB, cp_module_path(machine, loaded)),
+                           .route = "loaded"}
+               : cp_loader_pick(&map->loader, importer, binding->name);
+    binding->is_doubtful = pick.is_doubtful;
+    const char *supplied = map->supply ? map->supply(map->supplier, binding, &pick) : NULL;
+    if (supplied && !*supplied) {
+        binding->is_left_out = true;
+        return;
+    }
+    binding->is_off_path = supplied && !pick.file;
+    if (supplied)
+        pick = (cp_pick){.file = cp_inspect(machine, CUPATH_LIB, supplied), .route = "package"};
+    if (!pick.file)
+        return;
+    cp_object *provider = same_object(map, pick.file);
+    if (!provider && (provider = add_object(map, pick.file, importer)) != NULL) {
+        binding->is_first = true;
+        provider->brought_by = binding;
+        provider->route = pick.route;
+        provider->is_loaded = loaded && !supplied;
+        provider->is_supplied = provider->importer.is_opened_by_path = supplied != NULL;
+        provider->depth = binding->user->depth + 1;
+        /* Opened through a link in the imagined directory, it sees nothing of its own. */
+        if (pick.is_in_front)
+            provider->importer.path = "/dev/null/view/lib64/library";
+    }
+    if ((binding->provider = provider) != NULL)
+        cp_map_add(machine->arena, &map->by_name, binding->name, provider);
+}
+
+static cp_binding *request(cp_link_map *map, cp_object *user, const cp_importer *importer,
+                           const char *name) {
+    cp_arena *arena = map->loader.machine->arena;
+    if (map->objects.count > MOST_OBJECTS || user->depth > DEEPEST)
+        cp_fail(arena, CUPATH_BAD_ARGUMENT,
+                cp_phrase(arena, "%s needs over %d libraries, or nests them over %d deep",
+                          map->root->file->path, MOST_OBJECTS, DEEPEST));
+    cp_binding *binding = arena->fault ? NULL : CP_NEW(arena, cp_binding);
+    if (!binding)
+        return NULL;
+    *binding =
+        (cp_binding){.name = name, .user = user, .provider = cp_map_get(&map->by_name, name)};
+    if (!binding->provider)
+        seek(map, binding, importer);
+    return binding;
+}
+
+static cp_binding *record(cp_link_map *map, cp_binding *binding) {
+    if (binding) {
+        cp_push(map->loader.machine->arena, &binding->user->bindings, binding);
+        cp_push(map->loader.machine->arena, &map->bindings, binding);
+    }
+    return binding;
+}
+
+/* Breadth first, so that a name goes to the request nearest the root. */
+static void follow_needs(cp_link_map *map) {
+    for (cp_object *user; (user = cp_at(&map->objects, map->followed)) != NULL;) {
+        map->followed++;
+        if (user->is_loaded || (user != map->root && cp_refusal(user->file)))
+            continue;
+        CP_EACH(const char, name, &user->file->binary.needed) {
+            if (!cp_loader_takes_for_granted(map->loader.machine, name))
+                record(map, request(map, user, &user->importer, name));
+        }
+    }
+}
+
+/* A preload that fails costs only a warning. */
+static void preload(cp_link_map *map, cp_importer *program) {
+    cp_vector names = {0};
+    cp_loader_preloads(map->loader.machine, &names);
+    CP_EACH(const char, name, &names) {
+        const cp_inspection *file = cp_loader_pick(&map->loader, program, name).file;
+        cp_binding *binding =
+            file && !cp_refusal(file) ? request(map, map->root, program, name) : NULL;
+        if (binding && binding->is_first)
+            record(map, binding)->provider->route = "preload";
+    }
+}
+
+static const cp_importer *running_program(cp_machine *machine) {
+    const cp_module *program = cp_at(cp_modules(machine), 0);
+    const cp_binary *binary = program ? CP_MAKE(machine->arena, cp_binary, .rpath = program->rpath,
+                                                .runpath = program->runpath)
+                                      : NULL;
+    return CP_MAKE(machine->arena, cp_importer, .path = cp_program_path(machine),
+                   .binary = binary ? binary : &unknown_host);
+}
+
+void cp_map_file(cp_link_map *map, cp_inspection *file) {
+    cp_machine *machine = map->loader.machine;
+    cp_object *root = map->root = add_object(map, file, NULL);
+    if (root && map->loader.is_running) {
+        root->importer.loaded_by = running_program(machine);
+        root->importer.is_opened_by_path = true;
+        follow_needs(map);
+        return;
+    }
+    cp_importer *program = !root                 ? NULL
+                           : cp_is_program(file) ? &root->importer
+                                                 : CP_NEW(machine->arena, cp_importer);
+    if (!program)
+        return;
+    if (!cp_is_program(file))
+        root->importer.loaded_by = program;
+
+    /* The kernel tells the loader a program's real path; a library keeps the name it was given. */
+    const cp_inspection *started = cp_is_program(file) ? file : map->host;
+    program->path = started ? cp_disk_real_path(machine, started->path) : NULL;
+    program->binary = started ? &started->binary : &unknown_host;
+    if (cp_is_program(file) && file->binary.elf && !file->binary.interpreter)
+        return;
+    if (cp_is_program(file) && file->binary.interpreter)
+        record(map, request(map, root, program, file->binary.interpreter));
+    preload(map, program);
+    follow_needs(map);
+}
+
+void cp_map_opened(cp_link_map *map, cp_object *user, const char *name) {
+    cp_binding *binding = record(map, request(map, user, &user->importer, name));
+    if (binding)
+        binding->is_at_run_time = true;
+    follow_needs(map);
+}
+
+cp_link_error cp_link_error_of(const cp_link_map *map, const cp_binding *binding, bool with_symbols,
+                               const char **detail) {
+    cp_machine *machine = map->loader.machine;
+    const cp_object *provider = binding->provider;
+    cp_inspection *user = binding->user->file;
+    *detail = "";
+    if (!provider)
+        return binding->is_left_out ? CP_LINK_FINE : CP_LINK_NOT_FOUND;
+    if (provider != map->root && !provider->is_loaded &&
+        (*detail = cp_refusal(provider->file)) != NULL)
+        return CP_LINK_REFUSED;
+    if ((*detail = cp_missing_version(machine, &user->binary, binding->name, provider->file)) !=
+        NULL)
+        return CP_LINK_NO_VERSION;
+    if (with_symbols)
+        *detail = cp_undefined_among(
+            map, cp_imports_lacking(machine, user, binding->name, provider->file));
+    return *detail ? CP_LINK_NO_SYMBOL : CP_LINK_FINE;
+}
+
+cp_inspection *cp_loader_gives(cp_machine *machine, const char *name) {
+    return cp_loader_pick(&(cp_loader){.machine = machine}, &(cp_importer){.binary = &unknown_host},
+                          name)
+        .file;
+}

@@ -1,0 +1,183 @@
+#include "loader/loader.h"
+
+/* The loader passes over what it cannot open and what is for another processor. */
+static cp_inspection *acceptable(cp_machine *machine, const char *path) {
+    if (!path || !cp_disk_has_entry(machine, path))
+        return NULL;
+    cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
+    bool is_skipped = file->flaw == CP_FLAW_MISSING || file->flaw == CP_FLAW_UNREADABLE ||
+                      file->flaw == CP_FLAW_PROCESSOR;
+    return is_skipped ? NULL : file;
+}
+
+/* A search path with what each name led to, so that the thousandth file to ask costs one look. */
+typedef struct search_path {
+    cp_vector dirs;
+    bool is_doubtful; /* Only the loader knows what some entry means. */
+    cp_map picks;     /* Of cp_pick. */
+    size_t effort;    /* Spent on those. */
+} search_path;
+
+/* Files of one directory mostly have one run path, which is then read once. */
+static search_path *read_path(const cp_loader *loader, const char *list, const char *separators,
+                              const char *owner) {
+    cp_machine *machine = loader->machine;
+    cp_arena *arena = machine->arena;
+    const char *origin = owner && strchr(list, '$') ? cp_parent(arena, owner) : "";
+    const char *bases = cp_concat(arena, separators, origin, loader->working_dir ? "//." : "//");
+    cp_map *known = cp_memory(machine, bases);
+    search_path *path = cp_map_get(known, list);
+    if (!path && (path = CP_NEW(arena, search_path)) != NULL) {
+        path->is_doubtful = !cp_expand_list(machine, list, separators,
+                                            (cp_bases){owner, loader->working_dir}, &path->dirs);
+        path->dirs = cp_with_hwcaps(machine, &path->dirs);
+        cp_map_add(arena, known, list, path);
+    }
+    return path;
+}
+
+static bool try_path(cp_machine *machine, search_path *path, const char *name, const char *route,
+                     cp_pick *pick) {
+    enum {
+        MOST_EFFORT = 1 << 25,
+        EFFORT_OF_A_TRY = 64 /* And one more for each byte of its path. */
+    };
+    if (!path)
+        return false;
+    pick->route = route;
+    pick->is_doubtful |= path->is_doubtful;
+    const cp_pick *kept = cp_map_get(&path->picks, name);
+    if (kept)
+        return (pick->file = kept->file) != NULL;
+    /* Names times directories, which a small file can make huge. */
+    if (path->effort > MOST_EFFORT) {
+        pick->is_doubtful = true;
+        return false;
+    }
+    for (size_t index = 0; index < path->dirs.count && !pick->file; index++) {
+        const char *tried = cp_join(machine->arena, path->dirs.items[index], name);
+        path->effort += EFFORT_OF_A_TRY + strlen(tried);
+        pick->file = acceptable(machine, tried);
+    }
+    cp_map_add(machine->arena, &path->picks, name,
+               CP_MAKE(machine->arena, cp_pick, .file = pick->file));
+    return pick->file != NULL;
+}
+
+static bool try_run_path(const cp_loader *loader, const cp_importer *owner, const char *name,
+                         cp_pick *pick) {
+    const cp_binary *binary = owner->binary;
+    const char *list = binary->runpath ? binary->runpath : binary->rpath;
+    return list && try_path(loader->machine, read_path(loader, list, ":", owner->path), name,
+                            binary->runpath ? "RUNPATH" : "RPATH", pick);
+}
+
+/* An RPATH also serves what its owner loads, however indirectly. A RUNPATH voids its owner's RPATH,
+ * and keeps its owner from inheriting any. */
+static bool try_rpaths(const cp_loader *loader, const cp_importer *user, const char *name,
+                       cp_pick *pick) {
+    for (const cp_importer *owner = user; owner && !user->binary->runpath;
+         owner = owner->loaded_by) {
+        if (!owner->binary->runpath && try_run_path(loader, owner, name, pick))
+            return true;
+    }
+    return false;
+}
+
+static bool try_library_path(const cp_loader *loader, const cp_importer *program, const char *name,
+                             cp_pick *pick) {
+    cp_machine *machine = loader->machine;
+    pick->route = CP_LIBRARY_PATH;
+    pick->file = loader->in_front ? acceptable(machine, cp_map_get(loader->in_front, name)) : NULL;
+    if (pick->file)
+        return pick->is_in_front = true;
+    while (program->loaded_by)
+        program = program->loaded_by;
+    const char *list =
+        loader->library_path ? loader->library_path : cp_getenv(machine, CP_LIBRARY_PATH);
+    return list && try_path(machine, read_path(loader, list, ":;", program->path), name,
+                            CP_LIBRARY_PATH, pick);
+}
+
+static bool is_below_default_dir(cp_machine *machine, const char *path) {
+    const char *real_dir = cp_disk_real_path(machine, cp_parent(machine->arena, path));
+    CP_EACH(const char, dir, cp_default_dirs(machine)) {
+        const char *rest = cp_after(real_dir, cp_disk_real_path(machine, dir));
+        if (rest && (!*rest || *rest == '/'))
+            return true;
+    }
+    return false;
+}
+
+static cp_inspection *in_cache(cp_machine *machine, const char *name) {
+    cp_arena *arena = machine->arena;
+    const cp_pick *kept = cp_map_get(cp_memory(machine, "cached picks"), name);
+    if (kept)
+        return kept->file;
+    const char *path = NULL;
+    cp_vector entries =
+        cp_cached_libraries(machine, cp_copy_n(arena, name, strcspn(name, "0123456789")));
+    CP_EACH(const cp_ldcache_entry, entry, &entries) {
+        if (!path && cp_equal(entry->name, name))
+            path = entry->path;
+    }
+    cp_inspection *file = acceptable(machine, path);
+    cp_map_add(arena, cp_memory(machine, "cached picks"), name,
+               CP_MAKE(arena, cp_pick, .file = file));
+    return file;
+}
+
+cp_pick cp_loader_pick(const cp_loader *loader, const cp_importer *user, const char *name) {
+    cp_machine *machine = loader->machine;
+    cp_pick pick = {.route = "path"};
+    if (strchr(name, '/')) {
+        cp_bases bases = {user->path, loader->working_dir};
+        pick.file = acceptable(machine, cp_expand_entry(machine, name, bases, &pick.is_doubtful));
+        pick.is_doubtful |= !loader->working_dir && !strchr("/$", *name);
+        return pick;
+    }
+    if (try_rpaths(loader, user, name, &pick) || try_library_path(loader, user, name, &pick) ||
+        (user->binary->runpath && try_run_path(loader, user, name, &pick)))
+        return pick;
+
+    bool skips_defaults = user->binary->skips_default_dirs;
+    pick.is_systems = true;
+    pick.route = "cache";
+    pick.file = in_cache(machine, name);
+    if (pick.file && !(skips_defaults && is_below_default_dir(machine, pick.file->path)))
+        return pick;
+    pick.file = NULL;
+    if (!skips_defaults)
+        try_path(machine,
+                 read_path(loader, cp_join_all(machine->arena, cp_default_dirs(machine), ":"), ":",
+                           NULL),
+                 name, "default", &pick);
+    return pick;
+}
+
+void cp_loader_preloads(cp_machine *machine, cp_vector *names) {
+    enum {
+        LONGEST_LIST = 1 << 16
+    };
+
+    CP_EACH_FIELD(machine->arena, name, cp_getenv(machine, "LD_PRELOAD"), " :") {
+        cp_push(machine->arena, names, name);
+    }
+    const char *text = cp_disk_text(machine, "/etc/ld.so.preload", LONGEST_LIST);
+    CP_EACH_FIELD(machine->arena, line, text, "\n") {
+        CP_EACH_FIELD(machine->arena, name, cp_copy_n(machine->arena, line, strcspn(line, "#")),
+                      " \t:") {
+            cp_push(machine->arena, names, name);
+        }
+    }
+}
+
+/* The loader answers to its own name, wherever its file is. */
+bool cp_loader_takes_for_granted(cp_machine *machine, const char *name) {
+    return cp_equal(name, cp_basename(cp_processor_of(machine)->loader));
+}
+
+const char *cp_why_not_found(const char *name) {
+    (void)name;
+    return "the loader would not find it";
+}

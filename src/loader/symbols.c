@@ -1,0 +1,101 @@
+/* The symbol rule: the loader takes a symbol from any object that defines it, whichever was meant.
+ */
+#include "loader/link_map.h"
+
+const char *cp_missing_version(cp_machine *machine, const cp_binary *user, const char *soname,
+                               cp_inspection *provider) {
+    CP_EACH(const cp_version_need, need, &user->version_needs) {
+        if (need->weak || !cp_equal(need->file, soname))
+            continue;
+        /* The loader only warns about a library that has no versions at all. */
+        const cp_vector *versions = cp_versions_defined_by(machine, provider);
+        if (versions->count && !cp_contains(versions, need->name))
+            return need->name;
+    }
+    return NULL;
+}
+
+/* Whether an unversioned symbol is named as this library names its own, as ncclSend is. */
+static bool is_named_for(const char *symbol, const char *soname) {
+    symbol += strspn(symbol, "_");
+    if (cp_after(soname, "libcuda.so"))
+        return cp_after(symbol, "cu") && symbol[2] >= 'A' && symbol[2] <= 'Z';
+    if (cp_after(soname, "libcudart.so"))
+        return cp_after(symbol, "cuda") && symbol[4] >= 'A' && symbol[4] <= 'Z';
+    const char *name = cp_after(soname, "libnvidia-ml.so") ? "nvml" : cp_after(soname, "lib");
+    if (!name)
+        return false;
+    size_t length = strcspn(name, "._-");
+    for (size_t at = 0; at < length; at++) {
+        if (cp_lower(symbol[at]) != cp_lower(name[at]))
+            return false;
+    }
+    return length > 0;
+}
+
+const cp_vector *cp_imports_lacking(cp_machine *machine, cp_inspection *user, const char *soname,
+                                    cp_inspection *provider) {
+    static const cp_vector none = {0};
+    const char *key = cp_concat(machine->arena, user->path, "//", provider->path);
+    cp_vector *lacking = cp_map_get(cp_memory(machine, "imports lacking"), key);
+    if (lacking || !(lacking = CP_NEW(machine->arena, cp_vector)))
+        return lacking ? lacking : &none;
+    CP_EACH(const cp_import, import, cp_imports_of(machine, user)) {
+        bool is_meant = import->need ? cp_equal(import->need->file, soname)
+                                     : is_named_for(import->name, cp_basename(soname));
+        /* Tables that cannot be read prove nothing. */
+        if (is_meant && cp_exports_of(machine, provider)->count &&
+            !cp_exports(machine, provider, import->name))
+            cp_push(machine->arena, lacking, import);
+    }
+    cp_map_add(machine->arena, cp_memory(machine, "imports lacking"), key, lacking);
+    return lacking;
+}
+
+/* Smallest file first: any definition will do, and a large library's tables are slow to read. */
+static int by_size(const void *a, const void *b) {
+    uint64_t left = (*(const cp_object *const *)a)->info.size,
+             right = (*(const cp_object *const *)b)->info.size;
+    return (left > right) - (left < right);
+}
+
+static bool is_defined(const cp_link_map *map, const cp_vector *objects, const char *symbol) {
+    cp_machine *machine = map->loader.machine;
+    CP_EACH(const cp_object, object, objects) {
+        if (cp_exports(machine, object->file, symbol))
+            return true;
+    }
+    CP_EACH(const cp_module, module, map->loader.is_running ? cp_modules(machine) : NULL) {
+        if (cp_exports(machine, cp_inspect(machine, CUPATH_LIB, cp_module_path(machine, module)),
+                       symbol))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a library that is missing or broken might have defined an unversioned symbol. */
+static bool has_gaps(const cp_link_map *map) {
+    CP_EACH(const cp_binding, binding, &map->bindings) {
+        if (!binding->provider ||
+            (binding->provider != map->root && cp_refusal(binding->provider->file)))
+            return true;
+    }
+    return false;
+}
+
+const char *cp_undefined_among(const cp_link_map *map, const cp_vector *imports) {
+    /* On Windows an import is bound to its one library. */
+    if (!imports->count || CP_IS_WINDOWS)
+        return imports->count ? ((const cp_import *)imports->items[0])->name : NULL;
+    cp_vector objects = {0};
+    CP_EACH(const cp_object, object, &map->objects) {
+        cp_push(map->loader.machine->arena, &objects, object);
+    }
+    cp_sort(&objects, 0, by_size);
+    bool is_whole = !has_gaps(map);
+    CP_EACH(const cp_import, import, imports) {
+        if ((import->need || is_whole) && !is_defined(map, &objects, import->name))
+            return import->name;
+    }
+    return NULL;
+}

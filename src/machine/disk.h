@@ -1,0 +1,64 @@
+/* The machine's files. Each is examined once in a public call, and every path is the machine's own.
+ */
+#ifndef CP_DISK_H
+#define CP_DISK_H
+
+#include "formats/input.h"
+#include "machine/machine.h"
+
+cp_file_info cp_disk_info(cp_machine *machine, const char *path);
+bool cp_disk_is_dir(cp_machine *machine, const char *path);
+bool cp_disk_is_file(cp_machine *machine, const char *path);
+bool cp_same_file(cp_file_info a, cp_file_info b);
+/* Whether two paths, either of which may be NULL, are names of one file. */
+bool cp_disk_is_same(cp_machine *machine, const char *a, const char *b);
+
+/* Whether `path` is one of `paths`, under any name. */
+bool cp_disk_is_among(cp_machine *machine, const cp_vector *paths, const char *path);
+
+/* Appends `dir` if it is a directory, and none of `dirs` under another name. */
+void cp_push_new_dir(cp_machine *machine, cp_vector *dirs, const char *dir);
+
+/* Whether there is an entry of that name, even a link to nothing. */
+bool cp_disk_has_entry(cp_machine *machine, const char *path);
+
+bool cp_disk_is_executable(cp_machine *machine, const char *path);
+/* True for a regular file that this user may read. `input` must then be closed. */
+bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input);
+/* The loader's cache, mapped until the machine ends, or NULL. No other file may be: see
+ * cp_os_map(). */
+const void *cp_disk_map(cp_machine *machine, const char *path);
+/* What the link holds, or NULL if `path` is not a link. */
+const char *cp_disk_read_link(cp_machine *machine, const char *path);
+
+typedef struct cp_listing {
+    cp_file_type type; /* CP_FILE_DIRECTORY if it could be listed. */
+    cp_vector names;   /* In no order. */
+} cp_listing;
+
+const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir);
+
+static inline const cp_vector *cp_disk_list(cp_machine *machine, const char *dir) {
+    return &cp_disk_listing(machine, dir)->names;
+}
+
+/* `path` with every link resolved, or itself if it is absent. */
+const char *cp_disk_real_path(cp_machine *machine, const char *path);
+
+/* `path` after following its last element's links only, which costs less. */
+const char *cp_disk_link_target(cp_machine *machine, const char *path);
+
+/* Normalized, and resolved as far as its last `..`. */
+const char *cp_disk_tidy(cp_machine *machine, const char *path);
+
+/* Appends the paths below `base` that match `pattern`, highest numbers first. Plain elements are
+ * not checked, so a result may be absent. An absolute pattern ignores `base`. */
+void cp_disk_glob(cp_machine *machine, const char *base, const char *pattern, cp_vector *paths);
+
+/* The first `limit` bytes of a text file, or NULL. */
+const char *cp_disk_text(cp_machine *machine, const char *path, size_t limit);
+
+/* All of it, or NULL. One over `limit`, a count of whole MiB, is a fault: a part could mislead. */
+const char *cp_disk_whole_text(cp_machine *machine, const char *path, size_t limit);
+
+#endif

@@ -1,0 +1,62 @@
+#include "machine/disk.h"
+
+const char *cp_config_variable(const cp_config *config, const char *name) {
+    CP_EACH(const char, entry, &config->environment) {
+        const char *rest = cp_after(entry, name);
+        if (rest && *rest == '=')
+            return rest + 1;
+    }
+    return NULL;
+}
+
+const char *cp_getenv_raw(cp_machine *machine, const char *name) {
+    cp_push_unique(machine->arena, &machine->variables_read, name);
+    return cp_config_variable(machine->config, name);
+}
+
+const char *cp_getenv(cp_machine *machine, const char *name) {
+    const char *value = cp_getenv_raw(machine, name);
+    return value && *value ? value : NULL;
+}
+
+const char *cp_getenv_path(cp_machine *machine, const char *name) {
+    const char *value = cp_getenv(machine, name);
+    return value && cp_is_absolute(value) ? cp_disk_tidy(machine, value) : NULL;
+}
+
+const char *cp_unwrap_value(cp_machine *machine, const char *value) {
+    static const char wrapping[] = " \t\r\n\"'";
+    value += strspn(value, wrapping);
+    size_t length = strlen(value);
+    while (length && strchr(wrapping, value[length - 1]))
+        length--;
+    value = cp_copy_n(machine->arena, value, length);
+    const char *home = cp_after(cp_portable_path(machine->arena, value), "~/")
+                           ? cp_getenv(machine, CP_PER_OS("HOME", "USERPROFILE"))
+                           : NULL;
+    return home ? cp_join(machine->arena, home, value + 2) : value;
+}
+
+void cp_absolute_entries(cp_machine *machine, const char *list, const char *separators,
+                         cp_vector *dirs) {
+    cp_map seen = {0};
+    CP_EACH_FIELD(machine->arena, entry, list, separators) {
+        const char *dir = cp_is_absolute(entry) ? cp_disk_tidy(machine, entry) : NULL;
+        if (dir && cp_map_add(machine->arena, &seen, dir, dir))
+            cp_push(machine->arena, dirs, dir);
+    }
+}
+
+const char *cp_which(cp_machine *machine, const char *name) {
+    const char *list = cp_getenv(machine, "PATH");
+    if (!cp_ends_with(name, CP_PROGRAM_SUFFIX))
+        name = cp_concat(machine->arena, name, CP_PROGRAM_SUFFIX, "");
+    CP_EACH_FIELD(machine->arena, dir, list, CP_PATH_LIST_SEPARATOR) {
+        if (!cp_is_absolute(dir))
+            continue;
+        const char *path = cp_join(machine->arena, cp_disk_tidy(machine, dir), name);
+        if (cp_disk_is_executable(machine, path))
+            return path;
+    }
+    return NULL;
+}

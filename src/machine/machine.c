@@ -1,0 +1,27 @@
+#include "machine/machine.h"
+
+void cp_machine_end(cp_machine *machine) {
+    if (machine->mapping)
+        cp_os_unmap(machine->mapping, machine->mapping_size);
+    machine->mapping = NULL;
+}
+
+cp_map *cp_memory(cp_machine *machine, const char *topic) {
+    cp_map *table = cp_map_get(&machine->memory, topic);
+    if (!table && (table = CP_NEW(machine->arena, cp_map)) != NULL)
+        cp_map_add(machine->arena, &machine->memory, topic, table);
+    /* Out of memory: every topic finds an empty table. */
+    machine->spare = (cp_map){0};
+    return table ? table : &machine->spare;
+}
+
+const cp_vector *cp_remembered_list(cp_machine *machine, const char *topic,
+                                    void (*fill)(cp_machine *, cp_vector *)) {
+    static const cp_vector none = {0};
+    cp_vector *list = cp_map_get(&machine->memory, topic);
+    if (!list && (list = CP_NEW(machine->arena, cp_vector)) != NULL) {
+        fill(machine, list);
+        cp_map_add(machine->arena, &machine->memory, topic, list);
+    }
+    return list ? list : &none;
+}

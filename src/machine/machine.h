@@ -1,0 +1,97 @@
+/* The machine under judgement: its variables, processor, glibc and process. disk.h has its files,
+ * and gpus.h its driver and GPUs.
+ *
+ * The value lasts for one public call, and remembers what was read during it. */
+#ifndef CP_MACHINE_H
+#define CP_MACHINE_H
+
+#include "base/map.h"
+#include "base/message.h"
+#include "base/path.h"
+#include "catalog/processors.h"
+#include "os/os.h"
+
+#define CP_ALL_SOURCES ((1U << (CUPATH_SOURCE_STANDARD + 1)) - 1)
+
+/* A context's options after parsing. They never change. */
+typedef struct cp_config {
+    int cuda;
+    const char *cuda_origin; /* For messages: "--cuda" or "CUPATH_CUDA". */
+    int preferred_cuda;      /* Takes the place of the evidence, but excludes nothing. */
+    unsigned sources;        /* A bit for each cupath_source. */
+    bool debug, has_overrides;
+    cp_vector environment; /* NAME=value */
+    const char *python;    /* Absolute, or NULL. */
+    bool hosted;           /* Python is the host, and gave the next three. */
+    cp_vector python_path;
+    const char *python_prefix, *python_executable;
+} cp_config;
+
+/* Start from {.arena = ..., .config = ...}. The rest fills on first use. */
+typedef struct cp_machine {
+    cp_arena *arena;
+    const cp_config *config;
+    /* All that an answer rests on: each path and the name of each variable that was asked about. */
+    cp_vector paths_read, variables_read;
+    cp_map paths, listings, memory, spare;
+    const void *mapping; /* From cp_disk_map(). */
+    uint64_t mapping_size;
+} cp_machine;
+
+/* ---- machine.c ---- */
+
+/* Lets go of what it holds outside its arena. */
+void cp_machine_end(cp_machine *machine);
+/* A table in which to keep what was worked out about this machine. Each topic has its own. */
+cp_map *cp_memory(cp_machine *machine, const char *topic);
+/* The list that `fill` makes. It is called once for each topic. */
+const cp_vector *cp_remembered_list(cp_machine *machine, const char *topic,
+                                    void (*fill)(cp_machine *, cp_vector *));
+
+/* ---- environment.c ---- */
+
+/* The value of a variable, which may be empty, or NULL if it is unset. */
+const char *cp_config_variable(const cp_config *config, const char *name);
+/* The same, and the machine notes that it was read. */
+const char *cp_getenv_raw(cp_machine *machine, const char *name);
+/* NULL if unset or empty. */
+const char *cp_getenv(cp_machine *machine, const char *name);
+/* The tidied value of a variable that holds an absolute path, else NULL. */
+const char *cp_getenv_path(cp_machine *machine, const char *name);
+/* A value without the white space and quotes that people leave around it, and with `~` expanded. */
+const char *cp_unwrap_value(cp_machine *machine, const char *value);
+
+/* Appends the absolute entries of a list of directories, tidied and without repeats. */
+void cp_absolute_entries(cp_machine *machine, const char *list, const char *separators,
+                         cp_vector *dirs);
+
+/* The first program of that name on PATH, or NULL. */
+const char *cp_which(cp_machine *machine, const char *name);
+
+/* ---- system.c ---- */
+
+const cp_processor *cp_processor_of(const cp_machine *machine);
+/* Its level, as in x86-64-v3, or 0 for a processor that has none. */
+int cp_processor_level(const cp_machine *machine);
+/* `patterns` with the processor's names in place of each `@` and `%`. NULL stays NULL. */
+const char *cp_for_processor(cp_machine *machine, const char *patterns);
+/* The directory that holds the system's glibc, or NULL. */
+const char *cp_glibc_dir(cp_machine *machine);
+/* As in "2.36", or NULL. */
+const char *cp_glibc_version(cp_machine *machine);
+
+/* ---- process.c ---- */
+
+/* Each cp_module of this process, the program first. */
+const cp_vector *cp_modules(cp_machine *machine);
+/* The loaded library that owns this soname, or NULL. */
+const cp_module *cp_module_named(cp_machine *machine, const char *soname);
+const char *cp_module_path(cp_machine *machine, const cp_module *module);
+/* Each is NULL if unknown. */
+const char *cp_program_path(cp_machine *machine);
+const char *cp_working_dir(cp_machine *machine);
+/* The tidied form of a path that a user typed. It stays relative if the working directory is gone.
+ */
+const char *cp_typed_path(cp_machine *machine, const char *typed);
+
+#endif

@@ -1,0 +1,150 @@
+#include "report/miss.h"
+
+enum {
+    MOST_SHOWN = 8
+};
+
+static const char *headline(cp_survey *survey, const cp_search *search) {
+    static const char *const nouns[] = {"library", "headers of", "tool", "static library",
+                                        "bitcode library"};
+    const cp_component *component = search->component;
+    cp_arena *arena = survey->arena;
+    return cp_phrase(
+        arena, "cannot find %s %s %s%s%s",
+        search->candidates.count ? "a usable copy of the" : "the", nouns[component->kind],
+        search->file_name ? search->file_name : component->name,
+        search->arch ? cp_concat(arena, " for sm_", search->arch, "") : "",
+        survey->config->cuda ? cp_format(arena, " for CUDA %d", survey->config->cuda) : "");
+}
+
+static void add_rejections(cp_arena *arena, const cp_search *search, cp_vector *lines) {
+    if (search->candidates.count)
+        cp_push(arena, lines, "Rejected:");
+    CP_EACH(const cp_candidate, candidate, &search->candidates) {
+        if (candidate_index == MOST_SHOWN) {
+            cp_push(arena, lines,
+                    cp_format(arena, "  and %zu more", search->candidates.count - MOST_SHOWN));
+            break;
+        }
+        cp_push(arena, lines,
+                cp_phrase(arena, "  %s (%s): %s", candidate->path,
+                          cupath_source_name(candidate->source), candidate->reason));
+    }
+}
+
+static void add_places(cp_survey *survey, const cp_search *search, cp_vector *lines) {
+    cp_arena *arena = survey->arena;
+    cp_vector idle = {0};
+    cp_push(arena, lines, "Looked in:");
+    for (cupath_source source = CUPATH_SOURCE_WHEEL; cupath_source_name(source); source++) {
+        cp_vector roots = {0};
+        size_t more = 0;
+        CP_EACH(const cp_place, place, &search->places) {
+            if (place->source == source && roots.count == MOST_SHOWN)
+                more++;
+            else if (place->source == source)
+                cp_push_unique(arena, &roots, place->root);
+        }
+        if (more)
+            cp_push(arena, &roots, cp_format(arena, "and %zu more", more));
+        if (roots.count)
+            cp_push(arena, lines,
+                    cp_phrase(arena, "  %s: %s", cupath_source_name(source),
+                              cp_join_all(arena, &roots, ", ")));
+        else if (search->sources & 1U << source)
+            cp_push(arena, &idle, cupath_source_name(source));
+    }
+    if (idle.count)
+        cp_push(arena, lines,
+                cp_phrase(arena, "  %s: no place to look", cp_join_all(arena, &idle, ", ")));
+    if (search->sources != CP_ALL_SOURCES)
+        cp_push(arena, lines, "  (the other sources are switched off)");
+}
+
+static void add_advice(cp_survey *survey, const cp_search *search, cp_vector *lines) {
+    cp_arena *arena = survey->arena;
+    const cp_component *component = search->component;
+    if (component->product->flags & CP_DRIVER) {
+        cp_push(arena, lines,
+                "It comes with the NVIDIA driver: install that, or start the container with access "
+                "to the GPU.");
+        return;
+    }
+    const cp_candidate *broken = NULL;
+    CP_EACH(const cp_candidate, candidate, &search->candidates) {
+        if (!broken && candidate->flaw != CP_FLAW_EXCLUDED && candidate->flaw != CP_FLAW_STUB)
+            broken = candidate;
+    }
+    if (broken && broken->lacking_foreign) {
+        cp_push(arena, lines,
+                cp_phrase(arena,
+                          CP_PER_OS("Install or update %s with the system's package manager.",
+                                    "Install or update %s, in a directory on PATH."),
+                          broken->lacking_foreign));
+        return;
+    }
+    int major = cp_major_to_install(survey);
+    const char *option = "";
+    if (broken && broken->lacking && cp_is_listed(broken->lacking)) {
+        component = broken->lacking;
+        major = broken->major ? broken->major : major;
+        option = "--upgrade ";
+    } else if (broken && broken->source == CUPATH_SOURCE_WHEEL && broken->flaw != CP_FLAW_GLIBC &&
+               broken->flaw != CP_FLAW_HEADER_MAJOR) {
+        option = "--force-reinstall ";
+    }
+    const char *wheel = cp_wheel_to_install(arena, component, major);
+    const char *conda = cp_conda_package_to_install(arena, component, major);
+    if (wheel)
+        cp_push(arena, lines, cp_format(arena, "With pip:  pip install %s%s", option, wheel));
+    if (conda)
+        cp_push(arena, lines,
+                cp_format(arena, "With conda:  conda install -c conda-forge %s cuda-version=%d",
+                          conda, major));
+    if (!wheel && !conda && cp_is_listed(component))
+        cp_push(arena, lines, "No wheel or conda package is known for it: install it from NVIDIA.");
+}
+
+cupath_status cp_describe_miss(cp_survey *survey, cp_search *search, bool is_brief,
+                               const char **message) {
+    cp_arena *arena = survey->arena;
+    const cp_candidate *override = cp_override_of(survey, search);
+    if (override) {
+        *message = cp_phrase(arena, "%s=%s cannot be used: %s", override->variable, override->path,
+                             override->reason);
+        return CUPATH_BAD_OVERRIDE;
+    }
+    if (!search->component->file) {
+        *message = cp_phrase(arena, "%s does not exist for this platform", search->component->name);
+        return CUPATH_NOT_FOUND;
+    }
+    cp_vector lines = {0};
+    cp_push(arena, &lines, headline(survey, search));
+    if (!is_brief) {
+        add_rejections(arena, search, &lines);
+        add_places(survey, search, &lines);
+    }
+    if (search->other_arches.count)
+        cp_push(arena, &lines,
+                cp_phrase(arena, "It is here for these architectures, so ask for one (--arch): %s",
+                          cp_join_all(arena, &search->other_arches, ", ")));
+    else
+        add_advice(survey, search, &lines);
+    *message = cp_join_all(arena, &lines, "\n");
+    return CUPATH_NOT_FOUND;
+}
+
+void cp_fail_with_miss(cp_survey *survey, cp_search *search) {
+    if (survey->arena->fault)
+        return;
+    const char *message;
+    cupath_status status = cp_describe_miss(survey, search, false, &message);
+    cp_fail(survey->arena, status, message);
+}
+
+cp_candidate *cp_choose_for_set(cp_survey *survey, cp_search *search) {
+    cp_candidate *choice = cp_choose(survey, search);
+    if (!choice && cp_override_of(survey, search))
+        cp_fail_with_miss(survey, search);
+    return choice;
+}
