@@ -6,5 +6,5 @@ void fuzz(sample given) {
     cp_version version = cp_macros_version(given.arena, text_of(given), macros);
     REQUIRE(version.count <= 3);
     for (int index = 0; index < version.count; index++)
-        REQUIRE(version.part[index] >= 0);
+        REQUIRE(version.number[index] >= 0);
 }

@@ -9,5 +9,5 @@ void fuzz(sample given) {
     int number = 0;
     const char *version = cp_dist_info_version(given.arena, text, "nvidia-nccl-cu#", &number);
     REQUIRE(!version || (cp_is_digit(*version) && strstr(text, version) && number >= 0));
-    REQUIRE(cp_conda_record_version(text, "cuda-nvrtc").count <= CP_VERSION_PARTS);
+    REQUIRE(cp_conda_record_version(text, "cuda-nvrtc").count <= CP_VERSION_NUMBERS);
 }

@@ -7,5 +7,5 @@ void fuzz(sample given) {
     const char *value = given.size % 2 ? cp_setting(given.arena, text, "home", '=')
                                        : cp_setting(given.arena, text, "Model", ':');
     REQUIRE(!value || (!strchr(value, '\n') && *value != ' ' && strstr(text, value)));
-    REQUIRE(cp_manifest_version(text).count <= CP_VERSION_PARTS);
+    REQUIRE(cp_manifest_version(text).count <= CP_VERSION_NUMBERS);
 }

@@ -63,10 +63,10 @@ cupath_hit *cp_cache_get(cupath_context *context, const cp_question *question) {
     cupath_hit *hit = take(context, question, NULL, &is_kept);
     if (hit || !is_kept)
         return hit;
-    cp_survey survey;
-    cp_survey_begin(&survey, &context->config);
-    uint64_t process = hash_process(survey.machine);
-    return cp_survey_end(&survey, NULL) ? NULL : take(context, question, &process, &is_kept);
+    cp_resolver resolver;
+    cp_resolver_begin(&resolver, &context->config);
+    uint64_t process = hash_process(resolver.machine);
+    return cp_resolver_end(&resolver, NULL) ? NULL : take(context, question, &process, &is_kept);
 }
 
 static void release_entries(struct cp_cached *entry) {
@@ -77,18 +77,18 @@ static void release_entries(struct cp_cached *entry) {
     }
 }
 
-void cp_cache_put(cupath_context *context, cp_survey *survey, const cp_question *question,
+void cp_cache_put(cupath_context *context, cp_resolver *resolver, const cp_question *question,
                   cupath_hit *hit) {
     /* The entry lives in the hit's own memory, which no other thread can reach yet. */
     cp_arena *arena = &hit->owner->arena;
     struct cp_cached *fresh = CP_NEW(arena, struct cp_cached), *dropped = NULL;
     if (!fresh)
         return;
-    *fresh = (struct cp_cached){NULL, *question, hash_process(survey->machine),
-                                survey->evidence ? survey->evidence->major : 0, hit};
+    *fresh = (struct cp_cached){NULL, *question, hash_process(resolver->machine),
+                                resolver->evidence ? resolver->evidence->major : 0, hit};
     fresh->question.name = cp_copy(arena, question->name);
     fresh->question.arch = cp_copy(arena, question->arch);
-    if (arena->fault || survey->arena->fault)
+    if (arena->fault || resolver->arena->fault)
         return;
     cp_os_lock();
     const struct cp_cached *replaced = *link_to(context, question);

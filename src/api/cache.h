@@ -17,7 +17,7 @@ typedef struct cp_question {
 cupath_hit *cp_cache_get(cupath_context *context, const cp_question *question);
 
 /* Keeps `hit`, unless memory is short. Drops the finds that preferred another CUDA major. */
-void cp_cache_put(cupath_context *context, cp_survey *survey, const cp_question *question,
+void cp_cache_put(cupath_context *context, cp_resolver *resolver, const cp_question *question,
                   cupath_hit *hit);
 
 void cp_cache_clear(cupath_context *context);

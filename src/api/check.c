@@ -25,7 +25,7 @@ static bool uses_cuda(const cp_subject *subject) {
  * of a directory's files, those that nothing asks for come first, and the rest only if unreached.
  */
 static cp_vector outermost_first(cp_check *check) {
-    cp_arena *arena = check->survey->arena;
+    cp_arena *arena = check->resolver->arena;
     cp_map needed = {0};
     cp_vector first = {0}, later = {0};
     CP_EACH(const cp_subject, subject, &check->subjects) {
@@ -46,17 +46,17 @@ static cp_vector outermost_first(cp_check *check) {
 
 /* A name such as libcusolver.so.11 fits two majors, so the copy that is installed decides. */
 static int major_of_missing(const cp_subject *subject) {
-    cp_survey *survey = subject->check->survey;
-    CP_EACH(const cp_trouble, trouble, &subject->troubles) {
-        const char *name = trouble->binding->name;
+    cp_resolver *resolver = subject->check->resolver;
+    CP_EACH(const cp_problem, problem, &subject->problems) {
+        const char *name = problem->binding->name;
         const cp_component *row =
-            trouble->kind == CP_TROUBLE_MISSING ? cp_library_of_file(name) : NULL;
+            problem->kind == CP_PROBLEM_MISSING ? cp_library_of_file(name) : NULL;
         cp_candidate *copy =
             row && row->product->flags & CP_TOOLKIT
-                ? cp_choose(survey, cp_search_for_request(survey, CUPATH_LIB, name, NULL))
+                ? cp_choose(resolver, cp_search_for_request(resolver, CUPATH_LIB, name, NULL))
                 : NULL;
         if (copy)
-            return cp_major_of(survey->machine, copy);
+            return cp_major_of(resolver->machine, copy);
     }
     return 0;
 }
@@ -64,14 +64,14 @@ static int major_of_missing(const cp_subject *subject) {
 static void note_major(cp_subject *subject) {
     subject->major = cp_major_of_link_map(&subject->map);
     subject->major = subject->major ? subject->major : major_of_missing(subject);
-    if (subject->client && subject->major && !cp_has_fatal(&subject->troubles) &&
-        !cp_cannot_run(subject->check->survey, subject->major))
+    if (subject->client && subject->major && !cp_has_fatal(&subject->problems) &&
+        !cp_cannot_run(subject->check->resolver, subject->major))
         subject->client->working_major = subject->major;
 }
 
 /* Leaves in `subjects` those that have something to show. */
 static void examine_subjects(cp_check *check) {
-    cp_arena *arena = check->survey->arena;
+    cp_arena *arena = check->resolver->arena;
     cp_vector all = outermost_first(check);
     cp_map reached = {0};
     check->subjects = (cp_vector){0};
@@ -79,10 +79,10 @@ static void examine_subjects(cp_check *check) {
         if (check->progress)
             check->progress(check->progress_data, subject_index, all.count);
         if (!subject->is_named &&
-            cp_map_get(&reached, cp_file_key(arena, cp_disk_info(check->survey->machine,
+            cp_map_get(&reached, cp_file_key(arena, cp_disk_info(check->resolver->machine,
                                                                  subject->file->path))))
             continue;
-        cp_find_troubles(subject, &check->loader, &subject->map, &subject->troubles);
+        cp_find_problems(subject, &check->loader, &subject->map, &subject->problems);
         if (arena->fault || !(subject->is_named || uses_cuda(subject)))
             continue;
         CP_EACH(const cp_object, object, &subject->map.objects) {
@@ -99,7 +99,7 @@ static void run_check(cp_check *check, const char *const *paths, cupath_forecast
         cp_gather(check, *paths);
     forecast->count = check->subjects.count;
     examine_subjects(check);
-    cp_report_troubles(check);
+    cp_report_problems(check);
     bool has_cuda = false;
     CP_EACH(const cp_subject, subject, &check->subjects) {
         has_cuda |= uses_cuda(subject);
@@ -108,7 +108,7 @@ static void run_check(cp_check *check, const char *const *paths, cupath_forecast
             cp_push(arena, &forecast->files, tree);
     }
     if (!has_cuda && !cupath_report_count(check->report, CUPATH_ERROR))
-        cp_report_add(check->report, &cp_check_codes[CP_TROUBLE_NO_CUDA], CUPATH_NOTE,
+        cp_report_add(check->report, &cp_check_codes[CP_PROBLEM_NO_CUDA], CUPATH_NOTE,
                       forecast->count ? "Nothing here asks the loader for a CUDA library. One that "
                                         "is linked statically or opened at run time cannot be seen."
                                       : "There is no program or shared library here.");
@@ -117,26 +117,26 @@ static void run_check(cp_check *check, const char *const *paths, cupath_forecast
 cupath_status cupath_check(cupath_context *context, const char *const *paths,
                            cupath_progress progress, void *data, cupath_forecast **forecast,
                            char **error) {
-    cp_survey survey;
-    bool is_begun = cp_call_begin(&survey, context, forecast);
+    cp_resolver resolver;
+    bool is_begun = cp_call_begin(&resolver, context, forecast);
     if (!paths || !*paths)
-        cp_fail(survey.arena, CUPATH_BAD_ARGUMENT, "there is no path to check");
-    cp_result *result = is_begun ? cp_result_new(&survey) : NULL;
+        cp_fail(resolver.arena, CUPATH_BAD_ARGUMENT, "there is no path to check");
+    cp_result *result = is_begun ? cp_result_new(&resolver) : NULL;
     cupath_forecast *made = result ? CP_NEW(&result->arena, cupath_forecast) : NULL;
     if (made && paths) {
         *made = (cupath_forecast){.owner = result, .report = {.arena = &result->arena}};
-        cp_check check = {
-            .survey = &survey,
-            .report = &made->report,
-            .progress = progress,
-            .progress_data = data,
-            .loader = {.machine = survey.machine, .working_dir = cp_working_dir(survey.machine)}};
+        cp_check check = {.resolver = &resolver,
+                          .report = &made->report,
+                          .progress = progress,
+                          .progress_data = data,
+                          .loader = {.machine = resolver.machine,
+                                     .working_dir = cp_working_dir(resolver.machine)}};
         run_check(&check, paths, made);
     }
-    bool is_whole = cp_result_finish(&survey, result);
+    bool is_whole = cp_result_finish(&resolver, result);
     if (forecast)
         *forecast = is_whole ? made : NULL;
-    return cp_survey_end(&survey, error);
+    return cp_resolver_end(&resolver, error);
 }
 
 void cupath_forecast_free(cupath_forecast *forecast) {

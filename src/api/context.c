@@ -6,10 +6,10 @@
 
 static const cp_config no_config = {0};
 
-bool cp_call_begin(cp_survey *survey, const cupath_context *context, const void *result) {
-    cp_survey_begin(survey, context ? &context->config : &no_config);
+bool cp_call_begin(cp_resolver *resolver, const cupath_context *context, const void *result) {
+    cp_resolver_begin(resolver, context ? &context->config : &no_config);
     if (!context || !result)
-        cp_fail(survey->arena, CUPATH_BAD_ARGUMENT,
+        cp_fail(resolver->arena, CUPATH_BAD_ARGUMENT,
                 context ? "the result pointer is NULL" : "the context is NULL");
     return context && result;
 }
@@ -17,17 +17,17 @@ bool cp_call_begin(cp_survey *survey, const cupath_context *context, const void 
 cupath_status cupath_context_new(const cupath_options *options, cupath_context **context,
                                  char **error) {
     cupath_context *fresh = calloc(1, sizeof *fresh);
-    cp_survey survey;
-    cp_survey_begin(&survey, fresh ? &fresh->config : &no_config);
+    cp_resolver resolver;
+    cp_resolver_begin(&resolver, fresh ? &fresh->config : &no_config);
     if (!context)
-        cp_fail(survey.arena, CUPATH_BAD_ARGUMENT, "the result pointer is NULL");
+        cp_fail(resolver.arena, CUPATH_BAD_ARGUMENT, "the result pointer is NULL");
     else if (!fresh)
-        cp_fail(survey.arena, CUPATH_NO_MEMORY, "out of memory");
+        cp_fail(resolver.arena, CUPATH_NO_MEMORY, "out of memory");
     else
-        cp_configure(survey.machine, fresh, options);
+        cp_configure(resolver.machine, fresh, options);
     if (fresh && fresh->arena.fault)
-        cp_fail(survey.arena, fresh->arena.fault, fresh->arena.fault_message);
-    cupath_status status = cp_survey_end(&survey, error);
+        cp_fail(resolver.arena, fresh->arena.fault, fresh->arena.fault_message);
+    cupath_status status = cp_resolver_end(&resolver, error);
     if (context)
         *context = status ? NULL : fresh;
     if (status || !context)

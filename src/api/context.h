@@ -2,7 +2,7 @@
 #ifndef CP_API_CONTEXT_H
 #define CP_API_CONTEXT_H
 
-#include "resolve/survey.h"
+#include "resolve/resolver.h"
 
 #include <cupath/find.h>
 
@@ -17,8 +17,8 @@ struct cupath_context {
 /* Fills in the configuration. Faults go to the machine's arena or the context's. */
 void cp_configure(cp_machine *machine, cupath_context *context, const cupath_options *given);
 
-/* Starts a public call that has a result pointer. With a NULL context or `result`, the survey has a
- * fault and this returns false. The survey must be ended either way. */
-bool cp_call_begin(cp_survey *survey, const cupath_context *context, const void *result);
+/* Starts a public call that has a result pointer. With a NULL context or `result`, the resolver has
+ * a fault and this returns false. The resolver must be ended either way. */
+bool cp_call_begin(cp_resolver *resolver, const cupath_context *context, const void *result);
 
 #endif

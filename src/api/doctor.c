@@ -4,21 +4,22 @@
 #include "machine/gpus.h"
 
 cupath_status cupath_doctor(cupath_context *context, cupath_diagnosis **diagnosis, char **error) {
-    cp_survey survey;
-    cp_result *result = cp_call_begin(&survey, context, diagnosis) ? cp_result_new(&survey) : NULL;
+    cp_resolver resolver;
+    cp_result *result =
+        cp_call_begin(&resolver, context, diagnosis) ? cp_result_new(&resolver) : NULL;
     cupath_diagnosis *found = result ? CP_NEW(&result->arena, cupath_diagnosis) : NULL;
     if (found) {
-        cp_exam exam;
+        cp_doctor doctor;
         found->owner = result;
         found->report.arena = &result->arena;
-        cp_examine(&exam, &survey, &found->report);
-        cp_summarize(&exam, found);
-        cp_list_probe_targets(&exam, found);
+        cp_run_rules(&doctor, &resolver, &found->report);
+        cp_summarize(&doctor, found);
+        cp_list_probe_targets(&doctor, found);
     }
-    bool is_whole = cp_result_finish(&survey, result);
+    bool is_whole = cp_result_finish(&resolver, result);
     if (diagnosis)
         *diagnosis = is_whole ? found : NULL;
-    return cp_survey_end(&survey, error);
+    return cp_resolver_end(&resolver, error);
 }
 
 void cupath_diagnosis_free(cupath_diagnosis *diagnosis) {

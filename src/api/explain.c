@@ -10,74 +10,74 @@ struct cupath_explanation {
     const char *evidence, *failure, *advice;
 };
 
-static cupath_hit *hit_with_dependencies(cp_survey *survey, cp_result *result,
+static cupath_hit *hit_with_dependencies(cp_resolver *resolver, cp_result *result,
                                          cp_candidate *library, const char **problem) {
-    cp_step *root = cp_plan(survey, library);
+    cp_step *root = cp_plan(resolver, library);
     cp_map hits = {0};
-    cupath_hit *hit = root ? cp_hit_of_plan(survey, result, root, NULL, &hits) : NULL;
+    cupath_hit *hit = root ? cp_hit_of_plan(resolver, result, root, NULL, &hits) : NULL;
     cp_vector steps = {0};
-    cp_list_steps(survey->arena, root, &steps);
+    cp_list_steps(resolver->arena, root, &steps);
     CP_EACH(cp_step, step, &steps) {
-        cp_hit_describe(survey, cp_map_get(&hits, step->soname), step->library);
+        cp_hit_describe(resolver, cp_map_get(&hits, step->soname), step->library);
     }
     *problem = root ? root->problem : NULL;
     return hit;
 }
 
-static void add_candidate(cp_survey *survey, cupath_explanation *record, const cp_search *search,
-                          cp_candidate *candidate) {
+static void add_candidate(cp_resolver *resolver, cupath_explanation *record,
+                          const cp_search *search, cp_candidate *candidate) {
     cp_arena *arena = &record->owner->arena;
     bool is_chosen = candidate == search->choice;
-    const char *problem = NULL, *reason = cp_reason_for(survey, search, candidate);
+    const char *problem = NULL, *reason = cp_reason_for(resolver, search, candidate);
     cupath_hit *hit = is_chosen && search->component->kind == CUPATH_LIB
-                          ? hit_with_dependencies(survey, record->owner, candidate, &problem)
+                          ? hit_with_dependencies(resolver, record->owner, candidate, &problem)
                           : cp_hit_new(record->owner, candidate);
     if (!hit)
         return;
-    cp_hit_describe(survey, hit, candidate);
+    cp_hit_describe(resolver, hit, candidate);
     hit->verdict = is_chosen ? CUPATH_CHOSEN : candidate->flaw ? CUPATH_REJECTED : CUPATH_SHADOWED;
     hit->reason = cp_concat(arena, reason, problem ? "; but it cannot be loaded: " : "",
                             problem ? problem : "");
     cp_push(arena, &record->candidates, hit);
 }
 
-static void record_search(cp_survey *survey, cupath_explanation *record, cp_search *search) {
+static void record_search(cp_resolver *resolver, cupath_explanation *record, cp_search *search) {
     cp_arena *arena = &record->owner->arena;
-    cp_judge_all(survey, search);
+    cp_judge_all(resolver, search);
     CP_EACH(cp_candidate, candidate, &search->candidates) {
-        add_candidate(survey, record, search, candidate);
+        add_candidate(resolver, record, search, candidate);
     }
     CP_EACH(const cp_place, place, &search->places) {
         cp_push(arena, &record->places,
                 CP_MAKE(arena, cp_place, .source = place->source,
                         .root = cp_native_path(arena, cp_copy(arena, place->root))));
     }
-    record->cuda = cp_evidence_of(survey)->major;
-    record->evidence = cp_copy(arena, cp_evidence_text(survey));
-    if (!search->choice && !survey->arena->fault) {
-        cp_describe_miss(survey, search, false, &record->failure);
+    record->cuda = cp_evidence_of(resolver)->major;
+    record->evidence = cp_copy(arena, cp_evidence_text(resolver));
+    if (!search->choice && !resolver->arena->fault) {
+        cp_describe_miss(resolver, search, false, &record->failure);
         record->failure = cp_copy(arena, record->failure);
-        cp_describe_miss(survey, search, true, &record->advice);
+        cp_describe_miss(resolver, search, true, &record->advice);
         record->advice = cp_copy(arena, record->advice);
     }
 }
 
 cupath_status cupath_explain(cupath_context *context, cupath_kind kind, const char *name,
                              const char *arch, cupath_explanation **explanation, char **error) {
-    cp_survey survey;
-    cp_search *search = cp_call_begin(&survey, context, explanation)
-                            ? cp_search_for_request(&survey, kind, name, arch)
+    cp_resolver resolver;
+    cp_search *search = cp_call_begin(&resolver, context, explanation)
+                            ? cp_search_for_request(&resolver, kind, name, arch)
                             : NULL;
-    cp_result *result = search ? cp_result_new(&survey) : NULL;
+    cp_result *result = search ? cp_result_new(&resolver) : NULL;
     cupath_explanation *record = result ? CP_NEW(&result->arena, cupath_explanation) : NULL;
     if (record) {
         record->owner = result;
-        record_search(&survey, record, search);
+        record_search(&resolver, record, search);
     }
-    bool is_whole = cp_result_finish(&survey, result);
+    bool is_whole = cp_result_finish(&resolver, result);
     if (explanation)
         *explanation = is_whole ? record : NULL;
-    return cp_survey_end(&survey, error);
+    return cp_resolver_end(&resolver, error);
 }
 
 void cupath_explanation_free(cupath_explanation *explanation) {

@@ -3,27 +3,27 @@
 #include "load/load.h"
 #include "report/miss.h"
 
-static cp_candidate *choose_or_fail(cp_survey *survey, const cp_question *question) {
+static cp_candidate *choose_or_fail(cp_resolver *resolver, const cp_question *question) {
     cp_search *search =
-        cp_search_for_request(survey, question->kind, question->name, question->arch);
-    cp_candidate *choice = cp_choose(survey, search);
+        cp_search_for_request(resolver, question->kind, question->name, question->arch);
+    cp_candidate *choice = cp_choose(resolver, search);
     if (search && !choice)
-        cp_fail_with_miss(survey, search);
+        cp_fail_with_miss(resolver, search);
     return choice;
 }
 
-static cupath_hit *load_choice(cupath_context *context, cp_survey *survey, cp_result *result,
+static cupath_hit *load_choice(cupath_context *context, cp_resolver *resolver, cp_result *result,
                                cp_candidate *choice) {
-    cp_step *root = cp_plan(survey, choice);
+    cp_step *root = cp_plan(resolver, choice);
     if (!root)
         return NULL;
     cp_vector steps = {0};
-    cp_list_steps(survey->arena, root, &steps);
+    cp_list_steps(resolver->arena, root, &steps);
     /* Before loading, or another thread could see the library arrive from nowhere. */
-    if (!root->problem && !survey->arena->fault)
-        cp_cache_note_loads(context, survey->arena, &steps);
-    cp_map hits = {0}, handles = cp_load(survey->arena, root);
-    cupath_hit *hit = cp_hit_of_plan(survey, result, root, &handles, &hits);
+    if (!root->problem && !resolver->arena->fault)
+        cp_cache_note_loads(context, resolver->arena, &steps);
+    cp_map hits = {0}, handles = cp_load(resolver->arena, root);
+    cupath_hit *hit = cp_hit_of_plan(resolver, result, root, &handles, &hits);
     CP_EACH(const cp_step, step, &steps) {
         if (step->is_loaded)
             cp_cache_trace_source(context, step->library->path, cp_map_get(&hits, step->soname));
@@ -31,18 +31,18 @@ static cupath_hit *load_choice(cupath_context *context, cp_survey *survey, cp_re
     return hit;
 }
 
-static cupath_hit *search_anew(cupath_context *context, cp_survey *survey,
+static cupath_hit *search_anew(cupath_context *context, cp_resolver *resolver,
                                const cp_question *question) {
-    cp_candidate *choice = choose_or_fail(survey, question);
-    cp_result *result = choice ? cp_result_new(survey) : NULL;
+    cp_candidate *choice = choose_or_fail(resolver, question);
+    cp_result *result = choice ? cp_result_new(resolver) : NULL;
     if (!result)
         return NULL;
-    cupath_hit *hit = question->is_load ? load_choice(context, survey, result, choice)
+    cupath_hit *hit = question->is_load ? load_choice(context, resolver, result, choice)
                                         : cp_hit_new(result, choice);
-    if (!cp_result_finish(survey, result))
+    if (!cp_result_finish(resolver, result))
         return NULL;
-    cp_cache_put(context, survey, question, hit);
-    if (!survey->arena->fault)
+    cp_cache_put(context, resolver, question, hit);
+    if (!resolver->arena->fault)
         return hit;
     cupath_hit_free(hit);
     return NULL;
@@ -57,10 +57,10 @@ static cupath_status answer(cupath_context *context, const cp_question *question
             *error = NULL;
         return CUPATH_OK;
     }
-    cp_survey survey;
-    if (cp_call_begin(&survey, context, hit) && hit)
-        *hit = search_anew(context, &survey, question);
-    return cp_survey_end(&survey, error);
+    cp_resolver resolver;
+    if (cp_call_begin(&resolver, context, hit) && hit)
+        *hit = search_anew(context, &resolver, question);
+    return cp_resolver_end(&resolver, error);
 }
 
 cupath_status cupath_find(cupath_context *context, cupath_kind kind, const char *name,

@@ -8,27 +8,27 @@ struct cupath_list {
     cp_vector hits;
 };
 
-static void add_choice(cp_survey *survey, cupath_list *list, const cp_component *component) {
-    cp_candidate *choice = cp_choose_for_set(survey, cp_search_for(survey, component));
+static void add_choice(cp_resolver *resolver, cupath_list *list, const cp_component *component) {
+    cp_candidate *choice = cp_choose_for_set(resolver, cp_search_for(resolver, component));
     if (choice) {
         cupath_hit *hit = cp_hit_new(list->owner, choice);
-        cp_hit_describe(survey, hit, choice);
+        cp_hit_describe(resolver, hit, choice);
         cp_push(&list->owner->arena, &list->hits, hit);
     }
 }
 
 cupath_status cupath_find_all(cupath_context *context, cupath_list **list, char **error) {
-    cp_survey survey;
-    cp_result *result = cp_call_begin(&survey, context, list) ? cp_result_new(&survey) : NULL;
+    cp_resolver resolver;
+    cp_result *result = cp_call_begin(&resolver, context, list) ? cp_result_new(&resolver) : NULL;
     cupath_list *found = result ? CP_NEW(&result->arena, cupath_list) : NULL;
     if (found)
         found->owner = result;
     for (size_t index = 0; found && index < cp_component_count; index++)
-        add_choice(&survey, found, &cp_components[index]);
-    bool is_whole = cp_result_finish(&survey, result);
+        add_choice(&resolver, found, &cp_components[index]);
+    bool is_whole = cp_result_finish(&resolver, result);
     if (list)
         *list = is_whole ? found : NULL;
-    return cp_survey_end(&survey, error);
+    return cp_resolver_end(&resolver, error);
 }
 
 const cupath_hit *cupath_list_at(const cupath_list *list, size_t index) {

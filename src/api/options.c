@@ -27,7 +27,7 @@ static void parse_cuda(cp_machine *machine, cp_config *config, const char *optio
     const char *number = cp_after_any_case(text, "cuda");
     number = number ? number : cp_after_any_case(text, "cu");
     number = number ? number + strspn(number, " -") : text;
-    config->cuda = cp_version_parse(number).part[0];
+    config->cuda = cp_version_parse(number).number[0];
     const char *rest = number + strspn(number, "0123456789");
     bool is_known = config->cuda >= OLDEST && config->cuda <= NEWEST;
     if (is_known && (!*rest || cp_equal_any_case(rest, ".x") || cp_equal_any_case(rest, "x")))

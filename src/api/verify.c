@@ -14,90 +14,90 @@ struct cupath_comparison {
 };
 
 /* MPI's come first: under mpirun inside a Slurm job, SLURM_PROCID is the launcher's own. */
-static int rank_of(cp_survey *survey) {
-    CP_EACH_WORD(survey->arena, name, "OMPI_COMM_WORLD_RANK PMIX_RANK PMI_RANK SLURM_PROCID") {
-        const char *value = cp_getenv(survey->machine, name);
+static int rank_of(cp_resolver *resolver) {
+    CP_EACH_WORD(resolver->arena, name, "OMPI_COMM_WORLD_RANK PMIX_RANK PMI_RANK SLURM_PROCID") {
+        const char *value = cp_getenv(resolver->machine, name);
         if (value && cp_match("#", value))
-            return cp_version_parse(value).part[0];
+            return cp_version_parse(value).number[0];
     }
     return -1;
 }
 
-static void refuse(cp_survey *survey, const char *name, const char *problem) {
-    cp_fail(survey->arena, CUPATH_BAD_ARGUMENT,
-            cp_phrase(survey->arena, "cannot read %s on %s: %s", name,
-                      cp_os_host_name(survey->arena), problem));
+static void refuse(cp_resolver *resolver, const char *name, const char *problem) {
+    cp_fail(resolver->arena, CUPATH_BAD_ARGUMENT,
+            cp_phrase(resolver->arena, "cannot read %s on %s: %s", name,
+                      cp_os_host_name(resolver->arena), problem));
 }
 
-static cupath_comparison *compare(cp_survey *survey, const char *name, const void *bytes,
+static cupath_comparison *compare(cp_resolver *resolver, const char *name, const void *bytes,
                                   size_t size) {
-    cp_lock lock = cp_lock_read(survey->arena, bytes, size);
+    cp_lock lock = cp_lock_read(resolver->arena, bytes, size);
     if (lock.problem)
-        refuse(survey, name, lock.problem);
-    cp_result *result = cp_result_new(survey);
+        refuse(resolver, name, lock.problem);
+    cp_result *result = cp_result_new(resolver);
     cupath_comparison *made = result ? CP_NEW(&result->arena, cupath_comparison) : NULL;
     if (made) {
         const char *host = cp_os_host_name(&result->arena);
         *made = (cupath_comparison){.owner = result,
                                     .report = {.arena = &result->arena, .host = host},
-                                    .rank = rank_of(survey),
+                                    .rank = rank_of(resolver),
                                     .count = lock.entries.count};
-        cp_report_differences(survey, &lock.entries, &made->report);
+        cp_report_differences(resolver, &lock.entries, &made->report);
         /* Among a job's ranks, even a failure must say whose it is. */
-        cp_arena *arena = survey->arena;
+        cp_arena *arena = resolver->arena;
         if (arena->fault && arena->fault != CUPATH_NO_MEMORY) {
             const char *message = cp_phrase(arena, "on %s, %s", host, arena->fault_message);
             arena->fault_message = *message ? message : arena->fault_message;
         }
     }
-    return cp_result_finish(survey, result) ? made : NULL;
+    return cp_result_finish(resolver, result) ? made : NULL;
 }
 
-static cupath_comparison *compare_with_file(cp_survey *survey, const char *path) {
+static cupath_comparison *compare_with_file(cp_resolver *resolver, const char *path) {
     static const char *const problems[] = {
         [CP_FILE_ABSENT] = "it does not exist",
         [CP_FILE_FORBIDDEN] = "this user may not read it",
         [CP_FILE_REGULAR] = "it shrank while it was read",
         [CP_FILE_DIRECTORY] = "it is a directory",
         [CP_FILE_OTHER] = "it is a pipe or a device; pass - to read standard input"};
-    cp_arena *arena = survey->arena;
+    cp_arena *arena = resolver->arena;
     const void *bytes = NULL;
     size_t size = 0;
     cp_input input;
-    if (cp_input_open(&input, arena, cp_typed_path(survey->machine, path), NULL)) {
+    if (cp_input_open(&input, arena, cp_typed_path(resolver->machine, path), NULL)) {
         size = input.size > CUPATH_LARGEST_LOCK ? CUPATH_LARGEST_LOCK + 1 : (size_t)input.size;
         bytes = cp_input_slice(&input, 0, size);
         cp_input_close(&input);
     }
     if (!bytes)
-        refuse(survey, path, problems[input.opened.info.type]);
-    return bytes ? compare(survey, path, bytes, size) : NULL;
+        refuse(resolver, path, problems[input.opened.info.type]);
+    return bytes ? compare(resolver, path, bytes, size) : NULL;
 }
 
-static bool begin(cp_survey *survey, cupath_context *context, const void *lock,
+static bool begin(cp_resolver *resolver, cupath_context *context, const void *lock,
                   cupath_comparison **comparison) {
     if (comparison)
         *comparison = NULL;
-    bool is_begun = cp_call_begin(survey, context, (void *)comparison);
+    bool is_begun = cp_call_begin(resolver, context, (void *)comparison);
     if (!lock)
-        cp_fail(survey->arena, CUPATH_BAD_ARGUMENT, "the lock is NULL");
+        cp_fail(resolver->arena, CUPATH_BAD_ARGUMENT, "the lock is NULL");
     return is_begun && lock && comparison;
 }
 
 cupath_status cupath_verify(cupath_context *context, const char *path,
                             cupath_comparison **comparison, char **error) {
-    cp_survey survey;
-    if (begin(&survey, context, path, comparison))
-        *comparison = compare_with_file(&survey, path);
-    return cp_survey_end(&survey, error);
+    cp_resolver resolver;
+    if (begin(&resolver, context, path, comparison))
+        *comparison = compare_with_file(&resolver, path);
+    return cp_resolver_end(&resolver, error);
 }
 
 cupath_status cupath_verify_bytes(cupath_context *context, const void *lock, size_t size,
                                   cupath_comparison **comparison, char **error) {
-    cp_survey survey;
-    if (begin(&survey, context, lock, comparison))
-        *comparison = compare(&survey, "the lock", lock, size);
-    return cp_survey_end(&survey, error);
+    cp_resolver resolver;
+    if (begin(&resolver, context, lock, comparison))
+        *comparison = compare(&resolver, "the lock", lock, size);
+    return cp_resolver_end(&resolver, error);
 }
 
 void cupath_comparison_free(cupath_comparison *comparison) {

@@ -11,10 +11,10 @@ struct cupath_view {
     cp_vector variables;
 };
 
-/* Ends the survey. `config` is NULL for a view that has no variables. */
-static cupath_status hand_over(cp_survey *survey, const cp_view *made, const cp_config *config,
+/* Ends the resolver. `config` is NULL for a view that has no variables. */
+static cupath_status hand_over(cp_resolver *resolver, const cp_view *made, const cp_config *config,
                                cupath_view **view, char **error) {
-    cp_result *result = survey->arena->fault ? NULL : cp_result_new(survey);
+    cp_result *result = resolver->arena->fault ? NULL : cp_result_new(resolver);
     cupath_view *copy = result ? CP_NEW(&result->arena, cupath_view) : NULL;
     if (copy) {
         cp_arena *arena = &result->arena;
@@ -27,26 +27,26 @@ static cupath_status hand_over(cp_survey *survey, const cp_view *made, const cp_
         if (config)
             cp_view_variables(arena, config, made->path, &copy->variables);
     }
-    bool is_whole = cp_result_finish(survey, result);
+    bool is_whole = cp_result_finish(resolver, result);
     if (view)
         *view = is_whole ? copy : NULL;
-    return cp_survey_end(survey, error);
+    return cp_resolver_end(resolver, error);
 }
 
-typedef void placer(cp_survey *survey, const char *argument, cp_view *view);
+typedef void placer(cp_resolver *resolver, const char *argument, cp_view *view);
 
 static cupath_status place(cupath_context *context, placer *put, const char *argument,
                            cupath_view **view, char **error) {
-    cp_survey call, *survey = NULL;
+    cp_resolver call, *resolver = NULL;
     cp_view made = {0};
     cp_config config = {0};
     if (cp_call_begin(&call, context, (const void *)view)) {
         config = cp_config_outside_views(call.arena, call.config);
-        survey = cp_survey_within(&call, &config);
+        resolver = cp_resolver_within(&call, &config);
     }
-    if (survey) {
-        put(survey, argument, &made);
-        cp_survey_leave(survey);
+    if (resolver) {
+        put(resolver, argument, &made);
+        cp_resolver_leave(resolver);
     }
     return hand_over(&call, &made, put == cp_view_in_cache ? &config : NULL, view, error);
 }
@@ -87,12 +87,12 @@ const char *cupath_view_variable(const cupath_view *view, size_t index, const ch
 
 cupath_status cupath_view_script(const cupath_view *view, const char *shell, char **script,
                                  char **error) {
-    cp_survey call;
-    cp_survey_begin(&call, NULL);
+    cp_resolver call;
+    cp_resolver_begin(&call, NULL);
     const char *text = view ? cp_script_for(call.arena, shell, &view->variables) : "";
     if (!view || !script)
         cp_fail(call.arena, CUPATH_BAD_ARGUMENT, "the view or the result pointer is NULL");
     if (script && !(*script = call.arena->fault ? NULL : cp_export_string(text)))
         cp_fail(call.arena, CUPATH_NO_MEMORY, "out of memory");
-    return cp_survey_end(&call, error);
+    return cp_resolver_end(&call, error);
 }

@@ -7,14 +7,14 @@ cp_version cp_version_parse(const char *text) {
         TOO_LARGE = 100000000
     };
     cp_version version = {0};
-    while (text && cp_is_digit(*text) && version.count < CP_VERSION_PARTS) {
+    while (text && cp_is_digit(*text) && version.count < CP_VERSION_NUMBERS) {
         int number = 0;
         for (; cp_is_digit(*text); text++) {
             if (number >= TOO_LARGE)
                 return version;
             number = number * 10 + (*text - '0');
         }
-        version.part[version.count++] = number;
+        version.number[version.count++] = number;
         text = *text == '.' ? text + 1 : NULL;
     }
     return version;
@@ -22,8 +22,8 @@ cp_version cp_version_parse(const char *text) {
 
 int cp_version_compare(cp_version a, cp_version b) {
     for (int index = 0; index < a.count && index < b.count; index++) {
-        if (a.part[index] != b.part[index])
-            return a.part[index] < b.part[index] ? -1 : 1;
+        if (a.number[index] != b.number[index])
+            return a.number[index] < b.number[index] ? -1 : 1;
     }
     return (a.count > 0) - (b.count > 0);
 }
@@ -42,13 +42,13 @@ bool cp_version_older(cp_version a, cp_version b) {
 
 cp_version cp_version_cut(cp_version version, int count) {
     while (version.count > count)
-        version.part[--version.count] = 0;
+        version.number[--version.count] = 0;
     return version;
 }
 
 const char *cp_version_text(cp_arena *arena, cp_version version) {
     const char *text = "";
     for (int index = 0; index < version.count; index++)
-        text = cp_format(arena, "%s%s%d", text, index ? "." : "", version.part[index]);
+        text = cp_format(arena, "%s%s%d", text, index ? "." : "", version.number[index]);
     return text;
 }

@@ -5,13 +5,13 @@
 #include "base/arena.h"
 
 enum {
-    CP_VERSION_PARTS = 4
+    CP_VERSION_NUMBERS = 4
 };
 
 /* All zeros is an unknown version. */
 typedef struct cp_version {
     int count;
-    int part[CP_VERSION_PARTS];
+    int number[CP_VERSION_NUMBERS];
 } cp_version;
 
 /* Reads the numbers at the start of `text`, which may be NULL. */
@@ -25,7 +25,7 @@ bool cp_version_same(cp_version a, cp_version b);
 bool cp_version_differs(cp_version a, cp_version b);
 bool cp_version_older(cp_version a, cp_version b);
 
-/* Its first `count` parts. */
+/* Its first `count` numbers. */
 cp_version cp_version_cut(cp_version version, int count);
 
 const char *cp_version_text(cp_arena *arena, cp_version version);

@@ -62,7 +62,7 @@ enum cp_component_flag {
     CP_EXACT_FILE = 1U << 6,  /* A library that goes by exactly `file`. */
 };
 
-/* What a user asks for. A product's first library is its lead: the other parts follow that. */
+/* What a user asks for. A product's first library is its lead: the other components follow that. */
 typedef struct cp_component {
     cupath_kind kind;
     unsigned flags;

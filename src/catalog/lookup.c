@@ -94,7 +94,7 @@ int cp_major_of_version(cp_arena *arena, const cp_product *product, cp_version v
     if (!version.count)
         return 0;
     if (product->flags & CP_NUMBERED_AS_CUDA)
-        return version.part[0] < NOT_A_MAJOR ? version.part[0] : 0;
+        return version.number[0] < NOT_A_MAJOR ? version.number[0] : 0;
     int major = 0;
     cp_version since = {0};
     CP_EACH_WORD(arena, row, product->first_versions) {
@@ -104,14 +104,14 @@ int cp_major_of_version(cp_arena *arena, const cp_product *product, cp_version v
             return major;
         /* 12 alone may lie on either side of 12.6, but not of 12.0. */
         for (int index = version.count; order == 0 && index < first.count; index++) {
-            if (first.part[index] && major)
+            if (first.number[index] && major)
                 return 0;
         }
-        major = cp_version_parse(row).part[0];
+        major = cp_version_parse(row).number[0];
         since = first;
     }
     /* A later major of the product may belong to a CUDA that is newer than this table. */
-    return version.part[0] == since.part[0] ? major : 0;
+    return version.number[0] == since.number[0] ? major : 0;
 }
 
 bool cp_is_toolkit_wheel_dir(cp_arena *arena, const char *name) {

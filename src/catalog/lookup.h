@@ -6,7 +6,7 @@
 
 /* The rows at the start of cp_components that nearly every installation has. */
 enum {
-    CP_WITNESS_COUNT = 2
+    CP_BASIC_COUNT = 2
 };
 
 const cp_component *cp_component_named(cupath_kind kind, const char *name);
@@ -43,7 +43,7 @@ bool cp_library_goes_by(const cp_component *library, const char *file_name);
 /* The numbers in a library's file name. */
 cp_version cp_file_name_version(const char *file_name);
 
-/* The library that this part follows, or NULL if it is that library or there is none. */
+/* The library that this component follows, or NULL if it is that library or there is none. */
 const cp_component *cp_lead_of(const cp_component *component);
 
 /* The only CUDA major that a product's version, or its first numbers, can belong to; else 0. */

@@ -51,68 +51,69 @@ static bool mentions(cp_machine *machine, const char *dir, const char *file, con
     return false;
 }
 
-static cp_habit habit_of(cp_machine *machine, const char *package) {
+static cp_preloading preloading_of(cp_machine *machine, const char *package) {
     cp_arena *arena = machine->arena;
     /* NVIDIA's own wheels are loaded, dependencies first, by whichever package uses them. */
     if (is_among(arena, cp_basename(package), known_packages) ||
         is_among(arena, cp_basename(package), cp_wheel_top_dirs))
-        return CP_HABIT_KNOWN;
-    return mentions(machine, package, "__init__.py", telltale_words) ? CP_HABIT_LIKELY
-                                                                     : CP_HABIT_NONE;
+        return CP_PRELOADING_KNOWN;
+    return mentions(machine, package, "__init__.py", telltale_words) ? CP_PRELOADING_LIKELY
+                                                                     : CP_PRELOADING_NONE;
 }
 
 /* Conda's has an RPATH, which every extension without a RUNPATH inherits. */
-static const cp_inspection *interpreter_of(cp_survey *survey, const char *site) {
+static const cp_inspection *interpreter_of(cp_resolver *resolver, const char *site) {
     const char *prefix = cp_strip_elements(
-        survey->arena, site, CP_PER_OS("lib*/python*/*-packages", "Lib/site-packages"));
+        resolver->arena, site, CP_PER_OS("lib*/python*/*-packages", "Lib/site-packages"));
     const cp_inspection *file =
-        prefix ? cp_inspect(survey->machine, CUPATH_LIB,
-                            cp_join(survey->arena, prefix, CP_PER_OS("bin/python3", "python.exe")))
-               : NULL;
+        prefix
+            ? cp_inspect(resolver->machine, CUPATH_LIB,
+                         cp_join(resolver->arena, prefix, CP_PER_OS("bin/python3", "python.exe")))
+            : NULL;
     return file && (file->binary.interpreter || file->binary.pe) ? file : NULL;
 }
 
 static cp_client *client_at(cp_check *check, const char *package) {
-    cp_survey *survey = check->survey;
+    cp_resolver *resolver = check->resolver;
     cp_client *client = cp_map_get(&check->clients, package);
-    if (client || !(client = CP_NEW(survey->arena, cp_client)))
+    if (client || !(client = CP_NEW(resolver->arena, cp_client)))
         return client;
     client->name = cp_basename(package);
-    client->site = cp_parent(survey->arena, package);
-    client->habit = habit_of(survey->machine, package);
+    client->site = cp_parent(resolver->arena, package);
+    client->preloading = preloading_of(resolver->machine, package);
     /* Before version 14, CuPy preloads only cuDNN, cuTENSOR and NCCL. */
     client->ignores_toolkit =
-        is_among(survey->arena, client->name, "cupy cupyx cupy_backends") &&
-        !mentions(survey->machine, client->site, "cupy/cuda/__init__.py", "pathfinder");
-    client->interpreter = interpreter_of(survey, client->site);
-    cp_map_add(survey->arena, &check->clients, package, client);
+        is_among(resolver->arena, client->name, "cupy cupyx cupy_backends") &&
+        !mentions(resolver->machine, client->site, "cupy/cuda/__init__.py", "pathfinder");
+    client->interpreter = interpreter_of(resolver, client->site);
+    cp_map_add(resolver->arena, &check->clients, package, client);
     return client;
 }
 
 void cp_find_client(cp_subject *subject) {
-    cp_survey *survey = subject->check->survey;
-    const char *path = subject->file->path, *package = top_level_of(survey->machine, path);
+    cp_resolver *resolver = subject->check->resolver;
+    const char *path = subject->file->path, *package = top_level_of(resolver->machine, path);
     subject->client = package ? client_at(subject->check, package) : NULL;
     /* A program is a process of its own, in which the package has loaded nothing. */
     if (!subject->client || cp_is_program(subject->file))
         return;
-    cp_map_add(survey->arena, &subject->client->files, cp_basename(path), path);
-    subject->habit = subject->client->habit;
+    cp_map_add(resolver->arena, &subject->client->files, cp_basename(path), path);
+    subject->preloading = subject->client->preloading;
     CP_EACH(const char, name, &subject->file->binary.needed) {
-        if (is_among(survey->arena, name, torch_libraries))
-            subject->habit = CP_HABIT_KNOWN;
+        if (is_among(resolver->arena, name, torch_libraries))
+            subject->preloading = CP_PRELOADING_KNOWN;
     }
 }
 
 /* The copy among the wheels beside the package, or NULL. */
-static const char *copy_beside(cp_survey *survey, const cp_client *client, const char *name) {
-    const char *key = cp_join(survey->arena, client->site, name);
-    const char *path = cp_map_get(cp_memory(survey->machine, "copies beside"), key);
+static const char *copy_beside(cp_resolver *resolver, const cp_client *client, const char *name) {
+    const char *key = cp_join(resolver->arena, client->site, name);
+    const char *path = cp_map_get(cp_memory(resolver->machine, "copies beside"), key);
     if (!path) {
-        cp_query query = {.component = cp_row_for(survey, name), .file_name = name};
-        cp_vector copies = cp_copies_in(survey->machine, query, CP_LAYOUT_WHEEL, client->site);
+        cp_query query = {.component = cp_row_for(resolver, name), .file_name = name};
+        cp_vector copies = cp_copies_in(resolver->machine, query, CP_LAYOUT_WHEEL, client->site);
         path = copies.count ? ((const cp_candidate *)copies.items[0])->file : "";
-        cp_map_add(survey->arena, cp_memory(survey->machine, "copies beside"), key, path);
+        cp_map_add(resolver->arena, cp_memory(resolver->machine, "copies beside"), key, path);
     }
     return *path ? path : NULL;
 }
@@ -126,22 +127,22 @@ static const char *own_copy(cp_machine *machine, const cp_client *client, const 
 const char *cp_supplied_by_client(void *supplier, const cp_binding *request, const cp_pick *pick) {
     const char *name = request->name;
     const cp_subject *subject = supplier;
-    cp_survey *survey = subject->check->survey;
+    cp_resolver *resolver = subject->check->resolver;
     /* A search path may well be what the package itself goes by. */
     if (!cp_is_library_file_name(name) ||
-        (pick->file && !(pick->is_systems && subject->habit == CP_HABIT_KNOWN)))
+        (pick->file && !(pick->is_systems && subject->preloading == CP_PRELOADING_KNOWN)))
         return NULL;
-    const char *copy = pick->file ? NULL : own_copy(survey->machine, subject->client, name);
-    const cp_component *row = copy || !cp_is_cuda_name(name) ? NULL : cp_row_for(survey, name);
+    const char *copy = pick->file ? NULL : own_copy(resolver->machine, subject->client, name);
+    const cp_component *row = copy || !cp_is_cuda_name(name) ? NULL : cp_row_for(resolver, name);
     unsigned left_to_loader = CP_DRIVER | (subject->client->ignores_toolkit ? CP_TOOLKIT : 0U);
     if (!row || row->product->flags & left_to_loader)
         return copy;
-    copy = copy_beside(survey, subject->client, name);
-    bool searches = subject->habit == CP_HABIT_LIKELY ||
-                    is_among(survey->arena, subject->client->name, searching_packages);
+    copy = copy_beside(resolver, subject->client, name);
+    bool searches = subject->preloading == CP_PRELOADING_LIKELY ||
+                    is_among(resolver->arena, subject->client->name, searching_packages);
     if (copy || pick->file || !searches)
         return copy;
     const cp_candidate *chosen =
-        cp_choose(survey, cp_search_for_request(survey, CUPATH_LIB, name, NULL));
+        cp_choose(resolver, cp_search_for_request(resolver, CUPATH_LIB, name, NULL));
     return chosen ? chosen->file : NULL;
 }

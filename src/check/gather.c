@@ -7,18 +7,18 @@ enum {
 
 static void reject(cp_check *check, cupath_severity severity, const char *path,
                    const char *reason) {
-    cp_finding_add_path(cp_report_add(check->report, &cp_check_codes[CP_TROUBLE_BAD_FILE], severity,
+    cp_finding_add_path(cp_report_add(check->report, &cp_check_codes[CP_PROBLEM_BAD_FILE], severity,
                                       "Cannot check %s: %s.", path, reason),
                         path);
 }
 
 static void add_subject(cp_check *check, cp_inspection *file, bool is_named) {
-    cp_subject *subject = CP_NEW(check->survey->arena, cp_subject);
+    cp_subject *subject = CP_NEW(check->resolver->arena, cp_subject);
     if (!subject)
         return;
     *subject = (cp_subject){.check = check, .file = file, .is_named = is_named};
     cp_find_client(subject);
-    cp_push(check->survey->arena, &check->subjects, subject);
+    cp_push(check->resolver->arena, &check->subjects, subject);
 }
 
 /* A package is mostly sources and data, which their names rule out without a look at the disk. */
@@ -35,12 +35,12 @@ static bool is_never_code(const char *name) {
 }
 
 static void gather_file(cp_check *check, const char *path) {
-    cp_survey *survey = check->survey;
+    cp_resolver *resolver = check->resolver;
     bool is_library =
         cp_is_library_file_name(cp_basename(path)) || (CP_IS_WINDOWS && cp_ends_with(path, ".pyd"));
-    if (!is_library && !cp_disk_is_executable(survey->machine, path))
+    if (!is_library && !cp_disk_is_executable(resolver->machine, path))
         return;
-    cp_inspection *file = cp_inspect(survey->machine, CUPATH_LIB, path);
+    cp_inspection *file = cp_inspect(resolver->machine, CUPATH_LIB, path);
     /* Linker scripts, stubs and builds for other processors lie in healthy directories. */
     if (file->binary.needed.count && file->flaw != CP_FLAW_STUB)
         add_subject(check, file, false);
@@ -62,45 +62,45 @@ static bool is_new(cp_arena *arena, cp_map *seen, cp_file_info info) {
 }
 
 static void gather_dir(cp_check *check, const char *dir, cp_map *seen, int depth) {
-    cp_survey *survey = check->survey;
+    cp_resolver *resolver = check->resolver;
     cp_vector names = {0};
-    if (depth > DEEPEST || cp_disk_listing(survey->machine, dir)->type == CP_FILE_FORBIDDEN) {
+    if (depth > DEEPEST || cp_disk_listing(resolver->machine, dir)->type == CP_FILE_FORBIDDEN) {
         reject(check, depth ? CUPATH_WARNING : CUPATH_ERROR, dir,
                depth > DEEPEST ? "it lies over 100 directories deep" : "this user may not list it");
         return;
     }
     if (check->progress)
         check->progress(check->progress_data, check->subjects.count, 0);
-    CP_EACH(const char, name, cp_disk_list(survey->machine, dir)) {
+    CP_EACH(const char, name, cp_disk_list(resolver->machine, dir)) {
         if (!is_never_code(name))
-            cp_push(survey->arena, &names, name);
+            cp_push(resolver->arena, &names, name);
     }
     cp_sort_strings(&names);
     CP_EACH(const char, name, &names) {
-        const char *path = cp_join(survey->arena, dir, name);
-        cp_file_info info = cp_disk_info(survey->machine, path);
-        if (info.type == CP_FILE_DIRECTORY && is_new(survey->arena, seen, info))
+        const char *path = cp_join(resolver->arena, dir, name);
+        cp_file_info info = cp_disk_info(resolver->machine, path);
+        if (info.type == CP_FILE_DIRECTORY && is_new(resolver->arena, seen, info))
             gather_dir(check, path, seen, depth + 1);
-        else if (info.type == CP_FILE_REGULAR && is_new(survey->arena, seen, info))
+        else if (info.type == CP_FILE_REGULAR && is_new(resolver->arena, seen, info))
             gather_file(check, path);
     }
 }
 
-static const char *why_unfit(cp_survey *survey, const cp_inspection *file) {
+static const char *why_unfit(cp_resolver *resolver, const cp_inspection *file) {
     if (file->flaw == CP_FLAW_STUB)
         return file->reason;
     if (cp_is_binary(&file->binary))
         return NULL;
     if (file->flaw != CP_FLAW_FORMAT || file->binary.form != CP_FORM_OTHER)
         return file->reason;
-    const char *start = cp_disk_text(survey->machine, file->path, 2);
+    const char *start = cp_disk_text(resolver->machine, file->path, 2);
     return (start && cp_equal(start, "#!")) || cp_ends_with(file->path, ".py")
                ? "it is a script; name the program that it starts or the package that it imports"
                : "it is neither a program nor a shared library";
 }
 
 static const char *path_meant(cp_check *check, const char *typed) {
-    cp_machine *machine = check->survey->machine;
+    cp_machine *machine = check->resolver->machine;
     const char *path = cp_typed_path(machine, typed);
     bool is_command =
         cp_basename(typed) == typed && !(cp_is_absolute(path) && cp_disk_has_entry(machine, path));
@@ -109,20 +109,20 @@ static const char *path_meant(cp_check *check, const char *typed) {
 }
 
 void cp_gather(cp_check *check, const char *path) {
-    cp_survey *survey = check->survey;
+    cp_resolver *resolver = check->resolver;
     if (!*path) {
-        cp_fail(survey->arena, CUPATH_BAD_ARGUMENT, "a path to check is empty");
+        cp_fail(resolver->arena, CUPATH_BAD_ARGUMENT, "a path to check is empty");
         return;
     }
     path = path_meant(check, path);
-    if (cp_is_absolute(path) && cp_disk_is_dir(survey->machine, path)) {
+    if (cp_is_absolute(path) && cp_disk_is_dir(resolver->machine, path)) {
         cp_map seen = {0};
-        is_new(survey->arena, &seen, cp_disk_info(survey->machine, path));
+        is_new(resolver->arena, &seen, cp_disk_info(resolver->machine, path));
         gather_dir(check, path, &seen, 0);
         return;
     }
-    cp_inspection *file = cp_inspect(survey->machine, CUPATH_LIB, path);
-    const char *reason = why_unfit(survey, file);
+    cp_inspection *file = cp_inspect(resolver->machine, CUPATH_LIB, path);
+    const char *reason = why_unfit(resolver, file);
     if (reason)
         reject(check, CUPATH_ERROR, path, reason);
     else

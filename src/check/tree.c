@@ -7,9 +7,9 @@ struct cupath_node {
 };
 
 static const char *problem_of(const cp_subject *subject, const cp_binding *binding) {
-    CP_EACH(const cp_trouble, trouble, &subject->troubles) {
-        if (trouble->binding == binding)
-            return cp_trouble_label(trouble);
+    CP_EACH(const cp_problem, problem, &subject->problems) {
+        if (problem->binding == binding)
+            return cp_problem_label(problem);
     }
     return NULL;
 }

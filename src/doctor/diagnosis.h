@@ -2,7 +2,7 @@
 #ifndef CP_DIAGNOSIS_H
 #define CP_DIAGNOSIS_H
 
-#include "doctor/exam.h"
+#include "doctor/doctor.h"
 #include "result/hit.h"
 
 #include <cupath/doctor.h>
@@ -32,9 +32,9 @@ typedef struct cp_probe_target {
 } cp_probe_target;
 
 /* summary.c */
-void cp_summarize(cp_exam *exam, cupath_diagnosis *diagnosis);
+void cp_summarize(cp_doctor *doctor, cupath_diagnosis *diagnosis);
 
 /* probe.c */
-void cp_list_probe_targets(cp_exam *exam, cupath_diagnosis *diagnosis);
+void cp_list_probe_targets(cp_doctor *doctor, cupath_diagnosis *diagnosis);
 
 #endif

@@ -31,48 +31,48 @@ static cp_doctor_code code_of(const cp_candidate *file) {
     }
 }
 
-static void record(cp_exam *exam, cp_vector *damages, const cp_flagged *finding,
+static void record(cp_doctor *doctor, cp_vector *damages, const cp_flagged *finding,
                    const cp_candidate *file) {
     CP_EACH(damage, earlier, damages) {
         const cp_flagged *first = &earlier->finding;
         bool are_stubs = first->code == CP_STUB_LIBRARY && finding->code == CP_STUB_LIBRARY;
-        bool share_dir = cp_equal(cp_parent(exam->arena, first->paths[0]),
-                                  cp_parent(exam->arena, finding->paths[0]));
+        bool share_dir = cp_equal(cp_parent(doctor->arena, first->paths[0]),
+                                  cp_parent(doctor->arena, finding->paths[0]));
         bool share_fix = first->fix && finding->fix && cp_equal(first->fix, finding->fix);
-        if (cp_disk_is_same(exam->machine, first->paths[0], finding->paths[0]))
+        if (cp_disk_is_same(doctor->machine, first->paths[0], finding->paths[0]))
             return;
         if (share_fix || (share_dir && first->code == finding->code &&
                           (are_stubs || (!first->fix && !finding->fix)))) {
-            cp_push(exam->arena, &earlier->others, file);
+            cp_push(doctor->arena, &earlier->others, file);
             if (finding->severity > first->severity)
                 earlier->finding.severity = finding->severity;
             return;
         }
     }
-    damage *fresh = CP_NEW(exam->arena, damage);
+    damage *fresh = CP_NEW(doctor->arena, damage);
     if (fresh)
         fresh->finding = *finding;
-    cp_push(exam->arena, damages, fresh);
+    cp_push(doctor->arena, damages, fresh);
 }
 
-static void check_stale_entry(cp_exam *exam, cp_vector *damages, const cp_candidate *file) {
-    record(exam, damages,
+static void check_stale_entry(cp_doctor *doctor, cp_vector *damages, const cp_candidate *file) {
+    record(doctor, damages,
            &(cp_flagged){
                CP_STALE_CACHE,
                CUPATH_NOTE,
-               cp_format(exam->arena, "The loader's cache lists %s, which is gone.", file->path),
+               cp_format(doctor->arena, "The loader's cache lists %s, which is gone.", file->path),
                {file->path},
-               cp_as_root(exam->machine, "/sbin/ldconfig")},
+               cp_as_root(doctor->machine, "/sbin/ldconfig")},
            file);
 }
 
 /* A machine that only compiles needs no driver, and a stub stands for nothing installed. */
-static bool leaves_nothing(cp_exam *exam, const cp_search *search, cp_candidate *file) {
+static bool leaves_nothing(cp_doctor *doctor, const cp_search *search, cp_candidate *file) {
     if (file->component->product->flags & CP_DRIVER)
-        return !search->choice && cp_kernel_driver(exam->machine);
-    bool has_stand_in = search->choice &&
-                        (!cp_is_packaged(file) || cp_major_of(exam->machine, file) != exam->major ||
-                         cp_majors_agree(exam->machine, file, search->choice));
+        return !search->choice && cp_kernel_driver(doctor->machine);
+    bool has_stand_in = search->choice && (!cp_is_packaged(file) ||
+                                           cp_major_of(doctor->machine, file) != doctor->major ||
+                                           cp_majors_agree(doctor->machine, file, search->choice));
     return !has_stand_in && (file->flaw != CP_FLAW_STUB || cp_is_packaged(file));
 }
 
@@ -82,14 +82,15 @@ static bool is_idle_tool(const cp_candidate *file) {
            cp_equal(file->component->name, "compute-sanitizer");
 }
 
-static void check_file(cp_exam *exam, cp_vector *damages, const cp_search *search,
+static void check_file(cp_doctor *doctor, cp_vector *damages, const cp_search *search,
                        cp_candidate *file) {
     if (file->flaw == CP_FLAW_MISSING && file->source == CUPATH_SOURCE_SYSTEM &&
-        !cp_disk_read_link(exam->machine, file->path)) {
-        check_stale_entry(exam, damages, file);
+        !cp_disk_read_link(doctor->machine, file->path)) {
+        check_stale_entry(doctor, damages, file);
         return;
     }
-    bool is_pick = cp_is_loaders_pick(exam, file), is_fatal = leaves_nothing(exam, search, file);
+    bool is_pick = cp_is_loaders_pick(doctor, file),
+         is_fatal = leaves_nothing(doctor, search, file);
     bool is_used = is_pick || cp_is_packaged(file) || cp_is_from_home(file);
     /* The loader itself passes over these, but programs that search its path by hand do not. */
     bool is_skipped = file->source == CUPATH_SOURCE_LIBRARY_PATH &&
@@ -99,23 +100,23 @@ static void check_file(cp_exam *exam, cp_vector *damages, const cp_search *searc
     cupath_severity severity = is_fatal ? CUPATH_ERROR : is_used ? CUPATH_WARNING : CUPATH_NOTE;
     const char *sequel = "";
     if (search->choice && !is_fatal)
-        sequel = cp_format(exam->arena, " %s; cupath uses %s.",
+        sequel = cp_format(doctor->arena, " %s; cupath uses %s.",
                            is_pick   ? "The loader gives it to other programs"
                            : is_used ? "Other programs still use it"
                                      : "The loader passes over it",
                            search->choice->path);
-    record(exam, damages,
+    record(doctor, damages,
            &(cp_flagged){
-               code_of(cp_faulty_part(exam, file)),
+               code_of(cp_faulty_part(doctor, file)),
                is_idle_tool(file) ? CUPATH_NOTE : severity,
-               cp_format(exam->arena, "%s cannot work: %s.%s", file->path, file->reason, sequel),
+               cp_format(doctor->arena, "%s cannot work: %s.%s", file->path, file->reason, sequel),
                {file->path},
-               cp_fix_rejected(exam, search, file)},
+               cp_fix_rejected(doctor, search, file)},
            file);
 }
 
-static void flag(cp_exam *exam, damage *found) {
-    cp_arena *arena = exam->arena;
+static void flag(cp_doctor *doctor, damage *found) {
+    cp_arena *arena = doctor->arena;
     cp_vector names = {0};
     CP_EACH(const cp_candidate, other, &found->others) {
         if (!cp_equal(cp_basename(other->path), cp_basename(found->finding.paths[0])))
@@ -124,17 +125,17 @@ static void flag(cp_exam *exam, damage *found) {
     if (names.count)
         found->finding.message = cp_format(arena, "%s Also affected: %s.", found->finding.message,
                                            cp_join_all(arena, &names, ", "));
-    cupath_finding *finding = cp_flag(exam->report, &found->finding);
+    cupath_finding *finding = cp_flag(doctor->report, &found->finding);
     CP_EACH(const cp_candidate, other, &found->others) {
         cp_finding_add_path(finding, other->path);
     }
 }
 
 /* The others are no fault of the file, and overrides have a rule of their own. */
-static bool is_at_fault(cp_exam *exam, cp_candidate *file) {
+static bool is_at_fault(cp_doctor *doctor, cp_candidate *file) {
     return file->flaw && file->flaw != CP_FLAW_EXCLUDED && file->flaw != CP_FLAW_HEADER_MAJOR &&
            file->source > CUPATH_SOURCE_OVERRIDE &&
-           cp_root_cause(exam, file)->source != CUPATH_SOURCE_OVERRIDE;
+           cp_root_cause(doctor, file)->source != CUPATH_SOURCE_OVERRIDE;
 }
 
 enum {
@@ -150,17 +151,17 @@ static int turn_of(const cp_candidate *file) {
     return file->flaw == CP_FLAW_DEPENDENCY ? DEPENDANTS : CAUSES;
 }
 
-void cp_check_files(cp_exam *exam) {
+void cp_check_files(cp_doctor *doctor) {
     cp_vector damages = {0};
     for (int turn = DRIVERS; turn <= DEPENDANTS; turn++) {
-        CP_EACH(const cp_search, search, &exam->searches) {
+        CP_EACH(const cp_search, search, &doctor->searches) {
             CP_EACH(cp_candidate, file, &search->candidates) {
-                if (turn_of(file) == turn && is_at_fault(exam, file))
-                    check_file(exam, &damages, search, file);
+                if (turn_of(file) == turn && is_at_fault(doctor, file))
+                    check_file(doctor, &damages, search, file);
             }
         }
     }
     CP_EACH(damage, found, &damages) {
-        flag(exam, found);
+        flag(doctor, found);
     }
 }

@@ -40,7 +40,7 @@ static const struct {
      "it gave no reason" CP_PER_OS("; the nvidia_uvm kernel module may need loading again", "")},
 };
 
-static void add_target(cp_exam *exam, cupath_diagnosis *diagnosis, const char *path,
+static void add_target(cp_doctor *doctor, cupath_diagnosis *diagnosis, const char *path,
                        cp_candidate *instead) {
     cp_arena *keep = &diagnosis->owner->arena;
     cp_probe_target *target = CP_NEW(keep, cp_probe_target);
@@ -49,23 +49,24 @@ static void add_target(cp_exam *exam, cupath_diagnosis *diagnosis, const char *p
     *target = (cp_probe_target){
         .path = cp_native_path(keep, cp_copy(keep, path)),
         .severity = instead ? CUPATH_WARNING : CUPATH_ERROR,
-        .avoid = cp_copy(keep, cp_fix_loader(exam->machine, path, instead)),
-        .reboot = cp_copy(keep, CP_PER_OS(cp_as_root(exam->machine, "reboot"), "Restart-Computer")),
+        .avoid = cp_copy(keep, cp_fix_loader(doctor->machine, path, instead)),
+        .reboot =
+            cp_copy(keep, CP_PER_OS(cp_as_root(doctor->machine, "reboot"), "Restart-Computer")),
     };
-    if (cp_getenv_raw(exam->machine, "CUDA_VISIBLE_DEVICES"))
+    if (cp_getenv_raw(doctor->machine, "CUDA_VISIBLE_DEVICES"))
         target->unhide = cp_shell_set(keep, "CUDA_VISIBLE_DEVICES", NULL);
     cp_push(keep, &diagnosis->probe_targets, target);
 }
 
-void cp_list_probe_targets(cp_exam *exam, cupath_diagnosis *diagnosis) {
-    const cp_search *search = cp_exam_search(exam, CUPATH_LIB, "cuda");
+void cp_list_probe_targets(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
+    const cp_search *search = cp_doctor_search(doctor, CUPATH_LIB, "cuda");
     if (search->choice)
-        add_target(exam, diagnosis, search->choice->path, NULL);
+        add_target(doctor, diagnosis, search->choice->path, NULL);
     /* Other programs get the loader's pick. If that cannot be loaded, it has its finding. */
-    const cp_inspection *pick = cp_loader_gives(exam->machine, search->component->file);
+    const cp_inspection *pick = cp_loader_gives(doctor->machine, search->component->file);
     if (pick && (!pick->flaw || pick->flaw == CP_FLAW_STUB) &&
-        !(search->choice && cp_disk_is_same(exam->machine, pick->path, search->choice->path)))
-        add_target(exam, diagnosis, pick->path, search->choice);
+        !(search->choice && cp_disk_is_same(doctor->machine, pick->path, search->choice->path)))
+        add_target(doctor, diagnosis, pick->path, search->choice);
 }
 
 const char *cupath_diagnosis_probe_target(const cupath_diagnosis *diagnosis, size_t index) {

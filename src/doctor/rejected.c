@@ -7,109 +7,109 @@ bool cp_is_from_home(const cp_candidate *file) {
     return file->source == CUPATH_SOURCE_CUDA_HOME || file->source == CUPATH_SOURCE_PRODUCT_HOME;
 }
 
-bool cp_awaits_repair(cp_exam *exam, const cp_component *component) {
-    const char *wheel = cp_wheel_to_install(exam->arena, component, exam->major);
-    if (wheel && cp_map_get(&exam->repairs, wheel))
+bool cp_awaits_repair(cp_doctor *doctor, const cp_component *component) {
+    const char *wheel = cp_wheel_to_install(doctor->arena, component, doctor->major);
+    if (wheel && cp_map_get(&doctor->repairs, wheel))
         return true;
     const cp_component *lead = cp_lead_of(component) ? cp_lead_of(component) : component;
-    CP_EACH(cp_candidate, copy, &cp_exam_search(exam, lead->kind, lead->name)->candidates) {
+    CP_EACH(cp_candidate, copy, &cp_doctor_search(doctor, lead->kind, lead->name)->candidates) {
         if (cp_is_packaged(copy) && copy->flaw && copy->flaw != CP_FLAW_HEADER_MAJOR &&
-            cp_major_of(exam->machine, copy) == exam->major)
+            cp_major_of(doctor->machine, copy) == doctor->major)
             return true;
     }
     return false;
 }
 
 /* The rejected copy of a dependency that `file` would otherwise use, or NULL. */
-static cp_candidate *broken_dependency(cp_exam *exam, cp_candidate *file) {
+static cp_candidate *broken_dependency(cp_doctor *doctor, cp_candidate *file) {
     if (!file->lacking || !cp_is_listed(file->lacking))
         return NULL;
-    const cp_search *search = cp_exam_search(exam, CUPATH_LIB, file->lacking->name);
+    const cp_search *search = cp_doctor_search(doctor, CUPATH_LIB, file->lacking->name);
     CP_EACH(cp_candidate, copy, &search->candidates) {
         if (!copy->flaw || copy->flaw == CP_FLAW_EXCLUDED)
             continue;
         if (copy->source == CUPATH_SOURCE_OVERRIDE ||
             (copy->flaw != CP_FLAW_STUB &&
-             cp_contains(&cp_binary_of(exam->machine, file)->needed, cp_basename(copy->path)) &&
-             cp_majors_agree(exam->machine, file, copy)))
+             cp_contains(&cp_binary_of(doctor->machine, file)->needed, cp_basename(copy->path)) &&
+             cp_majors_agree(doctor->machine, file, copy)))
             return copy;
     }
     return NULL;
 }
 
-cp_candidate *cp_faulty_part(cp_exam *exam, cp_candidate *file) {
+cp_candidate *cp_faulty_part(cp_doctor *doctor, cp_candidate *file) {
     CP_EACH(cp_candidate, part, &file->parts) {
-        if (file->flaw == CP_FLAW_PART && part->flaw && cp_is_required_part(exam->machine, part))
+        if (file->flaw == CP_FLAW_PART && part->flaw && cp_is_required_part(doctor->machine, part))
             return part;
     }
     return file;
 }
 
-cp_candidate *cp_root_cause(cp_exam *exam, cp_candidate *file) {
+cp_candidate *cp_root_cause(cp_doctor *doctor, cp_candidate *file) {
     enum {
         LONGEST_CHAIN = 8
     };
     cp_candidate *next;
-    file = cp_faulty_part(exam, file);
-    for (int step = 0; step < LONGEST_CHAIN && (next = broken_dependency(exam, file)); step++)
-        file = cp_faulty_part(exam, next);
+    file = cp_faulty_part(doctor, file);
+    for (int step = 0; step < LONGEST_CHAIN && (next = broken_dependency(doctor, file)); step++)
+        file = cp_faulty_part(doctor, next);
     return file;
 }
 
 /* zlib is the one library of the system's that NVIDIA's need and small images lack. */
-static const char *supply_system_library(cp_exam *exam, const cp_candidate *file) {
+static const char *supply_system_library(cp_doctor *doctor, const cp_candidate *file) {
     static const char zlib[] = "libz.so.1";
     bool lacks_zlib = file->lacking_foreign && cp_equal(file->lacking_foreign, zlib);
-    return lacks_zlib ? cp_fix_system_package(exam->machine, "zlib1g", "zlib") : NULL;
+    return lacks_zlib ? cp_fix_system_package(doctor->machine, "zlib1g", "zlib") : NULL;
 }
 
-static const char *supply_dependency(cp_exam *exam, cp_candidate *file) {
+static const char *supply_dependency(cp_doctor *doctor, cp_candidate *file) {
     if (!file->lacking)
-        return supply_system_library(exam, file);
+        return supply_system_library(doctor, file);
     if (!cp_is_listed(file->lacking))
-        return cp_fix_reinstall(exam->machine, file);
-    int major = cp_major_of(exam->machine, file);
-    major = major ? major : cp_major_to_install(exam->survey);
+        return cp_fix_reinstall(doctor->machine, file);
+    int major = cp_major_of(doctor->machine, file);
+    major = major ? major : cp_major_to_install(doctor->resolver);
     /* An installer takes a recorded package for a whole one. */
-    const char *wheel = cp_wheel_to_install(exam->arena, file->lacking, major);
-    const char *repair = wheel ? cp_map_get(&exam->repairs, wheel) : NULL;
+    const char *wheel = cp_wheel_to_install(doctor->arena, file->lacking, major);
+    const char *repair = wheel ? cp_map_get(&doctor->repairs, wheel) : NULL;
     if (!repair && file->lacking->product == file->component->product)
-        repair = cp_fix_reinstall(exam->machine, file);
+        repair = cp_fix_reinstall(doctor->machine, file);
     return repair ? repair
-                  : cp_fix_install(exam->machine, file->lacking, cp_any_release_of(major),
+                  : cp_fix_install(doctor->machine, file->lacking, cp_any_release_of(major),
                                    file->whole ? file->whole : file);
 }
 
-static const char *change_mode(cp_exam *exam, const cp_candidate *file) {
-    const char *command =
-        cp_concat(exam->arena, file->component->kind == CUPATH_TOOL ? "chmod a+rx " : "chmod a+r ",
-                  cp_shell_word(exam->arena, file->file), "");
-    return cp_is_packaged(file) ? command : cp_as_root(exam->machine, command);
+static const char *change_mode(cp_doctor *doctor, const cp_candidate *file) {
+    const char *command = cp_concat(
+        doctor->arena, file->component->kind == CUPATH_TOOL ? "chmod a+rx " : "chmod a+r ",
+        cp_shell_word(doctor->arena, file->file), "");
+    return cp_is_packaged(file) ? command : cp_as_root(doctor->machine, command);
 }
 
-const char *cp_fix_repair(cp_exam *exam, cp_candidate *file) {
-    file = cp_root_cause(exam, file);
+const char *cp_fix_repair(cp_doctor *doctor, cp_candidate *file) {
+    file = cp_root_cause(doctor, file);
     if (file->flaw == CP_FLAW_UNREADABLE || file->flaw == CP_FLAW_NOT_EXECUTABLE)
-        return CP_IS_WINDOWS ? NULL : change_mode(exam, file);
+        return CP_IS_WINDOWS ? NULL : change_mode(doctor, file);
     if (file->flaw == CP_FLAW_DEPENDENCY)
-        return supply_dependency(exam, file);
+        return supply_dependency(doctor, file);
     if (file->flaw == CP_FLAW_GLIBC || file->flaw == CP_FLAW_OLD_DRIVER ||
         (file->flaw == CP_FLAW_STUB && !cp_is_packaged(file)))
         return NULL;
-    return cp_fix_reinstall(exam->machine, file);
+    return cp_fix_reinstall(doctor->machine, file);
 }
 
 /* A link that an upgrade left on the old driver, or on an empty file, beside the new one. */
-static const char *relink_driver(cp_exam *exam, const cp_candidate *file) {
-    cp_arena *arena = exam->arena;
-    const char *kernel = cp_kernel_driver(exam->machine);
+static const char *relink_driver(cp_doctor *doctor, const cp_candidate *file) {
+    cp_arena *arena = doctor->arena;
+    const char *kernel = cp_kernel_driver(doctor->machine);
     if (!kernel || !(file->component->product->flags & CP_DRIVER) ||
         !cp_ends_with(file->path, ".1"))
         return NULL;
     const char *right = cp_format(arena, "%.*s%s", (int)strlen(file->path) - 1, file->path, kernel);
-    if (cp_inspect(exam->machine, CUPATH_LIB, right)->flaw)
+    if (cp_inspect(doctor->machine, CUPATH_LIB, right)->flaw)
         return NULL;
-    return cp_as_root(exam->machine,
+    return cp_as_root(doctor->machine,
                       cp_format(arena, "ln -sf %s %s", cp_shell_word(arena, cp_basename(right)),
                                 cp_shell_word(arena, file->path)));
 }
@@ -126,23 +126,24 @@ static cp_candidate *stand_in(const cp_search *search, const cp_candidate *file)
     return NULL;
 }
 
-const char *cp_fix_rejected(cp_exam *exam, const cp_search *search, cp_candidate *file) {
-    cp_survey *survey = exam->survey;
-    const char *fix = relink_driver(exam, file);
-    fix = fix ? fix : cp_fix_repair(exam, file);
+const char *cp_fix_rejected(cp_doctor *doctor, const cp_search *search, cp_candidate *file) {
+    cp_resolver *resolver = doctor->resolver;
+    const char *fix = relink_driver(doctor, file);
+    fix = fix ? fix : cp_fix_repair(doctor, file);
     if (fix || cp_is_packaged(file))
         return fix;
     cp_candidate *good = stand_in(search, file);
     bool is_driver = file->component->product->flags & CP_DRIVER;
-    if (cp_is_loaders_pick(exam, file) && (good || is_driver || file->flaw == CP_FLAW_STUB))
-        return cp_fix_loader(survey->machine, file->path, good);
+    if (cp_is_loaders_pick(doctor, file) && (good || is_driver || file->flaw == CP_FLAW_STUB))
+        return cp_fix_loader(resolver->machine, file->path, good);
     if (search->choice)
-        return cp_is_from_home(file) ? cp_fix_home(survey->machine, file->variable, search->choice)
-                                     : NULL;
+        return cp_is_from_home(file)
+                   ? cp_fix_home(resolver->machine, file->variable, search->choice)
+                   : NULL;
     /* Another copy would lack the same library of the system's. */
     if (file->flaw == CP_FLAW_DEPENDENCY)
         return NULL;
-    return cp_fix_install(survey->machine, file->component,
-                          cp_any_release_of(cp_major_to_install(survey)),
-                          cp_evidence_of(survey)->witness);
+    return cp_fix_install(resolver->machine, file->component,
+                          cp_any_release_of(cp_major_to_install(resolver)),
+                          cp_evidence_of(resolver)->sample);
 }

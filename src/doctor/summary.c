@@ -4,22 +4,22 @@
 #include "machine/gpus.h"
 #include "sources/python.h"
 
-static cupath_hit *hit_of(cp_exam *exam, cupath_diagnosis *diagnosis, cp_candidate *candidate) {
+static cupath_hit *hit_of(cp_doctor *doctor, cupath_diagnosis *diagnosis, cp_candidate *candidate) {
     cupath_hit *hit = cp_hit_new(diagnosis->owner, candidate);
-    cp_hit_describe(exam->survey, hit, candidate);
+    cp_hit_describe(doctor->resolver, hit, candidate);
     return hit;
 }
 
-static void add_hardware(cp_exam *exam, cupath_diagnosis *diagnosis) {
+static void add_hardware(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     cp_arena *keep = &diagnosis->owner->arena;
-    cp_candidate *driver = cp_exam_search(exam, CUPATH_LIB, "cuda")->choice;
-    diagnosis->kernel_module = cp_copy(keep, cp_kernel_driver(exam->machine));
+    cp_candidate *driver = cp_doctor_search(doctor, CUPATH_LIB, "cuda")->choice;
+    diagnosis->kernel_module = cp_copy(keep, cp_kernel_driver(doctor->machine));
     if (driver) {
-        diagnosis->driver = hit_of(exam, diagnosis, driver);
+        diagnosis->driver = hit_of(doctor, diagnosis, driver);
         diagnosis->driver_cuda =
-            cp_major_of_driver(cp_version_parse(cp_driver_version(exam->survey)).part[0]);
+            cp_major_of_driver(cp_version_parse(cp_driver_version(doctor->resolver)).number[0]);
     }
-    CP_EACH(const cp_gpu, gpu, cp_gpus_of(exam->machine)) {
+    CP_EACH(const cp_gpu, gpu, cp_gpus_of(doctor->machine)) {
         cp_gpu *copy = CP_NEW(keep, cp_gpu);
         if (copy)
             *copy = (cp_gpu){cp_copy(keep, gpu->bus), cp_copy(keep, gpu->model), gpu->architecture};
@@ -40,13 +40,13 @@ static bool stands_for_product(const cupath_diagnosis *diagnosis, const cupath_h
     return !(hit->listed->product->flags & CP_DRIVER);
 }
 
-static void add_components(cp_exam *exam, cupath_diagnosis *diagnosis) {
+static void add_components(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     static const cupath_kind most_telling_first[] = {CUPATH_LIB, CUPATH_TOOL, CUPATH_HEADER,
                                                      CUPATH_STATIC_LIB, CUPATH_BITCODE};
     cp_arena *keep = &diagnosis->owner->arena;
-    CP_EACH(const cp_search, search, &exam->searches) {
+    CP_EACH(const cp_search, search, &doctor->searches) {
         if (search->choice)
-            cp_push(keep, &diagnosis->components, hit_of(exam, diagnosis, search->choice));
+            cp_push(keep, &diagnosis->components, hit_of(doctor, diagnosis, search->choice));
     }
     for (size_t index = 0; index < CP_COUNT(most_telling_first); index++) {
         CP_EACH(const cupath_hit, hit, &diagnosis->components) {
@@ -62,57 +62,59 @@ typedef struct holding {
     cp_vector releases;
 } holding;
 
-static const char *place_of(cp_exam *exam, const cp_candidate *copy) {
-    const char *place = cp_site_of(exam->machine, copy);
-    place = place ? place : cp_root_of(exam->machine, copy);
-    return place ? place : cp_parent(exam->arena, copy->file);
+static const char *place_of(cp_doctor *doctor, const cp_candidate *copy) {
+    const char *place = cp_site_of(doctor->machine, copy);
+    place = place ? place : cp_root_of(doctor->machine, copy);
+    return place ? place : cp_parent(doctor->arena, copy->file);
 }
 
-static holding *holding_of(cp_exam *exam, cp_vector *holdings, const cp_candidate *copy) {
-    const char *place = place_of(exam, copy);
+static holding *holding_of(cp_doctor *doctor, cp_vector *holdings, const cp_candidate *copy) {
+    const char *place = place_of(doctor, copy);
     CP_EACH(holding, earlier, holdings) {
-        if (cp_disk_is_same(exam->machine, earlier->path, place))
+        if (cp_disk_is_same(doctor->machine, earlier->path, place))
             return earlier;
     }
-    holding *fresh = CP_NEW(exam->arena, holding);
+    holding *fresh = CP_NEW(doctor->arena, holding);
     if (fresh)
         *fresh = (holding){.path = place, .source = copy->source};
-    cp_push(exam->arena, holdings, fresh);
+    cp_push(doctor->arena, holdings, fresh);
     return fresh;
 }
 
 /* The runtime and the compilers date an installation. The rest only do where it has none. */
-static void note_release(cp_exam *exam, holding *held, cp_candidate *copy) {
+static void note_release(cp_doctor *doctor, holding *held, cp_candidate *copy) {
     unsigned flags = copy->component->product->flags;
     if ((flags & (CP_RELEASED_AS_CUDA | CP_ANY_MAJOR)) != CP_RELEASED_AS_CUDA ||
-        (held->releases.count && copy->component >= &cp_components[CP_WITNESS_COUNT]))
+        (held->releases.count && copy->component >= &cp_components[CP_BASIC_COUNT]))
         return;
-    cp_version release = cp_release_of(exam->machine, copy);
+    cp_version release = cp_release_of(doctor->machine, copy);
     if (release.count)
-        cp_push_unique(exam->arena, &held->releases, cp_version_text(exam->arena, release));
+        cp_push_unique(doctor->arena, &held->releases, cp_version_text(doctor->arena, release));
 }
 
 /* An installation that is only links into another is not worth a line. */
-static bool is_installed_copy(cp_exam *exam, const cp_search *search, const cp_candidate *copy) {
+static bool is_installed_copy(cp_doctor *doctor, const cp_search *search,
+                              const cp_candidate *copy) {
     if ((copy->flaw && copy->flaw != CP_FLAW_EXCLUDED) ||
         copy->component->product->flags & CP_DRIVER)
         return false;
     CP_EACH(const cp_candidate, earlier, &search->candidates) {
-        if (cp_disk_is_same(exam->machine, earlier->file, copy->file))
+        if (cp_disk_is_same(doctor->machine, earlier->file, copy->file))
             return earlier == copy;
     }
     return true;
 }
 
-static void add_installations(cp_exam *exam, cupath_diagnosis *diagnosis) {
+static void add_installations(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     cp_arena *keep = &diagnosis->owner->arena;
     cp_vector holdings = {0};
-    CP_EACH(const cp_search, search, &exam->searches) {
+    CP_EACH(const cp_search, search, &doctor->searches) {
         CP_EACH(cp_candidate, copy, &search->candidates) {
-            holding *held =
-                is_installed_copy(exam, search, copy) ? holding_of(exam, &holdings, copy) : NULL;
+            holding *held = is_installed_copy(doctor, search, copy)
+                                ? holding_of(doctor, &holdings, copy)
+                                : NULL;
             if (held)
-                note_release(exam, held, copy);
+                note_release(doctor, held, copy);
         }
     }
     for (cupath_source source = 0; cupath_source_name(source); source++) {
@@ -127,13 +129,13 @@ static void add_installations(cp_exam *exam, cupath_diagnosis *diagnosis) {
     }
 }
 
-void cp_summarize(cp_exam *exam, cupath_diagnosis *diagnosis) {
+void cp_summarize(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     cp_arena *keep = &diagnosis->owner->arena;
     diagnosis->python =
-        cp_native_path(keep, cp_copy(keep, cp_python_of(exam->machine)->executable));
-    diagnosis->cuda = exam->major;
-    diagnosis->evidence = cp_copy(keep, cp_evidence_text(exam->survey));
-    add_hardware(exam, diagnosis);
-    add_installations(exam, diagnosis);
-    add_components(exam, diagnosis);
+        cp_native_path(keep, cp_copy(keep, cp_python_of(doctor->machine)->executable));
+    diagnosis->cuda = doctor->major;
+    diagnosis->evidence = cp_copy(keep, cp_evidence_text(doctor->resolver));
+    add_hardware(doctor, diagnosis);
+    add_installations(doctor, diagnosis);
+    add_components(doctor, diagnosis);
 }

@@ -1,24 +1,25 @@
 /* Variables that nothing reads, because their names are misspelt. */
-#include "doctor/exam.h"
+#include "doctor/doctor.h"
 
 static const char own_settings[] =
     "CUPATH_CUDA CUPATH_SOURCES CUPATH_DEBUG CUPATH_OUTER_CUDA_HOME CUPATH_OUTER_CUDA_PATH";
 static const char common_variables[] = "CUDA_HOME CUDA_PATH LD_LIBRARY_PATH CUDA_VISIBLE_DEVICES";
 
-static void flag(cp_exam *exam, const char *name, const char *value, const char *meant) {
-    cp_arena *arena = exam->arena;
-    CP_FLAG(exam, CP_UNKNOWN_VARIABLE, CUPATH_WARNING,
+static void flag(cp_doctor *doctor, const char *name, const char *value, const char *meant) {
+    cp_arena *arena = doctor->arena;
+    CP_FLAG(doctor, CP_UNKNOWN_VARIABLE, CUPATH_WARNING,
             meant ? cp_format(arena, "Nothing reads the variable %s; did you mean %s?", name, meant)
                   : cp_format(arena, "cupath has no variable %s, so it has no effect.", name),
             .fix = cp_shell_then(arena, meant ? cp_shell_set(arena, meant, value) : NULL,
                                  cp_shell_set(arena, name, NULL)));
 }
 
-static void check_own_name(cp_exam *exam, cp_vector *known, const char *name, const char *value) {
+static void check_own_name(cp_doctor *doctor, cp_vector *known, const char *name,
+                           const char *value) {
     enum {
         TOO_FAR = 3
     };
-    cp_arena *arena = exam->arena;
+    cp_arena *arena = doctor->arena;
     if (!known->count) {
         CP_EACH_WORD(arena, setting, own_settings) {
             cp_push(arena, known, setting);
@@ -38,7 +39,7 @@ static void check_own_name(cp_exam *exam, cp_vector *known, const char *name, co
             meant = right;
         }
     }
-    flag(exam, name, value, meant);
+    flag(doctor, name, value, meant);
 }
 
 static bool swaps_two_letters(const char *name, const char *right) {
@@ -50,27 +51,27 @@ static bool swaps_two_letters(const char *name, const char *right) {
 
 /* Other programs have variables of their own, so only one slip of the finger counts. A digit or an
  * underscore at an end is a choice, as in CUDA9_HOME or _LD_LIBRARY_PATH. */
-static void check_common_name(cp_exam *exam, const char *name, const char *value) {
+static void check_common_name(cp_doctor *doctor, const char *name, const char *value) {
     if (!strchr("cl", cp_lower(name[0])) || strpbrk(name, "0123456789") || cp_ends_with(name, "_"))
         return;
-    CP_EACH_WORD(exam->arena, right, common_variables) {
+    CP_EACH_WORD(doctor->arena, right, common_variables) {
         if (!cp_equal(name, right) &&
             (cp_edit_distance(name, right) <= 1 || swaps_two_letters(name, right)) &&
-            !cp_getenv(exam->machine, right))
-            flag(exam, name, value, right);
+            !cp_getenv(doctor->machine, right))
+            flag(doctor, name, value, right);
     }
 }
 
-void cp_check_variable_names(cp_exam *exam) {
+void cp_check_variable_names(cp_doctor *doctor) {
     cp_vector known = {0};
-    CP_EACH(const char, entry, &exam->survey->config->environment) {
+    CP_EACH(const char, entry, &doctor->resolver->config->environment) {
         const char *equals = strchr(entry, '=');
         if (!equals || !equals[1])
             continue;
-        const char *name = cp_copy_n(exam->arena, entry, (size_t)(equals - entry));
+        const char *name = cp_copy_n(doctor->arena, entry, (size_t)(equals - entry));
         if (cp_after_any_case(name, "CUPATH_"))
-            check_own_name(exam, &known, name, equals + 1);
+            check_own_name(doctor, &known, name, equals + 1);
         else
-            check_common_name(exam, name, equals + 1);
+            check_common_name(doctor, name, equals + 1);
     }
 }

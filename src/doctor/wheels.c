@@ -1,5 +1,5 @@
 /* Wheels whose records no longer tell the truth about their files. */
-#include "doctor/exam.h"
+#include "doctor/doctor.h"
 #include "fix/fix.h"
 #include "formats/records.h"
 
@@ -7,55 +7,55 @@ enum {
     MOST_PATHS = 20
 };
 
-static void list_installed(cp_exam *exam, const cp_product *product, cp_vector *wheels) {
+static void list_installed(cp_doctor *doctor, const cp_product *product, cp_vector *wheels) {
     const cp_stage *stage;
     cp_map seen = {0};
-    unsigned sources = exam->survey->config->sources & 1U << CUPATH_SOURCE_WHEEL;
-    for (size_t index = 0; (stage = cp_stage_at(exam->machine, index, sources, NULL)); index++) {
+    unsigned sources = doctor->resolver->config->sources & 1U << CUPATH_SOURCE_WHEEL;
+    for (size_t index = 0; (stage = cp_stage_at(doctor->machine, index, sources, NULL)); index++) {
         CP_EACH(const cp_place, site, &stage->places) {
-            if (cp_map_add(exam->arena, &seen, site->root, site))
-                cp_wheels_in(exam->machine, site->root, product->wheels, wheels);
+            if (cp_map_add(doctor->arena, &seen, site->root, site))
+                cp_wheels_in(doctor->machine, site->root, product->wheels, wheels);
         }
     }
 }
 
-static const char *record_of(cp_exam *exam, const cp_package *wheel) {
-    return cp_disk_whole_text(exam->machine, cp_join(exam->arena, wheel->record, "RECORD"),
+static const char *record_of(cp_doctor *doctor, const cp_package *wheel) {
+    return cp_disk_whole_text(doctor->machine, cp_join(doctor->arena, wheel->record, "RECORD"),
                               CP_LARGEST_RECORD);
 }
 
-static const char *label_of(cp_exam *exam, const cp_package *wheel) {
-    return cp_concat(exam->arena, wheel->name, " ", wheel->version);
+static const char *label_of(cp_doctor *doctor, const cp_package *wheel) {
+    return cp_concat(doctor->arena, wheel->name, " ", wheel->version);
 }
 
 /* Each wheel that lists this file in its record. */
-static cp_vector claimants_of(cp_exam *exam, const cp_candidate *file, const char *site) {
-    cp_arena *arena = exam->arena;
+static cp_vector claimants_of(cp_doctor *doctor, const cp_candidate *file, const char *site) {
+    cp_arena *arena = doctor->arena;
     cp_vector wheels = {0}, claimants = {0};
-    cp_wheels_in(exam->machine, site, file->component->product->wheels, &wheels);
+    cp_wheels_in(doctor->machine, site, file->component->product->wheels, &wheels);
     const char *relative = cp_after(file->file, cp_concat(arena, site, "/", ""));
     CP_EACH(const cp_package, wheel, &wheels) {
-        const char *record = relative && wheels.count > 1 ? record_of(exam, wheel) : NULL;
+        const char *record = relative && wheels.count > 1 ? record_of(doctor, wheel) : NULL;
         if (record && strstr(record, cp_concat(arena, relative, ",", "")))
             cp_push(arena, &claimants, wheel);
     }
     return claimants;
 }
 
-static void check_twins(cp_exam *exam, const cp_candidate *library) {
-    cp_arena *arena = exam->arena;
-    const char *site = cp_site_of(exam->machine, library);
-    cp_vector twins = site ? claimants_of(exam, library, site) : (cp_vector){0};
+static void check_twins(cp_doctor *doctor, const cp_candidate *library) {
+    cp_arena *arena = doctor->arena;
+    const char *site = cp_site_of(doctor->machine, library);
+    cp_vector twins = site ? claimants_of(doctor, library, site) : (cp_vector){0};
     if (twins.count < 2)
         return;
-    const cp_package *owner = cp_wheel_of(exam->machine, library), *wanted = NULL;
+    const cp_package *owner = cp_wheel_of(doctor->machine, library), *wanted = NULL;
     cp_vector labels = {0}, names = {0};
     int best = -1;
     CP_EACH(const cp_package, twin, &twins) {
-        cp_push(arena, &labels, label_of(exam, twin));
+        cp_push(arena, &labels, label_of(doctor, twin));
         cp_push_unique(arena, &names, twin->name);
         int merit =
-            2 * (twin->number == exam->major) + (owner && cp_equal(owner->record, twin->record));
+            2 * (twin->number == doctor->major) + (owner && cp_equal(owner->record, twin->record));
         if (merit > best) {
             best = merit;
             wanted = twin;
@@ -65,18 +65,18 @@ static void check_twins(cp_exam *exam, const cp_candidate *library) {
         return;
     /* Uninstalling either one alone would take the other's files. */
     const char *fix = cp_shell_then(
-        arena, cp_fix_pip(exam->machine, site, "uninstall", cp_join_all(arena, &names, " ")),
-        cp_fix_reinstall_wheel(exam->machine, wanted));
-    bool is_wrong = owner && exam->major && owner->number != exam->major;
+        arena, cp_fix_pip(doctor->machine, site, "uninstall", cp_join_all(arena, &names, " ")),
+        cp_fix_reinstall_wheel(doctor->machine, wanted));
+    bool is_wrong = owner && doctor->major && owner->number != doctor->major;
     CP_FLAG(
-        exam, CP_TWIN_WHEELS, is_wrong ? CUPATH_ERROR : CUPATH_WARNING,
+        doctor, CP_TWIN_WHEELS, is_wrong ? CUPATH_ERROR : CUPATH_WARNING,
         cp_format(arena, "%s write the same files. %s on disk is %s%s.",
                   cp_join_all(arena, &labels, " and "), library->path,
                   owner ? cp_concat(arena, "that of ", owner->name, "") : "that of either",
-                  is_wrong ? cp_format(arena, ", but the set is for CUDA %d", exam->major) : ""),
+                  is_wrong ? cp_format(arena, ", but the set is for CUDA %d", doctor->major) : ""),
         {library->path}, fix);
     CP_EACH(const char, name, &names) {
-        cp_map_add(arena, &exam->repairs, name, fix);
+        cp_map_add(arena, &doctor->repairs, name, fix);
     }
 }
 
@@ -89,26 +89,27 @@ static bool is_worth_checking(const char *path) {
            !strstr(path, ".py") && !strstr(path, ".dist-info/");
 }
 
-static cp_vector missing_files_of(cp_exam *exam, const cp_package *wheel) {
-    cp_arena *arena = exam->arena;
-    const char *site = cp_parent(arena, wheel->record), *rest = record_of(exam, wheel);
+static cp_vector missing_files_of(cp_doctor *doctor, const cp_package *wheel) {
+    cp_arena *arena = doctor->arena;
+    const char *site = cp_parent(arena, wheel->record), *rest = record_of(doctor, wheel);
     cp_vector missing = {0};
     for (cp_record_row row; cp_record_next(arena, &rest, &row);) {
         if (!is_worth_checking(row.path))
             continue;
         const char *path = cp_join(arena, site, row.path);
-        if (!cp_contains(cp_disk_list(exam->machine, cp_parent(arena, path)), cp_basename(path)) &&
-            cp_disk_info(exam->machine, path).type == CP_FILE_ABSENT)
+        if (!cp_contains(cp_disk_list(doctor->machine, cp_parent(arena, path)),
+                         cp_basename(path)) &&
+            cp_disk_info(doctor->machine, path).type == CP_FILE_ABSENT)
             cp_push(arena, &missing, path);
     }
     return missing;
 }
 
-static void check_record(cp_exam *exam, const cp_package *wheel) {
-    cp_arena *arena = exam->arena;
-    cp_vector missing = missing_files_of(exam, wheel);
-    const char *fix = missing.count ? cp_fix_reinstall_wheel(exam->machine, wheel) : NULL;
-    if (!fix || !cp_map_add(arena, &exam->repairs, wheel->name, fix))
+static void check_record(cp_doctor *doctor, const cp_package *wheel) {
+    cp_arena *arena = doctor->arena;
+    cp_vector missing = missing_files_of(doctor, wheel);
+    const char *fix = missing.count ? cp_fix_reinstall_wheel(doctor->machine, wheel) : NULL;
+    if (!fix || !cp_map_add(arena, &doctor->repairs, wheel->name, fix))
         return;
     const char *shown = cp_at(&missing, 0);
     bool is_fatal = false;
@@ -116,13 +117,13 @@ static void check_record(cp_exam *exam, const cp_package *wheel) {
         const cp_component *library = cp_library_of_file(cp_basename(path));
         if (library && !is_fatal) {
             shown = path;
-            is_fatal = !cp_member_of_set(exam, CUPATH_LIB, library->name);
+            is_fatal = !cp_member_of_set(doctor, CUPATH_LIB, library->name);
         }
     }
     cupath_finding *finding =
-        CP_FLAG(exam, CP_MISSING_FILES, is_fatal ? CUPATH_ERROR : CUPATH_WARNING,
+        CP_FLAG(doctor, CP_MISSING_FILES, is_fatal ? CUPATH_ERROR : CUPATH_WARNING,
                 cp_format(arena, "%s is recorded as installed, but %s is missing%s.",
-                          label_of(exam, wheel), shown,
+                          label_of(doctor, wheel), shown,
                           missing.count > 1
                               ? cp_format(arena, ", with %zu more of its files", missing.count - 1)
                               : ""),
@@ -131,25 +132,25 @@ static void check_record(cp_exam *exam, const cp_package *wheel) {
         cp_finding_add_path(finding, cp_at(&missing, index));
 }
 
-void cp_check_wheels(cp_exam *exam) {
-    CP_EACH(const cp_search, search, &exam->searches) {
+void cp_check_wheels(cp_doctor *doctor) {
+    CP_EACH(const cp_search, search, &doctor->searches) {
         const cp_component *component = search->component;
         bool can_have_twins = component->kind == CUPATH_LIB &&
                               !(component->product->flags & CP_TOOLKIT) && !cp_lead_of(component);
         CP_EACH(const cp_candidate, library, &search->candidates) {
             if (can_have_twins)
-                check_twins(exam, library);
+                check_twins(doctor, library);
         }
     }
     cp_map products = {0}, records = {0};
-    CP_EACH(const cp_search, search, &exam->searches) {
+    CP_EACH(const cp_search, search, &doctor->searches) {
         const cp_product *product = search->component->product;
         cp_vector wheels = {0};
-        if (product->wheels && cp_map_add(exam->arena, &products, product->wheels, product))
-            list_installed(exam, product, &wheels);
+        if (product->wheels && cp_map_add(doctor->arena, &products, product->wheels, product))
+            list_installed(doctor, product, &wheels);
         CP_EACH(const cp_package, wheel, &wheels) {
-            if (cp_map_add(exam->arena, &records, wheel->record, wheel))
-                check_record(exam, wheel);
+            if (cp_map_add(doctor->arena, &records, wheel->record, wheel))
+                check_record(doctor, wheel);
         }
     }
 }

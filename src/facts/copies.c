@@ -64,8 +64,8 @@ static int by_preference(const void *a, const void *b) {
     cp_version right = cp_file_name_version(cp_basename(*(const char *const *)b));
     if (name_rank(left) != name_rank(right))
         return name_rank(left) - name_rank(right);
-    if (left.part[0] != right.part[0])
-        return right.part[0] - left.part[0];
+    if (left.number[0] != right.number[0])
+        return right.number[0] - left.number[0];
     return left.count != right.count ? left.count - right.count : cp_version_compare(right, left);
 }
 

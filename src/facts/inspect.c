@@ -4,7 +4,7 @@
 #include "formats/elf.h"
 #include "formats/pe.h"
 
-static void condemn(cp_inspection *file, cp_flaw flaw, const char *reason) {
+static void set_flaw(cp_inspection *file, cp_flaw flaw, const char *reason) {
     file->flaw = flaw;
     file->reason = reason;
 }
@@ -12,14 +12,14 @@ static void condemn(cp_inspection *file, cp_flaw flaw, const char *reason) {
 static void judge_form(cp_arena *arena, cp_inspection *file, cp_form form, const char *processor,
                        const char *expected) {
     if (form == CP_FORM_OTHER)
-        condemn(file, CP_FLAW_FORMAT, cp_concat(arena, "it is not ", expected, ""));
+        set_flaw(file, CP_FLAW_FORMAT, cp_concat(arena, "it is not ", expected, ""));
     else if (form == CP_FORM_TRUNCATED)
-        condemn(file, CP_FLAW_TRUNCATED, "it is truncated");
+        set_flaw(file, CP_FLAW_TRUNCATED, "it is truncated");
     else if (form == CP_FORM_DAMAGED)
-        condemn(file, CP_FLAW_FORMAT, "it is damaged");
+        set_flaw(file, CP_FLAW_FORMAT, "it is damaged");
     else if (form == CP_FORM_FOREIGN)
-        condemn(file, CP_FLAW_PROCESSOR,
-                cp_concat(arena, "it is built for another processor (", processor, ")"));
+        set_flaw(file, CP_FLAW_PROCESSOR,
+                 cp_concat(arena, "it is built for another processor (", processor, ")"));
 }
 
 bool cp_is_glibc_library(const char *soname) {
@@ -45,8 +45,8 @@ static void judge_glibc(cp_machine *machine, cp_inspection *file) {
         }
     }
     if (newest)
-        condemn(file, CP_FLAW_GLIBC,
-                cp_phrase(arena, "it needs %s, and this system has glibc %s", newest, running));
+        set_flaw(file, CP_FLAW_GLIBC,
+                 cp_phrase(arena, "it needs %s, and this system has glibc %s", newest, running));
 }
 
 static void judge_binary(cp_machine *machine, cp_input *input, cp_inspection *file,
@@ -60,11 +60,11 @@ static void judge_binary(cp_machine *machine, cp_input *input, cp_inspection *fi
     if (file->flaw)
         *binary = (cp_binary){.form = binary->form, .machine = binary->machine};
     else if (kind == CUPATH_LIB && !binary->is_library)
-        condemn(file, CP_FLAW_FORMAT, "it is not a shared library");
+        set_flaw(file, CP_FLAW_FORMAT, "it is not a shared library");
     else if (kind == CUPATH_LIB && binary->elf &&
              cp_looks_like_nvidia(binary->soname ? binary->soname : cp_basename(file->path)) &&
              cp_elf_is_stub(input, binary))
-        condemn(file, CP_FLAW_STUB, "it is a stub, meant only for linking");
+        set_flaw(file, CP_FLAW_STUB, "it is a stub, meant only for linking");
     else
         judge_glibc(machine, file);
 }
@@ -84,28 +84,28 @@ static void judge_content(cp_machine *machine, cp_input *input, cp_inspection *f
 
 static void judge(cp_machine *machine, cp_inspection *file, cupath_kind kind) {
     if (!cp_is_absolute(file->path)) {
-        condemn(file, CP_FLAW_MISSING, "it is not an absolute path");
+        set_flaw(file, CP_FLAW_MISSING, "it is not an absolute path");
         return;
     }
     cp_input input;
     cp_file_info info = cp_disk_info(machine, file->path);
     if (info.type == CP_FILE_ABSENT)
-        condemn(file, CP_FLAW_MISSING,
-                cp_disk_read_link(machine, file->path) ? "it is a broken link"
-                                                       : "it does not exist");
+        set_flaw(file, CP_FLAW_MISSING,
+                 cp_disk_read_link(machine, file->path) ? "it is a broken link"
+                                                        : "it does not exist");
     else if (info.type == CP_FILE_FORBIDDEN)
-        condemn(file, CP_FLAW_UNREADABLE, "this user may not reach it");
+        set_flaw(file, CP_FLAW_UNREADABLE, "this user may not reach it");
     else if (info.type != CP_FILE_REGULAR)
-        condemn(file, CP_FLAW_NOT_A_FILE, "it is not a regular file");
+        set_flaw(file, CP_FLAW_NOT_A_FILE, "it is not a regular file");
     else if (!info.size)
-        condemn(file, CP_FLAW_EMPTY, "it is empty");
+        set_flaw(file, CP_FLAW_EMPTY, "it is empty");
     else if (kind == CUPATH_TOOL && !cp_disk_is_executable(machine, file->path))
-        condemn(file, CP_FLAW_NOT_EXECUTABLE, "it is not executable");
+        set_flaw(file, CP_FLAW_NOT_EXECUTABLE, "it is not executable");
     else if (cp_disk_open(machine, file->path, &input)) {
         judge_content(machine, &input, file, kind);
         cp_input_close(&input);
     } else if (kind != CUPATH_TOOL) /* A program can be run without being readable. */
-        condemn(file, CP_FLAW_UNREADABLE, "this user may not read it");
+        set_flaw(file, CP_FLAW_UNREADABLE, "this user may not read it");
 }
 
 cp_inspection *cp_inspect(cp_machine *machine, cupath_kind kind, const char *path) {

@@ -68,23 +68,22 @@ cp_vector cp_copies_around(cp_machine *machine, const cp_candidate *candidate, c
 }
 
 /* What the sound copies of the commonest libraries below `root` agree on. */
-static cp_version release_of_witnesses(cp_machine *machine, cp_layout layout, const char *root) {
+static cp_version release_of_basics(cp_machine *machine, cp_layout layout, const char *root) {
     cp_version release = {0};
-    for (size_t index = 0; index < CP_WITNESS_COUNT; index++) {
+    for (size_t index = 0; index < CP_BASIC_COUNT; index++) {
         cp_vector copies =
             cp_copies_in(machine, (cp_query){.component = &cp_components[index]}, layout, root);
-        CP_EACH(cp_candidate, witness, &copies) {
+        CP_EACH(cp_candidate, sample, &copies) {
             /* A site's cuNN directory says nothing of the older wheels around it. */
-            if (cp_inspect(machine, CUPATH_LIB, witness->file)->flaw ||
-                (layout == CP_LAYOUT_WHEEL && cp_match("cu#", cp_basename(witness->root))))
+            if (cp_inspect(machine, CUPATH_LIB, sample->file)->flaw ||
+                (layout == CP_LAYOUT_WHEEL && cp_match("cu#", cp_basename(sample->root))))
                 continue;
-            cp_version own =
-                cp_version_cut(cp_version_parse(cp_named_version(machine, witness)), 2);
+            cp_version own = cp_version_cut(cp_version_parse(cp_named_version(machine, sample)), 2);
             if (!own.count)
-                own = (cp_version){1, {cp_evident_major(machine, witness)}};
-            if (release.count && own.part[0] != release.part[0])
+                own = (cp_version){1, {cp_evident_major(machine, sample)}};
+            if (release.count && own.number[0] != release.number[0])
                 return (cp_version){0};
-            if (own.part[0] && own.count > release.count)
+            if (own.number[0] && own.count > release.count)
                 release = own;
         }
     }
@@ -108,7 +107,7 @@ static cp_version release_of_root(cp_machine *machine, const char *root) {
     cp_layout layout =
         cp_equal(root, cp_distribution_root) ? CP_LAYOUT_DISTRIBUTION : CP_LAYOUT_TOOLKIT;
     if (release.count < 2)
-        release = release_of_witnesses(machine, layout, root);
+        release = release_of_basics(machine, layout, root);
     CP_EACH_WORD(machine->arena, dir,
                  release.count < 2
                      ? cp_for_processor(machine, cp_layout_dirs(layout, CUPATH_HEADER))
@@ -125,12 +124,12 @@ cp_version cp_installation_release(cp_machine *machine, const cp_candidate *cand
     const char *site = cp_site_of(machine, candidate);
     /* Wheels are installed one by one, so their neighbours show a major at most. */
     if (site)
-        return cp_version_cut(release_of_witnesses(machine, CP_LAYOUT_WHEEL, site), 1);
+        return cp_version_cut(release_of_basics(machine, CP_LAYOUT_WHEEL, site), 1);
     cp_version release = release_of_root(machine, cp_root_behind_links(machine, candidate));
     if (!release.count)
         release = release_of_root(machine, cp_root_of(machine, candidate));
     if (release.count || candidate->component->kind != CUPATH_LIB)
         return release;
     const char *dir = cp_parent(machine->arena, candidate->file);
-    return release_of_witnesses(machine, CP_LAYOUT_LIBRARIES, dir);
+    return release_of_basics(machine, CP_LAYOUT_LIBRARIES, dir);
 }

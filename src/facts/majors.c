@@ -31,7 +31,7 @@ static int major_of_dir(cp_machine *machine, const cp_candidate *candidate) {
     cp_arena *arena = machine->arena;
     const char *root = cp_root_of(machine, candidate);
     if (root && cp_match("cu#", cp_basename(root)) && cp_site_of(machine, candidate))
-        return cp_version_parse(cp_basename(root) + 2).part[0];
+        return cp_version_parse(cp_basename(root) + 2).number[0];
     if (!candidate->component->product->system_dirs)
         return 0;
     const char *dir = cp_parent(arena, cp_disk_link_target(machine, candidate->file));
@@ -39,7 +39,8 @@ static int major_of_dir(cp_machine *machine, const cp_candidate *candidate) {
     const char *name = cp_basename(outer ? outer : dir);
     if (cp_match("*_#", name))
         name = strrchr(name, '_') + 1;
-    int number = cp_match("#", name) || cp_match("#.#", name) ? cp_version_parse(name).part[0] : 0;
+    int number =
+        cp_match("#", name) || cp_match("#.#", name) ? cp_version_parse(name).number[0] : 0;
     return number >= OLDEST && number <= NEWEST ? number : 0;
 }
 
@@ -82,12 +83,12 @@ static int work_out_major(cp_machine *machine, cp_candidate *candidate) {
         /* Conda's solver ties a package to the environment's CUDA. Elsewhere people copy these
          * products wherever they like, so the neighbours prove nothing. */
         return cp_conda_version(machine, root, product->conda).count
-                   ? cp_conda_version(machine, root, "cuda-version cudatoolkit").part[0]
+                   ? cp_conda_version(machine, root, "cuda-version cudatoolkit").number[0]
                    : 0;
     }
     major = cp_major_of_version(machine->arena, product,
                                 cp_version_parse(cp_version_of(machine, candidate)));
-    return major ? major : cp_installation_release(machine, candidate).part[0];
+    return major ? major : cp_installation_release(machine, candidate).number[0];
 }
 
 int cp_major_of(cp_machine *machine, cp_candidate *candidate) {

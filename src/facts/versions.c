@@ -105,7 +105,8 @@ static cp_version built_in_release(cp_machine *machine, cp_candidate *candidate)
         if (!rest || !cp_match("#_#", rest))
             continue;
         cp_version named = {
-            2, {cp_version_parse(rest).part[0], cp_version_parse(strchr(rest, '_') + 1).part[0]}};
+            2,
+            {cp_version_parse(rest).number[0], cp_version_parse(strchr(rest, '_') + 1).number[0]}};
         if (!release.count || cp_version_older(release, named))
             release = named;
     }
@@ -140,7 +141,7 @@ static const char *work_out_version(cp_machine *machine, cp_candidate *candidate
     if (!stated.count && component->product->flags & CP_RELEASED_AS_CUDA) {
         stated = cp_installation_release(machine, candidate);
         int evident = cp_evident_major(machine, candidate);
-        if (stated.count < 2 || (evident && evident != stated.part[0]))
+        if (stated.count < 2 || (evident && evident != stated.number[0]))
             return NULL;
     }
     return stated.count ? cp_version_text(machine->arena, stated) : NULL;

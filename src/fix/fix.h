@@ -1,6 +1,6 @@
 /* The commands that mend this machine. Each is NULL where there is none. */
-#ifndef CP_REMEDY_H
-#define CP_REMEDY_H
+#ifndef CP_FIX_H
+#define CP_FIX_H
 
 #include "facts/facts.h"
 

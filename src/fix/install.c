@@ -14,8 +14,8 @@ const char *cp_conda_prefix_of(cp_machine *machine, const cp_candidate *candidat
                                                                  cp_root_of(machine, candidate)));
 }
 
-/* The parts that must share a release, all of which exist for each one. Others, such as nvFatbin,
- * began in the middle of a major. */
+/* The components that must share a release, all of which exist for each one. Others, such as
+ * nvFatbin, began in the middle of a major. */
 static bool is_tied_to_release(cp_arena *arena, const cp_component *component) {
     CP_EACH_WORD(arena, name, "cudart crt nvcc nvvm nvrtc nvjitlink") {
         if (cp_component_named(CUPATH_HEADER, name)->product == component->product)
@@ -27,7 +27,7 @@ static bool is_tied_to_release(cp_arena *arena, const cp_component *component) {
 /* Only a product that is numbered as CUDA is sure to have a version that starts so. */
 static const char *wheel_requirement(cp_arena *arena, const cp_component *component,
                                      cp_version release) {
-    const char *name = cp_wheel_to_install(arena, component, release.part[0]);
+    const char *name = cp_wheel_to_install(arena, component, release.number[0]);
     unsigned flags = component->product->flags;
     if (!name || !(flags & CP_NUMBERED_AS_CUDA) || flags & CP_ANY_MAJOR)
         return name;
@@ -58,7 +58,7 @@ static const char *install_conda_packages(cp_machine *machine, const cp_vector *
     cp_vector words = {0};
     const char *version = cp_version_text(arena, release);
     CP_EACH(const cp_component, component, components) {
-        const char *name = cp_conda_package_to_install(arena, component, release.part[0]);
+        const char *name = cp_conda_package_to_install(arena, component, release.number[0]);
         if (name && release.count > 1 && is_tied_to_release(arena, component))
             name = cp_concat(arena, name, "=", version);
         if (name)

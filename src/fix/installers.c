@@ -18,7 +18,7 @@ static bool has_file(cp_machine *machine, const char *dir, const char *pattern) 
     return false;
 }
 
-/* Finds the interpreter that installs into `site`. Without one, gives the survey's and false. */
+/* Finds the interpreter that installs into `site`. Without one, gives the resolver's and false. */
 static bool find_owner(cp_machine *machine, const char *site, cp_python *owner) {
     const cp_python *own = cp_python_of(machine);
     const char *prefix = site ? cp_strip_elements(machine->arena, site,

@@ -107,7 +107,7 @@ static const char *read_heading(reading *file, const cp_vector *words) {
     if (!cp_equal(first, magic) || !number || !is_number(number))
         return *first == '{' ? "this is JSON; make a lock with cupath freeze, without --json"
                              : "a lock starts with 'cupath-lock 1', so this is none or is damaged";
-    if (cp_version_parse(number).part[0] > FORMAT)
+    if (cp_version_parse(number).number[0] > FORMAT)
         return cp_format(file->arena,
                          "the lock is of format %s, newer than this cupath's %d; upgrade cupath",
                          number, FORMAT);

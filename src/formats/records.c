@@ -14,7 +14,7 @@ const char *cp_dist_info_version(cp_arena *arena, const char *entry, const char 
     int found = 0;
     for (; *package; package++) {
         if (*package == '#' && cp_is_digit(*entry)) {
-            found = cp_version_parse(entry).part[0];
+            found = cp_version_parse(entry).number[0];
             entry += strspn(entry, "0123456789");
         } else if (*entry && canonical(*entry) == canonical(*package)) {
             entry++;

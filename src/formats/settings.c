@@ -23,7 +23,7 @@ static int macro_value(cp_arena *arena, const char *header, const char *name) {
     if (text && *text != '(' && !cp_is_digit(*text))
         text = definition_of(header, cp_copy_n(arena, text, strcspn(text, " \t\r\n/")));
     cp_version number = cp_version_parse(text ? text + (*text == '(') : NULL);
-    return number.count ? number.part[0] : -1;
+    return number.count ? number.number[0] : -1;
 }
 
 cp_version cp_macros_version(cp_arena *arena, const char *header, const char *macros) {
@@ -32,15 +32,15 @@ cp_version cp_macros_version(cp_arena *arena, const char *header, const char *ma
         const char *divisors = macro;
         const char *name = cp_next_field(arena, &divisors, "/");
         int value = name ? macro_value(arena, header, name) : -1;
-        if (value < 0 || version.count == CP_VERSION_PARTS)
+        if (value < 0 || version.count == CP_VERSION_NUMBERS)
             break;
         if (!*divisors)
-            version.part[version.count++] = value;
+            version.number[version.count++] = value;
         CP_EACH_FIELD(arena, field, divisors, "/") {
-            int divisor = cp_version_parse(field).part[0];
-            if (!divisor || version.count == CP_VERSION_PARTS)
+            int divisor = cp_version_parse(field).number[0];
+            if (!divisor || version.count == CP_VERSION_NUMBERS)
                 break;
-            version.part[version.count++] = value / divisor;
+            version.number[version.count++] = value / divisor;
             value %= divisor;
         }
     }

@@ -71,8 +71,9 @@ static const cp_component *component_of(const cp_lock_entry *entry) {
     return cp_component_named(cp_equal(entry->kind, "driver") ? CUPATH_LIB : kind, entry->name);
 }
 
-static void report_missing(cp_survey *survey, const cp_lock_entry *locked, cupath_report *report) {
-    cp_arena *arena = survey->arena;
+static void report_missing(cp_resolver *resolver, const cp_lock_entry *locked,
+                           cupath_report *report) {
+    cp_arena *arena = resolver->arena;
     const char *key = cp_lock_key(arena, locked);
     const cp_component *component = component_of(locked);
     bool is_known = component
@@ -84,7 +85,7 @@ static void report_missing(cp_survey *survey, const cp_lock_entry *locked, cupat
                       cupath_version());
         return;
     }
-    const cp_search *search = cp_search_for(survey, component);
+    const cp_search *search = cp_search_for(resolver, component);
     const cp_candidate *rejected = search && !search->choice ? cp_at(&search->candidates, 0) : NULL;
     cupath_finding *finding = cp_report_add(
         report, &cp_lock_codes[MISSING], CUPATH_ERROR, "%s is missing, and the lock has %s.%s", key,
@@ -122,17 +123,17 @@ static cp_map by_key(cp_arena *arena, const cp_vector *entries) {
     return map;
 }
 
-void cp_report_differences(cp_survey *survey, const cp_vector *locked, cupath_report *report) {
-    cp_arena *arena = survey->arena;
+void cp_report_differences(cp_resolver *resolver, const cp_vector *locked, cupath_report *report) {
+    cp_arena *arena = resolver->arena;
     cp_vector here = {0};
-    cp_snapshot(survey, &here);
+    cp_snapshot(resolver, &here);
     cp_map here_by_key = by_key(arena, &here), locked_by_key = by_key(arena, locked);
     CP_EACH(const cp_lock_entry, entry, locked) {
         const cp_lock_entry *found = cp_map_get(&here_by_key, cp_lock_key(arena, entry));
         if (found)
             compare(arena, entry, found, report);
         else if (!arena->fault)
-            report_missing(survey, entry, report);
+            report_missing(resolver, entry, report);
     }
     report_extras(arena, &here, &locked_by_key, report);
 }

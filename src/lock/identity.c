@@ -30,16 +30,16 @@ static const char *checksum(cp_input *input) {
     return cp_format(input->arena, "sum:%016llx", (unsigned long long)sum);
 }
 
-const char *cp_build_identity(cp_survey *survey, const cp_candidate *candidate) {
-    const cp_binary *binary = cp_binary_of(survey->machine, candidate);
+const char *cp_build_identity(cp_resolver *resolver, const cp_candidate *candidate) {
+    const cp_binary *binary = cp_binary_of(resolver->machine, candidate);
     /* A tool that is a script may have the place of its installation written into it. */
     if (candidate->component->kind == CUPATH_TOOL && binary->form == CP_FORM_OTHER)
         return NULL;
     cp_input input;
-    if (!cp_disk_open(survey->machine, candidate->file, &input))
+    if (!cp_disk_open(resolver->machine, candidate->file, &input))
         return NULL;
     const char *id = binary->elf ? cp_elf_build_id(&input, binary) : NULL;
-    id = id ? cp_concat(survey->arena, "id:", id, "") : checksum(&input);
+    id = id ? cp_concat(resolver->arena, "id:", id, "") : checksum(&input);
     cp_input_close(&input);
     return id;
 }

@@ -4,17 +4,17 @@ enum {
     MOST_SHOWN = 8
 };
 
-static const char *headline(cp_survey *survey, const cp_search *search) {
+static const char *headline(cp_resolver *resolver, const cp_search *search) {
     static const char *const nouns[] = {"library", "headers of", "tool", "static library",
                                         "bitcode library"};
     const cp_component *component = search->component;
-    cp_arena *arena = survey->arena;
+    cp_arena *arena = resolver->arena;
     return cp_phrase(
         arena, "cannot find %s %s %s%s%s",
         search->candidates.count ? "a usable copy of the" : "the", nouns[component->kind],
         search->file_name ? search->file_name : component->name,
         search->arch ? cp_concat(arena, " for sm_", search->arch, "") : "",
-        survey->config->cuda ? cp_format(arena, " for CUDA %d", survey->config->cuda) : "");
+        resolver->config->cuda ? cp_format(arena, " for CUDA %d", resolver->config->cuda) : "");
 }
 
 static void add_rejections(cp_arena *arena, const cp_search *search, cp_vector *lines) {
@@ -32,8 +32,8 @@ static void add_rejections(cp_arena *arena, const cp_search *search, cp_vector *
     }
 }
 
-static void add_places(cp_survey *survey, const cp_search *search, cp_vector *lines) {
-    cp_arena *arena = survey->arena;
+static void add_places(cp_resolver *resolver, const cp_search *search, cp_vector *lines) {
+    cp_arena *arena = resolver->arena;
     cp_vector idle = {0};
     cp_push(arena, lines, "Looked in:");
     for (cupath_source source = CUPATH_SOURCE_WHEEL; cupath_source_name(source); source++) {
@@ -61,8 +61,8 @@ static void add_places(cp_survey *survey, const cp_search *search, cp_vector *li
         cp_push(arena, lines, "  (the other sources are switched off)");
 }
 
-static void add_advice(cp_survey *survey, const cp_search *search, cp_vector *lines) {
-    cp_arena *arena = survey->arena;
+static void add_advice(cp_resolver *resolver, const cp_search *search, cp_vector *lines) {
+    cp_arena *arena = resolver->arena;
     const cp_component *component = search->component;
     if (component->product->flags & CP_DRIVER) {
         cp_push(arena, lines,
@@ -83,7 +83,7 @@ static void add_advice(cp_survey *survey, const cp_search *search, cp_vector *li
                           broken->lacking_foreign));
         return;
     }
-    int major = cp_major_to_install(survey);
+    int major = cp_major_to_install(resolver);
     const char *option = "";
     if (broken && broken->lacking && cp_is_listed(broken->lacking)) {
         component = broken->lacking;
@@ -105,10 +105,10 @@ static void add_advice(cp_survey *survey, const cp_search *search, cp_vector *li
         cp_push(arena, lines, "No wheel or conda package is known for it: install it from NVIDIA.");
 }
 
-cupath_status cp_describe_miss(cp_survey *survey, cp_search *search, bool is_brief,
+cupath_status cp_describe_miss(cp_resolver *resolver, cp_search *search, bool is_brief,
                                const char **message) {
-    cp_arena *arena = survey->arena;
-    const cp_candidate *override = cp_override_of(survey, search);
+    cp_arena *arena = resolver->arena;
+    const cp_candidate *override = cp_override_of(resolver, search);
     if (override) {
         *message = cp_phrase(arena, "%s=%s cannot be used: %s", override->variable, override->path,
                              override->reason);
@@ -119,32 +119,32 @@ cupath_status cp_describe_miss(cp_survey *survey, cp_search *search, bool is_bri
         return CUPATH_NOT_FOUND;
     }
     cp_vector lines = {0};
-    cp_push(arena, &lines, headline(survey, search));
+    cp_push(arena, &lines, headline(resolver, search));
     if (!is_brief) {
         add_rejections(arena, search, &lines);
-        add_places(survey, search, &lines);
+        add_places(resolver, search, &lines);
     }
     if (search->other_arches.count)
         cp_push(arena, &lines,
                 cp_phrase(arena, "It is here for these architectures, so ask for one (--arch): %s",
                           cp_join_all(arena, &search->other_arches, ", ")));
     else
-        add_advice(survey, search, &lines);
+        add_advice(resolver, search, &lines);
     *message = cp_join_all(arena, &lines, "\n");
     return CUPATH_NOT_FOUND;
 }
 
-void cp_fail_with_miss(cp_survey *survey, cp_search *search) {
-    if (survey->arena->fault)
+void cp_fail_with_miss(cp_resolver *resolver, cp_search *search) {
+    if (resolver->arena->fault)
         return;
     const char *message;
-    cupath_status status = cp_describe_miss(survey, search, false, &message);
-    cp_fail(survey->arena, status, message);
+    cupath_status status = cp_describe_miss(resolver, search, false, &message);
+    cp_fail(resolver->arena, status, message);
 }
 
-cp_candidate *cp_choose_for_set(cp_survey *survey, cp_search *search) {
-    cp_candidate *choice = cp_choose(survey, search);
-    if (!choice && cp_override_of(survey, search))
-        cp_fail_with_miss(survey, search);
+cp_candidate *cp_choose_for_set(cp_resolver *resolver, cp_search *search) {
+    cp_candidate *choice = cp_choose(resolver, search);
+    if (!choice && cp_override_of(resolver, search))
+        cp_fail_with_miss(resolver, search);
     return choice;
 }

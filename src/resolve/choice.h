@@ -10,49 +10,51 @@
 /* ---- driver.c ---- */
 
 /* The search for libcuda in every source. */
-cp_search *cp_driver_search(cp_survey *survey);
+cp_search *cp_driver_search(cp_resolver *resolver);
 /* Why a usable library of the driver is not the one that works here, or NULL. */
-const char *cp_driver_misfit(cp_survey *survey, cp_candidate *library);
+const char *cp_driver_misfit(cp_resolver *resolver, cp_candidate *library);
 /* The first copy of a driver's library that works here, else the first that is usable. */
-cp_candidate *cp_choose_driver(cp_survey *survey, cp_search *search);
+cp_candidate *cp_choose_driver(cp_resolver *resolver, cp_search *search);
 /* That of the chosen libcuda, else of the kernel module, else NULL. */
-const char *cp_driver_version(cp_survey *survey);
+const char *cp_driver_version(cp_resolver *resolver);
 /* Why this machine cannot run that CUDA major, or NULL. A machine with no driver runs any. */
-const char *cp_cannot_run(cp_survey *survey, int major);
+const char *cp_cannot_run(cp_resolver *resolver, int major);
 
 /* ---- evidence.c ---- */
 
-const cp_evidence *cp_evidence_of(cp_survey *survey);
-const char *cp_evidence_text(cp_survey *survey);
+const cp_evidence *cp_evidence_of(cp_resolver *resolver);
+const char *cp_evidence_text(cp_resolver *resolver);
 /* Appends a cp_package for each installed client package, with its CUDA major as its number. */
-void cp_client_packages_of(cp_survey *survey, cp_vector *packages);
+void cp_client_packages_of(cp_resolver *resolver, cp_vector *packages);
 /* The major to install for: the preferred one, else the newest that can run. */
-int cp_major_to_install(cp_survey *survey);
+int cp_major_to_install(cp_resolver *resolver);
 
 /* ---- fit.c: each appends a cp_misfit for every way in which a usable candidate falls short ----
  */
 
 /* Against the machine and the CUDA major. */
-void cp_fit_alone(cp_survey *survey, cp_candidate *candidate, cp_vector *misfits);
+void cp_fit_alone(cp_resolver *resolver, cp_candidate *candidate, cp_vector *misfits);
 /* Against its product's chosen library. */
-void cp_fit_lead(cp_survey *survey, cp_candidate *candidate, cp_candidate *library,
+void cp_fit_lead(cp_resolver *resolver, cp_candidate *candidate, cp_candidate *library,
                  const char *arch, cp_vector *misfits);
 /* The subject of a relation against the chosen anchor. */
-void cp_fit_anchor(cp_survey *survey, cp_rule rule, cp_candidate *subject, cp_candidate *anchor,
+void cp_fit_anchor(cp_resolver *resolver, cp_rule rule, cp_candidate *subject, cp_candidate *anchor,
                    cp_vector *misfits);
-bool cp_breaks_rule(cp_survey *survey, cp_rule rule, cp_candidate *subject, cp_candidate *anchor);
+bool cp_breaks_rule(cp_resolver *resolver, cp_rule rule, cp_candidate *subject,
+                    cp_candidate *anchor);
 
 /* ---- choice.c ---- */
 
 /* The answer, or NULL. Looks no further than the first candidate without a misfit. */
-cp_candidate *cp_choose(cp_survey *survey, cp_search *search);
-cp_candidate *cp_choose_named(cp_survey *survey, cupath_kind kind, const char *name);
+cp_candidate *cp_choose(cp_resolver *resolver, cp_search *search);
+cp_candidate *cp_choose_named(cp_resolver *resolver, cupath_kind kind, const char *name);
 /* Each cp_misfit of a usable candidate of `search`. */
-const cp_vector *cp_misfits_of(cp_survey *survey, const cp_search *search, cp_candidate *candidate);
+const cp_vector *cp_misfits_of(cp_resolver *resolver, const cp_search *search,
+                               cp_candidate *candidate);
 /* Carries a search on to its last source, so that every candidate has its verdict. */
-void cp_judge_all(cp_survey *survey, cp_search *search);
+void cp_judge_all(cp_resolver *resolver, cp_search *search);
 /* After cp_judge_all(): why a candidate was chosen, shadowed or rejected. */
-const char *cp_reason_for(cp_survey *survey, const cp_search *search, cp_candidate *candidate);
+const char *cp_reason_for(cp_resolver *resolver, const cp_search *search, cp_candidate *candidate);
 
 /* ---- programs.c ---- */
 

@@ -3,7 +3,7 @@
 #include "resolve/verdict.h"
 #include "sources/python.h"
 
-const cp_component *cp_dependency_named(cp_survey *survey, const cp_candidate *user,
+const cp_component *cp_dependency_named(cp_resolver *resolver, const cp_candidate *user,
                                         const char *soname) {
     /* The driver's own libraries are installed where the loader finds them. */
     if (user->component->product->flags & CP_DRIVER || cp_is_glibc_library(soname))
@@ -11,70 +11,72 @@ const cp_component *cp_dependency_named(cp_survey *survey, const cp_candidate *u
     const cp_component *listed = cp_library_of_file(soname);
     if (listed)
         return listed;
-    return cp_looks_like_nvidia(soname) ? cp_unlisted_library(survey->arena, soname) : NULL;
+    return cp_looks_like_nvidia(soname) ? cp_unlisted_library(resolver->arena, soname) : NULL;
 }
 
-static cp_link_map map_with(cp_survey *survey, cp_candidate *library, const char *soname,
+static cp_link_map map_with(cp_resolver *resolver, cp_candidate *library, const char *soname,
                             cp_candidate *provider);
 
-static const char *missing_symbol(cp_survey *survey, cp_candidate *provider, cp_candidate *user,
+static const char *missing_symbol(cp_resolver *resolver, cp_candidate *provider, cp_candidate *user,
                                   const char *soname) {
-    cp_inspection *giver = cp_inspect(survey->machine, CUPATH_LIB, provider->file);
-    cp_inspection *taker = cp_inspect(survey->machine, CUPATH_LIB, user->file);
-    const cp_vector *lacking = cp_imports_lacking(survey->machine, taker, soname, giver);
-    cp_link_map map = lacking->count ? map_with(survey, user, soname, provider) : (cp_link_map){0};
+    cp_inspection *giver = cp_inspect(resolver->machine, CUPATH_LIB, provider->file);
+    cp_inspection *taker = cp_inspect(resolver->machine, CUPATH_LIB, user->file);
+    const cp_vector *lacking = cp_imports_lacking(resolver->machine, taker, soname, giver);
+    cp_link_map map =
+        lacking->count ? map_with(resolver, user, soname, provider) : (cp_link_map){0};
     const char *symbol = cp_undefined_among(&map, lacking);
-    return symbol ? symbol : cp_missing_version(survey->machine, &taker->binary, soname, giver);
+    return symbol ? symbol : cp_missing_version(resolver->machine, &taker->binary, soname, giver);
 }
 
-static const char *mismatch(cp_survey *survey, cp_candidate *provider, cp_candidate *user,
+static const char *mismatch(cp_resolver *resolver, cp_candidate *provider, cp_candidate *user,
                             const char *soname) {
-    cp_arena *arena = survey->arena;
-    if (!cp_is_usable(survey, provider))
+    cp_arena *arena = resolver->arena;
+    if (!cp_is_usable(resolver, provider))
         return cp_phrase(arena, "%s is rejected: %s", provider->path, provider->reason);
     if (provider->source != CUPATH_SOURCE_LOADED &&
-        !cp_equal(cp_soname_of(survey->machine, provider), soname))
+        !cp_equal(cp_soname_of(resolver->machine, provider), soname))
         return cp_phrase(arena, "%s is really %s", provider->path,
-                         cp_soname_of(survey->machine, provider));
-    if (!cp_majors_agree(survey->machine, user, provider))
+                         cp_soname_of(resolver->machine, provider));
+    if (!cp_majors_agree(resolver->machine, user, provider))
         return cp_phrase(arena, "%s is for CUDA %d, not %d", provider->path, provider->major,
                          user->major);
     return NULL;
 }
 
-const char *cp_cannot_serve(cp_survey *survey, cp_candidate *provider, cp_candidate *user,
+const char *cp_cannot_serve(cp_resolver *resolver, cp_candidate *provider, cp_candidate *user,
                             const char *soname) {
-    const char *problem = mismatch(survey, provider, user, soname);
-    const char *symbol = problem ? NULL : missing_symbol(survey, provider, user, soname);
+    const char *problem = mismatch(resolver, provider, user, soname);
+    const char *symbol = problem ? NULL : missing_symbol(resolver, provider, user, soname);
     if (!symbol)
         return problem;
-    return cp_phrase(survey->arena, "%s takes the symbol %s from it, which %s (%s) lacks",
-                     cp_label_of(survey->machine, user), symbol,
-                     cp_label_of(survey->machine, provider), provider->path);
+    return cp_phrase(resolver->arena, "%s takes the symbol %s from it, which %s (%s) lacks",
+                     cp_label_of(resolver->machine, user), symbol,
+                     cp_label_of(resolver->machine, provider), provider->path);
 }
 
-cp_candidate *cp_loaded_owner(cp_survey *survey, const cp_component *component,
+cp_candidate *cp_loaded_owner(cp_resolver *resolver, const cp_component *component,
                               const char *soname) {
-    const cp_module *module = cp_module_named(survey->machine, soname);
-    return module ? cp_candidate_new(survey->machine, component,
-                                     cp_module_path(survey->machine, module), CUPATH_SOURCE_LOADED)
-                  : NULL;
+    const cp_module *module = cp_module_named(resolver->machine, soname);
+    return module
+               ? cp_candidate_new(resolver->machine, component,
+                                  cp_module_path(resolver->machine, module), CUPATH_SOURCE_LOADED)
+               : NULL;
 }
 
-static bool goes_by(cp_survey *survey, const cp_candidate *candidate, const char *soname) {
+static bool goes_by(cp_resolver *resolver, const cp_candidate *candidate, const char *soname) {
     const char *name = cp_basename(candidate->path);
     /* The file is read only where its name leaves room for the soname. */
     return cp_equal(name, soname) || ((candidate->source <= CUPATH_SOURCE_OVERRIDE ||
                                        cp_after(name, soname) || cp_after(soname, name)) &&
-                                      cp_equal(cp_soname_of(survey->machine, candidate), soname));
+                                      cp_equal(cp_soname_of(resolver->machine, candidate), soname));
 }
 
-static bool meets(cp_survey *survey, cp_need *need, cp_candidate *provider) {
-    if (!provider || !goes_by(survey, provider, need->soname))
+static bool meets(cp_resolver *resolver, cp_need *need, cp_candidate *provider) {
+    if (!provider || !goes_by(resolver, provider, need->soname))
         return false;
     CP_EACH(cp_candidate, user, &need->users) {
         const char *problem = (need->ignores_symbols ? mismatch : cp_cannot_serve)(
-            survey, provider, user, need->soname);
+            resolver, provider, user, need->soname);
         if (problem && !need->problem) {
             need->problem = problem;
             need->lacking_foreign = provider->lacking_foreign;
@@ -86,68 +88,68 @@ static bool meets(cp_survey *survey, cp_need *need, cp_candidate *provider) {
 }
 
 /* The file of that name in `dir`. There is one candidate for each path, so that cycles close. */
-static cp_candidate *neighbour(cp_survey *survey, const cp_need *need, const cp_candidate *user,
+static cp_candidate *neighbour(cp_resolver *resolver, const cp_need *need, const cp_candidate *user,
                                const char *dir) {
-    const char *path = cp_join(survey->arena, dir, need->soname);
-    cp_candidate *found = cp_map_get(&survey->neighbours, path);
-    if (found || !cp_disk_has_entry(survey->machine, path))
+    const char *path = cp_join(resolver->arena, dir, need->soname);
+    cp_candidate *found = cp_map_get(&resolver->neighbours, path);
+    if (found || !cp_disk_has_entry(resolver->machine, path))
         return found;
-    found = cp_candidate_new(survey->machine, need->component, path,
+    found = cp_candidate_new(resolver->machine, need->component, path,
                              user->source == CUPATH_SOURCE_LOADED ? CUPATH_SOURCE_INFERRED
                                                                   : user->source);
     if (found) {
         found->variable = user->variable;
-        cp_map_add(survey->arena, &survey->neighbours, path, found);
+        cp_map_add(resolver->arena, &resolver->neighbours, path, found);
     }
     return found;
 }
 
-static cp_candidate *fellow_part(cp_survey *survey, cp_candidate *user, const char *soname) {
+static cp_candidate *fellow_part(cp_resolver *resolver, cp_candidate *user, const char *soname) {
     if (!user->whole)
         return NULL;
-    if (goes_by(survey, user->whole, soname))
+    if (goes_by(resolver, user->whole, soname))
         return user->whole;
-    CP_EACH(cp_candidate, part, cp_parts_of(survey->machine, user->whole)) {
+    CP_EACH(cp_candidate, part, cp_parts_of(resolver->machine, user->whole)) {
         if (cp_equal(cp_basename(part->path), soname))
             return part;
     }
     return NULL;
 }
 
-cp_candidate *cp_provider_for(cp_survey *survey, cp_need *need) {
+cp_candidate *cp_provider_for(cp_resolver *resolver, cp_need *need) {
     cp_candidate *user = cp_at(&need->users, 0);
-    cp_search *search = cp_search_for(survey, need->component);
-    cp_candidate *found = cp_override_of(survey, search);
+    cp_search *search = cp_search_for(resolver, need->component);
+    cp_candidate *found = cp_override_of(resolver, search);
     if (!user)
         return NULL;
-    if (found && !cp_is_usable(survey, found) && found->flaw != CP_FLAW_EXCLUDED) {
-        need->problem = cp_phrase(survey->arena, "%s=%s cannot be used: %s", found->variable,
+    if (found && !cp_is_usable(resolver, found) && found->flaw != CP_FLAW_EXCLUDED) {
+        need->problem = cp_phrase(resolver->arena, "%s=%s cannot be used: %s", found->variable,
                                   found->path, found->reason);
         return NULL;
     }
-    if (found && goes_by(survey, found, need->soname))
-        return meets(survey, need, found) ? found : NULL;
-    if ((found = fellow_part(survey, user, need->soname)) != NULL)
-        return meets(survey, need, found) ? found : NULL;
+    if (found && goes_by(resolver, found, need->soname))
+        return meets(resolver, need, found) ? found : NULL;
+    if ((found = fellow_part(resolver, user, need->soname)) != NULL)
+        return meets(resolver, need, found) ? found : NULL;
 
-    const char *own_dir = cp_parent(survey->arena, user->file);
+    const char *own_dir = cp_parent(resolver->arena, user->file);
     bool is_kin =
         need->component->product == user->component->product || !cp_is_listed(need->component);
-    if (is_kin && meets(survey, need, found = neighbour(survey, need, user, own_dir)))
+    if (is_kin && meets(resolver, need, found = neighbour(resolver, need, user, own_dir)))
         return found;
-    if (meets(survey, need, need->favourite))
+    if (meets(resolver, need, need->favourite))
         return need->favourite;
-    CP_EACH_CANDIDATE(survey, candidate, search) {
-        if (meets(survey, need, candidate))
+    CP_EACH_CANDIDATE(resolver, candidate, search) {
+        if (meets(resolver, need, candidate))
             return candidate;
     }
     /* No source reaches it, but the library's own run path may. */
-    if (meets(survey, need, found = neighbour(survey, need, user, own_dir)))
+    if (meets(resolver, need, found = neighbour(resolver, need, user, own_dir)))
         return found;
     cp_vector dirs =
-        cp_run_path_dirs(survey->machine, cp_binary_of(survey->machine, user), user->file);
+        cp_run_path_dirs(resolver->machine, cp_binary_of(resolver->machine, user), user->file);
     CP_EACH(const char, dir, &dirs) {
-        if (meets(survey, need, found = neighbour(survey, need, user, dir)))
+        if (meets(resolver, need, found = neighbour(resolver, need, user, dir)))
             return found;
     }
     if (!need->problem)
@@ -156,18 +158,18 @@ cp_candidate *cp_provider_for(cp_survey *survey, cp_need *need) {
 }
 
 /* The loaded owner of the soname if that serves, else a copy on disk. */
-static cp_candidate *provider_of(cp_survey *survey, cp_candidate *user, cp_need *need) {
-    cp_push(survey->arena, &need->users, user);
-    cp_candidate *loaded = cp_loaded_owner(survey, need->component, need->soname);
+static cp_candidate *provider_of(cp_resolver *resolver, cp_candidate *user, cp_need *need) {
+    cp_push(resolver->arena, &need->users, user);
+    cp_candidate *loaded = cp_loaded_owner(resolver, need->component, need->soname);
     if (loaded &&
-        !(need->ignores_symbols ? mismatch : cp_cannot_serve)(survey, loaded, user, need->soname))
+        !(need->ignores_symbols ? mismatch : cp_cannot_serve)(resolver, loaded, user, need->soname))
         return loaded;
-    return cp_provider_for(survey, need);
+    return cp_provider_for(resolver, need);
 }
 
 /* Tells the loader which files cupath would load by their paths. */
 typedef struct supplier {
-    cp_survey *survey;
+    cp_resolver *resolver;
     cp_candidate *library;
     cp_map chosen;   /* The candidate for each soname that has one. */
     cp_map supplied; /* The same by path, and the library itself. */
@@ -176,7 +178,7 @@ typedef struct supplier {
 /* To keep the working directory out, Windows' cp_os_load() gives up PATH as well, where
  * zlibwapi.dll is meant to be. Conda keeps the C++ runtime in an environment's top directory. */
 static const char *beyond_windows_search(const supplier *source, const char *name) {
-    cp_machine *machine = source->survey->machine;
+    cp_machine *machine = source->resolver->machine;
     cp_arena *arena = machine->arena;
     const char *root = cp_root_of(machine, source->library);
     cp_vector dirs = {0};
@@ -198,9 +200,9 @@ static const char *beyond_windows_search(const supplier *source, const char *nam
 
 static const char *supply(void *data, const cp_binding *request, const cp_pick *pick) {
     supplier *source = data;
-    cp_survey *survey = source->survey;
+    cp_resolver *resolver = source->resolver;
     cp_candidate *user = cp_map_get(&source->supplied, request->user->file->path);
-    cp_need need = {.component = cp_dependency_named(survey, source->library, request->name),
+    cp_need need = {.component = cp_dependency_named(resolver, source->library, request->name),
                     .soname = request->name,
                     .ignores_symbols = true};
     /* A missing driver rejects nothing. */
@@ -208,15 +210,15 @@ static const char *supply(void *data, const cp_binding *request, const cp_pick *
         return "";
     cp_candidate *copy = cp_map_get(&source->chosen, request->name);
     if (!copy && user && need.component)
-        copy = provider_of(survey, user, &need);
+        copy = provider_of(resolver, user, &need);
     if (!copy)
         return CP_IS_WINDOWS && !pick->file ? beyond_windows_search(source, request->name) : NULL;
-    cp_map_add(survey->arena, &source->supplied, copy->file, copy);
+    cp_map_add(resolver->arena, &source->supplied, copy->file, copy);
     return cp_is_loaded(copy) ? NULL : copy->file;
 }
 
 static cp_link_map map_by(supplier *source) {
-    cp_machine *machine = source->survey->machine;
+    cp_machine *machine = source->resolver->machine;
     cp_link_map map = {
         .loader = {.machine = machine, .is_running = true}, .supply = supply, .supplier = source};
     cp_map_add(machine->arena, &source->supplied, source->library->file, source->library);
@@ -225,15 +227,15 @@ static cp_link_map map_by(supplier *source) {
     return map;
 }
 
-static cp_link_map map_with(cp_survey *survey, cp_candidate *library, const char *soname,
+static cp_link_map map_with(cp_resolver *resolver, cp_candidate *library, const char *soname,
                             cp_candidate *provider) {
-    supplier source = {.survey = survey, .library = library};
-    cp_map_add(survey->arena, &source.chosen, soname, provider);
+    supplier source = {.resolver = resolver, .library = library};
+    cp_map_add(resolver->arena, &source.chosen, soname, provider);
     return map_by(&source);
 }
 
-cp_link_map cp_map_library(cp_survey *survey, cp_candidate *library) {
-    return map_by(&(supplier){.survey = survey, .library = library});
+cp_link_map cp_map_library(cp_resolver *resolver, cp_candidate *library) {
+    return map_by(&(supplier){.resolver = resolver, .library = library});
 }
 
 static const char *link_problem(const cp_link_map *map, const cp_binding *binding) {
@@ -269,7 +271,7 @@ static const char *undefined_symbol(const cp_link_map *map, const cp_object *use
 
 /* The copies that cupath supplies have verdicts of their own, so only the loader's picks count. */
 static const char *loaders_objection(supplier *source) {
-    cp_arena *arena = source->survey->arena;
+    cp_arena *arena = source->resolver->arena;
     cp_link_map map = map_by(source);
     CP_EACH(const cp_binding, binding, &map.bindings) {
         bool is_judged =
@@ -292,25 +294,25 @@ static const char *loaders_objection(supplier *source) {
     return NULL;
 }
 
-const char *cp_unmet_dependency(cp_survey *survey, cp_candidate *library) {
-    supplier source = {.survey = survey, .library = library};
-    const cp_binary *binary = cp_binary_of(survey->machine, library);
+const char *cp_unmet_dependency(cp_resolver *resolver, cp_candidate *library) {
+    supplier source = {.resolver = resolver, .library = library};
+    const cp_binary *binary = cp_binary_of(resolver->machine, library);
     CP_EACH(const char, soname, &binary->needed) {
-        cp_need need = {.component = cp_dependency_named(survey, library, soname),
+        cp_need need = {.component = cp_dependency_named(resolver, library, soname),
                         .soname = soname};
         if (!need.component || need.component->product->flags & CP_DRIVER)
             continue;
-        cp_candidate *provider = provider_of(survey, library, &need);
+        cp_candidate *provider = provider_of(resolver, library, &need);
         if (provider)
-            cp_map_add(survey->arena, &source.chosen, soname, provider);
+            cp_map_add(resolver->arena, &source.chosen, soname, provider);
         /* A name can look like NVIDIA's and still be anybody's. */
         if (provider || !need.problem ||
             (!cp_is_listed(need.component) && !library->whole &&
-             cp_loader_gives(survey->machine, soname)))
+             cp_loader_gives(resolver->machine, soname)))
             continue;
         library->lacking = need.component;
         library->lacking_foreign = need.lacking_foreign;
-        return cp_phrase(survey->arena, "it needs %s, and %s", soname, need.problem);
+        return cp_phrase(resolver->arena, "it needs %s, and %s", soname, need.problem);
     }
     return loaders_objection(&source);
 }

@@ -10,60 +10,60 @@ enum {
 
 /* For each major that a stage holds, the first usable toolkit component that shows it. */
 typedef struct majors_held {
-    cp_candidate *witness[MAJOR_LIMIT];
+    cp_candidate *sample[MAJOR_LIMIT];
     int count;
 } majors_held;
 
 /* Headers that every usable copy of their library would reject prove nothing. */
-static bool can_be_chosen(cp_survey *survey, cp_candidate *candidate) {
+static bool can_be_chosen(cp_resolver *resolver, cp_candidate *candidate) {
     if (candidate->component->kind != CUPATH_HEADER)
         return true;
-    cp_search *libraries = cp_search_for(survey, cp_lead_of(candidate->component));
+    cp_search *libraries = cp_search_for(resolver, cp_lead_of(candidate->component));
     cp_candidate *library;
     bool any = false;
-    for (size_t index = 0; (library = cp_next_eligible(survey, libraries, &index)) != NULL;
+    for (size_t index = 0; (library = cp_next_eligible(resolver, libraries, &index)) != NULL;
          any = true) {
-        if (!cp_header_mismatch(survey->machine, candidate, library))
+        if (!cp_header_mismatch(resolver->machine, candidate, library))
             return true;
     }
     return !any;
 }
 
-static bool has_unexplained_wheels(cp_survey *survey, const cp_place *site,
+static bool has_unexplained_wheels(cp_resolver *resolver, const cp_place *site,
                                    const majors_held *held) {
-    CP_EACH(const char, name, cp_toolkit_wheels_in(survey->machine, site->root)) {
+    CP_EACH(const char, name, cp_toolkit_wheels_in(resolver->machine, site->root)) {
         if (cp_match("cu#", name)) {
-            int major = cp_version_parse(name + 2).part[0];
-            if (major < MAJOR_LIMIT && !held->witness[major])
+            int major = cp_version_parse(name + 2).number[0];
+            if (major < MAJOR_LIMIT && !held->sample[major])
                 return true;
-        } else if (!held->witness[LAST_SPREAD_WHEELS] &&
-                   cp_is_toolkit_wheel_dir(survey->arena, name)) {
+        } else if (!held->sample[LAST_SPREAD_WHEELS] &&
+                   cp_is_toolkit_wheel_dir(resolver->arena, name)) {
             return true;
         }
     }
     return false;
 }
 
-static bool note_majors(cp_survey *survey, const cp_place *place, const cp_component *component,
+static bool note_majors(cp_resolver *resolver, const cp_place *place, const cp_component *component,
                         majors_held *held) {
-    cp_vector copies = cp_scan(survey->machine, (cp_query){.component = component}, place);
+    cp_vector copies = cp_scan(resolver->machine, (cp_query){.component = component}, place);
     bool has_any = false;
     CP_EACH(cp_candidate, candidate, &copies) {
         /* Most files repeat a known major in their names, and need not be opened. */
         int major = component->kind == CUPATH_LIB && component->product->flags & CP_NUMBERED_AS_CUDA
-                        ? cp_file_name_version(cp_basename(candidate->path)).part[0]
+                        ? cp_file_name_version(cp_basename(candidate->path)).number[0]
                         : 0;
-        if (major < MAJOR_LIMIT && held->witness[major] && place->layout >= CP_LAYOUT_LIBRARIES)
+        if (major < MAJOR_LIMIT && held->sample[major] && place->layout >= CP_LAYOUT_LIBRARIES)
             continue;
-        major = cp_major_of(survey->machine, candidate);
+        major = cp_major_of(resolver->machine, candidate);
         if (!major || major >= MAJOR_LIMIT)
             continue;
-        if (!held->witness[major] && cp_is_usable(survey, candidate) &&
-            can_be_chosen(survey, candidate)) {
-            held->witness[major] = candidate;
+        if (!held->sample[major] && cp_is_usable(resolver, candidate) &&
+            can_be_chosen(resolver, candidate)) {
+            held->sample[major] = candidate;
             held->count++;
         }
-        has_any |= held->witness[major] == candidate;
+        has_any |= held->sample[major] == candidate;
     }
     return has_any;
 }
@@ -89,11 +89,11 @@ static bool is_plainly_bare(cp_machine *machine, const cp_place *place) {
 
 /* A toolkit or conda prefix has one major, which its first usable component shows. Wheels and the
  * loader's places can mix them. */
-static void note_place(cp_survey *survey, const cp_place *place, majors_held *held) {
+static void note_place(cp_resolver *resolver, const cp_place *place, majors_held *held) {
     bool is_wheels = place->layout == CP_LAYOUT_WHEEL;
     bool is_prefix = !is_wheels && place->layout < CP_LAYOUT_LIBRARIES;
-    if (is_wheels ? !has_unexplained_wheels(survey, place, held)
-                  : is_plainly_bare(survey->machine, place))
+    if (is_wheels ? !has_unexplained_wheels(resolver, place, held)
+                  : is_plainly_bare(resolver->machine, place))
         return;
     for (size_t index = 0; index < cp_component_count; index++) {
         const cp_component *component = &cp_components[index];
@@ -101,147 +101,149 @@ static void note_place(cp_survey *survey, const cp_place *place, majors_held *he
             continue;
         if (is_prefix) {
             majors_held own = {0};
-            if (!note_majors(survey, place, component, &own))
+            if (!note_majors(resolver, place, component, &own))
                 continue;
             for (int major = 0; major < MAJOR_LIMIT; major++) {
-                if (own.witness[major] && !held->witness[major]) {
-                    held->witness[major] = own.witness[major];
+                if (own.sample[major] && !held->sample[major]) {
+                    held->sample[major] = own.sample[major];
                     held->count++;
                 }
             }
             return;
         }
-        if (note_majors(survey, place, component, held) && is_wheels &&
-            !has_unexplained_wheels(survey, place, held))
+        if (note_majors(resolver, place, component, held) && is_wheels &&
+            !has_unexplained_wheels(resolver, place, held))
             return;
     }
 }
 
-void cp_client_packages_of(cp_survey *survey, cp_vector *packages) {
-    CP_EACH_WORD(survey->arena, name, cp_client_packages) {
-        CP_EACH(const char, site, &cp_python_of(survey->machine)->path) {
-            cp_wheels_in(survey->machine, site, name, packages);
+void cp_client_packages_of(cp_resolver *resolver, cp_vector *packages) {
+    CP_EACH_WORD(resolver->arena, name, cp_client_packages) {
+        CP_EACH(const char, site, &cp_python_of(resolver->machine)->path) {
+            cp_wheels_in(resolver->machine, site, name, packages);
         }
     }
     CP_EACH(cp_package, package, packages) {
         if (!package->number)
-            package->number = cp_version_parse(package->version).part[0];
+            package->number = cp_version_parse(package->version).number[0];
     }
 }
 
 /* The major of a client package, or else the newest. */
-static cp_evidence pick(cp_survey *survey, const majors_held *held) {
+static cp_evidence pick(cp_resolver *resolver, const majors_held *held) {
     cp_evidence evidence = {.had_rivals = held->count > 1};
     cp_vector clients = {0};
     if (evidence.had_rivals)
-        cp_client_packages_of(survey, &clients);
+        cp_client_packages_of(resolver, &clients);
     CP_EACH(const cp_package, client, &clients) {
-        if (!evidence.major && client->number < MAJOR_LIMIT && held->witness[client->number]) {
+        if (!evidence.major && client->number < MAJOR_LIMIT && held->sample[client->number]) {
             evidence.major = client->number;
             evidence.client = client->name;
         }
     }
     for (int major = MAJOR_LIMIT - 1; major && !evidence.major; major--)
-        evidence.major = held->witness[major] ? major : 0;
-    evidence.witness = held->witness[evidence.major];
+        evidence.major = held->sample[major] ? major : 0;
+    evidence.sample = held->sample[evidence.major];
     return evidence;
 }
 
 /* Why this major should give way to one from a later source, or NULL. */
-static const char *obstacle_to(cp_survey *survey, int major) {
+static const char *obstacle_to(cp_resolver *resolver, int major) {
     /* Programs for a newer CUDA have never looked for these, so they work beside leftovers. */
     enum {
         LAST_LEFTOVER = 11
     };
     cp_vector clients = {0};
     if (major <= LAST_LEFTOVER)
-        cp_client_packages_of(survey, &clients);
+        cp_client_packages_of(resolver, &clients);
     const cp_package *client = cp_at(&clients, 0);
     if (client && client->number > major)
-        return cp_phrase(survey->arena, "%s cannot use CUDA %d", client->name, major);
-    return cp_cannot_run(survey, major);
+        return cp_phrase(resolver->arena, "%s cannot use CUDA %d", client->name, major);
+    return cp_cannot_run(resolver, major);
 }
 
-static majors_held majors_in(cp_survey *survey, const cp_stage *stage) {
+static majors_held majors_in(cp_resolver *resolver, const cp_stage *stage) {
     majors_held held = {0};
     CP_EACH(const cp_place, place, &stage->places) {
         /* Of a list in CUDA_HOME, the first toolkit is the one meant. */
         if (!held.count || stage->source != CUPATH_SOURCE_CUDA_HOME)
-            note_place(survey, place, &held);
+            note_place(resolver, place, &held);
     }
     return held;
 }
 
-static cp_evidence weigh(cp_survey *survey) {
+static cp_evidence weigh(cp_resolver *resolver) {
     cp_evidence unrunnable = {0};
     int passed_over = 0;
     const cp_stage *stage;
     for (size_t index = 0;
-         (stage = cp_stage_at(survey->machine, index, survey->config->sources, NULL)); index++) {
-        majors_held held = majors_in(survey, stage);
+         (stage = cp_stage_at(resolver->machine, index, resolver->config->sources, NULL));
+         index++) {
+        majors_held held = majors_in(resolver, stage);
         if (held.count == 1 && stage->source == CUPATH_SOURCE_LOADED)
-            return pick(survey, &held);
+            return pick(resolver, &held);
         if (!held.count || stage->source == CUPATH_SOURCE_LOADED)
             continue;
         majors_held runnable = held;
         for (int major = MAJOR_LIMIT - 1; major; major--) {
-            if (held.witness[major] && obstacle_to(survey, major)) {
+            if (held.sample[major] && obstacle_to(resolver, major)) {
                 passed_over = passed_over ? passed_over : major;
-                runnable.witness[major] = NULL;
+                runnable.sample[major] = NULL;
                 runnable.count--;
             }
         }
         if (runnable.count) {
-            cp_evidence evidence = pick(survey, &runnable);
+            cp_evidence evidence = pick(resolver, &runnable);
             evidence.passed_over = passed_over;
             return evidence;
         }
         if (!unrunnable.major)
-            unrunnable = pick(survey, &held);
+            unrunnable = pick(resolver, &held);
     }
     /* Nothing can run here, but compiling needs no driver. */
     return unrunnable;
 }
 
-const cp_evidence *cp_evidence_of(cp_survey *survey) {
+const cp_evidence *cp_evidence_of(cp_resolver *resolver) {
     static const cp_evidence none = {0};
-    if (!survey->evidence) {
-        int asked = survey->config->cuda ? survey->config->cuda : survey->config->preferred_cuda;
-        cp_evidence evidence = asked ? (cp_evidence){.major = asked} : weigh(survey);
-        survey->evidence = cp_duplicate(survey->arena, &evidence, sizeof evidence);
+    if (!resolver->evidence) {
+        int asked =
+            resolver->config->cuda ? resolver->config->cuda : resolver->config->preferred_cuda;
+        cp_evidence evidence = asked ? (cp_evidence){.major = asked} : weigh(resolver);
+        resolver->evidence = cp_duplicate(resolver->arena, &evidence, sizeof evidence);
     }
-    return survey->evidence ? survey->evidence : &none;
+    return resolver->evidence ? resolver->evidence : &none;
 }
 
-int cp_major_to_install(cp_survey *survey) {
-    int major = cp_evidence_of(survey)->major;
+int cp_major_to_install(cp_resolver *resolver) {
+    int major = cp_evidence_of(resolver)->major;
     if (major)
         return major;
     for (major = cp_newest_major(); cp_requirements_of(major).major; major--) {
-        if (!cp_cannot_run(survey, major))
+        if (!cp_cannot_run(resolver, major))
             return major;
     }
     return cp_newest_major();
 }
 
-const char *cp_evidence_text(cp_survey *survey) {
-    const cp_evidence *evidence = cp_evidence_of(survey);
-    const cp_candidate *witness = evidence->witness;
-    cp_arena *arena = survey->arena;
-    if (!witness)
-        return evidence->major ? cp_phrase(arena, "%s asks for it", survey->config->cuda_origin)
+const char *cp_evidence_text(cp_resolver *resolver) {
+    const cp_evidence *evidence = cp_evidence_of(resolver);
+    const cp_candidate *sample = evidence->sample;
+    cp_arena *arena = resolver->arena;
+    if (!sample)
+        return evidence->major ? cp_phrase(arena, "%s asks for it", resolver->config->cuda_origin)
                                : "no source holds a toolkit component";
-    if (witness->source == CUPATH_SOURCE_LOADED)
-        return cp_phrase(arena, "%s is already loaded", witness->path);
+    if (sample->source == CUPATH_SOURCE_LOADED)
+        return cp_phrase(arena, "%s is already loaded", sample->path);
     const char *text = cp_phrase(arena, "%s is the first source with a toolkit component%s (%s)",
-                                 cupath_source_name(witness->source),
-                                 evidence->passed_over ? " that can run here" : "", witness->path);
+                                 cupath_source_name(sample->source),
+                                 evidence->passed_over ? " that can run here" : "", sample->path);
     if (evidence->client)
         text = cp_phrase(arena, "%s, and of its majors %s is built for this one", text,
                          evidence->client);
     else if (evidence->had_rivals)
         text = cp_phrase(arena, "%s, and this is the newest of its majors", text);
     const char *obstacle =
-        obstacle_to(survey, evidence->passed_over ? evidence->passed_over : evidence->major);
+        obstacle_to(resolver, evidence->passed_over ? evidence->passed_over : evidence->major);
     return obstacle ? cp_phrase(arena, "%s; %s", text, obstacle) : text;
 }

@@ -1,6 +1,6 @@
 /* The reasons to reject a file that need no search for another. */
 #include "machine/gpus.h"
-#include "resolve/survey.h"
+#include "resolve/resolver.h"
 
 static const char *is_other_library(cp_machine *machine, cp_candidate *library) {
     const char *soname = cp_binary_of(machine, library)->soname;
@@ -80,5 +80,5 @@ const char *cp_header_mismatch(cp_machine *machine, cp_candidate *headers, cp_ca
         return NULL;
     return cp_phrase(machine->arena,
                      "they are of version %d, but their library %s is of version %d",
-                     stated.part[0], library->path, soname.part[0]);
+                     stated.number[0], library->path, soname.number[0]);
 }

@@ -3,7 +3,7 @@
 #include "resolve/choice.h"
 
 typedef struct planner {
-    cp_survey *survey;
+    cp_resolver *resolver;
     cp_map steps; /* By soname, as the loader knows them. */
     /* Each cp_need outlasts an attempt, so that the next binds a file that serves every user. */
     cp_map needs;
@@ -26,12 +26,12 @@ static void link_steps(planner *plan, cp_step *user, cp_step *step, bool is_opti
         if (earlier == step)
             return;
     }
-    cp_push(plan->survey->arena, &user->before, step);
+    cp_push(plan->resolver->arena, &user->before, step);
 }
 
 static void fail(planner *plan, cp_step *user, const char *soname, const char *problem) {
     if (!user->problem)
-        user->problem = cp_phrase(plan->survey->arena, "%s needs %s, and %s", user->library->path,
+        user->problem = cp_phrase(plan->resolver->arena, "%s needs %s, and %s", user->library->path,
                                   soname, problem);
 }
 
@@ -47,16 +47,16 @@ static bool add_user(cp_arena *arena, cp_need *need, cp_candidate *user) {
 
 static void plan_driver(planner *plan, cp_step *user, const cp_component *component,
                         const char *soname) {
-    cp_survey *survey = plan->survey;
-    cp_search *everywhere = cp_search_everywhere(survey, component);
+    cp_resolver *resolver = plan->resolver;
+    cp_search *everywhere = cp_search_everywhere(resolver, component);
     cp_step *step = cp_map_get(&plan->steps, soname);
-    cp_candidate *driver = step ? NULL : cp_choose(survey, everywhere);
+    cp_candidate *driver = step ? NULL : cp_choose(resolver, everywhere);
     const cp_candidate *rejected = everywhere ? cp_at(&everywhere->candidates, 0) : NULL;
     if (step || driver)
         link_steps(plan, user, step ? step : add_step(plan, driver, soname, false), false);
     else if (rejected)
         fail(plan, user, soname,
-             cp_phrase(survey->arena, "the NVIDIA driver's %s is rejected: %s", rejected->path,
+             cp_phrase(resolver->arena, "the NVIDIA driver's %s is rejected: %s", rejected->path,
                        rejected->reason));
     else
         fail(plan, user, soname, "no NVIDIA driver is installed");
@@ -64,23 +64,23 @@ static void plan_driver(planner *plan, cp_step *user, const cp_component *compon
 
 static void plan_dependency(planner *plan, cp_step *user, const cp_component *component,
                             const char *soname) {
-    cp_survey *survey = plan->survey;
+    cp_resolver *resolver = plan->resolver;
     cp_need *need = cp_map_get(&plan->needs, soname);
-    if (!need && (need = CP_NEW(survey->arena, cp_need)) != NULL) {
+    if (!need && (need = CP_NEW(resolver->arena, cp_need)) != NULL) {
         *need = (cp_need){.component = component, .soname = soname};
-        cp_map_add(survey->arena, &plan->needs, soname, need);
+        cp_map_add(resolver->arena, &plan->needs, soname, need);
     }
     if (!need)
         return;
     cp_step *step = cp_map_get(&plan->steps, soname);
-    cp_candidate *bound = step ? step->library : cp_loaded_owner(survey, component, soname);
-    const char *problem = bound ? cp_cannot_serve(survey, bound, user->library, soname) : NULL;
-    bool is_new_user = add_user(survey->arena, need, user->library);
-    if (problem && cp_module_named(survey->machine, soname)) {
-        const cp_candidate *wanted = cp_provider_for(survey, need);
+    cp_candidate *bound = step ? step->library : cp_loaded_owner(resolver, component, soname);
+    const char *problem = bound ? cp_cannot_serve(resolver, bound, user->library, soname) : NULL;
+    bool is_new_user = add_user(resolver->arena, need, user->library);
+    if (problem && cp_module_named(resolver->machine, soname)) {
+        const cp_candidate *wanted = cp_provider_for(resolver, need);
         fail(plan, user, soname,
-             cp_phrase(survey->arena, "the copy that is already loaded%s does not fit: %s",
-                       wanted ? cp_concat(survey->arena, " in place of ", wanted->path, "") : "",
+             cp_phrase(resolver->arena, "the copy that is already loaded%s does not fit: %s",
+                       wanted ? cp_concat(resolver->arena, " in place of ", wanted->path, "") : "",
                        problem));
         return;
     }
@@ -91,9 +91,10 @@ static void plan_dependency(planner *plan, cp_step *user, const cp_component *co
     }
     if (!bound) {
         need->problem = NULL;
-        need->favourite =
-            cp_is_listed(component) ? cp_choose(survey, cp_search_for(survey, component)) : NULL;
-        bound = cp_provider_for(survey, need);
+        need->favourite = cp_is_listed(component)
+                              ? cp_choose(resolver, cp_search_for(resolver, component))
+                              : NULL;
+        bound = cp_provider_for(resolver, need);
     }
     if (bound)
         link_steps(plan, user, step ? step : add_step(plan, bound, soname, false), false);
@@ -103,23 +104,24 @@ static void plan_dependency(planner *plan, cp_step *user, const cp_component *co
 
 /* A library that is opened by its soname at run time, if at all. */
 static void plan_opened(planner *plan, cp_step *user, cp_candidate *library, bool is_optional) {
-    cp_survey *survey = plan->survey;
-    const char *soname = cp_soname_of(survey->machine, library);
+    cp_resolver *resolver = plan->resolver;
+    const char *soname = cp_soname_of(resolver->machine, library);
     cp_step *step = cp_map_get(&plan->steps, soname);
-    cp_candidate *loaded = step ? NULL : cp_loaded_owner(survey, library->component, soname);
-    if (!step && (loaded || cp_is_usable(survey, library)))
+    cp_candidate *loaded = step ? NULL : cp_loaded_owner(resolver, library->component, soname);
+    if (!step && (loaded || cp_is_usable(resolver, library)))
         step = add_step(plan, loaded ? loaded : library, soname, is_optional);
     link_steps(plan, user, step, is_optional);
 }
 
 /* The set's copy, unless that is of another major than its user. */
-static cp_candidate *copy_to_open(cp_survey *survey, cp_candidate *user, const char *name) {
-    cp_search *search = cp_search_for(survey, cp_component_named(CUPATH_LIB, name));
-    cp_candidate *choice = cp_choose(survey, search);
-    if (!choice || cp_majors_agree(survey->machine, user, choice))
+static cp_candidate *copy_to_open(cp_resolver *resolver, cp_candidate *user, const char *name) {
+    cp_search *search = cp_search_for(resolver, cp_component_named(CUPATH_LIB, name));
+    cp_candidate *choice = cp_choose(resolver, search);
+    if (!choice || cp_majors_agree(resolver->machine, user, choice))
         return choice;
-    CP_EACH_CANDIDATE(survey, candidate, search) {
-        if (cp_is_usable(survey, candidate) && cp_majors_agree(survey->machine, user, candidate))
+    CP_EACH_CANDIDATE(resolver, candidate, search) {
+        if (cp_is_usable(resolver, candidate) &&
+            cp_majors_agree(resolver->machine, user, candidate))
             return candidate;
     }
     return NULL;
@@ -132,31 +134,31 @@ static void list_preloads(planner *plan, const cp_object *user, cp_vector *paths
             continue;
         list_preloads(plan, binding->provider, paths);
         if (binding->is_off_path)
-            cp_push(plan->survey->arena, paths, binding->provider->file->path);
+            cp_push(plan->resolver->arena, paths, binding->provider->file->path);
     }
 }
 
 /* dlopen() expands $LIB and its like, and would take a file that was never checked. */
-static const char *misread_path(cp_survey *survey, const char *path) {
+static const char *misread_path(cp_resolver *resolver, const char *path) {
     bool is_doubtful = false;
     if (CP_PER_OS(!strchr(path, '$'), true))
         return NULL;
-    const char *read = cp_expand_entry(survey->machine, path, (cp_bases){0}, &is_doubtful);
+    const char *read = cp_expand_entry(resolver->machine, path, (cp_bases){0}, &is_doubtful);
     return read && cp_equal(read, path)
                ? NULL
-               : cp_phrase(survey->arena, "the loader would expand the $ in %s", path);
+               : cp_phrase(resolver->arena, "the loader would expand the $ in %s", path);
 }
 
 static cp_step *add_step(planner *plan, cp_candidate *library, const char *soname,
                          bool is_optional) {
-    cp_survey *survey = plan->survey;
-    cp_step *step = CP_NEW(survey->arena, cp_step);
-    if (!step || !cp_map_add(survey->arena, &plan->steps, soname, step))
+    cp_resolver *resolver = plan->resolver;
+    cp_step *step = CP_NEW(resolver->arena, cp_step);
+    if (!step || !cp_map_add(resolver->arena, &plan->steps, soname, step))
         return NULL;
     bool is_loaded = cp_is_loaded(library);
     *step = (cp_step){.library = library,
                       .soname = soname,
-                      .problem = is_loaded ? NULL : misread_path(survey, library->path),
+                      .problem = is_loaded ? NULL : misread_path(resolver, library->path),
                       .is_loaded = is_loaded,
                       .is_optional = is_optional,
                       .is_open = plan->depth < 2 * CP_DEEPEST};
@@ -166,10 +168,10 @@ static cp_step *add_step(planner *plan, cp_candidate *library, const char *sonam
         return step;
     }
     plan->depth++;
-    CP_EACH(const char, needed, &cp_binary_of(survey->machine, library)->needed) {
-        const cp_component *component = cp_dependency_named(survey, library, needed);
+    CP_EACH(const char, needed, &cp_binary_of(resolver->machine, library)->needed) {
+        const cp_component *component = cp_dependency_named(resolver, library, needed);
         cp_candidate *owner =
-            component && is_loaded ? cp_loaded_owner(survey, component, needed) : NULL;
+            component && is_loaded ? cp_loaded_owner(resolver, component, needed) : NULL;
         if (owner)
             plan_opened(plan, step, owner, true);
         else if (component && !is_loaded && component->product->flags & CP_DRIVER)
@@ -178,16 +180,16 @@ static cp_step *add_step(planner *plan, cp_candidate *library, const char *sonam
             plan_dependency(plan, step, component, needed);
     }
     cp_link_map map =
-        CP_IS_WINDOWS && !is_loaded ? cp_map_library(survey, library) : (cp_link_map){0};
+        CP_IS_WINDOWS && !is_loaded ? cp_map_library(resolver, library) : (cp_link_map){0};
     if (map.root)
         list_preloads(plan, map.root, &step->preloads);
-    CP_EACH_WORD(survey->arena, name, library->component->opens) {
-        cp_candidate *opened = copy_to_open(survey, library, name);
+    CP_EACH_WORD(resolver->arena, name, library->component->opens) {
+        cp_candidate *opened = copy_to_open(resolver, library, name);
         if (opened)
             plan_opened(plan, step, opened, true);
     }
-    CP_EACH(cp_candidate, part, cp_parts_of(survey->machine, library)) {
-        plan_opened(plan, step, part, is_loaded || !cp_is_required_part(survey->machine, part));
+    CP_EACH(cp_candidate, part, cp_parts_of(resolver->machine, library)) {
+        plan_opened(plan, step, part, is_loaded || !cp_is_required_part(resolver->machine, part));
     }
     plan->depth--;
     step->is_open = false;
@@ -195,27 +197,27 @@ static cp_step *add_step(planner *plan, cp_candidate *library, const char *sonam
 }
 
 /* The loader would take this copy without a word, and later users would bind to the other. */
-static const char *soname_conflict(cp_survey *survey, cp_candidate *library) {
-    const char *soname = cp_soname_of(survey->machine, library);
-    cp_candidate *owner = cp_loaded_owner(survey, library->component, soname);
+static const char *soname_conflict(cp_resolver *resolver, cp_candidate *library) {
+    const char *soname = cp_soname_of(resolver->machine, library);
+    cp_candidate *owner = cp_loaded_owner(resolver, library->component, soname);
     if (!owner || library->source == CUPATH_SOURCE_LOADED ||
-        cp_majors_agree(survey->machine, owner, library))
+        cp_majors_agree(resolver->machine, owner, library))
         return NULL;
-    return cp_phrase(survey->arena,
+    return cp_phrase(resolver->arena,
                      "%s is for CUDA %d, but %s, for CUDA %d, is already loaded as %s",
                      library->path, library->major, owner->path, owner->major, soname);
 }
 
-cp_step *cp_plan(cp_survey *survey, cp_candidate *library) {
-    planner plan = {.survey = survey};
+cp_step *cp_plan(cp_resolver *resolver, cp_candidate *library) {
+    planner plan = {.resolver = resolver};
     cp_step *root;
     /* Each retry has added a user to some need, and there are only so many. */
     do {
         plan.steps = (cp_map){0};
         plan.must_retry = false;
-        root = add_step(&plan, library, cp_soname_of(survey->machine, library), false);
-    } while (root && plan.must_retry && !survey->arena->fault);
-    const char *conflict = root ? soname_conflict(survey, library) : NULL;
+        root = add_step(&plan, library, cp_soname_of(resolver->machine, library), false);
+    } while (root && plan.must_retry && !resolver->arena->fault);
+    const char *conflict = root ? soname_conflict(resolver, library) : NULL;
     if (conflict)
         root->problem = conflict;
     return root;

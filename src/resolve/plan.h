@@ -2,7 +2,7 @@
 #ifndef CP_PLAN_H
 #define CP_PLAN_H
 
-#include "resolve/survey.h"
+#include "resolve/resolver.h"
 
 typedef struct cp_step {
     cp_candidate *library;
@@ -16,7 +16,7 @@ typedef struct cp_step {
 } cp_step;
 
 /* Binds each soname to one file that serves all of its users. NULL only after a fault. */
-cp_step *cp_plan(cp_survey *survey, cp_candidate *library);
+cp_step *cp_plan(cp_resolver *resolver, cp_candidate *library);
 
 /* Appends `root` and every step before it, each once. */
 void cp_list_steps(cp_arena *arena, cp_step *root, cp_vector *steps);

@@ -1,5 +1,5 @@
 /* Turns the name and architecture that a user typed into a search. */
-#include "resolve/survey.h"
+#include "resolve/resolver.h"
 
 static const char *unknown_name_message(cp_arena *arena, cupath_kind kind, const char *name) {
     const char *message = cp_phrase(arena, "no %s is named '%s'", cupath_kind_name(kind), name);
@@ -34,38 +34,39 @@ static const char *parse_arch(cp_arena *arena, const char *text) {
     cp_version number = cp_version_parse(rest);
     const char *suffix = rest + strspn(rest, "0123456789.");
     char letter[] = {cp_lower(*suffix), '\0'};
-    if (!number.count || number.count > 2 || number.part[1] > 9 || number.part[0] > 999 ||
+    if (!number.count || number.count > 2 || number.number[1] > 9 || number.number[0] > 999 ||
         (*suffix && (suffix[1] || !strchr("af", *letter))))
         return NULL;
-    int architecture = number.count == 2 ? number.part[0] * 10 + number.part[1] : number.part[0];
+    int architecture =
+        number.count == 2 ? number.number[0] * 10 + number.number[1] : number.number[0];
     return architecture >= 10 ? cp_format(arena, "%d%s", architecture, letter) : NULL;
 }
 
-static cp_search *narrowed(cp_survey *survey, const cp_component *component, const char *file_name,
-                           const char *arch) {
-    cp_search *search = component ? CP_NEW(survey->arena, cp_search) : NULL;
+static cp_search *narrowed(cp_resolver *resolver, const cp_component *component,
+                           const char *file_name, const char *arch) {
+    cp_search *search = component ? CP_NEW(resolver->arena, cp_search) : NULL;
     if (search)
         *search = (cp_search){.component = component,
                               .file_name = file_name,
                               .arch = arch,
-                              .sources = survey->config->sources};
+                              .sources = resolver->config->sources};
     return search;
 }
 
-static cp_search *search_for_file(cp_survey *survey, const char *name) {
+static cp_search *search_for_file(cp_resolver *resolver, const char *name) {
     const cp_component *component = cp_library_of_file(name);
     /* libcuda.so is how the linker spells libcuda.so.1. */
     if (!component && cp_ends_with(name, ".so"))
-        component = cp_library_of_file(cp_concat(survey->arena, name, ".1", ""));
+        component = cp_library_of_file(cp_concat(resolver->arena, name, ".1", ""));
     if (component && (component->flags & CP_EXACT_FILE || cp_equal(component->file, name)))
-        return cp_search_for(survey, component);
-    return narrowed(survey, component ? component : cp_unlisted_library(survey->arena, name), name,
-                    NULL);
+        return cp_search_for(resolver, component);
+    return narrowed(resolver, component ? component : cp_unlisted_library(resolver->arena, name),
+                    name, NULL);
 }
 
-cp_search *cp_search_for_request(cp_survey *survey, cupath_kind kind, const char *name,
+cp_search *cp_search_for_request(cp_resolver *resolver, cupath_kind kind, const char *name,
                                  const char *arch) {
-    cp_arena *arena = survey->arena;
+    cp_arena *arena = resolver->arena;
     if (!name || !cupath_kind_name(kind)) {
         cp_fail(arena, CUPATH_BAD_ARGUMENT, name ? "there is no such kind" : "the name is NULL");
         return NULL;
@@ -80,11 +81,11 @@ cp_search *cp_search_for_request(cp_survey *survey, cupath_kind kind, const char
     }
     const cp_component *component = cp_component_named(kind, name);
     if (component && number && component->flags & CP_PER_ARCH)
-        return narrowed(survey, component, NULL, number);
+        return narrowed(resolver, component, NULL, number);
     if (component)
-        return cp_search_for(survey, component);
+        return cp_search_for(resolver, component);
     if (kind == CUPATH_LIB && cp_is_library_file_name(name))
-        return search_for_file(survey, name);
+        return search_for_file(resolver, name);
     cp_fail(arena, CUPATH_UNKNOWN_NAME, unknown_name_message(arena, kind, name));
     return NULL;
 }

@@ -1,6 +1,6 @@
 /* Finds the files of one component in one place of the search order. Judges nothing. */
 #include "loader/loader.h"
-#include "resolve/survey.h"
+#include "resolve/resolver.h"
 
 static void add(cp_machine *machine, const cp_query *query, const char *path, cp_vector *copies) {
     CP_EACH(const cp_candidate, earlier, copies) {

@@ -1,5 +1,5 @@
 /* The search order, and the stages that rest on what an earlier one found. */
-#include "resolve/survey.h"
+#include "resolve/resolver.h"
 
 static void process_places(cp_stage *stage) {
     cp_add_place(stage, CP_LAYOUT_PROCESS, NULL);

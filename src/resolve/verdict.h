@@ -3,38 +3,39 @@
 #define CP_VERDICT_H
 
 #include "loader/link_map.h"
-#include "resolve/survey.h"
+#include "resolve/resolver.h"
 
 /* ---- verdict.c ---- */
 
 /* Whether it could work, whatever else is chosen. If not, its flaw and reason are set. */
-bool cp_is_usable(cp_survey *survey, cp_candidate *candidate);
+bool cp_is_usable(cp_resolver *resolver, cp_candidate *candidate);
 
-void cp_reject(cp_survey *survey, cp_candidate *candidate, cp_flaw flaw, const char *reason);
+void cp_reject(cp_resolver *resolver, cp_candidate *candidate, cp_flaw flaw, const char *reason);
 
 /* The search's override, usable or not, or NULL. */
-cp_candidate *cp_override_of(cp_survey *survey, cp_search *search);
+cp_candidate *cp_override_of(cp_resolver *resolver, cp_search *search);
 
 /* The next candidate from `*index` that may be the answer, or NULL: a usable loaded copy where
  * there is one, else the override where there is one, else any usable copy. */
-cp_candidate *cp_next_eligible(cp_survey *survey, cp_search *search, size_t *index);
+cp_candidate *cp_next_eligible(cp_resolver *resolver, cp_search *search, size_t *index);
 
 /* The usable copy of `component` in the installation of `library`, or NULL. */
-cp_candidate *cp_own_copy(cp_survey *survey, cp_candidate *library, const cp_component *component,
-                          const char *arch);
+cp_candidate *cp_own_copy(cp_resolver *resolver, cp_candidate *library,
+                          const cp_component *component, const char *arch);
 
 /* ---- dependencies.c ---- */
 
 /* The component that a library means by `soname`, or NULL if that is not NVIDIA's. */
-const cp_component *cp_dependency_named(cp_survey *survey, const cp_candidate *user,
+const cp_component *cp_dependency_named(cp_resolver *resolver, const cp_candidate *user,
                                         const char *soname);
 
 /* Why `provider` cannot be the `soname` that `user` needs, or NULL if it can. */
-const char *cp_cannot_serve(cp_survey *survey, cp_candidate *provider, cp_candidate *user,
+const char *cp_cannot_serve(cp_resolver *resolver, cp_candidate *provider, cp_candidate *user,
                             const char *soname);
 
 /* The loaded library that owns `soname`, or NULL. */
-cp_candidate *cp_loaded_owner(cp_survey *survey, const cp_component *component, const char *soname);
+cp_candidate *cp_loaded_owner(cp_resolver *resolver, const cp_component *component,
+                              const char *soname);
 
 typedef struct cp_need {
     const cp_component *component;
@@ -47,13 +48,13 @@ typedef struct cp_need {
 } cp_need;
 
 /* A copy on disk, or in the search's own list of loaded ones, that meets the need; or NULL. */
-cp_candidate *cp_provider_for(cp_survey *survey, cp_need *need);
+cp_candidate *cp_provider_for(cp_resolver *resolver, cp_need *need);
 
 /* Why one of its dependencies cannot be met, or NULL. A missing driver does not count. */
-const char *cp_unmet_dependency(cp_survey *survey, cp_candidate *library);
+const char *cp_unmet_dependency(cp_resolver *resolver, cp_candidate *library);
 
 /* What loading the library into this process would map, with NVIDIA's libraries from their usable
  * copies. */
-cp_link_map cp_map_library(cp_survey *survey, cp_candidate *library);
+cp_link_map cp_map_library(cp_resolver *resolver, cp_candidate *library);
 
 #endif

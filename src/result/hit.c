@@ -4,21 +4,21 @@
 
 #include <stdlib.h>
 
-cp_result *cp_result_new(cp_survey *survey) {
-    cp_result *result = survey->arena->fault ? NULL : calloc(1, sizeof *result);
+cp_result *cp_result_new(cp_resolver *resolver) {
+    cp_result *result = resolver->arena->fault ? NULL : calloc(1, sizeof *result);
     if (result)
         result->holders = 1;
     else
-        cp_fail(survey->arena, CUPATH_NO_MEMORY, "out of memory");
+        cp_fail(resolver->arena, CUPATH_NO_MEMORY, "out of memory");
     return result;
 }
 
-bool cp_result_finish(cp_survey *survey, cp_result *result) {
+bool cp_result_finish(cp_resolver *resolver, cp_result *result) {
     if (result && result->arena.fault)
-        cp_fail(survey->arena, CUPATH_NO_MEMORY, "out of memory");
-    if (survey->arena->fault)
+        cp_fail(resolver->arena, CUPATH_NO_MEMORY, "out of memory");
+    if (resolver->arena->fault)
         cp_result_release(result);
-    return result && !survey->arena->fault;
+    return result && !resolver->arena->fault;
 }
 
 void cp_result_release(cp_result *result) {
@@ -51,11 +51,11 @@ cupath_hit *cp_hit_new(cp_result *result, const cp_candidate *candidate) {
     return hit;
 }
 
-void cp_hit_describe(cp_survey *survey, cupath_hit *hit, cp_candidate *candidate) {
+void cp_hit_describe(cp_resolver *resolver, cupath_hit *hit, cp_candidate *candidate) {
     const char *version =
-        cp_version_of(survey->machine, candidate->whole ? candidate->whole : candidate);
-    int cuda = cp_major_of(survey->machine, candidate);
-    if (!hit || survey->arena->fault)
+        cp_version_of(resolver->machine, candidate->whole ? candidate->whole : candidate);
+    int cuda = cp_major_of(resolver->machine, candidate);
+    if (!hit || resolver->arena->fault)
         return;
     cp_os_lock();
     if (!hit->is_described) {
@@ -76,30 +76,30 @@ cupath_status cupath_hit_read(const cupath_hit *hit, char **error) {
         *error = NULL;
     if (is_described)
         return CUPATH_OK;
-    cp_survey survey;
-    cp_survey_begin(&survey, &no_config);
+    cp_resolver resolver;
+    cp_resolver_begin(&resolver, &no_config);
     const cp_component *component =
-        hit->listed ? hit->listed : cp_unlisted_library(survey.arena, hit->name);
+        hit->listed ? hit->listed : cp_unlisted_library(resolver.arena, hit->name);
     cp_candidate *candidate = cp_candidate_new(
-        survey.machine, component, cp_portable_path(survey.arena, hit->path), hit->source);
+        resolver.machine, component, cp_portable_path(resolver.arena, hit->path), hit->source);
     if (candidate) {
         candidate->root = hit->root;
-        cp_hit_describe(&survey, (cupath_hit *)hit, candidate);
+        cp_hit_describe(&resolver, (cupath_hit *)hit, candidate);
     }
-    return cp_survey_end(&survey, error);
+    return cp_resolver_end(&resolver, error);
 }
 
-cupath_hit *cp_hit_of_plan(cp_survey *survey, cp_result *result, const cp_step *step,
+cupath_hit *cp_hit_of_plan(cp_resolver *resolver, cp_result *result, const cp_step *step,
                            const cp_map *handles, cp_map *hits) {
     cupath_hit *hit = cp_map_get(hits, step->soname);
     if (hit || !(hit = cp_hit_new(result, step->library)))
         return hit;
-    cp_map_add(survey->arena, hits, step->soname, hit);
+    cp_map_add(resolver->arena, hits, step->soname, hit);
     hit->handle = handles ? cp_map_get(handles, step->soname) : NULL;
     CP_EACH(const cp_step, earlier, &step->before) {
         if (handles && !cp_map_get(handles, earlier->soname))
             continue;
-        cupath_hit *dependency = cp_hit_of_plan(survey, result, earlier, handles, hits);
+        cupath_hit *dependency = cp_hit_of_plan(resolver, result, earlier, handles, hits);
         if (dependency && earlier->library->whole == step->library)
             dependency->whole = hit;
         cp_push(&result->arena, &hit->dependencies, dependency);

@@ -1,4 +1,4 @@
-/* Results: copies of what a survey found, which outlive it. */
+/* Results: copies of what a resolver found, which outlive it. */
 #ifndef CP_HIT_H
 #define CP_HIT_H
 
@@ -32,24 +32,24 @@ struct cupath_hit {
     char version[CP_VERSION_SIZE];
 };
 
-/* NULL after recording a fault in the survey. */
-cp_result *cp_result_new(cp_survey *survey);
+/* NULL after recording a fault in the resolver. */
+cp_result *cp_result_new(cp_resolver *resolver);
 
-/* Passes a fault of the result's arena on to the survey. If either has one, frees the result and
+/* Passes a fault of the result's arena on to the resolver. If either has one, frees the result and
  * returns false. Accepts NULL. */
-bool cp_result_finish(cp_survey *survey, cp_result *result);
+bool cp_result_finish(cp_resolver *resolver, cp_result *result);
 
 void cp_result_release(cp_result *result);
 
 /* Its version is read on first use. These return NULL only after a fault. */
 cupath_hit *cp_hit_new(cp_result *result, const cp_candidate *candidate);
 
-/* Reads the version now, while the survey still remembers the disk. */
-void cp_hit_describe(cp_survey *survey, cupath_hit *hit, cp_candidate *candidate);
+/* Reads the version now, while the resolver still remembers the disk. */
+void cp_hit_describe(cp_resolver *resolver, cupath_hit *hit, cp_candidate *candidate);
 
 /* The hit for a step, with those of the steps before it as its dependencies. Each goes into `hits`
  * by its soname. With `handles` from cp_load(), only the steps that were loaded count. */
-cupath_hit *cp_hit_of_plan(cp_survey *survey, cp_result *result, const cp_step *step,
+cupath_hit *cp_hit_of_plan(cp_resolver *resolver, cp_result *result, const cp_step *step,
                            const cp_map *handles, cp_map *hits);
 
 #endif

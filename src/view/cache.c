@@ -73,31 +73,31 @@ static const char *program_of(cp_machine *machine, const char *command) {
                                            : cp_which(machine, command);
 }
 
-/* In a survey of its own, so that the memo rests on nothing but the search. */
-static void search_anew(cp_survey *outer, const cp_wishes *wishes, const cp_memo *memo,
+/* In a resolver of its own, so that the memo rests on nothing but the search. */
+static void search_anew(cp_resolver *outer, const cp_program_needs *needs, const cp_memo *memo,
                         cp_view *view) {
     cp_arena *arena = outer->arena;
-    cp_config config = cp_config_for(outer->config, wishes);
-    cp_survey *survey = cp_survey_within(outer, &config);
-    if (!survey)
+    cp_config config = cp_config_for(outer->config, needs);
+    cp_resolver *resolver = cp_resolver_within(outer, &config);
+    if (!resolver)
         return;
     cp_contents contents;
-    if (cp_view_gather(&contents, survey, wishes, view)) {
+    if (cp_view_gather(&contents, resolver, needs, view)) {
         view->path = cp_join(arena, memo->cache, contents.tree.name);
         require_own(arena, view->path);
         cp_tree_write(&contents.tree, view->path);
     }
     if (!arena->fault)
         cp_memo_keep(memo, &contents, view);
-    cp_survey_leave(survey);
+    cp_resolver_leave(resolver);
 }
 
-void cp_view_in_cache(cp_survey *survey, const char *command, cp_view *view) {
-    const char *cache = open_cache(survey->machine);
-    cp_wishes wishes = cp_wishes_of(survey, program_of(survey->machine, command));
-    cp_memo memo = cp_memo_for(survey, cache, &wishes);
-    if (cp_memo_recall(survey, &memo, view))
-        require_own(survey->arena, view->path);
+void cp_view_in_cache(cp_resolver *resolver, const char *command, cp_view *view) {
+    const char *cache = open_cache(resolver->machine);
+    cp_program_needs needs = cp_needs_of_program(resolver, program_of(resolver->machine, command));
+    cp_memo memo = cp_memo_for(resolver, cache, &needs);
+    if (cp_memo_recall(resolver, &memo, view))
+        require_own(resolver->arena, view->path);
     else
-        search_anew(survey, &wishes, &memo, view);
+        search_anew(resolver, &needs, &memo, view);
 }

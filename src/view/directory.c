@@ -15,20 +15,20 @@ const char *cp_given_path(cp_machine *machine, const char *path) {
     return path;
 }
 
-bool cp_view_gather(cp_contents *contents, cp_survey *survey, const cp_wishes *wishes,
+bool cp_view_gather(cp_contents *contents, cp_resolver *resolver, const cp_program_needs *needs,
                     cp_view *view) {
-    if (cp_contents_gather(contents, survey, wishes)) {
-        view->major = cp_evidence_of(survey)->major;
+    if (cp_contents_gather(contents, resolver, needs)) {
+        view->major = cp_evidence_of(resolver)->major;
         view->notes = contents->notes;
         return true;
     }
-    cp_search *runtime = cp_search_for(survey, cp_component_named(CUPATH_LIB, "cudart"));
-    if (!survey->arena->fault) {
+    cp_search *runtime = cp_search_for(resolver, cp_component_named(CUPATH_LIB, "cudart"));
+    if (!resolver->arena->fault) {
         const char *message;
-        cp_describe_miss(survey, runtime, false, &message);
-        cp_fail(survey->arena, CUPATH_NOT_FOUND,
-                cp_concat(survey->arena, "there is no CUDA component to make a view of; ", message,
-                          ""));
+        cp_describe_miss(resolver, runtime, false, &message);
+        cp_fail(resolver->arena, CUPATH_NOT_FOUND,
+                cp_concat(resolver->arena, "there is no CUDA component to make a view of; ",
+                          message, ""));
     }
     return false;
 }
@@ -59,19 +59,19 @@ static void remove_old_trees(const char *store) {
     cp_arena_free(&arena);
 }
 
-void cp_view_in_directory(cp_survey *survey, const char *dir, cp_view *view) {
-    cp_arena *arena = survey->arena;
+void cp_view_in_directory(cp_resolver *resolver, const char *dir, cp_view *view) {
+    cp_arena *arena = resolver->arena;
     if (!dir || !*dir) {
         cp_fail(arena, CUPATH_BAD_ARGUMENT, "the view's directory has no name");
         return;
     }
-    view->path = dir = cp_given_path(survey->machine, dir);
+    view->path = dir = cp_given_path(resolver->machine, dir);
     const char *store = cp_join(arena, dir, store_name), *lock_path = cp_join(arena, store, "lock");
     cp_file lock = {.handle = -1};
     /* The search may lead through the old view, which must hold still meanwhile. */
     bool is_held = check_directory(arena, dir, store) && cp_os_hold(arena, lock_path, &lock);
     cp_contents contents;
-    if (cp_view_gather(&contents, survey, NULL, view)) {
+    if (cp_view_gather(&contents, resolver, NULL, view)) {
         cp_make_dirs(arena, store, false);
         if (is_held || cp_os_hold(arena, lock_path, &lock)) {
             cp_switch_to(&contents.tree, dir, store);

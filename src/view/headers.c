@@ -1,5 +1,5 @@
 /* One include directory out of many, with each product's headers from the copy chosen for it. */
-#include "catalog/belongings.h"
+#include "catalog/companions.h"
 #include "facts/facts.h"
 #include "view/contents.h"
 
@@ -14,7 +14,7 @@ typedef struct merger {
 } merger;
 
 static void gather_claims(merger *work) {
-    cp_arena *arena = work->contents->survey->arena;
+    cp_arena *arena = work->contents->resolver->arena;
     for (size_t row = 0; row < cp_component_count; row++) {
         if (cp_components[row].kind != CUPATH_HEADER)
             continue;
@@ -50,17 +50,17 @@ static bool is_nested(const merger *work, const cp_candidate *headers) {
 }
 
 /* Whether it holds everybody's headers, which must not come before the system's in a build. */
-static bool is_common_dir(cp_survey *survey, const char *dir) {
-    cp_arena *arena = survey->arena;
-    const cp_vector *names = cp_disk_list(survey->machine, dir);
+static bool is_common_dir(cp_resolver *resolver, const char *dir) {
+    cp_arena *arena = resolver->arena;
+    const cp_vector *names = cp_disk_list(resolver->machine, dir);
     const char *prefix = cp_parent(arena, dir);
     return cp_contains(names, "stdio.h") || cp_contains(names, "bits") ||
            cp_equal(prefix, cp_local_root) || cp_equal(prefix, cp_distribution_root) ||
-           cp_disk_is_dir(survey->machine, cp_join(arena, prefix, "conda-meta"));
+           cp_disk_is_dir(resolver->machine, cp_join(arena, prefix, "conda-meta"));
 }
 
 static bool is_wanted(const merger *work, const char *dir, const char *name, bool is_common) {
-    cp_survey *survey = work->contents->survey;
+    cp_resolver *resolver = work->contents->resolver;
     const claim *owner = claim_to(work, name);
     if (!owner)
         return !is_common && name[0] != '.' && !cp_match("__*__*", name);
@@ -69,28 +69,28 @@ static bool is_wanted(const merger *work, const char *dir, const char *name, boo
         return cp_equal(chosen->path, dir);
     /* Headers that were rejected or left out stay out. */
     return !is_common &&
-           !cp_candidate_at(survey, cp_search_for(survey, &cp_components[owner->row]), 0);
+           !cp_candidate_at(resolver, cp_search_for(resolver, &cp_components[owner->row]), 0);
 }
 
 static void add_dir(merger *work, const char *dir) {
-    cp_survey *survey = work->contents->survey;
-    bool is_common = is_common_dir(survey, dir);
-    CP_EACH(const char, name, cp_disk_list(survey->machine, dir)) {
+    cp_resolver *resolver = work->contents->resolver;
+    bool is_common = is_common_dir(resolver, dir);
+    CP_EACH(const char, name, cp_disk_list(resolver->machine, dir)) {
         if (is_wanted(work, dir, name, is_common))
             cp_tree_merge(&work->contents->tree, "include", name,
-                          cp_join(survey->arena, dir, name));
+                          cp_join(resolver->arena, dir, name));
     }
 }
 
 static void link_if_there(cp_contents *contents, const char *dir, const char *source,
                           const char *name) {
-    const char *path = cp_join(contents->survey->arena, source, name);
-    if (cp_disk_info(contents->survey->machine, path).type != CP_FILE_ABSENT)
+    const char *path = cp_join(contents->resolver->arena, source, name);
+    if (cp_disk_info(contents->resolver->machine, path).type != CP_FILE_ABSENT)
         cp_tree_link(&contents->tree, dir, name, path);
 }
 
 static void add_cccl_extras(merger *work, const cp_candidate *cccl) {
-    cp_arena *arena = work->contents->survey->arena;
+    cp_arena *arena = work->contents->resolver->arena;
     /* cuda_fp16.h includes <nv/target>, also where no compiler has added CCCL's directory. */
     link_if_there(work->contents, "include", cccl->path, "nv");
     const char *prefix =
@@ -104,7 +104,7 @@ static void add_cccl_extras(merger *work, const cp_candidate *cccl) {
 }
 
 void cp_add_headers(cp_contents *contents) {
-    cp_arena *arena = contents->survey->arena;
+    cp_arena *arena = contents->resolver->arena;
     merger work = {.contents = contents};
     cp_vector dirs = {0};
     gather_claims(&work);

@@ -1,5 +1,5 @@
 /* The shared libraries, with all that the loader and the linker will ask for beside them. */
-#include "catalog/belongings.h"
+#include "catalog/companions.h"
 #include "facts/facts.h"
 #include "loader/link_map.h"
 #include "resolve/choice.h"
@@ -29,15 +29,16 @@ static bool is_driver(const cp_component *component) {
 
 /* CUDA 12 and 13 share sonames, and the loader would bind across them without a word. */
 static bool conflicts(bindings *bound, cp_candidate *library, const cp_vector *steps) {
-    cp_survey *survey = bound->contents->survey;
+    cp_resolver *resolver = bound->contents->resolver;
     CP_EACH(const cp_step, step, steps) {
         const binding *taken = cp_map_get(&bound->by_soname, step->soname);
         if (!taken || step->is_optional ||
-            cp_majors_agree(survey->machine, taken->library, step->library))
+            cp_majors_agree(resolver->machine, taken->library, step->library))
             continue;
-        cp_push(survey->arena, &bound->contents->notes,
-                cp_phrase(survey->arena, "left out %s (%s): it needs the %s of CUDA %d, not of %d",
-                          cp_label_of(survey->machine, library), library->path, step->soname,
+        cp_push(resolver->arena, &bound->contents->notes,
+                cp_phrase(resolver->arena,
+                          "left out %s (%s): it needs the %s of CUDA %d, not of %d",
+                          cp_label_of(resolver->machine, library), library->path, step->soname,
                           step->library->major, taken->library->major));
         return true;
     }
@@ -45,19 +46,19 @@ static bool conflicts(bindings *bound, cp_candidate *library, const cp_vector *s
 }
 
 static void bind_plan(bindings *bound, cp_candidate *library, bool is_for_linking) {
-    cp_survey *survey = bound->contents->survey;
+    cp_resolver *resolver = bound->contents->resolver;
     cp_vector steps = {0};
-    cp_list_steps(survey->arena, cp_plan(survey, library), &steps);
+    cp_list_steps(resolver->arena, cp_plan(resolver, library), &steps);
     if (conflicts(bound, library, &steps))
         return;
     CP_EACH(const cp_step, step, &steps) {
         if (is_driver(step->library->component) || strchr(step->soname, '/'))
             continue;
         binding *slot = cp_map_get(&bound->by_soname, step->soname);
-        if (!slot && (slot = CP_NEW(survey->arena, binding)) != NULL) {
+        if (!slot && (slot = CP_NEW(resolver->arena, binding)) != NULL) {
             *slot = (binding){.soname = step->soname, .library = step->library};
-            cp_map_add(survey->arena, &bound->by_soname, step->soname, slot);
-            cp_push(survey->arena, &bound->all, slot);
+            cp_map_add(resolver->arena, &bound->by_soname, step->soname, slot);
+            cp_push(resolver->arena, &bound->all, slot);
         }
         if (!slot)
             return;
@@ -71,26 +72,26 @@ static void bind_plan(bindings *bound, cp_candidate *library, bool is_for_linkin
 }
 
 static void bind_chosen(bindings *bound, bool of_other_majors) {
-    cp_survey *survey = bound->contents->survey;
-    int preferred = cp_evidence_of(survey)->major;
+    cp_resolver *resolver = bound->contents->resolver;
+    int preferred = cp_evidence_of(resolver)->major;
     for (size_t row = 0; row < cp_component_count; row++) {
         cp_candidate *library = bound->contents->chosen[row];
         if (!library || library->component->kind != CUPATH_LIB || is_driver(library->component))
             continue;
-        int major = cp_major_of(survey->machine, library);
+        int major = cp_major_of(resolver->machine, library);
         if ((major && major != preferred) == of_other_majors)
             bind_plan(bound, library, true);
     }
 }
 
 /* A program may name what the set lacks, such as an older cuDNN. */
-static void bind_wished(bindings *bound, const cp_vector *sonames) {
-    cp_survey *survey = bound->contents->survey;
+static void bind_needed(bindings *bound, const cp_vector *sonames) {
+    cp_resolver *resolver = bound->contents->resolver;
     CP_EACH(const char, soname, sonames) {
         cp_search *search = cp_map_get(&bound->by_soname, soname)
                                 ? NULL
-                                : cp_search_for_request(survey, CUPATH_LIB, soname, NULL);
-        cp_candidate *library = cp_choose(survey, search);
+                                : cp_search_for_request(resolver, CUPATH_LIB, soname, NULL);
+        cp_candidate *library = cp_choose(resolver, search);
         if (library && !is_driver(library->component))
             bind_plan(bound, library, false);
     }
@@ -105,16 +106,16 @@ static bool is_catalogued(const char *name) {
 }
 
 void cp_add_companions(cp_contents *contents, const cp_candidate *library) {
-    cp_survey *survey = contents->survey;
-    cp_arena *arena = survey->arena;
-    const char *dir = cp_parent(arena, cp_disk_link_target(survey->machine, library->path));
+    cp_resolver *resolver = contents->resolver;
+    cp_arena *arena = resolver->arena;
+    const char *dir = cp_parent(arena, cp_disk_link_target(resolver->machine, library->path));
     CP_EACH_WORD(arena, pattern, cp_companion_patterns(arena, library->component)) {
-        CP_EACH(const char, name, cp_disk_list(survey->machine, dir)) {
+        CP_EACH(const char, name, cp_disk_list(resolver->machine, dir)) {
             if (!cp_match(pattern, name) || is_catalogued(name) || cp_after(name, "libnvidia-ml."))
                 continue;
             const char *path = cp_join(arena, dir, name);
             if (!strstr(name, CP_PER_OS(".so", ".dll")) ||
-                !cp_inspect(survey->machine, CUPATH_LIB, path)->flaw)
+                !cp_inspect(resolver->machine, CUPATH_LIB, path)->flaw)
                 cp_tree_link(&contents->tree, cp_view_library_dir, name, path);
         }
     }
@@ -132,7 +133,7 @@ static bool is_met_from_view(const cp_link_map *map, const cp_binding *need) {
 /* Through a link, a library's $ORIGIN is the view. What it found from its real place, such as
  * conda's libstdc++, has to come along, but only where the system's copy will not do. */
 static void add_foreign_dependencies(cp_contents *contents, const char *path) {
-    cp_machine *machine = contents->survey->machine;
+    cp_machine *machine = contents->resolver->machine;
     cp_link_map map = {.loader = {.machine = machine}};
     cp_map linked = {0};
     cp_map_file(&map, cp_inspect(machine, CUPATH_LIB, path));
@@ -150,12 +151,12 @@ static void add_foreign_dependencies(cp_contents *contents, const char *path) {
     }
 }
 
-void cp_add_libraries(cp_contents *contents, const cp_wishes *wishes) {
-    cp_arena *arena = contents->survey->arena;
+void cp_add_libraries(cp_contents *contents, const cp_program_needs *needs) {
+    cp_arena *arena = contents->resolver->arena;
     bindings bound = {.contents = contents};
     bind_chosen(&bound, false);
-    if (wishes)
-        bind_wished(&bound, &wishes->sonames);
+    if (needs)
+        bind_needed(&bound, &needs->sonames);
     bind_chosen(&bound, true);
     CP_EACH(const binding, slot, &bound.all) {
         const char *path = slot->library->path, *suffix = strstr(slot->soname, ".so.");

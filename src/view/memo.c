@@ -32,19 +32,19 @@ static const char *variable_line(cp_arena *arena, const cp_config *config, const
 
 /* What a search takes from anywhere but variables and files. The variables that are named here
  * only keep a user's environments from sharing one memo. */
-static const char *question_of(cp_survey *survey, const cp_wishes *wishes) {
-    cp_arena *arena = survey->arena;
-    const cp_config *config = survey->config;
-    const char *program = cp_program_path(survey->machine);
+static const char *question_of(cp_resolver *resolver, const cp_program_needs *needs) {
+    cp_arena *arena = resolver->arena;
+    const cp_config *config = resolver->config;
+    const char *program = cp_program_path(resolver->machine);
     cp_vector facts = {0};
     const char *texts[] = {
         CUPATH_VERSION,
         cp_format(arena, "%d %u %d %d %d", config->cuda, config->sources, config->has_overrides,
-                  config->hosted, wishes->major),
-        cp_join_all(arena, &wishes->sonames, " "),
+                  config->hosted, needs->major),
+        cp_join_all(arena, &needs->sonames, " "),
         program ? stamp_line(arena, cp_os_stamp(program), program) : NULL,
-        cp_glibc_version(survey->machine),
-        wishes->python ? wishes->python : config->python,
+        cp_glibc_version(resolver->machine),
+        needs->python ? needs->python : config->python,
         config->python_prefix,
         config->python_executable,
         cp_join_all(arena, &config->python_path, "\n"),
@@ -54,15 +54,15 @@ static const char *question_of(cp_survey *survey, const cp_wishes *wishes) {
     };
     for (size_t index = 0; index < CP_COUNT(texts); index++)
         cp_push(arena, &facts, cp_escaped(arena, texts[index] ? texts[index] : ""));
-    CP_EACH(const cp_module, module, cp_modules(survey->machine)) {
+    CP_EACH(const cp_module, module, cp_modules(resolver->machine)) {
         cp_push(arena, &facts, cp_escaped(arena, module->path));
     }
     return cp_concat(arena, "q", cp_join_all(arena, &facts, "\t"), "");
 }
 
-cp_memo cp_memo_for(cp_survey *survey, const char *cache, const cp_wishes *wishes) {
-    cp_arena *arena = survey->arena;
-    const char *question = question_of(survey, wishes);
+cp_memo cp_memo_for(cp_resolver *resolver, const char *cache, const cp_program_needs *needs) {
+    cp_arena *arena = resolver->arena;
+    const char *question = question_of(resolver, needs);
     const char *name = cp_format(arena, "memo1-%.*s", NAME_DIGITS, cp_digest(arena, question));
     return (cp_memo){.cache = cache,
                      .path = cp_join(arena, cache, name),
@@ -70,39 +70,40 @@ cp_memo cp_memo_for(cp_survey *survey, const char *cache, const cp_wishes *wishe
                      .started_ns = cp_os_now_ns()};
 }
 
-static bool still_holds(cp_survey *survey, const cp_memo *memo, const char *line, cp_view *view) {
-    cp_arena *arena = survey->arena;
+static bool still_holds(cp_resolver *resolver, const cp_memo *memo, const char *line,
+                        cp_view *view) {
+    cp_arena *arena = resolver->arena;
     const char *subject = strlen(line) > DIGITS ? line + 1 + DIGITS : "";
     const char *name = strchr(line, ' ');
     switch (*line) {
     case 'q':
         return cp_equal(line, memo->question);
     case 'e':
-        return cp_equal(line, variable_line(arena, survey->config, subject));
+        return cp_equal(line, variable_line(arena, resolver->config, subject));
     case 's':
         return cp_equal(line, stamp_line(arena, cp_os_stamp(subject), subject));
     case 'n':
         cp_push(arena, &view->notes, line + 1);
         return true;
     default:
-        view->major = cp_version_parse(line + 1).part[0];
+        view->major = cp_version_parse(line + 1).number[0];
         view->path = name ? cp_join(arena, memo->cache, name + 1) : NULL;
         return name && cp_is_tree_name(name + 1);
     }
 }
 
-bool cp_memo_recall(cp_survey *survey, const cp_memo *memo, cp_view *view) {
-    cp_arena *arena = survey->arena;
+bool cp_memo_recall(cp_resolver *resolver, const cp_memo *memo, cp_view *view) {
+    cp_arena *arena = resolver->arena;
     /* CUPATH_DEBUG asks to see the search. */
     const char *rest =
-        survey->config->debug ? NULL : cp_read_text(arena, memo->path, NULL, LARGEST_MEMO);
+        resolver->config->debug ? NULL : cp_read_text(arena, memo->path, NULL, LARGEST_MEMO);
     const char *digest = cp_next_field(arena, &rest, "\n");
     /* Writers take no lock, so a memo may be torn. */
     if (!digest || !cp_equal(digest, cp_digest(arena, rest)))
         return false;
     cp_view recalled = {0};
     CP_EACH_FIELD(arena, line, rest, "\n") {
-        if (!still_holds(survey, memo, line, &recalled))
+        if (!still_holds(resolver, memo, line, &recalled))
             return false;
     }
     *view = recalled;
@@ -137,7 +138,7 @@ void cp_memo_keep(const cp_memo *memo, const cp_contents *contents, const cp_vie
     /* Its own, since nothing fails for the lack of a memo. */
     cp_arena arena = {0};
     recorder record = {.arena = &arena};
-    cp_machine *machine = contents->survey->machine;
+    cp_machine *machine = contents->resolver->machine;
     cp_push(&arena, &record.lines, "");
     cp_push(&arena, &record.lines, memo->question);
     CP_EACH(const char, name, &machine->variables_read) {

@@ -13,10 +13,10 @@ typedef struct cp_view {
 /* ---- directory.c ---- */
 
 /* `dir` may be relative. */
-void cp_view_in_directory(cp_survey *survey, const char *dir, cp_view *view);
+void cp_view_in_directory(cp_resolver *resolver, const char *dir, cp_view *view);
 
 /* As cp_contents_gather(), but finding nothing is a fault. Fills in all of `view` but its path. */
-bool cp_view_gather(cp_contents *contents, cp_survey *survey, const cp_wishes *wishes,
+bool cp_view_gather(cp_contents *contents, cp_resolver *resolver, const cp_program_needs *needs,
                     cp_view *view);
 
 /* The absolute form of a path that the user gave. */
@@ -30,16 +30,16 @@ typedef struct cp_memo {
 } cp_memo;
 
 /* Comes before the search. */
-cp_memo cp_memo_for(cp_survey *survey, const char *cache, const cp_wishes *wishes);
+cp_memo cp_memo_for(cp_resolver *resolver, const char *cache, const cp_program_needs *needs);
 
 /* Whether an earlier search still stands. If so, its view is whole. */
-bool cp_memo_recall(cp_survey *survey, const cp_memo *memo, cp_view *view);
+bool cp_memo_recall(cp_resolver *resolver, const cp_memo *memo, cp_view *view);
 
 void cp_memo_keep(const cp_memo *memo, const cp_contents *contents, const cp_view *view);
 
 /* ---- cache.c ---- */
 
-/* `survey` has a configuration from outside views. `command` may be NULL. */
-void cp_view_in_cache(cp_survey *survey, const char *command, cp_view *view);
+/* `resolver` has a configuration from outside views. `command` may be NULL. */
+void cp_view_in_cache(cp_resolver *resolver, const char *command, cp_view *view);
 
 #endif

@@ -100,44 +100,45 @@ static bool has_own_wheels(cp_machine *machine, const char *program) {
     return false;
 }
 
-cp_config cp_config_for(const cp_config *config, const cp_wishes *wishes) {
-    cp_config wished = *config;
-    wished.preferred_cuda = wishes->major;
-    if (wishes->python) {
-        wished.python = wishes->python;
-        wished.hosted = false;
+cp_config cp_config_for(const cp_config *config, const cp_program_needs *needs) {
+    cp_config adjusted = *config;
+    adjusted.preferred_cuda = needs->major;
+    if (needs->python) {
+        adjusted.python = needs->python;
+        adjusted.hosted = false;
     }
-    return wished;
+    return adjusted;
 }
 
-cp_wishes cp_wishes_of(cp_survey *survey, const char *program) {
-    cp_wishes wishes = {0};
+cp_program_needs cp_needs_of_program(cp_resolver *resolver, const char *program) {
+    cp_program_needs needs = {0};
     if (!program)
-        return wishes;
-    CP_EACH(const char, soname, &cp_inspect(survey->machine, CUPATH_TOOL, program)->binary.needed) {
+        return needs;
+    CP_EACH(const char, soname,
+            &cp_inspect(resolver->machine, CUPATH_TOOL, program)->binary.needed) {
         if (cp_looks_like_nvidia(soname) && cp_is_library_file_name(soname))
-            cp_push(survey->arena, &wishes.sonames, soname);
+            cp_push(resolver->arena, &needs.sonames, soname);
     }
-    wishes.major = cp_major_needed_by(survey->machine, program);
-    wishes.python = has_own_wheels(survey->machine, program) ? program : NULL;
-    return wishes;
+    needs.major = cp_major_needed_by(resolver->machine, program);
+    needs.python = has_own_wheels(resolver->machine, program) ? program : NULL;
+    return needs;
 }
 
-cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_wishes *wishes) {
+cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_program_needs *needs) {
     /* The search has its own memory, so that a caller who asks often keeps only the answers. */
-    cp_config config = cp_config_for(outside, wishes);
-    cp_survey survey;
+    cp_config config = cp_config_for(outside, needs);
+    cp_resolver resolver;
     cp_contents contents;
     cp_map paths = {0};
-    cp_survey_begin(&survey, &config);
-    cp_contents_gather(&contents, &survey, wishes);
+    cp_resolver_begin(&resolver, &config);
+    cp_contents_gather(&contents, &resolver, needs);
     CP_EACH(const cp_entry, entry, &contents.tree.entries) {
         const char *name = cp_after(entry->name, cp_view_library_dir);
         if (name && entry->type == CP_ENTRY_LINK && !strchr(name + 1, '/'))
             cp_map_add(arena, &paths, cp_copy(arena, name + 1), cp_copy(arena, entry->text));
     }
-    if (survey.arena->fault)
-        cp_fail(arena, survey.arena->fault, cp_copy(arena, survey.arena->fault_message));
-    cp_survey_end(&survey, NULL);
+    if (resolver.arena->fault)
+        cp_fail(arena, resolver.arena->fault, cp_copy(arena, resolver.arena->fault_message));
+    cp_resolver_end(&resolver, NULL);
     return paths;
 }

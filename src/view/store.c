@@ -60,7 +60,7 @@ typedef struct walk {
     const char *root;
     cp_map made;
     bool removes;
-    const char *stranger;
+    const char *foreign;
 } walk;
 
 static cp_entry entry_on_disk(cp_arena *arena, const char *path) {
@@ -74,67 +74,67 @@ static cp_entry entry_on_disk(cp_arena *arena, const char *path) {
     return (cp_entry){.type = CP_ENTRY_FILE, .text = text ? text : ""};
 }
 
-static bool is_listed(const walk *tour, const char *name, const char *path, cp_entry entry) {
-    cp_arena *arena = tour->arena;
-    if (cp_map_get(&tour->made, cp_manifest_line(arena, entry.type, name, entry.text)))
+static bool is_listed(const walk *state, const char *name, const char *path, cp_entry entry) {
+    cp_arena *arena = state->arena;
+    if (cp_map_get(&state->made, cp_manifest_line(arena, entry.type, name, entry.text)))
         return true;
     const char *identity = cp_link_identity(arena, path);
     return identity &&
-           cp_map_get(&tour->made, cp_manifest_line(arena, CP_ENTRY_IDENTITY, name, identity));
+           cp_map_get(&state->made, cp_manifest_line(arena, CP_ENTRY_IDENTITY, name, identity));
 }
 
 /* `dir` is relative to the root, and empty or ends in a slash. Links are never followed. */
-static void visit(walk *tour, const char *dir) {
-    cp_arena *arena = tour->arena;
+static void visit(walk *state, const char *dir) {
+    cp_arena *arena = state->arena;
     cp_vector names = {0};
-    cp_os_list(arena, cp_concat(arena, tour->root, "/", dir), &names);
+    cp_os_list(arena, cp_concat(arena, state->root, "/", dir), &names);
     CP_EACH(const char, base, &names) {
         const char *name = cp_concat(arena, dir, base, ""),
-                   *path = cp_join(arena, tour->root, name);
+                   *path = cp_join(arena, state->root, name);
         if (cp_equal(name, cp_manifest_name))
             continue;
         cp_entry entry = entry_on_disk(arena, path);
-        if (!is_listed(tour, name, path, entry)) {
+        if (!is_listed(state, name, path, entry)) {
             /* On Windows the tree shares its top with whatever the user keeps there. */
             if (*dir || !CP_IS_WINDOWS)
-                tour->stranger = name;
+                state->foreign = name;
             continue;
         }
         if (entry.type == CP_ENTRY_DIR)
-            visit(tour, cp_concat(arena, name, "/", ""));
-        if (tour->removes && !arena->fault && !cp_os_remove(path) && !tour->stranger)
-            tour->stranger = name;
+            visit(state, cp_concat(arena, name, "/", ""));
+        if (state->removes && !arena->fault && !cp_os_remove(path) && !state->foreign)
+            state->foreign = name;
     }
 }
 
-static const char *tour_of(cp_arena *arena, const char *dir, bool removes) {
-    walk tour = {.arena = arena, .root = dir, .removes = removes};
-    if (!cp_manifest_read(arena, dir, &tour.made))
+static const char *walk_tree(cp_arena *arena, const char *dir, bool removes) {
+    walk state = {.arena = arena, .root = dir, .removes = removes};
+    if (!cp_manifest_read(arena, dir, &state.made))
         return cp_manifest_name;
-    visit(&tour, "");
-    return tour.stranger;
+    visit(&state, "");
+    return state.foreign;
 }
 
-const char *cp_tree_stranger(cp_arena *arena, const char *dir) {
-    return tour_of(arena, dir, false);
+const char *cp_foreign_entry(cp_arena *arena, const char *dir) {
+    return walk_tree(arena, dir, false);
 }
 
 void cp_tree_remove(cp_arena *arena, const char *dir) {
-    if (!cp_os_read_link(arena, dir) && !tour_of(arena, dir, true) && !arena->fault &&
+    if (!cp_os_read_link(arena, dir) && !walk_tree(arena, dir, true) && !arena->fault &&
         cp_os_remove(cp_join(arena, dir, cp_manifest_name)))
         cp_os_remove(dir);
 }
 
 void cp_check_old_tree(cp_arena *arena, const char *dir, const char *old_tree) {
-    const char *stranger = cp_tree_stranger(arena, old_tree);
-    if (stranger && cp_equal(stranger, cp_manifest_name))
+    const char *foreign = cp_foreign_entry(arena, old_tree);
+    if (foreign && cp_equal(foreign, cp_manifest_name))
         cp_fail(
             arena, CUPATH_IO_ERROR,
             cp_phrase(arena, "%s was made by a newer cupath; use that, or another directory", dir));
-    else if (stranger)
+    else if (foreign)
         cp_fail(arena, CUPATH_IO_ERROR,
                 cp_phrase(arena,
                           "the view stays as it is, because cupath did not make %s and a new "
                           "view would lose it; move it elsewhere",
-                          cp_join(arena, strchr(stranger, '/') ? dir : old_tree, stranger)));
+                          cp_join(arena, strchr(foreign, '/') ? dir : old_tree, foreign)));
 }

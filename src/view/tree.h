@@ -70,7 +70,7 @@ void cp_tree_write(const cp_tree *tree, const char *dir);
 void cp_fail_taken(cp_arena *arena, const char *path);
 
 /* The name of an entry in `dir` that its manifest does not list, or NULL. */
-const char *cp_tree_stranger(cp_arena *arena, const char *dir);
+const char *cp_foreign_entry(cp_arena *arena, const char *dir);
 
 /* Faults, naming the view at `dir`, if replacing `old_tree` would lose something. */
 void cp_check_old_tree(cp_arena *arena, const char *dir, const char *old_tree);

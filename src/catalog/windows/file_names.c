@@ -37,7 +37,7 @@ cp_version cp_file_name_version(const char *file_name) {
     while (number && !cp_is_digit(number[1]))
         number = strchr(number + 1, '_');
     cp_version version = cp_version_parse(number ? number + 1 : NULL);
-    int packed = version.part[0];
+    int packed = version.number[0];
     if (version.count != 1 || packed < FIRST_PACKED)
         return version;
     /* 92 is 9.2, 129 is 12.9 and 1310 is 13.10. */
@@ -73,6 +73,6 @@ const char *cp_library_stem(cp_arena *arena, const char *file_name) {
 const char *cp_part_file_name(cp_arena *arena, const char *prefix, cp_version version,
                               bool is_whole) {
     for (int index = 0; index < version.count; index++)
-        prefix = cp_format(arena, "%s%d", prefix, version.part[index]);
+        prefix = cp_format(arena, "%s%d", prefix, version.number[index]);
     return cp_concat(arena, prefix, is_whole ? "" : "*", ".dll");
 }

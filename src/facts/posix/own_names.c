@@ -18,14 +18,14 @@ static const char *driver_version(cp_machine *machine, const char *target) {
         OLDEST_BRANCH = 100
     }; /* Jetson and WSL call theirs libcuda.so.1.1. */
     const char *name = cp_basename(target), *numbers = numbers_in(name);
-    if (cp_version_parse(numbers).part[0] >= OLDEST_BRANCH)
+    if (cp_version_parse(numbers).number[0] >= OLDEST_BRANCH)
         return numbers;
     /* Copying an installation can turn the link into a second file beside the first. */
     const char *dir = cp_parent(machine->arena, target), *found = NULL;
     const char *stem = cp_copy_n(machine->arena, name, strcspn(name, ".") + 1);
     CP_EACH(const char, sibling, cp_disk_list(machine, dir)) {
         if (cp_after(sibling, stem) &&
-            cp_version_parse(numbers_in(sibling)).part[0] >= OLDEST_BRANCH &&
+            cp_version_parse(numbers_in(sibling)).number[0] >= OLDEST_BRANCH &&
             cp_disk_info(machine, cp_join(machine->arena, dir, sibling)).size ==
                 cp_disk_info(machine, target).size) {
             if (found)
@@ -49,6 +49,6 @@ const char *cp_named_version(cp_machine *machine, const cp_candidate *candidate)
         return NULL;
     /* libnvvm.so.4.0.0 only repeats a soname that is no version; libcupti.so.2025.2.1 is a date. */
     cp_version soname = cp_file_name_version(cp_soname_of(machine, candidate));
-    bool extends_soname = !soname.count || soname.part[0] == named.part[0];
+    bool extends_soname = !soname.count || soname.number[0] == named.number[0];
     return extends_soname != ((flags & CP_SONAME_IS_NOT_VERSION) != 0) ? numbers : NULL;
 }

@@ -23,8 +23,8 @@ static cp_pe_version resource_of(cp_machine *machine, const cp_candidate *candid
 
 /* The last five digits: 32.0.15.6094 is driver 560.94. */
 static const char *driver_version(cp_arena *arena, cp_version file) {
-    int digits = file.part[2] % 10 * 10000 + file.part[3];
-    bool is_of_that_form = file.part[2] >= 11 && file.part[2] <= 19 && file.part[3] < 10000;
+    int digits = file.number[2] % 10 * 10000 + file.number[3];
+    bool is_of_that_form = file.number[2] >= 11 && file.number[2] <= 19 && file.number[3] < 10000;
     return is_of_that_form ? cp_format(arena, "%d.%02d", digits / 100, digits % 100) : NULL;
 }
 
@@ -44,9 +44,9 @@ const char *cp_named_version(cp_machine *machine, const cp_candidate *candidate)
     cp_version named = cp_file_name_version(cp_soname_of(machine, candidate));
     bool names_major = named.count && !(flags & CP_SONAME_IS_NOT_VERSION);
     if (stated.count >= 3 &&
-        (names_major ? stated.part[0] == named.part[0] : is_release && stated.part[0] >= 10))
+        (names_major ? stated.number[0] == named.number[0] : is_release && stated.number[0] >= 10))
         return cp_version_text(machine->arena, stated);
     bool is_own_number = names_major && !(flags & CP_TOOLKIT) && resource.file.count &&
-                         resource.file.part[0] == named.part[0];
+                         resource.file.number[0] == named.number[0];
     return is_own_number ? cp_version_text(machine->arena, resource.file) : NULL;
 }

@@ -9,31 +9,31 @@ static const char *linker_name(cp_arena *arena, const cp_component *driver) {
     return cp_copy_n(arena, driver->file, strlen(driver->file) - strlen(".1"));
 }
 
-static const char *stub_near(cp_survey *survey, const cp_candidate *file, const char *name) {
-    cp_arena *arena = survey->arena;
+static const char *stub_near(cp_resolver *resolver, const cp_candidate *file, const char *name) {
+    cp_arena *arena = resolver->arena;
     const char *dir =
-        file ? cp_parent(arena, cp_disk_link_target(survey->machine, file->path)) : NULL;
+        file ? cp_parent(arena, cp_disk_link_target(resolver->machine, file->path)) : NULL;
     const char *path = dir ? cp_concat(arena, dir, "/stubs/", name) : NULL;
-    cp_flaw flaw = path ? cp_inspect(survey->machine, CUPATH_LIB, path)->flaw : CP_FLAW_MISSING;
+    cp_flaw flaw = path ? cp_inspect(resolver->machine, CUPATH_LIB, path)->flaw : CP_FLAW_MISSING;
     return !flaw || flaw == CP_FLAW_STUB ? path : NULL;
 }
 
 static const char *stub_for(cp_contents *contents, const char *name) {
-    cp_survey *survey = contents->survey;
+    cp_resolver *resolver = contents->resolver;
     cp_candidate *runtime = cp_chosen(contents, CUPATH_LIB, "cudart");
     const char *stub =
-        stub_near(survey, cp_chosen(contents, CUPATH_STATIC_LIB, "cudart_static"), name);
-    stub = stub ? stub : stub_near(survey, runtime, name);
-    CP_EACH_CANDIDATE(survey, other,
-                      runtime && !stub ? cp_search_for(survey, runtime->component) : NULL) {
-        if (!stub && cp_majors_agree(survey->machine, runtime, other))
-            stub = stub_near(survey, other, name);
+        stub_near(resolver, cp_chosen(contents, CUPATH_STATIC_LIB, "cudart_static"), name);
+    stub = stub ? stub : stub_near(resolver, runtime, name);
+    CP_EACH_CANDIDATE(resolver, other,
+                      runtime && !stub ? cp_search_for(resolver, runtime->component) : NULL) {
+        if (!stub && cp_majors_agree(resolver->machine, runtime, other))
+            stub = stub_near(resolver, other, name);
     }
     return stub;
 }
 
 void cp_add_link_stubs(cp_contents *contents) {
-    cp_arena *arena = contents->survey->arena;
+    cp_arena *arena = contents->resolver->arena;
     CP_EACH_WORD(arena, driver, drivers) {
         const char *name = linker_name(arena, cp_component_named(CUPATH_LIB, driver));
         const char *path = stub_for(contents, name);
@@ -45,24 +45,24 @@ void cp_add_link_stubs(cp_contents *contents) {
 }
 
 /* Whether the loader, asked for this file name, would take another file than `driver`, or none. */
-static bool is_passed_over(cp_survey *survey, const cp_candidate *driver, const char *name) {
-    const cp_inspection *pick = cp_loader_gives(survey->machine, name);
+static bool is_passed_over(cp_resolver *resolver, const cp_candidate *driver, const char *name) {
+    const cp_inspection *pick = cp_loader_gives(resolver->machine, name);
     if (pick)
-        return !cp_disk_is_same(survey->machine, pick->path, driver->file);
+        return !cp_disk_is_same(resolver->machine, pick->path, driver->file);
     /* Nothing needs the linker's name at run time; it only must not lead astray. */
     return cp_equal(name, driver->component->file);
 }
 
 void cp_mend_driver(cp_contents *contents) {
-    cp_survey *survey = contents->survey;
-    CP_EACH_WORD(survey->arena, name, drivers) {
+    cp_resolver *resolver = contents->resolver;
+    CP_EACH_WORD(resolver->arena, name, drivers) {
         const cp_candidate *driver = cp_chosen(contents, CUPATH_LIB, name);
         if (!driver)
             continue;
-        const char *bare = linker_name(survey->arena, driver->component);
-        if (is_passed_over(survey, driver, bare))
+        const char *bare = linker_name(resolver->arena, driver->component);
+        if (is_passed_over(resolver, driver, bare))
             cp_tree_link(&contents->tree, cp_view_library_dir, bare, driver->path);
-        if (is_passed_over(survey, driver, driver->component->file)) {
+        if (is_passed_over(resolver, driver, driver->component->file)) {
             cp_tree_link(&contents->tree, cp_view_library_dir, driver->component->file,
                          driver->path);
             cp_add_companions(contents, driver);

@@ -3,24 +3,24 @@
 #include "view/contents.h"
 
 static void add_import_library(cp_contents *contents, const char *name, cp_candidate *sibling) {
-    cp_survey *survey = contents->survey;
-    cp_arena *arena = survey->arena;
-    const char *root = sibling ? cp_root_of(survey->machine, sibling) : NULL;
+    cp_resolver *resolver = contents->resolver;
+    cp_arena *arena = resolver->arena;
+    const char *root = sibling ? cp_root_of(resolver->machine, sibling) : NULL;
     if (!root)
         return;
     const char *file = cp_concat(arena, name, ".lib", "");
-    int major = cp_major_of(survey->machine, sibling);
+    int major = cp_major_of(resolver->machine, sibling);
     cp_vector dirs = {0};
     CP_EACH_WORD(
         arena, pattern,
-        cp_for_processor(survey->machine, cp_layout_dirs(CP_LAYOUT_PRODUCT, CUPATH_STATIC_LIB))) {
-        cp_disk_glob(survey->machine, root, pattern, &dirs);
+        cp_for_processor(resolver->machine, cp_layout_dirs(CP_LAYOUT_PRODUCT, CUPATH_STATIC_LIB))) {
+        cp_disk_glob(resolver->machine, root, pattern, &dirs);
     }
     CP_EACH(const char, dir, &dirs) {
         /* cuDNN has one in lib/X.Y for each CUDA release. */
-        int named = cp_version_parse(cp_after(dir + strlen(root), "/lib/")).part[0];
+        int named = cp_version_parse(cp_after(dir + strlen(root), "/lib/")).number[0];
         const char *path = cp_join(arena, dir, file);
-        if ((!named || !major || named == major) && cp_disk_has_entry(survey->machine, path))
+        if ((!named || !major || named == major) && cp_disk_has_entry(resolver->machine, path))
             cp_tree_link(&contents->tree, CP_VIEW_ARCHIVE_DIR, file, path);
     }
 }
@@ -29,7 +29,7 @@ void cp_add_link_stubs(cp_contents *contents) {
     cp_candidate *runtime = cp_chosen(contents, CUPATH_STATIC_LIB, "cudart_static");
     runtime = runtime ? runtime : cp_chosen(contents, CUPATH_LIB, "cudart");
     /* nvcc links the runtime of its own release, which its static library shows. */
-    CP_EACH_WORD(contents->survey->arena, name, "cudart cuda nvml") {
+    CP_EACH_WORD(contents->resolver->arena, name, "cudart cuda nvml") {
         add_import_library(contents, name, runtime);
     }
     add_import_library(contents, "nvml", cp_chosen(contents, CUPATH_HEADER, "nvml"));
@@ -42,7 +42,7 @@ void cp_add_link_stubs(cp_contents *contents) {
 
 /* Old drivers kept NVML in Program Files. */
 void cp_mend_driver(cp_contents *contents) {
-    CP_EACH_WORD(contents->survey->arena, name, "cuda nvml") {
+    CP_EACH_WORD(contents->resolver->arena, name, "cuda nvml") {
         const cp_candidate *driver = cp_chosen(contents, CUPATH_LIB, name);
         if (driver && driver->source != CUPATH_SOURCE_SYSTEM &&
             driver->source != CUPATH_SOURCE_LOADED)

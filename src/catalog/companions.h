@@ -1,7 +1,7 @@
 /* The files that go with a component and have no name of their own in the catalog. Installations
  * keep many products in one directory, and a view must take each file from its own product's. */
-#ifndef CP_BELONGINGS_H
-#define CP_BELONGINGS_H
+#ifndef CP_COMPANIONS_H
+#define CP_COMPANIONS_H
 
 #include "catalog/catalog.h"
 

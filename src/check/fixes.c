@@ -9,7 +9,7 @@
 
 /* A program tells run its major by itself. For a library, the user must. */
 static int major_to_ask_for(const cp_subject *subject) {
-    int asked = subject->check->survey->config->cuda;
+    int asked = subject->check->resolver->config->cuda;
     return asked || cp_is_program(subject->file) ? asked : subject->major;
 }
 
@@ -17,23 +17,23 @@ static int major_to_ask_for(const cp_subject *subject) {
  * same share a view. */
 static const cp_loader *loader_under_run(const cp_subject *subject) {
     cp_check *check = subject->check;
-    cp_arena *arena = check->survey->arena;
-    cp_wishes wishes =
-        cp_wishes_of(check->survey, cp_is_program(subject->file) ? subject->file->path : NULL);
+    cp_arena *arena = check->resolver->arena;
+    cp_program_needs needs = cp_needs_of_program(
+        check->resolver, cp_is_program(subject->file) ? subject->file->path : NULL);
     const char *key =
-        cp_format(arena, "%d %d %s %s", major_to_ask_for(subject), wishes.major,
-                  cp_join_all(arena, &wishes.sonames, " "), wishes.python ? wishes.python : "");
+        cp_format(arena, "%d %d %s %s", major_to_ask_for(subject), needs.major,
+                  cp_join_all(arena, &needs.sonames, " "), needs.python ? needs.python : "");
     cp_loader *loader = cp_map_get(&check->run_loaders, key);
     if (loader)
         return loader;
-    cp_config config = cp_config_outside_views(arena, check->survey->config);
+    cp_config config = cp_config_outside_views(arena, check->resolver->config);
     config.cuda = major_to_ask_for(subject);
     config.cuda_origin = "--cuda";
     /* What this process has loaded means nothing to the one that would be started. */
     config.sources &= ~(1U << CUPATH_SOURCE_LOADED);
-    cp_map libraries = cp_view_libraries(arena, &config, &wishes);
+    cp_map libraries = cp_view_libraries(arena, &config, &needs);
     const char *library_path = cp_config_variable(&config, CP_LIBRARY_PATH);
-    loader = CP_MAKE(arena, cp_loader, .machine = check->survey->machine,
+    loader = CP_MAKE(arena, cp_loader, .machine = check->resolver->machine,
                      .working_dir = check->loader.working_dir,
                      .in_front = cp_duplicate(arena, &libraries, sizeof libraries),
                      .library_path = library_path ? library_path : "");
@@ -41,45 +41,45 @@ static const cp_loader *loader_under_run(const cp_subject *subject) {
     return loader;
 }
 
-static cp_map fatal_by_name(cp_arena *arena, const cp_vector *troubles) {
+static cp_map fatal_by_name(cp_arena *arena, const cp_vector *problems) {
     cp_map names = {0};
-    CP_EACH(const cp_trouble, trouble, troubles) {
-        if (cp_is_fatal(trouble))
-            cp_map_add(arena, &names, trouble->binding->name, trouble);
+    CP_EACH(const cp_problem, problem, problems) {
+        if (cp_is_fatal(problem))
+            cp_map_add(arena, &names, problem->binding->name, problem);
     }
     return names;
 }
 
 void cp_try_run(cp_subject *subject) {
-    cp_arena *arena = subject->check->survey->arena;
+    cp_arena *arena = subject->check->resolver->arena;
     const cp_loader *loader = subject->has_tried_run ? NULL : loader_under_run(subject);
     if (!loader)
         return;
     cp_link_map map;
-    cp_vector troubles = {0};
-    cp_find_troubles(subject, loader, &map, &troubles);
-    cp_map before = fatal_by_name(arena, &subject->troubles),
-           after = fatal_by_name(arena, &troubles);
-    const cp_trouble *next = NULL;
-    CP_EACH(const cp_trouble, trouble, &troubles) {
-        if (!next && cp_is_fatal(trouble) && !cp_map_get(&before, trouble->binding->name))
-            next = trouble;
+    cp_vector problems = {0};
+    cp_find_problems(subject, loader, &map, &problems);
+    cp_map before = fatal_by_name(arena, &subject->problems),
+           after = fatal_by_name(arena, &problems);
+    const cp_problem *next = NULL;
+    CP_EACH(const cp_problem, problem, &problems) {
+        if (!next && cp_is_fatal(problem) && !cp_map_get(&before, problem->binding->name))
+            next = problem;
     }
-    CP_EACH(cp_trouble, trouble, &subject->troubles) {
-        const char *name = trouble->binding->name;
-        if (!cp_is_fatal(trouble) || cp_map_get(&after, name))
+    CP_EACH(cp_problem, problem, &subject->problems) {
+        const char *name = problem->binding->name;
+        if (!cp_is_fatal(problem) || cp_map_get(&after, name))
             continue;
         const cp_object *provider = cp_map_get(&map.by_name, name);
-        trouble->mended_by = provider ? provider->file->path : "other copies, which do not need it";
-        trouble->next = next;
+        problem->mended_by = provider ? provider->file->path : "other copies, which do not need it";
+        problem->next = next;
     }
     subject->has_tried_run = true;
 }
 
 /* Those that this check was given, in whatever way. */
 static const char *options_for(const cp_subject *subject) {
-    const cp_config *config = subject->check->survey->config;
-    cp_arena *arena = subject->check->survey->arena;
+    const cp_config *config = subject->check->resolver->config;
+    cp_arena *arena = subject->check->resolver->arena;
     int major = major_to_ask_for(subject);
     const char *options = major ? cp_format(arena, " --cuda %d", major) : "";
     cp_vector sources = {0};
@@ -94,7 +94,7 @@ static const char *options_for(const cp_subject *subject) {
 }
 
 static const char *run_command(const cp_subject *subject) {
-    cp_arena *arena = subject->check->survey->arena;
+    cp_arena *arena = subject->check->resolver->arena;
     const char *program = cp_is_program(subject->file) ? subject->file->path : NULL;
     if (!program && subject->client)
         program =
@@ -107,30 +107,31 @@ static const char *run_command(const cp_subject *subject) {
                          options_for(subject));
 }
 
-const char *cp_remedy_for(const cp_subject *subject, const cp_trouble *trouble) {
-    cp_survey *survey = subject->check->survey;
-    if (trouble->mended_by)
-        return trouble->next ? NULL : run_command(subject);
-    const cp_object *provider = trouble->binding->provider;
-    const cp_component *library = cp_library_of_file(trouble->binding->name);
-    if (!library || library->product->flags & CP_DRIVER || trouble->kind == CP_TROUBLE_STUB)
+const char *cp_fix_for_problem(const cp_subject *subject, const cp_problem *problem) {
+    cp_resolver *resolver = subject->check->resolver;
+    if (problem->mended_by)
+        return problem->next ? NULL : run_command(subject);
+    const cp_object *provider = problem->binding->provider;
+    const cp_component *library = cp_library_of_file(problem->binding->name);
+    if (!library || library->product->flags & CP_DRIVER || problem->kind == CP_PROBLEM_STUB)
         return NULL;
-    const cp_candidate *taken =
-        provider
-            ? cp_candidate_new(survey->machine, library, provider->file->path, CUPATH_SOURCE_SYSTEM)
-            : NULL;
-    if (trouble->kind == CP_TROUBLE_REFUSED)
-        return taken ? cp_fix_reinstall(survey->machine, taken) : NULL;
-    int major = subject->major ? subject->major : cp_major_to_install(survey);
+    const cp_candidate *taken = provider
+                                    ? cp_candidate_new(resolver->machine, library,
+                                                       provider->file->path, CUPATH_SOURCE_SYSTEM)
+                                    : NULL;
+    if (problem->kind == CP_PROBLEM_REFUSED)
+        return taken ? cp_fix_reinstall(resolver->machine, taken) : NULL;
+    int major = subject->major ? subject->major : cp_major_to_install(resolver);
     /* The newest cuDNN is no use to a file that asks for libcudnn.so.8. */
-    cp_version asked = cp_file_name_version(trouble->binding->name);
+    cp_version asked = cp_file_name_version(problem->binding->name);
     if (!taken && asked.count &&
         !(library->product->flags & (CP_TOOLKIT | CP_SONAME_IS_NOT_VERSION))) {
-        const char *wheel = cp_wheel_to_install(survey->arena, library, major);
-        return wheel ? cp_fix_pip(survey->machine, NULL, "install",
-                                  cp_shell_word(survey->arena, cp_format(survey->arena, "%s==%d.*",
-                                                                         wheel, asked.part[0])))
+        const char *wheel = cp_wheel_to_install(resolver->arena, library, major);
+        return wheel ? cp_fix_pip(
+                           resolver->machine, NULL, "install",
+                           cp_shell_word(resolver->arena, cp_format(resolver->arena, "%s==%d.*",
+                                                                    wheel, asked.number[0])))
                      : NULL;
     }
-    return cp_fix_install(survey->machine, library, cp_any_release_of(major), taken);
+    return cp_fix_install(resolver->machine, library, cp_any_release_of(major), taken);
 }

@@ -2,8 +2,8 @@
  *
  * Every fact is worked out on first use and depends only on the machine, never on which question
  * came first. */
-#ifndef CP_SURVEY_H
-#define CP_SURVEY_H
+#ifndef CP_RESOLVER_H
+#define CP_RESOLVER_H
 
 #include "facts/facts.h"
 #include "sources/places.h"
@@ -11,7 +11,7 @@
 /* How a usable candidate falls short, mildest first. A worse one outweighs all milder ones. */
 typedef enum cp_misfit_kind {
     CP_MISFIT_APART,      /* Not from its library's installation, which has its own copy. */
-    CP_MISFIT_NO_PARTNER, /* No copy of some related part could fit it. */
+    CP_MISFIT_NO_PARTNER, /* No copy of some related component could fit it. */
     CP_MISFIT_RELATION,   /* It breaks a cp_relation with `other`, the chosen anchor. */
     CP_MISFIT_INCOMPLETE, /* A part of it is missing or broken. */
     CP_MISFIT_DRIVER,     /* Not the driver that works here. */
@@ -42,11 +42,11 @@ typedef struct cp_search {
 
 /* What decided the CUDA major. */
 typedef struct cp_evidence {
-    int major;             /* 0 if nothing did. */
-    cp_candidate *witness; /* A toolkit component of that major; NULL for an explicit request. */
-    const char *client;    /* The Python package that picked among several majors, or NULL. */
-    bool had_rivals;       /* The witness's source holds other majors that can run. */
-    int passed_over;       /* A major that came first or is newer but cannot run here, or 0. */
+    int major;            /* 0 if nothing did. */
+    cp_candidate *sample; /* A toolkit component of that major; NULL for an explicit request. */
+    const char *client;   /* The Python package that picked among several majors, or NULL. */
+    bool had_rivals;      /* The sample's source holds other majors that can run. */
+    int passed_over;      /* A major that came first or is newer but cannot run here, or 0. */
 } cp_evidence;
 
 /* Of dependencies, which are followed by recursion. */
@@ -55,7 +55,7 @@ enum {
 };
 
 /* It points into itself, so it must not be copied. Only resolve/ changes it. */
-typedef struct cp_survey {
+typedef struct cp_resolver {
     cp_arena *arena;
     cp_machine *machine;
     const cp_config *config;
@@ -67,38 +67,38 @@ typedef struct cp_survey {
 
     cp_arena own_arena;
     cp_machine own_machine;
-} cp_survey;
+} cp_resolver;
 
-void cp_survey_begin(cp_survey *survey, const cp_config *config);
+void cp_resolver_begin(cp_resolver *resolver, const cp_config *config);
 
 /* Frees it all, and returns its fault with a message for the caller of a public function. */
-cupath_status cp_survey_end(cp_survey *survey, char **error);
+cupath_status cp_resolver_end(cp_resolver *resolver, char **error);
 
-/* A new survey whose memory and faults are those of `outer`. NULL only after a fault. */
-cp_survey *cp_survey_within(cp_survey *outer, const cp_config *config);
-/* Ends such a survey. What it allocated stays. */
-void cp_survey_leave(cp_survey *inner);
+/* A new resolver whose memory and faults are those of `outer`. NULL only after a fault. */
+cp_resolver *cp_resolver_within(cp_resolver *outer, const cp_config *config);
+/* Ends such a resolver. What it allocated stays. */
+void cp_resolver_leave(cp_resolver *inner);
 
-/* The survey's one search for every copy of a component. NULL only after a fault, and every
+/* The resolver's one search for every copy of a component. NULL only after a fault, and every
  * function that takes a search accepts that. */
-cp_search *cp_search_for(cp_survey *survey, const cp_component *component);
+cp_search *cp_search_for(cp_resolver *resolver, const cp_component *component);
 
 /* The same in every source: --sources limits answers, not what the machine is. */
-cp_search *cp_search_everywhere(cp_survey *survey, const cp_component *component);
+cp_search *cp_search_everywhere(cp_resolver *resolver, const cp_component *component);
 /* A search for what a user typed. Records a fault and returns NULL if that makes no sense. */
-cp_search *cp_search_for_request(cp_survey *survey, cupath_kind kind, const char *name,
+cp_search *cp_search_for_request(cp_resolver *resolver, cupath_kind kind, const char *name,
                                  const char *arch);
 
 /* Candidate number `index` in search order, or NULL past the last. */
-cp_candidate *cp_candidate_at(cp_survey *survey, cp_search *search, size_t index);
+cp_candidate *cp_candidate_at(cp_resolver *resolver, cp_search *search, size_t index);
 
 /* The same, but NULL once the loaded libraries and the override are past. */
-cp_candidate *cp_pinned_at(cp_survey *survey, cp_search *search, size_t index);
+cp_candidate *cp_pinned_at(cp_resolver *resolver, cp_search *search, size_t index);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared. */
-#define CP_EACH_CANDIDATE(survey, item, search)                                                    \
+#define CP_EACH_CANDIDATE(resolver, item, search)                                                  \
     for (size_t item##_index = 0, item##_once = 1; item##_once; item##_once = 0)                   \
-        for (cp_candidate * item; (item = cp_candidate_at((survey), (search), item##_index));      \
+        for (cp_candidate * item; (item = cp_candidate_at((resolver), (search), item##_index));    \
              item##_index++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -1,4 +1,4 @@
-#include "catalog/belongings.h"
+#include "catalog/companions.h"
 
 #include "base/text.h"
 

@@ -1,0 +1,67 @@
+#include "doctor/doctor.h"
+
+cp_search *cp_doctor_search(cp_doctor *doctor, cupath_kind kind, const char *name) {
+    /* Only after a fault. Nothing writes to a search that has made its choice of none. */
+    static const cp_search nothing = {.component = cp_components, .has_choice = true};
+    cp_search *search = kind == CUPATH_LIB && cp_equal(name, "cuda")
+                            ? cp_driver_search(doctor->resolver)
+                            : cp_search_for(doctor->resolver, cp_component_named(kind, name));
+    return search ? search : (cp_search *)&nothing;
+}
+
+static void judge_components(cp_doctor *doctor) {
+    for (size_t index = 0; index < cp_component_count && !doctor->arena->fault; index++) {
+        const cp_component *component = &cp_components[index];
+        cp_search *search = cp_doctor_search(doctor, component->kind, component->name);
+        cp_judge_all(doctor->resolver, search);
+        cp_push(doctor->arena, &doctor->searches, search);
+    }
+}
+
+void cp_run_rules(cp_doctor *doctor, cp_resolver *resolver, cupath_report *report) {
+    /* Wheels come before files, which use their repairs. */
+    static void (*const rules[])(cp_doctor *) = {
+        cp_check_variable_names, cp_check_variable_values, cp_check_driver, cp_check_wheels,
+        cp_check_files,          cp_check_majors,          cp_check_fit,    cp_check_parts,
+        cp_check_compilers,
+    };
+    *doctor = (cp_doctor){.resolver = resolver,
+                          .arena = resolver->arena,
+                          .machine = resolver->machine,
+                          .report = report};
+    doctor->major = cp_evidence_of(resolver)->major;
+    judge_components(doctor);
+    for (size_t index = 0; index < CP_COUNT(rules) && !doctor->arena->fault; index++)
+        rules[index](doctor);
+}
+
+cupath_finding *cp_flag(cupath_report *report, const cp_flagged *finding) {
+    cupath_finding *added = cp_report_add(report, &cp_doctor_codes[finding->code],
+                                          finding->severity, "%s", finding->message);
+    for (size_t index = 0; index < CP_COUNT(finding->paths); index++)
+        cp_finding_add_path(added, finding->paths[index]);
+    cp_finding_set_fix(added, finding->fix);
+    return added;
+}
+
+cp_candidate *cp_member_of_set(cp_doctor *doctor, cupath_kind kind, const char *name) {
+    cp_candidate *choice = cp_doctor_search(doctor, kind, name)->choice;
+    int major = choice ? cp_major_of(doctor->machine, choice) : 0;
+    return major && doctor->major && major != doctor->major ? NULL : choice;
+}
+
+bool cp_is_loaders_pick(cp_doctor *doctor, const cp_candidate *library) {
+    const cp_inspection *pick = library->component->kind == CUPATH_LIB
+                                    ? cp_loader_gives(doctor->machine, cp_basename(library->path))
+                                    : NULL;
+    return pick && cp_disk_is_same(doctor->machine, pick->path, library->path);
+}
+
+bool cp_is_packaged(const cp_candidate *candidate) {
+    return candidate->source == CUPATH_SOURCE_WHEEL || candidate->source == CUPATH_SOURCE_CONDA;
+}
+
+const char *cp_named_with_path(cp_doctor *doctor, cp_candidate *candidate) {
+    return cp_format(doctor->arena, "%s (%s)", cp_label_of(doctor->machine, candidate),
+                     candidate->path);
+}
