@@ -12,10 +12,10 @@ if(WIN32)
 else()
   set(os posix)
 endif()
-file(GLOB sources CONFIGURE_DEPENDS *.c commands/*.c ${os}/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c commands/*.c ${os}/*.c ../records/*.c)
 add_library(cupath_commands OBJECT ${sources})
 target_include_directories(cupath_commands
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR} ../records ../src)
 target_compile_definitions(cupath_commands PRIVATE _GNU_SOURCE _CRT_SECURE_NO_WARNINGS)
 target_link_libraries(cupath_commands PUBLIC cupath::static)
 

@@ -1,4 +1,5 @@
 /* The command line, in getopt_long's syntax. That function itself is missing from MSVC. */
+#include "base/nearest.h"
 #include "command.h"
 #include "terminal.h"
 #include "text.h"
@@ -8,18 +9,18 @@
 
 /* The option whose name is the first `length` bytes of `word`. Offers the others to `nearest`. */
 static const cli_option *option_in(const cli_option *options, const char *word, size_t length,
-                                   cli_nearest *nearest) {
+                                   cp_nearest *nearest) {
     for (; options && options->name; options++) {
         if (strncmp(options->name, word, length) == 0 && options->name[length] == '\0')
             return options;
         if (nearest)
-            cli_nearest_offer(nearest, options->name);
+            cp_nearest_offer(nearest, options->name);
     }
     return NULL;
 }
 
 /* Options may come before the command's name, so those of every command count here. */
-static const cli_option *any_option(const char *word, size_t length, cli_nearest *nearest) {
+static const cli_option *any_option(const char *word, size_t length, cp_nearest *nearest) {
     const cli_option *option = option_in(cli_common_options, word, length, nearest);
     for (size_t i = 0; !option && cli_commands[i]; i++)
         option = option_in(cli_commands[i]->options, word, length, nearest);
@@ -45,9 +46,11 @@ static int take_option(cli_call *call, char **words) {
     size_t length = strcspn(word, "=");
     const cli_option *option = cli_option_named(word, length);
     if (!option) {
-        cli_nearest nearest = {.word = word, .length = length};
+        char *name = cli_format("%.*s", (int)length, word);
+        cp_nearest nearest = {.word = name, .most_edits = 2};
         any_option(word, length, &nearest);
         cli_usage_error("unknown option", word, nearest.best);
+        free(name);
         return 0;
     }
     bool attached = word[length] == '=';
@@ -70,10 +73,10 @@ static bool take_command(cli_call *call, const char *word) {
     call->command = cli_command_named(word);
     if (call->command)
         return true;
-    cli_nearest nearest = {.word = word, .length = strlen(word)};
+    cp_nearest nearest = {.word = word, .most_edits = 2};
     for (size_t i = 0; cli_commands[i]; i++)
-        cli_nearest_offer(&nearest, cli_commands[i]->name);
-    cli_nearest_offer(&nearest, "--version");
+        cp_nearest_offer(&nearest, cli_commands[i]->name);
+    cp_nearest_offer(&nearest, "--version");
     cli_usage_error("unknown command", word, nearest.best);
     return false;
 }

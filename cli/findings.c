@@ -8,27 +8,6 @@ enum {
     INDENT = 2
 };
 
-void cli_findings_member(cli_json *json, const cupath_report *report) {
-    const cupath_finding *finding;
-    cli_json_array(json, "findings");
-    for (size_t i = 0; (finding = cupath_report_finding(report, i)); i++) {
-        cli_json_object(json, NULL);
-        cli_json_string(json, "code", cupath_finding_code(finding));
-        cli_json_string(json, "severity", cupath_severity_name(cupath_finding_severity(finding)));
-        cli_json_string(json, "message", cupath_finding_message(finding));
-        cli_json_array(json, "paths");
-        const char *path;
-        for (size_t j = 0; (path = cupath_finding_path(finding, j)); j++)
-            cli_json_string(json, NULL, path);
-        cli_json_end_array(json);
-        cli_json_string(json, "fix", cupath_finding_fix(finding));
-        if (cupath_finding_host(finding))
-            cli_json_string(json, "host", cupath_finding_host(finding));
-        cli_json_end_object(json);
-    }
-    cli_json_end_array(json);
-}
-
 static void print_finding(const cli_terminal *out, const cupath_finding *finding) {
     static const cli_style styles[] = {
         [CUPATH_NOTE] = CLI_BOLD, [CUPATH_WARNING] = CLI_YELLOW, [CUPATH_ERROR] = CLI_RED};

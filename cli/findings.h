@@ -6,9 +6,6 @@
 #include "json.h"
 #include "terminal.h"
 
-/* Writes "findings" into the open object. */
-void cli_findings_member(cli_json *json, const cupath_report *report);
-
 /* Prints each finding with its fix. A fix is never broken over lines. */
 void cli_findings_print(const cli_terminal *out, const cupath_report *report);
 

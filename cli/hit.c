@@ -34,45 +34,60 @@ static void read_or_exit(const cupath_hit *hit) {
         exit(cli_fail(status, error));
 }
 
-void cli_hit_members(cli_json *json, const cupath_hit *hit) {
+#define WRITE_FIELD(name, form, value, reads_disk, meaning) record_##form(writer, #name, value);
+
+static void write_fields(record_writer *writer, const cupath_hit *hit) {
     read_or_exit(hit);
-    cli_json_string(json, "kind", cupath_kind_name(cupath_hit_kind(hit)));
-    cli_json_string(json, "name", cupath_hit_name(hit));
-    cli_json_string(json, "path", cupath_hit_path(hit));
-    cli_json_string(json, "version", cupath_hit_version(hit));
-    cli_json_known_number(json, "cuda", cupath_hit_cuda(hit));
-    cli_json_string(json, "source", cupath_source_name(cupath_hit_source(hit)));
-    cli_json_string(json, "variable", cupath_hit_variable(hit));
+    RECORD_HIT_FIELDS(WRITE_FIELD)
 }
 
-static void write_needs(cli_json *json, const cupath_hit *hit) {
+static void write_needs(record_writer *writer, const cupath_hit *hit) {
     const cupath_hit *dependency;
-    cli_json_array(json, "needs");
+    record_open_list(writer, "needs");
     for (size_t i = 0; (dependency = cupath_hit_dependency(hit, i)); i++)
-        cli_json_string(json, NULL, cupath_hit_path(dependency));
-    cli_json_end_array(json);
+        record_text(writer, NULL, cupath_hit_path(dependency));
+    record_close(writer);
 }
 
-static void write_dependencies(cli_json *json, const cupath_hit *hit, visited *seen) {
+static void write_dependencies(record_writer *writer, const cupath_hit *hit, visited *seen) {
     const cupath_hit *dependency;
     for (size_t i = 0; (dependency = cupath_hit_dependency(hit, i)); i++) {
         if (!first_visit(seen, dependency))
             continue;
-        write_dependencies(json, dependency, seen);
-        cli_json_object(json, NULL);
-        cli_hit_members(json, dependency);
-        write_needs(json, dependency);
-        cli_json_end_object(json);
+        write_dependencies(writer, dependency, seen);
+        record_open_map(writer, NULL);
+        write_fields(writer, dependency);
+        write_needs(writer, dependency);
+        record_close(writer);
     }
 }
 
-void cli_hit_dependency_members(cli_json *json, const cupath_hit *hit) {
+/* All that `hit` brings with it, each once and after its own dependencies. Each of these, like
+ * `hit`, lists its direct ones' paths in "needs". */
+static void write_all_dependencies(record_writer *writer, const cupath_hit *hit) {
     visited seen = {0};
-    write_needs(json, hit);
-    cli_json_array(json, "dependencies");
-    write_dependencies(json, hit, &seen);
-    cli_json_end_array(json);
+    write_needs(writer, hit);
+    record_open_list(writer, "dependencies");
+    write_dependencies(writer, hit, &seen);
+    record_close(writer);
     free((void *)seen.hits);
+}
+
+void record_hit(record_writer *writer, const char *key, const cupath_hit *hit) {
+    if (!hit) {
+        record_text(writer, key, NULL);
+        return;
+    }
+    /* Only the candidates of an explanation have a reason. */
+    bool is_candidate = *cupath_hit_reason(hit);
+    record_open_map(writer, key);
+    write_fields(writer, hit);
+    if (is_candidate) {
+        RECORD_CANDIDATE_FIELDS(WRITE_FIELD)
+    }
+    if (is_candidate ? cupath_hit_verdict(hit) == CUPATH_CHOSEN : cupath_hit_handle(hit) != NULL)
+        write_all_dependencies(writer, hit);
+    record_close(writer);
 }
 
 char *cli_hit_summary(const cupath_hit *hit) {

@@ -14,13 +14,6 @@
 /* The options of such a command. */
 extern const cli_option cli_component_options[];
 
-/* Writes the members of `find --json` into the open object. */
-void cli_hit_members(cli_json *json, const cupath_hit *hit);
-
-/* Writes "dependencies" into the open object: all that `hit` brings with it, each once and after
- * its own dependencies. Each of these, like `hit`, lists its direct ones' paths in "needs". */
-void cli_hit_dependency_members(cli_json *json, const cupath_hit *hit);
-
 /* "12.9.86, CUDA 12, wheel", for free(). */
 char *cli_hit_summary(const cupath_hit *hit);
 

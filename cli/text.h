@@ -22,14 +22,4 @@ char *cli_printable(const char *text);
 /* The columns that `length` bytes of UTF-8 take, at one a character. */
 size_t cli_columns(const char *text, size_t length);
 
-/* The search for what a mistyped word meant. Set `word` and `length`, and zero the rest. */
-typedef struct cli_nearest {
-    const char *word;
-    size_t length;
-    const char *best; /* NULL while nothing is near enough. */
-    size_t distance;
-} cli_nearest;
-
-void cli_nearest_offer(cli_nearest *nearest, const char *candidate);
-
 #endif

@@ -3,8 +3,7 @@
 #define CLI_VIEW_H
 
 #include "command.h"
-
-void cli_view_print_json(const cupath_view *view);
+#include "json.h"
 
 /* Becomes the command, with the view's variables set. Returns only where the platform has to wait
  * for it, or with 126 or 127, as env(1) does, if it cannot be started. */

@@ -1,5 +1,5 @@
 # The extension is the package's __init__, so that importing cupath opens one file.
-file(GLOB sources CONFIGURE_DEPENDS extension/*.c)
+file(GLOB sources CONFIGURE_DEPENDS extension/*.c ../records/*.c)
 if(WIN32 AND SKBUILD_SABI_COMPONENT)
   find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.SABIModule)
   Python_add_library(cupath_python MODULE USE_SABI 3.10 WITH_SOABI ${sources})
@@ -14,5 +14,6 @@ else()
   endif()
 endif()
 set_target_properties(cupath_python PROPERTIES OUTPUT_NAME __init__)
+target_include_directories(cupath_python PRIVATE ../records)
 target_link_libraries(cupath_python PRIVATE cupath::static)
 install(TARGETS cupath_python DESTINATION cupath COMPONENT python)

@@ -30,33 +30,6 @@ static void show_progress(void *data, size_t done, size_t total) {
     free(text);
 }
 
-static void write_node(cli_json *json, const cupath_node *node) {
-    const cupath_node *child;
-    cli_json_object(json, NULL);
-    cli_json_string(json, "name", cupath_node_name(node));
-    cli_json_string(json, "path", cupath_node_path(node));
-    cli_json_string(json, "route", cupath_node_route(node));
-    cli_json_string(json, "problem", cupath_node_problem(node));
-    cli_json_array(json, "dependencies");
-    for (size_t i = 0; (child = cupath_node_dependency(node, i)); i++)
-        write_node(json, child);
-    cli_json_end_array(json);
-    cli_json_end_object(json);
-}
-
-static void print_json(const cupath_forecast *forecast) {
-    cli_json json = {0};
-    const cupath_node *file;
-    cli_json_object(&json, NULL);
-    cli_json_number(&json, "checked", (long long)cupath_forecast_count(forecast));
-    cli_json_array(&json, "files");
-    for (size_t i = 0; (file = cupath_forecast_file(forecast, i)); i++)
-        write_node(&json, file);
-    cli_json_end_array(&json);
-    cli_findings_member(&json, cupath_forecast_report(forecast));
-    cli_json_end_object(&json);
-}
-
 static bool is_repeat(const cupath_node *node) {
     const char *route = cupath_node_route(node);
     return route && strcmp(route, "loaded") == 0 && !cupath_node_problem(node);
@@ -112,7 +85,7 @@ static int run(const cli_call *call) {
     if (status != CUPATH_OK)
         return cli_fail(status, error);
     if (call->json)
-        print_json(forecast);
+        record_forecast(&(record_writer){0}, forecast);
     else
         print_text(forecast);
     int exit_status = cli_findings_status(cupath_forecast_report(forecast));

@@ -8,63 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void write_hardware(cli_json *json, const cupath_diagnosis *diagnosis) {
-    const cupath_hit *driver = cupath_diagnosis_driver(diagnosis);
-    cli_json_object(json, "driver");
-    cli_json_string(json, "path", driver ? cupath_hit_path(driver) : NULL);
-    cli_json_string(json, "version", driver ? cupath_hit_version(driver) : NULL);
-    cli_json_known_number(json, "cuda", cupath_diagnosis_driver_cuda(diagnosis));
-    cli_json_string(json, "kernel_module", cupath_diagnosis_kernel_module(diagnosis));
-    cli_json_string(json, "probe", cupath_diagnosis_probe(diagnosis));
-    cli_json_end_object(json);
-    cli_json_array(json, "gpus");
-    const char *bus, *model;
-    int architecture;
-    for (size_t i = 0; (bus = cupath_diagnosis_gpu(diagnosis, i, &model, &architecture)); i++) {
-        cli_json_object(json, NULL);
-        cli_json_string(json, "bus", bus);
-        cli_json_string(json, "model", model);
-        cli_json_known_number(json, "architecture", architecture);
-        cli_json_end_object(json);
-    }
-    cli_json_end_array(json);
-}
-
-static void write_software(cli_json *json, const cupath_diagnosis *diagnosis) {
-    cli_json_string(json, "python", cupath_diagnosis_python(diagnosis));
-    cli_json_known_number(json, "cuda", cupath_diagnosis_cuda(diagnosis));
-    cli_json_string(json, "evidence", cupath_diagnosis_evidence(diagnosis));
-    cli_json_array(json, "installations");
-    cupath_source source;
-    const char *path, *version;
-    for (size_t i = 0; (path = cupath_diagnosis_installation(diagnosis, i, &source, &version));
-         i++) {
-        cli_json_object(json, NULL);
-        cli_json_string(json, "path", path);
-        cli_json_string(json, "source", cupath_source_name(source));
-        cli_json_string(json, "version", version);
-        cli_json_end_object(json);
-    }
-    cli_json_end_array(json);
-    cli_json_array(json, "components");
-    const cupath_hit *hit;
-    for (size_t i = 0; (hit = cupath_diagnosis_component(diagnosis, i)); i++) {
-        cli_json_object(json, NULL);
-        cli_hit_members(json, hit);
-        cli_json_end_object(json);
-    }
-    cli_json_end_array(json);
-}
-
 static int show(const cli_call *call, const cupath_diagnosis *diagnosis) {
     const cupath_report *report = cupath_diagnosis_report(diagnosis);
     if (call->json) {
-        cli_json json = {0};
-        cli_json_object(&json, NULL);
-        write_hardware(&json, diagnosis);
-        write_software(&json, diagnosis);
-        cli_findings_member(&json, report);
-        cli_json_end_object(&json);
+        record_diagnosis(&(record_writer){0}, diagnosis);
     } else {
         cli_terminal out = cli_terminal_of(stdout);
         cli_diagnosis_print(&out, diagnosis);

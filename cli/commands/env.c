@@ -9,7 +9,7 @@ static int run(const cli_call *call) {
     if (status == CUPATH_OK)
         status = cupath_view_script(view, cli_value(call, "--shell"), &script, &error);
     if (status == CUPATH_OK && call->json)
-        cli_view_print_json(view);
+        record_view(&(record_writer){0}, view);
     else if (status == CUPATH_OK)
         fputs(script, stdout);
     cupath_string_free(script);

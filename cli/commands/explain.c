@@ -17,39 +17,6 @@ static const cupath_hit *chosen_in(const cupath_explanation *explanation) {
     return hit;
 }
 
-static void print_json(const cupath_explanation *explanation) {
-    cli_json json = {0};
-    cli_json_object(&json, NULL);
-    cli_json_known_number(&json, "cuda", cupath_explanation_cuda(explanation));
-    cli_json_string(&json, "evidence", cupath_explanation_evidence(explanation));
-
-    cli_json_array(&json, "places");
-    const char *place;
-    cupath_source source;
-    for (size_t i = 0; (place = cupath_explanation_place(explanation, i, &source)); i++) {
-        cli_json_object(&json, NULL);
-        cli_json_string(&json, "path", place);
-        cli_json_string(&json, "source", cupath_source_name(source));
-        cli_json_end_object(&json);
-    }
-    cli_json_end_array(&json);
-
-    cli_json_array(&json, "candidates");
-    const cupath_hit *hit;
-    for (size_t i = 0; (hit = cupath_explanation_candidate(explanation, i)); i++) {
-        cli_json_object(&json, NULL);
-        cli_hit_members(&json, hit);
-        cli_json_string(&json, "verdict", cupath_verdict_name(cupath_hit_verdict(hit)));
-        cli_json_string(&json, "reason", cupath_hit_reason(hit));
-        if (cupath_hit_verdict(hit) == CUPATH_CHOSEN)
-            cli_hit_dependency_members(&json, hit);
-        cli_json_end_object(&json);
-    }
-    cli_json_end_array(&json);
-    cli_json_string(&json, "failure", cupath_explanation_failure(explanation));
-    cli_json_end_object(&json);
-}
-
 static void print_evidence(const cli_terminal *out, const cupath_explanation *explanation) {
     int cuda = cupath_explanation_cuda(explanation);
     char *label = cuda ? cli_format("Prefers CUDA %d: ", cuda) : cli_format("Prefers no CUDA: ");
@@ -125,7 +92,10 @@ static int run(const cli_call *call) {
     if (status != CUPATH_OK)
         return cli_fail(status, error);
 
-    (call->json ? print_json : print_text)(explanation);
+    if (call->json)
+        record_explanation(&(record_writer){0}, explanation);
+    else
+        print_text(explanation);
     const char *failure = cupath_explanation_failure(explanation);
     if (failure && !call->json) {
         putchar('\n');

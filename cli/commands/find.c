@@ -20,10 +20,7 @@ static int run(const cli_call *call) {
         return cli_fail(status, error);
 
     if (call->json) {
-        cli_json json = {0};
-        cli_json_object(&json, NULL);
-        cli_hit_members(&json, hit);
-        cli_json_end_object(&json);
+        record_hit(&(record_writer){0}, NULL, hit);
     } else {
         print_path(cupath_hit_path(hit));
     }

@@ -9,10 +9,10 @@ static int run(const cli_call *call) {
     if (status != CUPATH_OK)
         return cli_fail(status, error);
     if (call->json) {
-        cli_json json = {0};
-        cli_json_object(&json, NULL);
-        cli_json_string(&json, "lock", lock);
-        cli_json_end_object(&json);
+        record_writer json = {0};
+        record_open_map(&json, NULL);
+        record_text(&json, "lock", lock);
+        record_close(&json);
     } else {
         fputs(lock, stdout);
     }

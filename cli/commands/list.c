@@ -2,17 +2,15 @@
 #include "table.h"
 
 static void print_json(const cupath_list *list) {
-    cli_json json = {0};
+    record_writer json = {0};
     const cupath_hit *hit;
-    cli_json_object(&json, NULL);
-    cli_json_array(&json, "components");
+    record_open_map(&json, NULL);
+    record_open_list(&json, "components");
     for (size_t i = 0; (hit = cupath_list_at(list, i)); i++) {
-        cli_json_object(&json, NULL);
-        cli_hit_members(&json, hit);
-        cli_json_end_object(&json);
+        record_hit(&json, NULL, hit);
     }
-    cli_json_end_array(&json);
-    cli_json_end_object(&json);
+    record_close(&json);
+    record_close(&json);
 }
 
 static void print_table(const cupath_list *list) {

@@ -3,11 +3,11 @@
 /* A failure does not stop the names after it, as with ls(1). */
 static int run(const cli_call *call) {
     cli_terminal out = cli_terminal_of(stdout);
-    cli_json json = {0};
+    record_writer json = {0};
     int worst = CLI_FINE;
     if (call->json) {
-        cli_json_object(&json, NULL);
-        cli_json_array(&json, "components");
+        record_open_map(&json, NULL);
+        record_open_list(&json, "components");
     }
     for (char **name = call->operands; *name; name++) {
         cupath_hit *hit;
@@ -17,18 +17,15 @@ static int run(const cli_call *call) {
             int failure = cli_fail(status, error);
             worst = failure > worst ? failure : worst;
         } else if (call->json) {
-            cli_json_object(&json, NULL);
-            cli_hit_members(&json, hit);
-            cli_hit_dependency_members(&json, hit);
-            cli_json_end_object(&json);
+            record_hit(&json, NULL, hit);
         } else {
             cli_hit_tree(&out, hit);
         }
         cupath_hit_free(hit);
     }
     if (call->json) {
-        cli_json_end_array(&json);
-        cli_json_end_object(&json);
+        record_close(&json);
+        record_close(&json);
     }
     return worst;
 }

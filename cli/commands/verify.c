@@ -13,18 +13,6 @@ static cupath_status verify_input(cupath_context *context, cupath_comparison **c
     return status;
 }
 
-static void print_json(const cupath_comparison *comparison) {
-    cli_json json = {0};
-    cli_json_object(&json, NULL);
-    cli_json_string(&json, "host", cupath_comparison_host(comparison));
-    if (cupath_comparison_rank(comparison) >= 0)
-        cli_json_number(&json, "rank", cupath_comparison_rank(comparison));
-    else
-        cli_json_string(&json, "rank", NULL);
-    cli_findings_member(&json, cupath_comparison_report(comparison));
-    cli_json_end_object(&json);
-}
-
 static void print_text(const cupath_comparison *comparison) {
     const cupath_report *report = cupath_comparison_report(comparison);
     cli_terminal out = cli_terminal_of(stdout);
@@ -56,7 +44,7 @@ static int run(const cli_call *call) {
     if (status != CUPATH_OK)
         return cli_fail(status, error);
     if (call->json)
-        print_json(comparison);
+        record_comparison(&(record_writer){0}, comparison);
     else
         print_text(comparison);
     int exit_status = cli_findings_status(cupath_comparison_report(comparison));

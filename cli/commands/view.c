@@ -1,24 +1,6 @@
 #include "view.h"
 
-#include "json.h"
 #include "terminal.h"
-
-void cli_view_print_json(const cupath_view *view) {
-    cli_json json = {0};
-    const char *text, *value;
-    cli_json_object(&json, NULL);
-    cli_json_string(&json, "path", cupath_view_path(view));
-    cli_json_known_number(&json, "cuda", cupath_view_cuda(view));
-    cli_json_object(&json, "variables");
-    for (size_t i = 0; (text = cupath_view_variable(view, i, &value)); i++)
-        cli_json_string(&json, text, value);
-    cli_json_end_object(&json);
-    cli_json_array(&json, "notes");
-    for (size_t i = 0; (text = cupath_view_note(view, i)); i++)
-        cli_json_string(&json, NULL, text);
-    cli_json_end_array(&json);
-    cli_json_end_object(&json);
-}
 
 static int run(const cli_call *call) {
     cupath_view *view;
@@ -27,7 +9,7 @@ static int run(const cli_call *call) {
     if (status != CUPATH_OK)
         return cli_fail(status, error);
     if (call->json)
-        cli_view_print_json(view);
+        record_view(&(record_writer){0}, view);
     const char *note;
     for (size_t i = 0; !call->json && (note = cupath_view_note(view, i)); i++)
         cli_error(note);

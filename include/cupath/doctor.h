@@ -27,6 +27,16 @@ CUPATH_API void cupath_diagnosis_free(cupath_diagnosis *diagnosis);
 /** The findings. */
 CUPATH_API const cupath_report *cupath_diagnosis_report(const cupath_diagnosis *diagnosis);
 
+/** The machine's processor, such as `x86_64`. */
+CUPATH_API const char *cupath_diagnosis_processor(const cupath_diagnosis *diagnosis);
+/** The version of its glibc, or NULL. */
+CUPATH_API const char *cupath_diagnosis_glibc(const cupath_diagnosis *diagnosis);
+/** The name of variable number `index` of those that were read and are set, or NULL past the last.
+ * Stores its value in `value`. */
+CUPATH_API const char *cupath_diagnosis_variable(const cupath_diagnosis *diagnosis, size_t index,
+                                                 const char **value);
+/** The version of the stated driver, else of the chosen driver library, else NULL. */
+CUPATH_API const char *cupath_diagnosis_driver_version(const cupath_diagnosis *diagnosis);
 /** The chosen driver library, or NULL. */
 CUPATH_API const cupath_hit *cupath_diagnosis_driver(const cupath_diagnosis *diagnosis);
 

@@ -4,16 +4,17 @@ import os
 from collections.abc import Iterable
 from typing import Literal, final
 
-from cupath._records import Diagnosis as Diagnosis
+from cupath._check import Forecast as Forecast
+from cupath._check import Node as Node
+from cupath._doctor import Diagnosis as Diagnosis
+from cupath._doctor import Gpu as Gpu
+from cupath._doctor import Installation as Installation
+from cupath._records import Comparison as Comparison
 from cupath._records import Explanation as Explanation
 from cupath._records import Finding as Finding
-from cupath._records import Forecast as Forecast
-from cupath._records import Gpu as Gpu
-from cupath._records import Installation as Installation
-from cupath._records import Node as Node
 from cupath._records import Place as Place
 from cupath._records import Report as Report
-from cupath._records import View as View
+from cupath._view import View as View
 
 __version__: str
 
@@ -72,7 +73,7 @@ class Context:
     def freeze(self) -> str: ...
     def verify(
         self, path: str | os.PathLike[str] | None = None, *, text: str | bytes | None = None
-    ) -> Report: ...
+    ) -> Comparison: ...
     def doctor(self, *, probe: bool = False, timeout: float = 20) -> Diagnosis: ...
     def clear(self) -> None: ...
 
@@ -86,7 +87,7 @@ def check(*paths: str | os.PathLike[str]) -> Forecast: ...
 def freeze() -> str: ...
 def verify(
     path: str | os.PathLike[str] | None = None, *, text: str | bytes | None = None
-) -> Report: ...
+) -> Comparison: ...
 def doctor(*, probe: bool = False, timeout: float = 20) -> Diagnosis: ...
 def clear() -> None: ...
 def names(kind: str, /) -> tuple[str, ...]: ...

@@ -1,4 +1,4 @@
-"""The classes of results. The extension imports this file only when one is first needed."""
+"""The classes that results share. The extension imports them only when one is first needed."""
 
 import cupath
 
@@ -16,8 +16,10 @@ class _Record:
     def __init_subclass__(cls) -> None:
         cls.__match_args__ += tuple(cls.__annotations__)  # type: ignore[misc]
 
-    def __init__(self, *values: object) -> None:
-        vars(self).update(zip(self.__match_args__, values, strict=True))
+    def __init__(self, **fields: object) -> None:
+        vars(self).update((name, fields.pop(name)) for name in self.__match_args__)
+        if fields:
+            raise TypeError(f"{type(self).__name__} has no field {next(iter(fields))!r}")
 
     def __setattr__(self, name: str, value: object = None) -> None:
         raise AttributeError(f"cannot change field {name!r}")
@@ -72,84 +74,13 @@ class Report(_Record):
         return "\n".join(map(str, self.findings)) or "No problems found."
 
 
-class Node(_Record):
-    """A checked file, or a library that another asks for."""
+class Comparison(Report):
+    """How this machine differs from a lock."""
 
-    name: str
-    """What was asked for or, at the top of a tree, the file's name."""
-    path: str | None
-    """The file that the loader would take, if any."""
-    route: str | None
-    """The rule that led to it, such as RUNPATH."""
-    problem: str | None
-    """What is wrong with it, in a word or two."""
-    dependencies: tuple["Node", ...]
-    """Those that are NVIDIA's, have a problem, or lead to one that does."""
-
-
-class Forecast(Report):
-    """What the loader would make of the files given to check()."""
-
-    files: tuple[Node, ...]
-    """A tree for each file that was named, and for those in a directory that use CUDA."""
-    checked: int
-    """How many programs and libraries there were."""
-
-
-class Gpu(_Record):
-    """One GPU, as the kernel reports it."""
-
-    bus: str
-    """Its PCI address."""
-    model: str | None
-    """Its name, such as "Tesla T4"."""
-    architecture: int | None
-    """90 for sm_90."""
-
-
-class Installation(_Record):
-    """A directory that holds CUDA."""
-
-    path: str
-    """Its root."""
-    source: str
-    """The source that led to it, such as "wheel"."""
-    version: str | None
-    """The toolkit releases in it, such as "12.9, 13.0"."""
-
-
-class Diagnosis(Report):
-    """The machine as doctor() saw it, with the findings."""
-
-    gpus: tuple[Gpu, ...]
-    """Those that the kernel reports."""
-    installations: tuple[Installation, ...]
-    """In search order."""
-    components: tuple[cupath.Hit, ...]
-    """What will be used."""
-    driver: cupath.Hit | None
-    """The chosen driver library."""
-    driver_cuda: int | None
-    """The newest CUDA major that it runs."""
-    cuda: int | None
-    """The chosen CUDA major."""
-    evidence: str
-    """What chose that major."""
-    kernel_module: str | None
-    """The running kernel module's version."""
-    python: str | None
-    """The interpreter whose wheels count."""
-    probe: str | None
-    """How the driver answered, if it was probed."""
-
-    def __str__(self) -> str:
-        driver = (self.driver.version or "version unknown") if self.driver else "none"
-        lines = [f"Driver  {driver}"]
-        lines += [f"Probe   {self.probe}"] if self.probe else []
-        lines += [f"GPU     {gpu.model or gpu.bus}" for gpu in self.gpus]
-        lines += [f"CUDA    {self.cuda or 'none'}: {self.evidence}"]
-        lines += [f"  {i.version or '-'}  {i.source}  {i.path!r}" for i in self.installations]
-        return "\n".join([*lines, "", super().__str__()])
+    host: str
+    """This machine's name."""
+    rank: int | None
+    """The rank that an MPI launcher or Slurm gave this process."""
 
 
 class Place(_Record):
@@ -159,22 +90,6 @@ class Place(_Record):
     """A directory, or the loader's cache."""
     source: str
     """The source that it belongs to, such as "wheel"."""
-
-
-class View(_Record):
-    """A toolkit-shaped tree of links to the chosen set."""
-
-    path: str
-    """Its root, as an absolute path."""
-    cuda: int | None
-    """The preferred CUDA major of its set."""
-    variables: dict[str, str]
-    """From env(): what to set for a child process, as in `os.environ | view.variables`."""
-    notes: tuple[str, ...]
-    """What was left out, and why."""
-
-    def __fspath__(self) -> str:
-        return self.path
 
 
 class Explanation(_Record):

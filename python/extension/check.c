@@ -10,28 +10,6 @@ static cupath_status check(cupath_context *context, void *call, char **error) {
     return cupath_check(context, asked->paths, NULL, NULL, &asked->forecast, error);
 }
 
-static PyObject *node_of(const cupath_node *node) {
-    PyObject *children = PyList_New(0);
-    const cupath_node *child;
-    for (size_t i = 0; children && (child = cupath_node_dependency(node, i)); i++)
-        py_append(&children, node_of(child));
-    if (!children)
-        return NULL;
-    return py_record("Node", Py_BuildValue("(NNzzN)", py_text(cupath_node_name(node)),
-                                           py_text(cupath_node_path(node)), cupath_node_route(node),
-                                           cupath_node_problem(node), py_tuple(children)));
-}
-
-static PyObject *convert(const cupath_forecast *forecast) {
-    PyObject *findings = py_findings(cupath_forecast_report(forecast));
-    PyObject *files = findings ? PyList_New(0) : NULL;
-    const cupath_node *file;
-    for (size_t i = 0; files && (file = cupath_forecast_file(forecast, i)); i++)
-        py_append(&files, node_of(file));
-    return py_record("Forecast", Py_BuildValue("(NNn)", findings, py_tuple(files),
-                                               (Py_ssize_t)cupath_forecast_count(forecast)));
-}
-
 const char py_check_doc[] =
     "check($self, /, *paths)\n--\n\n"
     "Say whether programs, libraries or package directories will find their CUDA.\n\n"
@@ -51,9 +29,11 @@ PyObject *py_check(PyObject *self, PyObject *args, PyObject *kwargs) {
             call.paths[i] = PyBytes_AsString(encoded);
         py_append(&keep, encoded);
     }
-    PyObject *result = keep && py_run(self, check, &call) ? convert(call.forecast) : NULL;
+    record_writer writer = {0};
+    if (keep && py_run(self, check, &call))
+        record_forecast(&writer, call.forecast);
     cupath_forecast_free(call.forecast);
     PyMem_Free((void *)call.paths);
     Py_XDECREF(keep);
-    return result;
+    return py_written(&writer);
 }

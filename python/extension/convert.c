@@ -5,10 +5,6 @@ PyObject *py_text(const char *text) {
     return text ? PyUnicode_DecodeFSDefault(text) : Py_NewRef(Py_None);
 }
 
-PyObject *py_known_number(long number) {
-    return number != 0 ? PyLong_FromLong(number) : Py_NewRef(Py_None);
-}
-
 void py_append(PyObject **list, PyObject *item) {
     if (!item || (*list && PyList_Append(*list, item) < 0))
         Py_CLEAR(*list);
@@ -21,14 +17,18 @@ PyObject *py_tuple(PyObject *list) {
     return tuple;
 }
 
-PyObject *py_record(const char *name, PyObject *fields) {
-    PyObject *records = fields ? PyImport_ImportModule("cupath._records") : NULL;
-    PyObject *type = records ? PyObject_GetAttrString(records, name) : NULL;
-    PyObject *record = type ? PyObject_CallObject(type, fields) : NULL;
-    Py_XDECREF(type);
-    Py_XDECREF(records);
-    Py_XDECREF(fields);
-    return record;
+PyObject *py_record_class(const char *name) {
+    static const char *const modules[] = {"cupath._records", "cupath._doctor", "cupath._check",
+                                          "cupath._view"};
+    for (size_t i = 0; i < sizeof modules / sizeof *modules; i++) {
+        PyObject *module = PyImport_ImportModule(modules[i]);
+        PyObject *class = module ? PyObject_GetAttrString(module, name) : NULL;
+        Py_XDECREF(module);
+        if (class || !PyErr_ExceptionMatches(PyExc_AttributeError))
+            return class;
+        PyErr_Clear();
+    }
+    return PyErr_Format(PyExc_AttributeError, "module 'cupath' has no attribute '%s'", name);
 }
 
 void *py_owned(PyObject *owner) {

@@ -30,63 +30,6 @@ static bool probe_drivers(PyObject *self, cupath_diagnosis *diagnosis, double se
     return !PyErr_Occurred();
 }
 
-static PyObject *gpus_of(const cupath_diagnosis *diagnosis) {
-    PyObject *list = PyList_New(0);
-    const char *bus, *model;
-    int architecture;
-    for (size_t i = 0; list && (bus = cupath_diagnosis_gpu(diagnosis, i, &model, &architecture));
-         i++)
-        py_append(&list, py_record("Gpu", Py_BuildValue("(NNN)", py_text(bus), py_text(model),
-                                                        py_known_number(architecture))));
-    return py_tuple(list);
-}
-
-static PyObject *installations_of(const cupath_diagnosis *diagnosis) {
-    PyObject *list = PyList_New(0);
-    const char *path, *version;
-    cupath_source source;
-    for (size_t i = 0;
-         list && (path = cupath_diagnosis_installation(diagnosis, i, &source, &version)); i++)
-        py_append(&list,
-                  py_record("Installation", Py_BuildValue("(Nsz)", py_text(path),
-                                                          cupath_source_name(source), version)));
-    return py_tuple(list);
-}
-
-static PyObject *components_of(PyObject *self, PyObject *owner) {
-    PyObject *list = PyList_New(0);
-    const cupath_hit *hit;
-    for (size_t i = 0; list && (hit = cupath_diagnosis_component(py_owned(owner), i)); i++)
-        py_append(&list, py_hit(self, hit, owner));
-    return py_tuple(list);
-}
-
-static PyObject *convert(PyObject *self, PyObject *owner) {
-    const cupath_diagnosis *diagnosis = py_owned(owner);
-    const cupath_hit *driver = cupath_diagnosis_driver(diagnosis);
-    PyObject *fields = PyList_New(0);
-    if (fields)
-        py_append(&fields, py_findings(cupath_diagnosis_report(diagnosis)));
-    if (fields)
-        py_append(&fields, gpus_of(diagnosis));
-    if (fields)
-        py_append(&fields, installations_of(diagnosis));
-    if (fields)
-        py_append(&fields, components_of(self, owner));
-    if (fields)
-        py_append(&fields, driver ? py_hit(self, driver, owner) : Py_NewRef(Py_None));
-    const int numbers[] = {cupath_diagnosis_driver_cuda(diagnosis),
-                           cupath_diagnosis_cuda(diagnosis)};
-    for (size_t i = 0; fields && i < sizeof numbers / sizeof *numbers; i++)
-        py_append(&fields, py_known_number(numbers[i]));
-    const char *texts[] = {cupath_diagnosis_evidence(diagnosis),
-                           cupath_diagnosis_kernel_module(diagnosis),
-                           cupath_diagnosis_python(diagnosis), cupath_diagnosis_probe(diagnosis)};
-    for (size_t i = 0; fields && i < sizeof texts / sizeof *texts; i++)
-        py_append(&fields, py_text(texts[i]));
-    return py_record("Diagnosis", py_tuple(fields));
-}
-
 const char py_doctor_doc[] =
     "doctor($self, /, *, probe=False, timeout=20)\n--\n\n"
     "Examine the machine, and return what will be used and what is wrong.\n\n"
@@ -108,10 +51,11 @@ PyObject *py_doctor(PyObject *self, PyObject *args, PyObject *kwargs) {
     bool examined = context && py_run(context, examine, (void *)&diagnosis);
     Py_XDECREF(context);
     PyObject *owner = examined ? py_owner(diagnosis, free_diagnosis) : NULL;
-    PyObject *result =
-        owner && (!probe || probe_drivers(self, diagnosis, seconds)) ? convert(self, owner) : NULL;
+    record_writer writer = {.self = self, .owner = owner};
+    if (owner && (!probe || probe_drivers(self, diagnosis, seconds)))
+        record_diagnosis(&writer, diagnosis);
     Py_XDECREF(owner);
-    return result;
+    return py_written(&writer);
 }
 
 PyObject *py_call_driver(PyObject *module, PyObject *path) {

@@ -19,38 +19,12 @@ static void free_explanation(void *explanation) {
     cupath_explanation_free(explanation);
 }
 
-static PyObject *candidates_of(PyObject *self, PyObject *owner) {
-    PyObject *list = PyList_New(0);
-    const cupath_hit *hit;
-    for (size_t i = 0; list && (hit = cupath_explanation_candidate(py_owned(owner), i)); i++)
-        py_append(&list, py_hit(self, hit, owner));
-    return py_tuple(list);
-}
-
-static PyObject *places_of(const cupath_explanation *explanation) {
-    PyObject *list = PyList_New(0);
-    const char *path;
-    cupath_source source;
-    for (size_t i = 0; list && (path = cupath_explanation_place(explanation, i, &source)); i++) {
-        PyObject *fields = Py_BuildValue("(Ns)", py_text(path), cupath_source_name(source));
-        py_append(&list, py_record("Place", fields));
-    }
-    return py_tuple(list);
-}
-
 static PyObject *convert(PyObject *self, cupath_explanation *explanation) {
-    PyObject *owner = py_owner(explanation, free_explanation);
-    PyObject *candidates = owner ? candidates_of(self, owner) : NULL;
-    PyObject *places = candidates ? places_of(explanation) : NULL;
-    PyObject *fields = NULL;
-    if (places)
-        fields = Py_BuildValue(
-            "(OONzz)", candidates, places, py_known_number(cupath_explanation_cuda(explanation)),
-            cupath_explanation_evidence(explanation), cupath_explanation_failure(explanation));
-    Py_XDECREF(places);
-    Py_XDECREF(candidates);
-    Py_XDECREF(owner);
-    return py_record("Explanation", fields);
+    record_writer writer = {.self = self, .owner = py_owner(explanation, free_explanation)};
+    if (writer.owner)
+        record_explanation(&writer, explanation);
+    Py_XDECREF(writer.owner);
+    return py_written(&writer);
 }
 
 const char py_explain_doc[] =

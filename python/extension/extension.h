@@ -5,7 +5,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
-#include <cupath/cupath.h>
+#include "records.h"
 
 /* Each is a method of Context and, on the default context, a function of the module. X(find)
  * stands for py_find() and its docstring py_find_doc; cupath/__init__.pyi gives its types. */
@@ -80,9 +80,6 @@ PyObject *py_raise(PyObject *self, cupath_status status, char *error);
 /* A str as os.fsdecode() gives it, or None for NULL. */
 PyObject *py_text(const char *text);
 
-/* An int, or None for the 0 that the library gives when it does not know. */
-PyObject *py_known_number(long number);
-
 /* Appends to a list and takes over the reference to `item`. A NULL item clears `*list`, as any
  * failure does, and leaves its exception set. */
 void py_append(PyObject **list, PyObject *item);
@@ -90,9 +87,9 @@ void py_append(PyObject **list, PyObject *item);
 /* Turns a list into a tuple and takes over the reference to it. NULL gives NULL. */
 PyObject *py_tuple(PyObject *list);
 
-/* Calls the class `name` of cupath._records with a tuple, and takes over the reference to that.
- * NULL gives NULL. */
-PyObject *py_record(const char *name, PyObject *fields);
+/* The class of a record, or NULL with an exception: AttributeError if there is none of that name.
+ */
+PyObject *py_record_class(const char *name);
 
 /* A capsule that calls `release` on `result` when it dies, or at once if it cannot be made. */
 PyObject *py_owner(void *result, void (*release)(void *));
@@ -105,15 +102,25 @@ void *py_owned(PyObject *owner);
 /* A Hit that borrows `hit` from `owner`, and keeps that alive. */
 PyObject *py_hit(PyObject *self, const cupath_hit *hit, PyObject *owner);
 
+/* The Hit that was pickled as this dict. */
+PyObject *py_restore_hit(PyObject *module, PyObject *fields);
+
 /* doctor.c */
 
 /* cupath_probe(), for the child that cupath._probe starts. */
 PyObject *py_call_driver(PyObject *module, PyObject *path);
 
-/* findings.c */
+/* writer.c */
 
-/* A tuple of Finding: the first field of every subclass of Report. */
-PyObject *py_findings(const cupath_report *report);
+/* Zero it. For a record that holds hits, set the first two fields as for py_hit(). */
+struct record_writer {
+    PyObject *self, *owner;
+    PyObject *open, *result;
+    bool has_failed;
+};
+
+/* Ends the writing, and returns the record or NULL with an exception. */
+PyObject *py_written(record_writer *writer);
 
 /* find.c */
 

@@ -1,13 +1,11 @@
 /* The Hit type. Every attribute is read from the C hit when it is asked for. */
 #include "extension.h"
 
-#include <string.h>
-
 typedef struct hit_object {
     PyObject base;
-    const cupath_hit *hit;
-    PyObject *owner;
-    PyObject *cdll; /* Kept, since callers set argtypes on its functions. */
+    const cupath_hit *hit; /* NULL in one that was unpickled. */
+    PyObject *owner;       /* For such a one, a dict of its fields. */
+    PyObject *cdll;        /* Kept, since callers set argtypes on its functions. */
 } hit_object;
 
 static const cupath_hit *hit_of(PyObject *self) {
@@ -31,24 +29,8 @@ static void destroy(PyObject *self) {
     Py_DECREF(type);
 }
 
-static const char *kind_of(const cupath_hit *hit) {
-    return cupath_kind_name(cupath_hit_kind(hit));
-}
-
-static const char *source_of(const cupath_hit *hit) {
-    return cupath_source_name(cupath_hit_source(hit));
-}
-
-static const char *verdict_of(const cupath_hit *hit) {
-    return cupath_verdict_name(cupath_hit_verdict(hit));
-}
-
-static PyObject *get_text(PyObject *self, void *accessor) {
-    return py_text(((const char *(*)(const cupath_hit *))accessor)(hit_of(self)));
-}
-
-static PyObject *get_reason(PyObject *self, void *Py_UNUSED(closure)) {
-    return PyUnicode_FromString(cupath_hit_reason(hit_of(self)));
+static PyObject *saved_field(PyObject *self, const char *name) {
+    return PyMapping_GetItemString(((hit_object *)self)->owner, name);
 }
 
 /* Raises if the disk fails, which must not pass for an unknown version. */
@@ -62,20 +44,26 @@ static bool read_hit(PyObject *self) {
     return status == CUPATH_OK;
 }
 
-static PyObject *get_version(PyObject *self, void *Py_UNUSED(closure)) {
-    return read_hit(self) ? py_text(cupath_hit_version(hit_of(self))) : NULL;
-}
-
-static PyObject *get_cuda(PyObject *self, void *Py_UNUSED(closure)) {
-    return read_hit(self) ? py_known_number(cupath_hit_cuda(hit_of(self))) : NULL;
-}
+#define DEFINE_GETTER(name, form, value, reads_disk, meaning)                                      \
+    static PyObject *get_##name(PyObject *self, void *Py_UNUSED(closure)) {                        \
+        const cupath_hit *hit = hit_of(self);                                                      \
+        record_writer writer = {0};                                                                \
+        if (!hit)                                                                                  \
+            return saved_field(self, #name);                                                       \
+        if (!(reads_disk) || read_hit(self))                                                       \
+            record_##form(&writer, NULL, value);                                                   \
+        return py_written(&writer);                                                                \
+    }
+RECORD_HIT_FIELDS(DEFINE_GETTER)
+RECORD_CANDIDATE_FIELDS(DEFINE_GETTER)
 
 static PyObject *get_handle(PyObject *self, void *Py_UNUSED(closure)) {
-    void *handle = cupath_hit_handle(hit_of(self));
-    if (!handle)
-        return PyErr_Format(PyExc_AttributeError, "this hit is not loaded; use load('%s')",
-                            cupath_hit_name(hit_of(self)));
-    return PyLong_FromVoidPtr(handle);
+    void *handle = hit_of(self) ? cupath_hit_handle(hit_of(self)) : NULL;
+    PyObject *name = handle ? NULL : get_name(self, NULL);
+    if (name)
+        PyErr_Format(PyExc_AttributeError, "this hit is not loaded; use load(%R)", name);
+    Py_XDECREF(name);
+    return handle ? PyLong_FromVoidPtr(handle) : NULL;
 }
 
 static PyObject *new_cdll(PyObject *self) {
@@ -112,6 +100,8 @@ static PyObject *get_cdll(PyObject *self, void *Py_UNUSED(closure)) {
 }
 
 static PyObject *get_dependencies(PyObject *self, void *Py_UNUSED(closure)) {
+    if (!hit_of(self))
+        return saved_field(self, "dependencies");
     PyObject *list = PyList_New(0);
     const cupath_hit *dependency;
     for (size_t i = 0; list && (dependency = cupath_hit_dependency(hit_of(self), i)); i++)
@@ -119,32 +109,32 @@ static PyObject *get_dependencies(PyObject *self, void *Py_UNUSED(closure)) {
     return py_tuple(list);
 }
 
-static PyObject *get_path(PyObject *self, PyObject *Py_UNUSED(args)) {
-    return py_text(cupath_hit_path(hit_of(self)));
+static PyObject *as_path(PyObject *self, PyObject *Py_UNUSED(args)) {
+    return get_path(self, NULL);
 }
 
 static PyObject *represent(PyObject *self) {
-    const cupath_hit *hit = hit_of(self);
-    PyObject *path = get_path(self, NULL);
-    bool chosen = cupath_hit_verdict(hit) == CUPATH_CHOSEN;
-    PyObject *text =
-        path ? PyUnicode_FromFormat("<cupath.Hit %s %s from %s at %R%s%s>", kind_of(hit),
-                                    cupath_hit_name(hit), source_of(hit), path, chosen ? "" : ", ",
-                                    chosen ? "" : verdict_of(hit))
-             : NULL;
-    Py_XDECREF(path);
+    bool is_chosen = !hit_of(self) || cupath_hit_verdict(hit_of(self)) == CUPATH_CHOSEN;
+    PyObject *format =
+        PyUnicode_FromFormat("<cupath.Hit {0.kind} {0.name} from {0.source} at {0.path!r}%s>",
+                             is_chosen ? "" : ", {0.verdict}");
+    PyObject *text = format ? PyObject_CallMethod(format, "format", "(O)", self) : NULL;
+    Py_XDECREF(format);
     return text;
+}
+
+static PyObject *identity_of(PyObject *self) {
+    return Py_BuildValue("(NNN)", get_kind(self, NULL), get_name(self, NULL), get_path(self, NULL));
 }
 
 static PyObject *compare(PyObject *self, PyObject *other, int operation) {
     if (Py_TYPE(other) != Py_TYPE(self) || (operation != Py_EQ && operation != Py_NE))
         return Py_NewRef(Py_NotImplemented);
-    const cupath_hit *a = hit_of(self);
-    const cupath_hit *b = hit_of(other);
-    bool equal = cupath_hit_kind(a) == cupath_hit_kind(b) &&
-                 strcmp(cupath_hit_name(a), cupath_hit_name(b)) == 0 &&
-                 strcmp(cupath_hit_path(a), cupath_hit_path(b)) == 0;
-    return PyBool_FromLong(equal == (operation == Py_EQ));
+    PyObject *a = identity_of(self), *b = a ? identity_of(other) : NULL;
+    PyObject *outcome = b ? PyObject_RichCompare(a, b, operation) : NULL;
+    Py_XDECREF(a);
+    Py_XDECREF(b);
+    return outcome;
 }
 
 static Py_hash_t hash(PyObject *self) {
@@ -154,26 +144,46 @@ static Py_hash_t hash(PyObject *self) {
     return value;
 }
 
+#define LIST_GETTER(name, form, value, reads_disk, meaning)                                        \
+    {#name, get_##name, NULL, meaning, NULL},
+
 static PyGetSetDef attributes[] = {
-    {"kind", get_text, NULL, "'lib', 'header', 'tool', 'static' or 'bitcode'.", (void *)kind_of},
-    {"name", get_text, NULL, "The catalog's spelling of the name.", (void *)cupath_hit_name},
-    {"path", get_text, NULL, "The absolute path, with links unresolved.", (void *)cupath_hit_path},
-    {"source", get_text, NULL, "Where it was found, such as 'wheel'.", (void *)source_of},
-    {"variable", get_text, NULL, "The environment variable that led to it, or None.",
-     (void *)cupath_hit_variable},
-    {"version", get_version, NULL, "The version, or None. Read on first use.", NULL},
-    {"cuda", get_cuda, NULL, "The CUDA major it was built for, or None. Read on first use.", NULL},
+    /* clang-format off */
+    RECORD_HIT_FIELDS(LIST_GETTER)
+    RECORD_CANDIDATE_FIELDS(LIST_GETTER)
+    /* clang-format on */
     {"handle", get_handle, NULL, "The loader's handle. Only after load().", NULL},
     {"cdll", get_cdll, NULL, "The library as a ctypes.CDLL. Only after load().", NULL},
     {"dependencies", get_dependencies, NULL,
      "What a library from load() or explain() directly brings with it.", NULL},
-    {"verdict", get_text, NULL, "'chosen', 'shadowed' or 'rejected'.", (void *)verdict_of},
-    {"reason", get_reason, NULL, "Why a candidate in explain() got its verdict.", NULL},
     {NULL, NULL, NULL, NULL, NULL},
 };
 
+/* A handle means nothing in another process, so it stays behind. */
+static PyObject *reduce(PyObject *self, PyObject *Py_UNUSED(args)) {
+    PyObject *fields = PyDict_New();
+    for (const PyGetSetDef *field = attributes; fields && field->name; field++) {
+        if (field->get == get_handle || field->get == get_cdll)
+            continue;
+        PyObject *value = field->get(self, NULL);
+        if (!value || PyDict_SetItemString(fields, field->name, value) < 0)
+            Py_CLEAR(fields);
+        Py_XDECREF(value);
+    }
+    return fields ? Py_BuildValue(
+                        "N(N)",
+                        PyObject_GetAttrString(PyType_GetModule(Py_TYPE(self)), "_restore_hit"),
+                        fields)
+                  : NULL;
+}
+
+PyObject *py_restore_hit(PyObject *module, PyObject *fields) {
+    return py_hit(module, NULL, fields);
+}
+
 static PyMethodDef methods[] = {
-    {"__fspath__", get_path, METH_NOARGS, NULL},
+    {"__fspath__", as_path, METH_NOARGS, NULL},
+    {"__reduce__", reduce, METH_NOARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 

@@ -31,7 +31,7 @@ static cupath_status verify(cupath_context *context, void *call, char **error) {
 
 const char py_verify_doc[] =
     "verify($self, /, path=None, *, text=None)\n--\n\n"
-    "Compare this machine with the lock in a file, or in a string, and return a Report.\n\n"
+    "Compare this machine with the lock in a file, or in a string, and return a Comparison.\n\n"
     "A lock that is absent, damaged or of a newer format raises ValueError.";
 
 PyObject *py_verify(PyObject *self, PyObject *args, PyObject *kwargs) {
@@ -46,10 +46,10 @@ PyObject *py_verify(PyObject *self, PyObject *args, PyObject *kwargs) {
     if (path != Py_None && !PyUnicode_FSConverter(path, (void *)&encoded))
         return NULL;
     call.path = encoded ? PyBytes_AsString(encoded) : NULL;
-    PyObject *fields = NULL;
+    record_writer writer = {0};
     if (py_run(self, verify, &call))
-        fields = Py_BuildValue("(N)", py_findings(cupath_comparison_report(call.comparison)));
+        record_comparison(&writer, call.comparison);
     cupath_comparison_free(call.comparison);
     Py_XDECREF(encoded);
-    return py_record("Report", fields);
+    return py_written(&writer);
 }

@@ -9,20 +9,14 @@ PyObject **py_state(PyObject *self) {
                                               : PyType_GetModuleState(Py_TYPE(self)));
 }
 
-/* The result classes are in a second file, which a plain find never needs. */
+/* The result classes are in other files, which a plain find never needs. */
 static PyObject *get_record_class(PyObject *module, PyObject *name) {
     (void)module;
     const char *text = PyUnicode_AsUTF8AndSize(name, NULL);
     if (!text)
         return NULL;
-    if (text[0] >= 'A' && text[0] <= 'Z') {
-        PyObject *records = PyImport_ImportModule("cupath._records");
-        PyObject *found = records ? PyObject_GetAttr(records, name) : NULL;
-        Py_XDECREF(records);
-        if (found || !PyErr_ExceptionMatches(PyExc_AttributeError))
-            return found;
-        PyErr_Clear();
-    }
+    if (text[0] >= 'A' && text[0] <= 'Z')
+        return py_record_class(text);
     return PyErr_Format(PyExc_AttributeError, "module 'cupath' has no attribute %R", name);
 }
 
@@ -45,6 +39,7 @@ static PyObject *component_names(PyObject *module, PyObject *args) {
 static PyMethodDef functions[] = {
     {"names", component_names, METH_VARARGS,
      "names($module, kind, /)\n--\n\nEvery name of one kind that the catalog knows."},
+    {"_restore_hit", py_restore_hit, METH_O, NULL},
     {"_call_driver", py_call_driver, METH_O, NULL},
     {"__getattr__", get_record_class, METH_O, NULL},
     {NULL, NULL, 0, NULL},

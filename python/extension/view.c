@@ -6,26 +6,6 @@ typedef struct request {
     cupath_view *view;
 } request;
 
-static PyObject *variables_of(const cupath_view *view) {
-    PyObject *variables = PyDict_New();
-    const char *name, *text;
-    for (size_t i = 0; variables && (name = cupath_view_variable(view, i, &text)); i++) {
-        PyObject *value = py_text(text);
-        if (!value || PyDict_SetItemString(variables, name, value) < 0)
-            Py_CLEAR(variables);
-        Py_XDECREF(value);
-    }
-    return variables;
-}
-
-static PyObject *notes_of(const cupath_view *view) {
-    PyObject *notes = PyList_New(0);
-    const char *note;
-    for (size_t i = 0; notes && (note = cupath_view_note(view, i)); i++)
-        py_append(&notes, py_text(note));
-    return py_tuple(notes);
-}
-
 /* `path` is anything that os.fspath() takes, or NULL. */
 static PyObject *answer(PyObject *self, py_operation operation, PyObject *path) {
     PyObject *bytes = NULL;
@@ -36,13 +16,10 @@ static PyObject *answer(PyObject *self, py_operation operation, PyObject *path) 
     Py_XDECREF(bytes);
     if (!is_made)
         return NULL;
-    PyObject *fields = PyList_New(0);
-    py_append(&fields, py_text(cupath_view_path(call.view)));
-    py_append(&fields, fields ? py_known_number(cupath_view_cuda(call.view)) : NULL);
-    py_append(&fields, fields ? variables_of(call.view) : NULL);
-    py_append(&fields, fields ? notes_of(call.view) : NULL);
+    record_writer writer = {0};
+    record_view(&writer, call.view);
     cupath_view_free(call.view);
-    return py_record("View", py_tuple(fields));
+    return py_written(&writer);
 }
 
 static cupath_status make(cupath_context *context, void *call, char **error) {

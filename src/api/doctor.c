@@ -86,3 +86,22 @@ const char *cupath_diagnosis_installation(const cupath_diagnosis *diagnosis, siz
         *version = installation->version;
     return installation ? installation->path : NULL;
 }
+
+const char *cupath_diagnosis_processor(const cupath_diagnosis *diagnosis) {
+    return diagnosis->processor;
+}
+
+const char *cupath_diagnosis_glibc(const cupath_diagnosis *diagnosis) {
+    return diagnosis->glibc;
+}
+
+const char *cupath_diagnosis_driver_version(const cupath_diagnosis *diagnosis) {
+    return diagnosis->driver_version;
+}
+
+const char *cupath_diagnosis_variable(const cupath_diagnosis *diagnosis, size_t index,
+                                      const char **value) {
+    if (value)
+        *value = cp_at(&diagnosis->variable_values, index);
+    return cp_at(&diagnosis->variable_names, index);
+}

@@ -6,22 +6,11 @@
 
 /* The length of the printable UTF-8 character at `text`, or 0. */
 static size_t printable_length(const unsigned char *text) {
-    if (text[0] < 0x80)
-        return text[0] >= 0x20 && text[0] != 0x7F;
-    size_t length = text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : 2;
-    if (text[0] < 0xC2 || text[0] > 0xF4)
-        return 0;
-    unsigned code = text[0] & (0x7FU >> length);
-    for (size_t at = 1; at < length; at++) {
-        if ((text[at] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (text[at] & 0x3FU);
-    }
-    /* The smallest two-byte value leaves out the C1 controls as well as overlong forms. */
-    static const unsigned smallest[] = {0, 0, 0xA0, 0x800, 0x10000};
-    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    unsigned code;
+    size_t length = cp_decode_utf8((const char *)text, &code);
+    bool is_control = code < 0x20 || (code >= 0x7F && code < 0xA0);
     bool reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-    return code >= smallest[length] && code <= 0x10FFFF && !surrogate && !reorders ? length : 0;
+    return is_control || reorders ? 0 : length;
 }
 
 const char *cp_printable(cp_arena *arena, const char *text) {

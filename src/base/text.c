@@ -112,28 +112,6 @@ int cp_compare_naturally(const char *a, const char *b) {
     return (unsigned char)*a - (unsigned char)*b;
 }
 
-int cp_edit_distance(const char *a, const char *b) {
-    enum {
-        LONGEST = 64
-    };
-    size_t width = strlen(b);
-    if (width >= LONGEST || strlen(a) >= LONGEST)
-        return LONGEST;
-    int row[LONGEST];
-    for (size_t column = 0; column <= width; column++)
-        row[column] = (int)column;
-    for (; *a; a++) {
-        int diagonal = row[0]++;
-        for (size_t column = 1; column <= width; column++) {
-            int replaced = diagonal + (cp_lower(*a) != cp_lower(b[column - 1]));
-            int shifted = 1 + (row[column] < row[column - 1] ? row[column] : row[column - 1]);
-            diagonal = row[column];
-            row[column] = replaced < shifted ? replaced : shifted;
-        }
-    }
-    return row[width];
-}
-
 const char *cp_next_field(cp_arena *arena, const char **rest, const char *separators) {
     if (!*rest)
         return NULL;
@@ -143,4 +121,21 @@ const char *cp_next_field(cp_arena *arena, const char **rest, const char *separa
     if (!length)
         return NULL;
     return start[length] ? cp_copy_n(arena, start, length) : start;
+}
+
+size_t cp_decode_utf8(const char *text, unsigned *code) {
+    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    *code = bytes[0];
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4)
+        return bytes[0] < 0x80;
+    size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    *code &= 0x7FU >> length;
+    for (size_t at = 1; at < length; at++) {
+        if ((bytes[at] & 0xC0) != 0x80)
+            return 0;
+        *code = *code << 6 | (bytes[at] & 0x3FU);
+    }
+    bool is_surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+    return *code >= smallest[length] && *code <= 0x10FFFF && !is_surrogate ? length : 0;
 }

@@ -67,8 +67,8 @@ const char *cp_fill_number(cp_arena *arena, const char *pattern, int number);
 /* Orders runs of digits by value, so that cuda-12.10 comes after cuda-12.9. */
 int cp_compare_naturally(const char *a, const char *b);
 
-/* The edits that turn one word into the other, ignoring case; large for long words. */
-int cp_edit_distance(const char *a, const char *b);
+/* Decodes the UTF-8 character at `text` and returns its length, or 0 if the bytes are not one. */
+size_t cp_decode_utf8(const char *text, unsigned *code);
 
 /* The next non-empty field of `*rest`, which may be NULL; NULL after the last. */
 const char *cp_next_field(cp_arena *arena, const char **rest, const char *separators);

@@ -1,5 +1,6 @@
 #include "catalog/lookup.h"
 
+#include "base/nearest.h"
 #include "base/text.h"
 #include "catalog/hardware.h"
 
@@ -28,24 +29,17 @@ const cp_component *cp_component_named(cupath_kind kind, const char *name) {
 
 const cp_component *cp_component_nearest(cupath_kind kind, const char *name) {
     const char *bare = cp_after_any_case(name, "lib");
-    const cp_component *nearest = NULL;
-    int shortest = 2 + (int)(strnlen(name, 24) / 3);
+    cp_nearest nearest = {.word = name, .most_edits = 1 + (int)(strnlen(name, 24) / 3)};
     for (size_t index = 0; index < cp_component_count; index++) {
         const cp_component *component = &cp_components[index];
         if (component->kind != kind)
             continue;
-        int distance = cp_edit_distance(name, component->name);
         if ((bare && cp_equal_any_case(bare, component->name)) ||
             (component->file && cp_equal_any_case(name, component->file)))
-            distance = 0;
-        if (distance > 2 && strlen(name) > 3 && cp_after_any_case(component->name, name))
-            distance = 2;
-        if (distance < shortest) {
-            shortest = distance;
-            nearest = component;
-        }
+            return component;
+        cp_nearest_offer(&nearest, component->name);
     }
-    return nearest;
+    return nearest.best ? cp_component_named(kind, nearest.best) : NULL;
 }
 
 const cp_component *cp_library_of_file(const char *file_name) {

@@ -17,6 +17,8 @@ struct cupath_diagnosis {
     cp_result *owner;
     cupath_report report;
     const cupath_hit *driver;
+    const char *processor, *glibc, *driver_version;
+    cp_vector variable_names, variable_values;
     const char *kernel_module, *python, *evidence, *probe;
     int driver_cuda, cuda;
     cp_vector gpus, installations, components, products;

@@ -16,14 +16,14 @@ static void add_hardware(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     diagnosis->kernel_module = cp_copy(keep, cp_kernel_driver(doctor->machine));
     if (driver) {
         diagnosis->driver = hit_of(doctor, diagnosis, driver);
+        diagnosis->driver_version = cp_copy(keep, cp_version_of(doctor->machine, driver));
         diagnosis->driver_cuda =
             cp_major_of_driver(cp_version_parse(cp_driver_version(doctor->resolver)).number[0]);
     }
     CP_EACH(const cp_gpu, gpu, cp_gpus_of(doctor->machine)) {
-        cp_gpu *copy = CP_NEW(keep, cp_gpu);
-        if (copy)
-            *copy = (cp_gpu){cp_copy(keep, gpu->bus), cp_copy(keep, gpu->model), gpu->architecture};
-        cp_push(keep, &diagnosis->gpus, copy);
+        cp_push(keep, &diagnosis->gpus,
+                CP_MAKE(keep, cp_gpu, .bus = cp_copy(keep, gpu->bus),
+                        .model = cp_copy(keep, gpu->model), .architecture = gpu->architecture));
     }
 }
 
@@ -129,6 +129,19 @@ static void add_installations(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     }
 }
 
+/* The options' variables were read before this call, and so were not noted. */
+static void add_variables(cp_machine *machine, cupath_diagnosis *diagnosis) {
+    cp_arena *keep = &diagnosis->owner->arena;
+    cp_getenv(machine, "CUPATH_CUDA");
+    cp_getenv(machine, "CUPATH_SOURCES");
+    cp_sort_strings(&machine->variables_read);
+    CP_EACH(const char, name, &machine->variables_read) {
+        const char *value = cp_config_variable(machine->config, name);
+        cp_push(keep, &diagnosis->variable_names, value ? cp_copy(keep, name) : NULL);
+        cp_push(keep, &diagnosis->variable_values, cp_copy(keep, value));
+    }
+}
+
 void cp_summarize(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     cp_arena *keep = &diagnosis->owner->arena;
     diagnosis->python =
@@ -138,4 +151,7 @@ void cp_summarize(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     add_hardware(doctor, diagnosis);
     add_installations(doctor, diagnosis);
     add_components(doctor, diagnosis);
+    diagnosis->processor = cp_processor_of(doctor->machine)->name;
+    diagnosis->glibc = cp_copy(keep, cp_glibc_version(doctor->machine));
+    add_variables(doctor->machine, diagnosis);
 }

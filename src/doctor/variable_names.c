@@ -1,4 +1,5 @@
 /* Variables that nothing reads, because their names are misspelt. */
+#include "base/nearest.h"
 #include "doctor/doctor.h"
 
 static const char own_settings[] =
@@ -42,21 +43,13 @@ static void check_own_name(cp_doctor *doctor, cp_vector *known, const char *name
     flag(doctor, name, value, meant);
 }
 
-static bool swaps_two_letters(const char *name, const char *right) {
-    while (*name && *name == *right)
-        name++, right++;
-    return *name && *right && name[0] == right[1] && name[1] == right[0] &&
-           cp_equal(name + 2, right + 2);
-}
-
 /* Other programs have variables of their own, so only one slip of the finger counts. A digit or an
  * underscore at an end is a choice, as in CUDA9_HOME or _LD_LIBRARY_PATH. */
 static void check_common_name(cp_doctor *doctor, const char *name, const char *value) {
     if (!strchr("cl", cp_lower(name[0])) || strpbrk(name, "0123456789") || cp_ends_with(name, "_"))
         return;
     CP_EACH_WORD(doctor->arena, right, common_variables) {
-        if (!cp_equal(name, right) &&
-            (cp_edit_distance(name, right) <= 1 || swaps_two_letters(name, right)) &&
+        if (!cp_equal(name, right) && cp_edit_distance(name, right) <= 1 &&
             !cp_getenv(doctor->machine, right))
             flag(doctor, name, value, right);
     }

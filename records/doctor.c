@@ -1,0 +1,74 @@
+#include "records.h"
+
+/* JSON groups what Python keeps beside the driver's hit. */
+static void record_driver(record_writer *writer, const cupath_diagnosis *diagnosis) {
+    const cupath_hit *driver = cupath_diagnosis_driver(diagnosis);
+    if (record_is_json) {
+        record_open_map(writer, "driver");
+        record_text(writer, "path", driver ? cupath_hit_path(driver) : NULL);
+    } else {
+        record_hit(writer, "driver", driver);
+    }
+    record_text(writer, record_is_json ? "version" : "driver_version",
+                cupath_diagnosis_driver_version(diagnosis));
+    record_known_number(writer, record_is_json ? "cuda" : "driver_cuda",
+                        cupath_diagnosis_driver_cuda(diagnosis));
+    record_text(writer, "kernel_module", cupath_diagnosis_kernel_module(diagnosis));
+    record_text(writer, "probe", cupath_diagnosis_probe(diagnosis));
+    if (record_is_json)
+        record_close(writer);
+}
+
+static void record_gpus(record_writer *writer, const cupath_diagnosis *diagnosis) {
+    const char *bus, *model;
+    int architecture;
+    record_open_list(writer, "gpus");
+    for (size_t i = 0; (bus = cupath_diagnosis_gpu(diagnosis, i, &model, &architecture)); i++) {
+        record_open(writer, NULL, "Gpu");
+        record_text(writer, "bus", bus);
+        record_text(writer, "model", model);
+        record_known_number(writer, "architecture", architecture);
+        record_close(writer);
+    }
+    record_close(writer);
+}
+
+static void record_installations(record_writer *writer, const cupath_diagnosis *diagnosis) {
+    const char *path, *version;
+    cupath_source source;
+    record_open_list(writer, "installations");
+    for (size_t i = 0; (path = cupath_diagnosis_installation(diagnosis, i, &source, &version));
+         i++) {
+        record_open(writer, NULL, "Installation");
+        record_text(writer, "path", path);
+        record_text(writer, "source", cupath_source_name(source));
+        record_text(writer, "version", version);
+        record_close(writer);
+    }
+    record_close(writer);
+}
+
+void record_diagnosis(record_writer *writer, const cupath_diagnosis *diagnosis) {
+    const cupath_hit *hit;
+    const char *name, *value;
+    record_open(writer, NULL, "Diagnosis");
+    record_text(writer, "version", cupath_version());
+    record_text(writer, "processor", cupath_diagnosis_processor(diagnosis));
+    record_text(writer, "glibc", cupath_diagnosis_glibc(diagnosis));
+    record_open_map(writer, "variables");
+    for (size_t i = 0; (name = cupath_diagnosis_variable(diagnosis, i, &value)); i++)
+        record_text(writer, name, value);
+    record_close(writer);
+    record_driver(writer, diagnosis);
+    record_gpus(writer, diagnosis);
+    record_text(writer, "python", cupath_diagnosis_python(diagnosis));
+    record_known_number(writer, "cuda", cupath_diagnosis_cuda(diagnosis));
+    record_text(writer, "evidence", cupath_diagnosis_evidence(diagnosis));
+    record_installations(writer, diagnosis);
+    record_open_list(writer, "components");
+    for (size_t i = 0; (hit = cupath_diagnosis_component(diagnosis, i)); i++)
+        record_hit(writer, NULL, hit);
+    record_close(writer);
+    record_findings(writer, cupath_diagnosis_report(diagnosis));
+    record_close(writer);
+}
