@@ -3,8 +3,6 @@
 #include "base/checksum.h"
 #include "loader/loader.h"
 
-#include <stdlib.h>
-
 struct cp_cached {
     struct cp_cached *next;
     cp_question question;
@@ -13,12 +11,10 @@ struct cp_cached {
     cupath_hit *hit;
 };
 
-struct cp_own_load {
-    struct cp_own_load *next;
+typedef struct origin {
     cupath_source source;
-    const char *variable; /* Follows the path in the same block, or NULL. */
-    char path[];
-};
+    const char *variable;
+} origin;
 
 static uint64_t hash_process(cp_machine *machine) {
     uint64_t hash = CP_EMPTY_CHECKSUM;
@@ -113,53 +109,31 @@ void cp_cache_put(cupath_context *context, cp_resolver *resolver, const cp_quest
 void cp_cache_clear(cupath_context *context) {
     cp_os_lock();
     struct cp_cached *entries = context->cache;
-    struct cp_own_load *load = context->own_loads;
     context->cache = NULL;
-    context->own_loads = NULL;
+    context->own_loads = (cp_map){0};
+    cp_arena_free(&context->loads_arena);
     cp_os_unlock();
     release_entries(entries);
-    while (load) {
-        struct cp_own_load *next = load->next;
-        free(load);
-        load = next;
-    }
-}
-
-static const struct cp_own_load *own_load(const cupath_context *context, const char *path) {
-    const struct cp_own_load *load = context->own_loads;
-    while (load && !cp_equal(load->path, path))
-        load = load->next;
-    return load;
-}
-
-static void note_load(cupath_context *context, cp_arena *arena, const cp_candidate *library) {
-    size_t path_size = strlen(library->path) + 1;
-    size_t variable_size = library->variable ? strlen(library->variable) + 1 : 0;
-    struct cp_own_load *load = malloc(sizeof *load + path_size + variable_size);
-    if (!load) {
-        cp_fail(arena, CUPATH_NO_MEMORY, "out of memory");
-        return;
-    }
-    memcpy(load->path, library->path, path_size);
-    load->variable =
-        variable_size ? memcpy(load->path + path_size, library->variable, variable_size) : NULL;
-    load->source = library->source;
-    load->next = context->own_loads;
-    context->own_loads = load;
 }
 
 void cp_cache_note_loads(cupath_context *context, cp_arena *arena, const cp_vector *steps) {
+    cp_arena *keep = &context->loads_arena;
     cp_os_lock();
     CP_EACH(const cp_step, step, steps) {
-        if (!step->is_loaded && !own_load(context, step->library->path))
-            note_load(context, arena, step->library);
+        const cp_candidate *library = step->library;
+        if (!step->is_loaded && !cp_map_get(&context->own_loads, library->path))
+            cp_map_add(keep, &context->own_loads, cp_copy(keep, library->path),
+                       CP_MAKE(keep, origin, library->source, cp_copy(keep, library->variable)));
     }
+    if (keep->fault)
+        cp_fail(arena, keep->fault, keep->fault_message);
+    keep->fault = CUPATH_OK;
     cp_os_unlock();
 }
 
 void cp_cache_trace_source(cupath_context *context, const char *path, cupath_hit *hit) {
     cp_os_lock();
-    const struct cp_own_load *load = hit ? own_load(context, path) : NULL;
+    const origin *load = hit ? cp_map_get(&context->own_loads, path) : NULL;
     if (load) {
         hit->source = load->source;
         hit->variable = cp_copy(&hit->owner->arena, load->variable);

@@ -3,7 +3,6 @@
 #define CP_API_CACHE_H
 
 #include "api/context.h"
-#include "result/hit.h"
 
 typedef struct cp_question {
     bool is_load;

@@ -2,9 +2,7 @@
 #include "check/check.h"
 
 #include "api/context.h"
-#include "facts/facts.h"
 #include "resolve/choice.h"
-#include "result/hit.h"
 
 struct cupath_forecast {
     cp_result *owner;
@@ -118,13 +116,12 @@ cupath_status cupath_check(cupath_context *context, const char *const *paths,
                            cupath_progress progress, void *data, cupath_forecast **forecast,
                            char **error) {
     cp_resolver resolver;
-    bool is_begun = cp_call_begin(&resolver, context, forecast);
+    cp_call_begin(&resolver, context, forecast);
     if (!paths || !*paths)
         cp_fail(resolver.arena, CUPATH_BAD_ARGUMENT, "there is no path to check");
-    cp_result *result = is_begun ? cp_result_new(&resolver) : NULL;
-    cupath_forecast *made = result ? CP_NEW(&result->arena, cupath_forecast) : NULL;
+    cupath_forecast *made = cp_call_result(&resolver, sizeof *made);
     if (made && paths) {
-        *made = (cupath_forecast){.owner = result, .report = {.arena = &result->arena}};
+        made->report.arena = &made->owner->arena;
         cp_check check = {.resolver = &resolver,
                           .report = &made->report,
                           .progress = progress,
@@ -133,10 +130,7 @@ cupath_status cupath_check(cupath_context *context, const char *const *paths,
                                      .working_dir = cp_working_dir(resolver.machine)}};
         run_check(&check, paths, made);
     }
-    bool is_whole = cp_result_finish(&resolver, result);
-    if (forecast)
-        *forecast = is_whole ? made : NULL;
-    return cp_resolver_end(&resolver, error);
+    return cp_call_end(&resolver, made, (void *)forecast, error);
 }
 
 void cupath_forecast_free(cupath_forecast *forecast) {

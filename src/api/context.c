@@ -14,6 +14,24 @@ bool cp_call_begin(cp_resolver *resolver, const cupath_context *context, const v
     return context && result;
 }
 
+void *cp_call_result(cp_resolver *resolver, size_t size) {
+    cp_result *result = cp_result_new(resolver);
+    cp_result **made = result ? (cp_result **)cp_alloc(&result->arena, size) : NULL;
+    if (made)
+        *made = result;
+    else
+        cp_result_finish(resolver, result);
+    return (void *)made;
+}
+
+cupath_status cp_call_end(cp_resolver *resolver, void *made, void *out, char **error) {
+    if (made && !cp_result_finish(resolver, *(cp_result **)made))
+        made = NULL;
+    if (out)
+        memcpy(out, (const void *)&made, sizeof made);
+    return cp_resolver_end(resolver, error);
+}
+
 cupath_status cupath_context_new(const cupath_options *options, cupath_context **context,
                                  char **error) {
     cupath_context *fresh = calloc(1, sizeof *fresh);

@@ -2,16 +2,17 @@
 #ifndef CP_API_CONTEXT_H
 #define CP_API_CONTEXT_H
 
-#include "resolve/resolver.h"
+#include "result/hit.h"
 
 #include <cupath/find.h>
 
 struct cupath_context {
     cp_arena arena;
     cp_config config;
-    /* Both under cp_os_lock(). */
+    /* The rest is under cp_os_lock(). */
     struct cp_cached *cache;
-    struct cp_own_load *own_loads;
+    cp_map own_loads; /* Where each library that it loaded came from, by path. */
+    cp_arena loads_arena;
 };
 
 /* Fills in the configuration. Faults go to the machine's arena or the context's. */
@@ -20,5 +21,11 @@ void cp_configure(cp_machine *machine, cupath_context *context, const cupath_opt
 /* Starts a public call that has a result pointer. With a NULL context or `result`, the resolver has
  * a fault and this returns false. The resolver must be ended either way. */
 bool cp_call_begin(cp_resolver *resolver, const cupath_context *context, const void *result);
+
+/* A zeroed result of `size` bytes whose first member is its `cp_result *`; NULL after a fault. */
+void *cp_call_result(cp_resolver *resolver, size_t size);
+/* Ends the call. Stores `made`, which is from cp_call_result(), at `out`, or after a fault frees it
+ * and stores NULL. */
+cupath_status cp_call_end(cp_resolver *resolver, void *made, void *out, char **error);
 
 #endif

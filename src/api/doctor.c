@@ -1,25 +1,19 @@
 /* cupath_doctor(). */
 #include "api/context.h"
 #include "doctor/diagnosis.h"
-#include "machine/gpus.h"
 
 cupath_status cupath_doctor(cupath_context *context, cupath_diagnosis **diagnosis, char **error) {
     cp_resolver resolver;
-    cp_result *result =
-        cp_call_begin(&resolver, context, diagnosis) ? cp_result_new(&resolver) : NULL;
-    cupath_diagnosis *found = result ? CP_NEW(&result->arena, cupath_diagnosis) : NULL;
+    cp_call_begin(&resolver, context, diagnosis);
+    cupath_diagnosis *found = cp_call_result(&resolver, sizeof *found);
     if (found) {
         cp_doctor doctor;
-        found->owner = result;
-        found->report.arena = &result->arena;
+        found->report.arena = &found->owner->arena;
         cp_run_rules(&doctor, &resolver, &found->report);
         cp_summarize(&doctor, found);
         cp_list_probe_targets(&doctor, found);
     }
-    bool is_whole = cp_result_finish(&resolver, result);
-    if (diagnosis)
-        *diagnosis = is_whole ? found : NULL;
-    return cp_resolver_end(&resolver, error);
+    return cp_call_end(&resolver, found, (void *)diagnosis, error);
 }
 
 void cupath_diagnosis_free(cupath_diagnosis *diagnosis) {

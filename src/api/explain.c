@@ -1,7 +1,6 @@
 /* cupath_explain(). */
 #include "api/context.h"
 #include "report/miss.h"
-#include "result/hit.h"
 
 struct cupath_explanation {
     cp_result *owner;
@@ -68,16 +67,10 @@ cupath_status cupath_explain(cupath_context *context, cupath_kind kind, const ch
     cp_search *search = cp_call_begin(&resolver, context, explanation)
                             ? cp_search_for_request(&resolver, kind, name, arch)
                             : NULL;
-    cp_result *result = search ? cp_result_new(&resolver) : NULL;
-    cupath_explanation *record = result ? CP_NEW(&result->arena, cupath_explanation) : NULL;
-    if (record) {
-        record->owner = result;
+    cupath_explanation *record = cp_call_result(&resolver, sizeof *record);
+    if (record && search)
         record_search(&resolver, record, search);
-    }
-    bool is_whole = cp_result_finish(&resolver, result);
-    if (explanation)
-        *explanation = is_whole ? record : NULL;
-    return cp_resolver_end(&resolver, error);
+    return cp_call_end(&resolver, record, (void *)explanation, error);
 }
 
 void cupath_explanation_free(cupath_explanation *explanation) {

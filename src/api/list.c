@@ -1,7 +1,6 @@
 /* cupath_find_all(). */
 #include "api/context.h"
 #include "report/miss.h"
-#include "result/hit.h"
 
 struct cupath_list {
     cp_result *owner;
@@ -19,16 +18,11 @@ static void add_choice(cp_resolver *resolver, cupath_list *list, const cp_compon
 
 cupath_status cupath_find_all(cupath_context *context, cupath_list **list, char **error) {
     cp_resolver resolver;
-    cp_result *result = cp_call_begin(&resolver, context, list) ? cp_result_new(&resolver) : NULL;
-    cupath_list *found = result ? CP_NEW(&result->arena, cupath_list) : NULL;
-    if (found)
-        found->owner = result;
+    cp_call_begin(&resolver, context, list);
+    cupath_list *found = cp_call_result(&resolver, sizeof *found);
     for (size_t index = 0; found && index < cp_component_count; index++)
         add_choice(&resolver, found, &cp_components[index]);
-    bool is_whole = cp_result_finish(&resolver, result);
-    if (list)
-        *list = is_whole ? found : NULL;
-    return cp_resolver_end(&resolver, error);
+    return cp_call_end(&resolver, found, (void *)list, error);
 }
 
 const cupath_hit *cupath_list_at(const cupath_list *list, size_t index) {

@@ -2,7 +2,6 @@
 #include "api/context.h"
 #include "lock/snapshot.h"
 #include "os/host.h"
-#include "result/hit.h"
 
 #include <cupath/lock.h>
 
@@ -34,9 +33,9 @@ static cupath_comparison *compare(cp_resolver *resolver, const char *name, const
     cp_lock lock = cp_lock_read(resolver->arena, bytes, size);
     if (lock.problem)
         refuse(resolver, name, lock.problem);
-    cp_result *result = cp_result_new(resolver);
-    cupath_comparison *made = result ? CP_NEW(&result->arena, cupath_comparison) : NULL;
+    cupath_comparison *made = cp_call_result(resolver, sizeof *made);
     if (made) {
+        cp_result *result = made->owner;
         const char *host = cp_os_host_name(&result->arena);
         *made = (cupath_comparison){.owner = result,
                                     .report = {.arena = &result->arena, .host = host},
@@ -50,7 +49,7 @@ static cupath_comparison *compare(cp_resolver *resolver, const char *name, const
             arena->fault_message = *message ? message : arena->fault_message;
         }
     }
-    return cp_result_finish(resolver, result) ? made : NULL;
+    return made;
 }
 
 static cupath_comparison *compare_with_file(cp_resolver *resolver, const char *path) {
@@ -76,28 +75,27 @@ static cupath_comparison *compare_with_file(cp_resolver *resolver, const char *p
 
 static bool begin(cp_resolver *resolver, cupath_context *context, const void *lock,
                   cupath_comparison **comparison) {
-    if (comparison)
-        *comparison = NULL;
     bool is_begun = cp_call_begin(resolver, context, (void *)comparison);
     if (!lock)
         cp_fail(resolver->arena, CUPATH_BAD_ARGUMENT, "the lock is NULL");
-    return is_begun && lock && comparison;
+    return is_begun && lock;
 }
 
 cupath_status cupath_verify(cupath_context *context, const char *path,
                             cupath_comparison **comparison, char **error) {
     cp_resolver resolver;
-    if (begin(&resolver, context, path, comparison))
-        *comparison = compare_with_file(&resolver, path);
-    return cp_resolver_end(&resolver, error);
+    cupath_comparison *made =
+        begin(&resolver, context, path, comparison) ? compare_with_file(&resolver, path) : NULL;
+    return cp_call_end(&resolver, made, (void *)comparison, error);
 }
 
 cupath_status cupath_verify_bytes(cupath_context *context, const void *lock, size_t size,
                                   cupath_comparison **comparison, char **error) {
     cp_resolver resolver;
-    if (begin(&resolver, context, lock, comparison))
-        *comparison = compare(&resolver, "the lock", lock, size);
-    return cp_resolver_end(&resolver, error);
+    cupath_comparison *made = begin(&resolver, context, lock, comparison)
+                                  ? compare(&resolver, "the lock", lock, size)
+                                  : NULL;
+    return cp_call_end(&resolver, made, (void *)comparison, error);
 }
 
 void cupath_comparison_free(cupath_comparison *comparison) {

@@ -1,6 +1,5 @@
 /* cupath_view_make() and cupath_view_cached(). */
 #include "api/context.h"
-#include "result/hit.h"
 #include "view/places.h"
 
 #include <cupath/view.h>
@@ -14,11 +13,9 @@ struct cupath_view {
 /* Ends the resolver. `config` is NULL for a view that has no variables. */
 static cupath_status hand_over(cp_resolver *resolver, const cp_view *made, const cp_config *config,
                                cupath_view **view, char **error) {
-    cp_result *result = resolver->arena->fault ? NULL : cp_result_new(resolver);
-    cupath_view *copy = result ? CP_NEW(&result->arena, cupath_view) : NULL;
+    cupath_view *copy = cp_call_result(resolver, sizeof *copy);
     if (copy) {
-        cp_arena *arena = &result->arena;
-        copy->owner = result;
+        cp_arena *arena = &copy->owner->arena;
         copy->made = (cp_view){.path = cp_native_path(arena, cp_copy(arena, made->path)),
                                .major = made->major};
         CP_EACH(const char, note, &made->notes) {
@@ -27,10 +24,7 @@ static cupath_status hand_over(cp_resolver *resolver, const cp_view *made, const
         if (config)
             cp_view_variables(arena, config, made->path, &copy->variables);
     }
-    bool is_whole = cp_result_finish(resolver, result);
-    if (view)
-        *view = is_whole ? copy : NULL;
-    return cp_resolver_end(resolver, error);
+    return cp_call_end(resolver, copy, (void *)view, error);
 }
 
 typedef void placer(cp_resolver *resolver, const char *argument, cp_view *view);
@@ -46,7 +40,7 @@ static cupath_status place(cupath_context *context, placer *put, const char *arg
     }
     if (resolver) {
         put(resolver, argument, &made);
-        cp_resolver_leave(resolver);
+        cp_machine_end(resolver->machine);
     }
     return hand_over(&call, &made, put == cp_view_in_cache ? &config : NULL, view, error);
 }

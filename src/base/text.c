@@ -139,3 +139,11 @@ size_t cp_decode_utf8(const char *text, unsigned *code) {
     bool is_surrogate = *code >= 0xD800 && *code <= 0xDFFF;
     return *code >= smallest[length] && *code <= 0x10FFFF && !is_surrogate ? length : 0;
 }
+
+bool cp_is_among(cp_arena *arena, const char *name, const char *words) {
+    CP_EACH_WORD(arena, word, words) {
+        if (cp_equal(word, name))
+            return true;
+    }
+    return false;
+}

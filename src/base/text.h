@@ -73,6 +73,9 @@ size_t cp_decode_utf8(const char *text, unsigned *code);
 /* The next non-empty field of `*rest`, which may be NULL; NULL after the last. */
 const char *cp_next_field(cp_arena *arena, const char **rest, const char *separators);
 
+/* Whether `name` is one of a list of words. */
+bool cp_is_among(cp_arena *arena, const char *name, const char *words);
+
 /* Runs the next statement with `field` set to each non-empty field of `list`, until there is no
  * memory to copy one. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `field` is being declared. */

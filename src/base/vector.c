@@ -1,7 +1,8 @@
 #include "base/vector.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 void cp_reserve(cp_arena *arena, cp_vector *vector, size_t capacity) {
     void **items = capacity > vector->capacity
@@ -35,9 +36,9 @@ void cp_push_unique(cp_arena *arena, cp_vector *vector, const char *text) {
         cp_push(arena, vector, text);
 }
 
-void cp_sort(cp_vector *vector, size_t first, int (*compare)(const void *, const void *)) {
-    if (vector->count > first + 1)
-        qsort(vector->items + first, vector->count - first, sizeof *vector->items, compare);
+void cp_sort(cp_vector *vector, int (*compare)(const void *, const void *)) {
+    if (vector->count > 1)
+        qsort(vector->items, vector->count, sizeof *vector->items, compare);
 }
 
 static int by_bytes(const void *a, const void *b) {
@@ -45,5 +46,13 @@ static int by_bytes(const void *a, const void *b) {
 }
 
 void cp_sort_strings(cp_vector *strings) {
-    cp_sort(strings, 0, by_bytes);
+    cp_sort(strings, by_bytes);
+}
+
+static int highest_first(const void *a, const void *b) {
+    return cp_compare_naturally(*(const char *const *)b, *(const char *const *)a);
+}
+
+void cp_sort_highest_first(cp_vector *strings) {
+    cp_sort(strings, highest_first);
 }

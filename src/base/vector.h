@@ -24,11 +24,13 @@ static inline void *cp_at(const cp_vector *vector, size_t index) {
     return index < vector->count ? vector->items[index] : NULL;
 }
 
-/* Sorts the items from `first` on. `compare` gets pointers to two items, as from qsort(). */
-void cp_sort(cp_vector *vector, size_t first, int (*compare)(const void *, const void *));
+/* Sorts the items. `compare` gets pointers to two items, as from qsort(). */
+void cp_sort(cp_vector *vector, int (*compare)(const void *, const void *));
 
 /* By their bytes. */
 void cp_sort_strings(cp_vector *strings);
+/* By cp_compare_naturally(), backwards. */
+void cp_sort_highest_first(cp_vector *strings);
 
 /* Runs the next statement with `item` set to each item, including any that it appends. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` and `item` form a declaration. */

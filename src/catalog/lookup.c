@@ -1,7 +1,7 @@
 #include "catalog/lookup.h"
 
 #include "base/nearest.h"
-#include "base/text.h"
+#include "base/path.h"
 #include "catalog/hardware.h"
 
 /* The first major whose toolkit wheels carry no -cuNN suffix. */
@@ -174,4 +174,10 @@ const char *cp_conda_package_to_install(cp_arena *arena, const cp_component *com
     const char *first = cp_next_field(arena, &rest, " ");
     const char *second = cp_next_field(arena, &rest, " ");
     return component->kind == CUPATH_HEADER && second ? second : first;
+}
+
+const cp_component *cp_row_for(cp_arena *arena, const char *name) {
+    name = cp_basename(name);
+    const cp_component *listed = cp_library_of_file(name);
+    return listed ? listed : cp_unlisted_library(arena, name);
 }

@@ -19,6 +19,8 @@ const cp_component *cp_library_of_file(const char *file_name);
 
 /* A row for a library that the catalog does not list. */
 const cp_component *cp_unlisted_library(cp_arena *arena, const char *file_name);
+/* The row for a library's name or path, listed or not. NULL only after a fault. */
+const cp_component *cp_row_for(cp_arena *arena, const char *name);
 bool cp_is_listed(const cp_component *component);
 
 /* Whether an unlisted library's name marks it as NVIDIA's. */

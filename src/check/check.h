@@ -97,9 +97,6 @@ const char *cp_supplied_by_client(void *supplier, const cp_binding *request, con
 /* Whether a library's name or path is one of NVIDIA's. */
 bool cp_is_cuda_name(const char *name);
 
-/* The row for a library's name; never NULL but after a fault. */
-const cp_component *cp_row_for(cp_resolver *resolver, const char *name);
-
 /* Maps the subject with `loader`, and appends a cp_problem for each request that goes wrong. */
 void cp_find_problems(cp_subject *subject, const cp_loader *loader, cp_link_map *map,
                       cp_vector *problems);

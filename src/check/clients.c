@@ -1,10 +1,7 @@
 /* Python packages that load libraries before the loader is asked for them. Where the loader alone
  * would fail, such a package may be perfectly healthy. */
-#include "catalog/layouts.h"
 #include "check/check.h"
-#include "facts/facts.h"
 #include "resolve/choice.h"
-#include "resolve/verdict.h"
 
 /* Top-level packages that do so themselves, or that import one that does first. */
 static const char known_packages[] = "torch cupy cupyx cupy_backends bitsandbytes nvmath";
@@ -17,14 +14,6 @@ static const char torch_libraries[] =
 /* What others' __init__.py says when they do. */
 static const char telltale_words[] =
     "preload pathfinder cupath load_library " CP_PER_OS("RTLD_GLOBAL", "add_dll_directory");
-
-static bool is_among(cp_arena *arena, const char *name, const char *words) {
-    CP_EACH_WORD(arena, word, words) {
-        if (cp_equal(word, name))
-            return true;
-    }
-    return false;
-}
 
 /* The entry of a site directory that holds `path`, else its outermost package, else NULL. */
 static const char *top_level_of(cp_machine *machine, const char *path) {
@@ -54,8 +43,8 @@ static bool mentions(cp_machine *machine, const char *dir, const char *file, con
 static cp_preloading preloading_of(cp_machine *machine, const char *package) {
     cp_arena *arena = machine->arena;
     /* NVIDIA's own wheels are loaded, dependencies first, by whichever package uses them. */
-    if (is_among(arena, cp_basename(package), known_packages) ||
-        is_among(arena, cp_basename(package), cp_wheel_top_dirs))
+    if (cp_is_among(arena, cp_basename(package), known_packages) ||
+        cp_is_among(arena, cp_basename(package), cp_wheel_top_dirs))
         return CP_PRELOADING_KNOWN;
     return mentions(machine, package, "__init__.py", telltale_words) ? CP_PRELOADING_LIKELY
                                                                      : CP_PRELOADING_NONE;
@@ -83,7 +72,7 @@ static cp_client *client_at(cp_check *check, const char *package) {
     client->preloading = preloading_of(resolver->machine, package);
     /* Before version 14, CuPy preloads only cuDNN, cuTENSOR and NCCL. */
     client->ignores_toolkit =
-        is_among(resolver->arena, client->name, "cupy cupyx cupy_backends") &&
+        cp_is_among(resolver->arena, client->name, "cupy cupyx cupy_backends") &&
         !mentions(resolver->machine, client->site, "cupy/cuda/__init__.py", "pathfinder");
     client->interpreter = interpreter_of(resolver, client->site);
     cp_map_add(resolver->arena, &check->clients, package, client);
@@ -100,7 +89,7 @@ void cp_find_client(cp_subject *subject) {
     cp_map_add(resolver->arena, &subject->client->files, cp_basename(path), path);
     subject->preloading = subject->client->preloading;
     CP_EACH(const char, name, &subject->file->binary.needed) {
-        if (is_among(resolver->arena, name, torch_libraries))
+        if (cp_is_among(resolver->arena, name, torch_libraries))
             subject->preloading = CP_PRELOADING_KNOWN;
     }
 }
@@ -110,7 +99,7 @@ static const char *copy_beside(cp_resolver *resolver, const cp_client *client, c
     const char *key = cp_join(resolver->arena, client->site, name);
     const char *path = cp_map_get(cp_memory(resolver->machine, "copies beside"), key);
     if (!path) {
-        cp_query query = {.component = cp_row_for(resolver, name), .file_name = name};
+        cp_query query = {.component = cp_row_for(resolver->arena, name), .file_name = name};
         cp_vector copies = cp_copies_in(resolver->machine, query, CP_LAYOUT_WHEEL, client->site);
         path = copies.count ? ((const cp_candidate *)copies.items[0])->file : "";
         cp_map_add(resolver->arena, cp_memory(resolver->machine, "copies beside"), key, path);
@@ -133,13 +122,14 @@ const char *cp_supplied_by_client(void *supplier, const cp_binding *request, con
         (pick->file && !(pick->is_systems && subject->preloading == CP_PRELOADING_KNOWN)))
         return NULL;
     const char *copy = pick->file ? NULL : own_copy(resolver->machine, subject->client, name);
-    const cp_component *row = copy || !cp_is_cuda_name(name) ? NULL : cp_row_for(resolver, name);
+    const cp_component *row =
+        copy || !cp_is_cuda_name(name) ? NULL : cp_row_for(resolver->arena, name);
     unsigned left_to_loader = CP_DRIVER | (subject->client->ignores_toolkit ? CP_TOOLKIT : 0U);
     if (!row || row->product->flags & left_to_loader)
         return copy;
     copy = copy_beside(resolver, subject->client, name);
     bool searches = subject->preloading == CP_PRELOADING_LIKELY ||
-                    is_among(resolver->arena, subject->client->name, searching_packages);
+                    cp_is_among(resolver->arena, subject->client->name, searching_packages);
     if (copy || pick->file || !searches)
         return copy;
     const cp_candidate *chosen =

@@ -2,7 +2,6 @@
 #include "base/shell.h"
 #include "check/check.h"
 #include "fix/fix.h"
-#include "loader/loader.h"
 #include "resolve/choice.h"
 #include "sources/python.h"
 #include "view/contents.h"

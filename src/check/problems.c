@@ -1,19 +1,11 @@
 /* What goes wrong with the libraries that the loader would map. */
 #include "check/check.h"
-#include "facts/facts.h"
 #include "machine/gpus.h"
 #include "resolve/choice.h"
-#include "resolve/verdict.h"
 
 bool cp_is_cuda_name(const char *name) {
     name = cp_basename(name);
     return cp_looks_like_nvidia(name) || cp_library_of_file(name);
-}
-
-const cp_component *cp_row_for(cp_resolver *resolver, const char *name) {
-    name = cp_basename(name);
-    const cp_component *listed = cp_library_of_file(name);
-    return listed ? listed : cp_unlisted_library(resolver->arena, name);
 }
 
 bool cp_is_fatal(const cp_problem *problem) {
@@ -36,14 +28,14 @@ static cp_candidate *candidate_of(cp_check *check, const cp_object *object) {
     if (library)
         return library;
     const char *name = file->binary.soname ? file->binary.soname : cp_basename(file->path);
-    library = cp_candidate_new(resolver->machine, cp_row_for(resolver, name), file->path,
+    library = cp_candidate_new(resolver->machine, cp_row_for(resolver->arena, name), file->path,
                                CUPATH_SOURCE_SYSTEM);
     cp_map_add(resolver->arena, &check->libraries, file->path, library);
     return library;
 }
 
 static bool is_driver_name(cp_resolver *resolver, const char *name) {
-    const cp_component *library = cp_row_for(resolver, name);
+    const cp_component *library = cp_row_for(resolver->arena, name);
     return library && library->product->flags & CP_DRIVER;
 }
 

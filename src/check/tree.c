@@ -15,13 +15,9 @@ static const char *problem_of(const cp_subject *subject, const cp_binding *bindi
 }
 
 static cupath_node *copy_node(cp_arena *arena, cupath_node draft) {
-    cupath_node *node = CP_NEW(arena, cupath_node);
-    if (node) {
-        *node = draft;
-        node->name = cp_copy(arena, draft.name);
-        node->path = cp_native_path(arena, cp_copy(arena, draft.path));
-    }
-    return node;
+    draft.name = cp_copy(arena, draft.name);
+    draft.path = cp_native_path(arena, cp_copy(arena, draft.path));
+    return cp_duplicate(arena, &draft, sizeof draft);
 }
 
 static cp_vector branches_of(const cp_subject *subject, const cp_object *user, cp_arena *arena) {

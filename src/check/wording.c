@@ -71,7 +71,7 @@ static const char *excuse_for(const cp_subject *subject, const cp_problem *probl
         return NULL;
     if (!cp_is_cuda_name(binding->name))
         return "It is not NVIDIA's, and may be optional or loaded by Python beforehand.";
-    const cp_component *row = cp_row_for(resolver, binding->name);
+    const cp_component *row = cp_row_for(resolver->arena, binding->name);
     if (subject->is_named || binding->user != subject->map.root || !row ||
         row->product->flags & (CP_TOOLKIT | CP_DRIVER))
         return NULL;

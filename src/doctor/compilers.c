@@ -2,8 +2,6 @@
 #include "catalog/hardware.h"
 #include "catalog/targets.h"
 #include "doctor/doctor.h"
-#include "fix/fix.h"
-#include "machine/gpus.h"
 
 /* The oldest release that will do, and for what. Unknown where nothing asks for one. */
 typedef struct demand {

@@ -4,11 +4,9 @@
 
 #include "base/shell.h"
 #include "doctor/codes.h"
-#include "facts/facts.h"
-#include "loader/loader.h"
-#include "report/report.h"
+#include "fix/fix.h"
+#include "machine/gpus.h"
 #include "resolve/choice.h"
-#include "resolve/verdict.h"
 
 typedef struct cp_doctor {
     cp_resolver *resolver;

@@ -1,8 +1,5 @@
 /* The driver's libraries against the kernel module, the GPUs and the loader. */
 #include "doctor/doctor.h"
-#include "fix/fix.h"
-#include "loader/loader.h"
-#include "machine/gpus.h"
 
 static void check_presence(cp_doctor *doctor, const cp_search *search) {
     cp_arena *arena = doctor->arena;

@@ -1,7 +1,5 @@
 /* Rejected files that other programs would use, or that leave a component with no copy. */
 #include "doctor/rejected.h"
-#include "fix/fix.h"
-#include "machine/gpus.h"
 
 /* Files that one command mends make one finding. */
 typedef struct damage {
@@ -49,10 +47,7 @@ static void record(cp_doctor *doctor, cp_vector *damages, const cp_flagged *find
             return;
         }
     }
-    damage *fresh = CP_NEW(doctor->arena, damage);
-    if (fresh)
-        fresh->finding = *finding;
-    cp_push(doctor->arena, damages, fresh);
+    cp_push(doctor->arena, damages, CP_MAKE(doctor->arena, damage, .finding = *finding));
 }
 
 static void check_stale_entry(cp_doctor *doctor, cp_vector *damages, const cp_candidate *file) {

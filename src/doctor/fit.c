@@ -1,7 +1,5 @@
 /* Copies that do not fit the set: those that were chosen, and those that other programs take. */
-#include "catalog/relations.h"
 #include "doctor/rejected.h"
-#include "fix/fix.h"
 
 /* A library also carries its headers' misfits, which are reported for the headers. */
 static bool is_subject(const cp_component *component) {

@@ -1,7 +1,6 @@
 /* The set's CUDA major against the hardware, the components and the Python packages. */
 #include "catalog/hardware.h"
 #include "doctor/rejected.h"
-#include "fix/fix.h"
 
 static void check_presence(cp_doctor *doctor) {
     const cp_config *config = doctor->resolver->config;

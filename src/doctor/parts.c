@@ -1,7 +1,5 @@
 /* cuDNN opens its parts by name, so the loader can mix them with those of another version. */
 #include "doctor/doctor.h"
-#include "fix/fix.h"
-#include "loader/loader.h"
 
 static cp_candidate *as_copy_of(cp_doctor *doctor, const cp_candidate *library, const char *path) {
     return cp_candidate_new(doctor->machine, library->component, path, CUPATH_SOURCE_SYSTEM);

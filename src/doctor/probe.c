@@ -1,6 +1,5 @@
 /* The call to the real driver, made in the caller's child process, and what its outcome means. */
 #include "doctor/diagnosis.h"
-#include "fix/fix.h"
 #include "os/symbols.h"
 
 #include <stdlib.h>

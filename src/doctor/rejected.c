@@ -1,8 +1,5 @@
 #include "doctor/rejected.h"
 
-#include "fix/fix.h"
-#include "machine/gpus.h"
-
 bool cp_is_from_home(const cp_candidate *file) {
     return file->source == CUPATH_SOURCE_CUDA_HOME || file->source == CUPATH_SOURCE_PRODUCT_HOME;
 }

@@ -1,7 +1,6 @@
 /* The facts that doctor shows above its findings. */
 #include "catalog/hardware.h"
 #include "doctor/diagnosis.h"
-#include "machine/gpus.h"
 #include "sources/python.h"
 
 static cupath_hit *hit_of(cp_doctor *doctor, cupath_diagnosis *diagnosis, cp_candidate *candidate) {
@@ -56,11 +55,11 @@ static void add_components(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     }
 }
 
-typedef struct holding {
+typedef struct place_found {
     const char *path;
     cupath_source source;
     cp_vector releases;
-} holding;
+} place_found;
 
 static const char *place_of(cp_doctor *doctor, const cp_candidate *copy) {
     const char *place = cp_site_of(doctor->machine, copy);
@@ -68,21 +67,19 @@ static const char *place_of(cp_doctor *doctor, const cp_candidate *copy) {
     return place ? place : cp_parent(doctor->arena, copy->file);
 }
 
-static holding *holding_of(cp_doctor *doctor, cp_vector *holdings, const cp_candidate *copy) {
+static place_found *place_holding(cp_doctor *doctor, cp_vector *places, const cp_candidate *copy) {
     const char *place = place_of(doctor, copy);
-    CP_EACH(holding, earlier, holdings) {
+    CP_EACH(place_found, earlier, places) {
         if (cp_disk_is_same(doctor->machine, earlier->path, place))
             return earlier;
     }
-    holding *fresh = CP_NEW(doctor->arena, holding);
-    if (fresh)
-        *fresh = (holding){.path = place, .source = copy->source};
-    cp_push(doctor->arena, holdings, fresh);
+    place_found *fresh = CP_MAKE(doctor->arena, place_found, .path = place, .source = copy->source);
+    cp_push(doctor->arena, places, fresh);
     return fresh;
 }
 
 /* The runtime and the compilers date an installation. The rest only do where it has none. */
-static void note_release(cp_doctor *doctor, holding *held, cp_candidate *copy) {
+static void note_release(cp_doctor *doctor, place_found *held, cp_candidate *copy) {
     unsigned flags = copy->component->product->flags;
     if ((flags & (CP_RELEASED_AS_CUDA | CP_ANY_MAJOR)) != CP_RELEASED_AS_CUDA ||
         (held->releases.count && copy->component >= &cp_components[CP_BASIC_COUNT]))
@@ -107,24 +104,24 @@ static bool is_installed_copy(cp_doctor *doctor, const cp_search *search,
 
 static void add_installations(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     cp_arena *keep = &diagnosis->owner->arena;
-    cp_vector holdings = {0};
+    cp_vector places = {0};
     CP_EACH(const cp_search, search, &doctor->searches) {
         CP_EACH(cp_candidate, copy, &search->candidates) {
-            holding *held = is_installed_copy(doctor, search, copy)
-                                ? holding_of(doctor, &holdings, copy)
-                                : NULL;
+            place_found *held = is_installed_copy(doctor, search, copy)
+                                    ? place_holding(doctor, &places, copy)
+                                    : NULL;
             if (held)
                 note_release(doctor, held, copy);
         }
     }
     for (cupath_source source = 0; cupath_source_name(source); source++) {
-        CP_EACH(const holding, held, &holdings) {
-            cp_installation *found = held->source == source ? CP_NEW(keep, cp_installation) : NULL;
-            if (found)
-                *found = (cp_installation){
-                    cp_native_path(keep, cp_copy(keep, held->path)), source,
-                    held->releases.count ? cp_join_all(keep, &held->releases, ", ") : NULL};
-            cp_push(keep, &diagnosis->installations, found);
+        CP_EACH(const place_found, held, &places) {
+            if (held->source == source)
+                cp_push(keep, &diagnosis->installations,
+                        CP_MAKE(keep, cp_installation,
+                                cp_native_path(keep, cp_copy(keep, held->path)), source,
+                                held->releases.count ? cp_join_all(keep, &held->releases, ", ")
+                                                     : NULL));
         }
     }
 }

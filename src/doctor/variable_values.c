@@ -1,7 +1,5 @@
 /* Variables whose values mislead the programs that take them literally. */
 #include "doctor/doctor.h"
-#include "fix/fix.h"
-#include "loader/loader.h"
 #include "sources/python.h"
 
 static void check_override(cp_doctor *doctor, cp_search *search) {

@@ -1,21 +1,16 @@
 /* Wheels whose records no longer tell the truth about their files. */
 #include "doctor/doctor.h"
-#include "fix/fix.h"
 #include "formats/records.h"
+#include "sources/python.h"
 
 enum {
     MOST_PATHS = 20
 };
 
 static void list_installed(cp_doctor *doctor, const cp_product *product, cp_vector *wheels) {
-    const cp_stage *stage;
-    cp_map seen = {0};
-    unsigned sources = doctor->resolver->config->sources & 1U << CUPATH_SOURCE_WHEEL;
-    for (size_t index = 0; (stage = cp_stage_at(doctor->machine, index, sources, NULL)); index++) {
-        CP_EACH(const cp_place, site, &stage->places) {
-            if (cp_map_add(doctor->arena, &seen, site->root, site))
-                cp_wheels_in(doctor->machine, site->root, product->wheels, wheels);
-        }
+    bool has_wheels = doctor->machine->config->sources & 1U << CUPATH_SOURCE_WHEEL;
+    CP_EACH(const char, site, has_wheels ? &cp_python_of(doctor->machine)->path : NULL) {
+        cp_wheels_in(doctor->machine, site, product->wheels, wheels);
     }
 }
 

@@ -2,16 +2,12 @@
 
 cp_candidate *cp_candidate_new(cp_machine *machine, const cp_component *component, const char *path,
                                cupath_source source) {
-    cp_candidate *candidate = component ? CP_NEW(machine->arena, cp_candidate) : NULL;
-    if (!candidate)
+    if (!component)
         return NULL;
-    candidate->component = component;
-    candidate->path = path;
-    candidate->source = source;
-    candidate->file = component->kind == CUPATH_HEADER && component->file
-                          ? cp_join(machine->arena, path, component->file)
-                          : path;
-    return candidate;
+    bool is_marked = component->kind == CUPATH_HEADER && component->file;
+    return CP_MAKE(machine->arena, cp_candidate, .component = component, .path = path,
+                   .source = source,
+                   .file = is_marked ? cp_join(machine->arena, path, component->file) : path);
 }
 
 void cp_push_copy(cp_arena *arena, cp_vector *copies, cp_candidate *copy) {
@@ -78,7 +74,7 @@ static void scan_for_library(scan *at, const char *dir) {
         if (cp_after(name, stem) && cp_query_accepts(&at->query, name))
             cp_push(arena, &names, name);
     }
-    cp_sort(&names, 0, by_preference);
+    cp_sort(&names, by_preference);
     CP_EACH(const char, name, &names) {
         add(at, cp_join(arena, dir, name));
     }
@@ -109,7 +105,7 @@ static void scan_for_arch(scan *at, const char *dir) {
             cp_push_unique(arena, query->other_arches, cp_copy_n(arena, rest, strcspn(rest, ".")));
     }
     if (query->other_arches)
-        cp_sort(query->other_arches, 0, by_number);
+        cp_sort(query->other_arches, by_number);
 }
 
 static void scan_dir(scan *at, const char *dir) {

@@ -109,11 +109,7 @@ static void judge(cp_machine *machine, cp_inspection *file, cupath_kind kind) {
 }
 
 cp_inspection *cp_inspect(cp_machine *machine, cupath_kind kind, const char *path) {
-    static const cp_inspection nothing = {.path = "",
-                                          .flaw = CP_FLAW_MISSING,
-                                          .reason = "",
-                                          .has_imports = true,
-                                          .has_exports = true};
+    static const cp_inspection nothing = {.path = "", .flaw = CP_FLAW_MISSING, .reason = ""};
     cp_map *files = cp_memory(machine, cupath_kind_name(kind));
     cp_inspection *file = cp_map_get(files, path);
     if (file)
@@ -127,33 +123,33 @@ cp_inspection *cp_inspect(cp_machine *machine, cupath_kind kind, const char *pat
     return file;
 }
 
-static cp_vector read_table(cp_machine *machine, const cp_inspection *file,
-                            bool (*read)(cp_input *, const cp_binary *, cp_vector *)) {
-    cp_vector items = {0};
+static const cp_vector *read_table(cp_machine *machine, const cp_inspection *file,
+                                   const cp_vector **table,
+                                   bool (*read)(cp_input *, const cp_binary *, cp_vector *)) {
+    static const cp_vector none = {0};
     cp_input input;
-    if (!cp_is_binary(&file->binary) || !cp_disk_open(machine, file->path, &input))
-        return items;
-    bool is_whole = read(&input, &file->binary, &items);
-    cp_input_close(&input);
-    return is_whole ? items : (cp_vector){0};
+    if (!*table && cp_is_binary(&file->binary) && cp_disk_open(machine, file->path, &input)) {
+        cp_vector items = {0};
+        *table = read(&input, &file->binary, &items)
+                     ? cp_duplicate(machine->arena, &items, sizeof items)
+                     : &none;
+        cp_input_close(&input);
+    }
+    return *table ? *table : &none;
 }
 
 const cp_vector *cp_imports_of(cp_machine *machine, cp_inspection *file) {
-    if (!file->has_imports) {
-        file->imports =
-            read_table(machine, file, CP_PER_OS(cp_elf_read_imports, cp_pe_read_imports));
-        file->has_imports = true;
-    }
-    return &file->imports;
+    return read_table(machine, file, &file->imports,
+                      CP_PER_OS(cp_elf_read_imports, cp_pe_read_imports));
 }
 
 const cp_vector *cp_exports_of(cp_machine *machine, cp_inspection *file) {
-    if (!file->has_exports) {
-        file->exports =
-            read_table(machine, file, CP_PER_OS(cp_elf_read_exports, cp_pe_read_exports));
-        file->has_exports = true;
-    }
-    return &file->exports;
+    return read_table(machine, file, &file->exports,
+                      CP_PER_OS(cp_elf_read_exports, cp_pe_read_exports));
+}
+
+const cp_vector *cp_versions_defined_by(cp_machine *machine, cp_inspection *file) {
+    return read_table(machine, file, &file->versions, cp_elf_read_versions);
 }
 
 bool cp_exports(cp_machine *machine, cp_inspection *file, const char *symbol) {
@@ -165,14 +161,6 @@ bool cp_exports(cp_machine *machine, cp_inspection *file, const char *symbol) {
         }
     }
     return cp_map_get(&file->export_index, symbol) != NULL;
-}
-
-const cp_vector *cp_versions_defined_by(cp_machine *machine, cp_inspection *file) {
-    if (file->binary.elf && !file->has_versions) {
-        file->versions = read_table(machine, file, cp_elf_read_versions);
-        file->has_versions = true;
-    }
-    return &file->versions;
 }
 
 bool cp_lies_among_stubs(cp_machine *machine, const char *path) {

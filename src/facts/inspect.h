@@ -32,8 +32,7 @@ typedef struct cp_inspection {
     cp_flaw flaw;
     const char *reason;
     cp_binary binary; /* Empty unless it is a library or a compiled program. */
-    bool has_imports, has_exports, has_versions;
-    cp_vector imports, exports, versions;
+    const cp_vector *imports, *exports, *versions; /* Each is read on first use. */
     cp_map export_index;
 } cp_inspection;
 

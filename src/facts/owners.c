@@ -25,12 +25,10 @@ void cp_wheels_in(cp_machine *machine, const char *site, const char *names, cp_v
         CP_EACH(const char, entry, entries_like(machine, site, name)) {
             int number = 0;
             const char *version = cp_dist_info_version(arena, entry, name, &number);
-            cp_package *package = version ? CP_NEW(arena, cp_package) : NULL;
-            if (!package)
-                continue;
-            *package = (cp_package){cp_fill_number(arena, name, number), version,
-                                    cp_join(arena, site, entry), number};
-            cp_push(arena, packages, package);
+            if (version)
+                cp_push(arena, packages,
+                        CP_MAKE(arena, cp_package, cp_fill_number(arena, name, number), version,
+                                cp_join(arena, site, entry), number));
         }
     }
 }

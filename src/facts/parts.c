@@ -52,7 +52,7 @@ static void collect(cp_machine *machine, cp_candidate *library, const char *dir,
             cp_push(arena, &library->parts, part);
         }
     }
-    cp_sort(&library->parts, 0, newest_first);
+    cp_sort(&library->parts, newest_first);
 }
 
 /* The library's name gives no release, and what lies beside it may be left over from another. Its

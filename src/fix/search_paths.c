@@ -4,10 +4,8 @@
 #include "loader/loader.h"
 
 static bool names_dir(cp_machine *machine, const char *entry, const char *dir) {
-    return dir && (cp_equal(entry, dir) ||
-                   (cp_is_absolute(entry) &&
-                    cp_same_file(cp_disk_info(machine, cp_disk_tidy(machine, entry)),
-                                 cp_disk_info(machine, dir))));
+    return cp_is_absolute(entry) ? cp_disk_is_same(machine, cp_disk_tidy(machine, entry), dir)
+                                 : dir && cp_equal(entry, dir);
 }
 
 const char *cp_fix_list(cp_machine *machine, const char *variable, const char *first,

@@ -117,11 +117,12 @@ bool cp_elf_read_imports(cp_input *input, const cp_binary *binary, cp_vector *im
         const char *name = name_at(&symbols, index, false);
         if (!name)
             return false;
-        cp_import *import = *name ? CP_NEW(input->arena, cp_import) : NULL;
+
         size_t version = versions ? cp_le16(versions + index * 2) & 0x7FFFU : 0;
-        if (import)
-            *import = (cp_import){name, version < need_count ? needs[version] : NULL};
-        cp_push(input->arena, imports, import);
+        if (*name)
+            cp_push(input->arena, imports,
+                    CP_MAKE(input->arena, cp_import, name,
+                            version < need_count ? needs[version] : NULL));
     }
     return true;
 }

@@ -47,6 +47,15 @@ cp_version cp_macros_version(cp_arena *arena, const char *header, const char *ma
     return version;
 }
 
+bool cp_defines_all(cp_arena *arena, const char *header, const char *macros) {
+    CP_EACH_FIELD(arena, name, macros, " /") {
+        const char *text = cp_is_digit(*name) ? "0\n" : definition_of(header, name);
+        if (!text || !cp_is_digit(*text) || !strchr(text, '\n'))
+            return false;
+    }
+    return true;
+}
+
 const char *cp_setting(cp_arena *arena, const char *text, const char *key, char separator) {
     const char *value = NULL;
     for (const char *line = text; line && *line; line += strcspn(line, "\r\n")) {

@@ -5,7 +5,7 @@
 const char *cp_missing_version(cp_machine *machine, const cp_binary *user, const char *soname,
                                cp_inspection *provider) {
     CP_EACH(const cp_version_need, need, &user->version_needs) {
-        if (need->weak || !cp_equal(need->file, soname))
+        if (need->weak || !provider->binary.elf || !cp_equal(need->file, soname))
             continue;
         /* The loader only warns about a library that has no versions at all. */
         const cp_vector *versions = cp_versions_defined_by(machine, provider);
@@ -91,7 +91,7 @@ const char *cp_undefined_among(const cp_link_map *map, const cp_vector *imports)
     CP_EACH(const cp_object, object, &map->objects) {
         cp_push(map->loader.machine->arena, &objects, object);
     }
-    cp_sort(&objects, 0, by_size);
+    cp_sort(&objects, by_size);
     bool is_whole = !has_gaps(map);
     CP_EACH(const cp_import, import, imports) {
         if ((import->need || is_whole) && !is_defined(map, &objects, import->name))

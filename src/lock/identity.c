@@ -1,5 +1,4 @@
 #include "base/checksum.h"
-#include "facts/facts.h"
 #include "formats/elf.h"
 #include "lock/snapshot.h"
 

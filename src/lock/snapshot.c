@@ -1,6 +1,5 @@
 #include "lock/snapshot.h"
 
-#include "facts/facts.h"
 #include "machine/gpus.h"
 #include "report/miss.h"
 

@@ -1,5 +1,4 @@
 #include "machine/disk.h"
-#include "base/message.h"
 
 /* What has been learnt about one path. */
 typedef struct known_path {
@@ -55,7 +54,7 @@ bool cp_disk_is_same(cp_machine *machine, const char *a, const char *b) {
 
 bool cp_disk_is_among(cp_machine *machine, const cp_vector *paths, const char *path) {
     CP_EACH(const char, listed, paths) {
-        if (cp_same_file(cp_disk_info(machine, listed), cp_disk_info(machine, path)))
+        if (cp_disk_is_same(machine, listed, path))
             return true;
     }
     return false;
@@ -134,10 +133,6 @@ const char *cp_disk_tidy(cp_machine *machine, const char *path) {
     return cp_join(machine->arena, cp_disk_real_path(machine, head), *end ? end + 1 : ".");
 }
 
-static int highest_first(const void *a, const void *b) {
-    return cp_compare_naturally(*(const char *const *)b, *(const char *const *)a);
-}
-
 void cp_disk_glob(cp_machine *machine, const char *base, const char *pattern, cp_vector *paths) {
     cp_arena *arena = machine->arena;
     /* An absolute pattern, which needs no base, may then have come back empty. */
@@ -164,7 +159,7 @@ void cp_disk_glob(cp_machine *machine, const char *base, const char *pattern, cp
         if (cp_match(element, name))
             cp_push(arena, &matches, name);
     }
-    cp_sort(&matches, 0, highest_first);
+    cp_sort_highest_first(&matches);
     CP_EACH(const char, name, &matches) {
         cp_disk_glob(machine, cp_join(arena, base, name), *rest ? rest + 1 : ".", paths);
     }

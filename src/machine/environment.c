@@ -9,14 +9,18 @@ const char *cp_config_variable(const cp_config *config, const char *name) {
     return NULL;
 }
 
+const char *cp_config_value(const cp_config *config, const char *name) {
+    const char *value = cp_config_variable(config, name);
+    return value && *value ? value : NULL;
+}
+
 const char *cp_getenv_raw(cp_machine *machine, const char *name) {
     cp_push_unique(machine->arena, &machine->variables_read, name);
     return cp_config_variable(machine->config, name);
 }
 
 const char *cp_getenv(cp_machine *machine, const char *name) {
-    const char *value = cp_getenv_raw(machine, name);
-    return value && *value ? value : NULL;
+    return cp_getenv_raw(machine, name) ? cp_config_value(machine->config, name) : NULL;
 }
 
 const char *cp_getenv_path(cp_machine *machine, const char *name) {

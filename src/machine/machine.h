@@ -25,6 +25,7 @@ typedef struct cp_config {
     bool hosted;           /* Python is the host, and gave the next three. */
     cp_vector python_path;
     const char *python_prefix, *python_executable;
+    const cp_processor *processor; /* NULL for this one. */
 } cp_config;
 
 /* Start from {.arena = ..., .config = ...}. The rest fills on first use. */
@@ -52,9 +53,10 @@ const cp_vector *cp_remembered_list(cp_machine *machine, const char *topic,
 
 /* The value of a variable, which may be empty, or NULL if it is unset. */
 const char *cp_config_variable(const cp_config *config, const char *name);
-/* The same, and the machine notes that it was read. */
+/* NULL also if it is empty. */
+const char *cp_config_value(const cp_config *config, const char *name);
+/* The same two, and the machine notes that it was read. */
 const char *cp_getenv_raw(cp_machine *machine, const char *name);
-/* NULL if unset or empty. */
 const char *cp_getenv(cp_machine *machine, const char *name);
 /* The tidied value of a variable that holds an absolute path, else NULL. */
 const char *cp_getenv_path(cp_machine *machine, const char *name);

@@ -1,12 +1,10 @@
 /* The processor and the C library. */
-#include "base/version.h"
 #include "catalog/layouts.h"
 #include "formats/elf.h"
 #include "machine/disk.h"
 
 const cp_processor *cp_processor_of(const cp_machine *machine) {
-    (void)machine;
-    return cp_native_processor();
+    return machine->config->processor ? machine->config->processor : cp_native_processor();
 }
 
 int cp_processor_level(const cp_machine *machine) {

@@ -8,10 +8,8 @@ const cp_component *cp_dependency_named(cp_resolver *resolver, const cp_candidat
     /* The driver's own libraries are installed where the loader finds them. */
     if (user->component->product->flags & CP_DRIVER || cp_is_glibc_library(soname))
         return NULL;
-    const cp_component *listed = cp_library_of_file(soname);
-    if (listed)
-        return listed;
-    return cp_looks_like_nvidia(soname) ? cp_unlisted_library(resolver->arena, soname) : NULL;
+    return cp_looks_like_nvidia(soname) ? cp_row_for(resolver->arena, soname)
+                                        : cp_library_of_file(soname);
 }
 
 static cp_link_map map_with(cp_resolver *resolver, cp_candidate *library, const char *soname,

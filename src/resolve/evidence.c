@@ -49,13 +49,7 @@ static bool note_majors(cp_resolver *resolver, const cp_place *place, const cp_c
     cp_vector copies = cp_scan(resolver->machine, (cp_query){.component = component}, place);
     bool has_any = false;
     CP_EACH(cp_candidate, candidate, &copies) {
-        /* Most files repeat a known major in their names, and need not be opened. */
-        int major = component->kind == CUPATH_LIB && component->product->flags & CP_NUMBERED_AS_CUDA
-                        ? cp_file_name_version(cp_basename(candidate->path)).number[0]
-                        : 0;
-        if (major < MAJOR_LIMIT && held->sample[major] && place->layout >= CP_LAYOUT_LIBRARIES)
-            continue;
-        major = cp_major_of(resolver->machine, candidate);
+        int major = cp_major_of(resolver->machine, candidate);
         if (!major || major >= MAJOR_LIMIT)
             continue;
         if (!held->sample[major] && cp_is_usable(resolver, candidate) &&
@@ -68,19 +62,10 @@ static bool note_majors(cp_resolver *resolver, const cp_place *place, const cp_c
     return has_any;
 }
 
-/* Most processes and most of the loader's directories hold nothing of NVIDIA's, which one pass
- * over their names shows. */
-static bool is_plainly_bare(cp_machine *machine, const cp_place *place) {
-    if (place->layout == CP_LAYOUT_PROCESS) {
-        CP_EACH(const cp_module, module, cp_modules(machine)) {
-            if (cp_looks_like_nvidia(module->soname))
-                return false;
-        }
-        return true;
-    }
-    if (place->layout != CP_LAYOUT_LIBRARIES)
-        return false;
-    CP_EACH(const char, name, cp_disk_list(machine, place->root)) {
+/* Most of the loader's directories hold nothing of NVIDIA's, which one pass over their names shows.
+ */
+static bool is_plainly_bare(cp_machine *machine, const char *dir) {
+    CP_EACH(const char, name, cp_disk_list(machine, dir)) {
         if (cp_looks_like_nvidia(name))
             return false;
     }
@@ -93,7 +78,8 @@ static void note_place(cp_resolver *resolver, const cp_place *place, majors_held
     bool is_wheels = place->layout == CP_LAYOUT_WHEEL;
     bool is_prefix = !is_wheels && place->layout < CP_LAYOUT_LIBRARIES;
     if (is_wheels ? !has_unexplained_wheels(resolver, place, held)
-                  : is_plainly_bare(resolver->machine, place))
+                  : place->layout == CP_LAYOUT_LIBRARIES &&
+                        is_plainly_bare(resolver->machine, place->root))
         return;
     for (size_t index = 0; index < cp_component_count; index++) {
         const cp_component *component = &cp_components[index];

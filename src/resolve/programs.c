@@ -5,12 +5,11 @@ int cp_major_of_link_map(const cp_link_map *map) {
     cp_machine *machine = map->loader.machine;
     CP_EACH(const cp_object, object, &map->objects) {
         const char *name = cp_basename(object->file->path);
-        const cp_component *listed = cp_library_of_file(name);
-        cp_candidate *user =
-            cp_candidate_new(machine, listed ? listed : cp_unlisted_library(machine->arena, name),
-                             object->file->path, CUPATH_SOURCE_SYSTEM);
+
+        cp_candidate *user = cp_candidate_new(machine, cp_row_for(machine->arena, name),
+                                              object->file->path, CUPATH_SOURCE_SYSTEM);
         /* What NVIDIA's own libraries need says which copy was found, not which is wanted. */
-        bool is_client = object == map->root || !listed;
+        bool is_client = object == map->root || !cp_library_of_file(name);
         int major =
             user && is_client && object->bindings.count ? cp_evident_major(machine, user) : 0;
         if (major)

@@ -44,13 +44,10 @@ static const char *parse_arch(cp_arena *arena, const char *text) {
 
 static cp_search *narrowed(cp_resolver *resolver, const cp_component *component,
                            const char *file_name, const char *arch) {
-    cp_search *search = component ? CP_NEW(resolver->arena, cp_search) : NULL;
-    if (search)
-        *search = (cp_search){.component = component,
-                              .file_name = file_name,
-                              .arch = arch,
-                              .sources = resolver->config->sources};
-    return search;
+    return component
+               ? CP_MAKE(resolver->arena, cp_search, .component = component, .file_name = file_name,
+                         .arch = arch, .sources = resolver->config->sources)
+               : NULL;
 }
 
 static cp_search *search_for_file(cp_resolver *resolver, const char *name) {

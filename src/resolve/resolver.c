@@ -103,8 +103,3 @@ cp_resolver *cp_resolver_within(cp_resolver *outer, const cp_config *config) {
     }
     return inner;
 }
-
-void cp_resolver_leave(cp_resolver *inner) {
-    inner->arena = inner->machine->arena = &inner->own_arena;
-    cp_resolver_end(inner, NULL);
-}

@@ -74,10 +74,9 @@ void cp_resolver_begin(cp_resolver *resolver, const cp_config *config);
 /* Frees it all, and returns its fault with a message for the caller of a public function. */
 cupath_status cp_resolver_end(cp_resolver *resolver, char **error);
 
-/* A new resolver whose memory and faults are those of `outer`. NULL only after a fault. */
+/* A new resolver whose memory and faults are those of `outer`. End it with cp_machine_end(). NULL
+ * only after a fault. */
 cp_resolver *cp_resolver_within(cp_resolver *outer, const cp_config *config);
-/* Ends such a resolver. What it allocated stays. */
-void cp_resolver_leave(cp_resolver *inner);
 
 /* The resolver's one search for every copy of a component. NULL only after a fault, and every
  * function that takes a search accepts that. */

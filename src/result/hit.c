@@ -1,7 +1,5 @@
 #include "result/hit.h"
 
-#include "facts/facts.h"
-
 #include <stdlib.h>
 
 cp_result *cp_result_new(cp_resolver *resolver) {

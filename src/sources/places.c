@@ -1,7 +1,5 @@
 #include "sources/places.h"
 
-#include "base/message.h"
-
 /* The sources that cupath guesses at mostly lead back to a toolkit that they have named already. */
 static bool is_repeat(cp_stage *stage, cp_layout layout, const char *root) {
     CP_EACH(const cp_place, place,

@@ -89,7 +89,7 @@ static void search_anew(cp_resolver *outer, const cp_program_needs *needs, const
     }
     if (!arena->fault)
         cp_memo_keep(memo, &contents, view);
-    cp_resolver_leave(resolver);
+    cp_machine_end(resolver->machine);
 }
 
 void cp_view_in_cache(cp_resolver *resolver, const char *command, cp_view *view) {

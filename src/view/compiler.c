@@ -3,9 +3,7 @@
  * nvcc takes the directory that it was started from, with links unresolved, and reads nvcc.profile
  * there. So a link to it beside a link to its profile makes it use the view. */
 #include "catalog/companions.h"
-#include "facts/facts.h"
 #include "resolve/choice.h"
-#include "resolve/verdict.h"
 #include "view/contents.h"
 
 static bool is_of_release(cp_resolver *resolver, cp_candidate *copy, cp_version release) {

@@ -1,8 +1,6 @@
 #include "view/contents.h"
 
-#include "facts/facts.h"
 #include "report/miss.h"
-#include "resolve/verdict.h"
 
 cp_candidate *cp_chosen(const cp_contents *contents, cupath_kind kind, const char *name) {
     const cp_component *row = cp_component_named(kind, name);

@@ -1,6 +1,5 @@
 /* One include directory out of many, with each product's headers from the copy chosen for it. */
 #include "catalog/companions.h"
-#include "facts/facts.h"
 #include "view/contents.h"
 
 typedef struct claim {
@@ -19,10 +18,7 @@ static void gather_claims(merger *work) {
         if (cp_components[row].kind != CUPATH_HEADER)
             continue;
         CP_EACH_WORD(arena, pattern, cp_header_patterns(arena, &cp_components[row])) {
-            claim *fresh = CP_NEW(arena, claim);
-            if (fresh)
-                *fresh = (claim){pattern, row};
-            cp_push(arena, &work->claims, fresh);
+            cp_push(arena, &work->claims, CP_MAKE(arena, claim, pattern, row));
         }
     }
 }

@@ -1,7 +1,5 @@
 /* The shared libraries, with all that the loader and the linker will ask for beside them. */
 #include "catalog/companions.h"
-#include "facts/facts.h"
-#include "loader/link_map.h"
 #include "resolve/choice.h"
 #include "resolve/plan.h"
 #include "view/contents.h"

@@ -1,6 +1,5 @@
 /* The record of what cupath made: a line with the format version, then a line for each entry. */
 #include "base/checksum.h"
-#include "base/message.h"
 #include "view/tree.h"
 
 #include <inttypes.h>
@@ -43,7 +42,7 @@ static int by_name(const void *a, const void *b) {
 void cp_tree_seal(cp_tree *tree) {
     cp_arena *arena = tree->machine->arena;
     cp_vector lines = {0};
-    cp_sort(&tree->entries, 0, by_name);
+    cp_sort(&tree->entries, by_name);
     cp_push(arena, &lines, first_line);
     CP_EACH(const cp_entry, entry, &tree->entries) {
         cp_push(arena, &lines, cp_manifest_line(arena, entry->type, entry->name, entry->text));

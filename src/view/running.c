@@ -20,12 +20,6 @@ static const struct {
     {"CMAKE_PREFIX_PATH", ".", NULL},
 };
 
-/* NULL if unset or empty. */
-static const char *variable_in(const cp_config *config, const char *name) {
-    const char *value = cp_config_variable(config, name);
-    return value && *value ? value : NULL;
-}
-
 /* The other entries stay exactly as they are, empty ones too. */
 static const char *without_views(cp_arena *arena, const char *list) {
     cp_vector kept = {0};
@@ -43,14 +37,14 @@ cp_config cp_config_outside_views(cp_arena *arena, const cp_config *config) {
     /* The first entry of a name is the one that counts. */
     outside.environment = (cp_vector){0};
     for (size_t index = 0; index < CP_COUNT(homes); index++) {
-        const char *value = variable_in(config, homes[index].name);
-        const char *saved = variable_in(config, homes[index].saved);
+        const char *value = cp_config_value(config, homes[index].name);
+        const char *saved = cp_config_value(config, homes[index].saved);
         if (value && cp_is_inside_tree(cp_portable_path(arena, value)))
             cp_push(arena, &outside.environment,
                     cp_concat(arena, homes[index].name, "=", saved ? saved : ""));
     }
     for (size_t index = 0; index < CP_COUNT(lists); index++) {
-        const char *value = variable_in(config, lists[index].name);
+        const char *value = cp_config_value(config, lists[index].name);
         if (value)
             cp_push(arena, &outside.environment,
                     cp_concat(arena, lists[index].name, "=", without_views(arena, value)));
@@ -69,13 +63,13 @@ static void add_variable(cp_arena *arena, cp_vector *variables, const char *name
 void cp_view_variables(cp_arena *arena, const cp_config *config, const char *path,
                        cp_vector *variables) {
     for (size_t index = 0; index < CP_COUNT(homes); index++) {
-        const char *outer = variable_in(config, homes[index].name);
+        const char *outer = cp_config_value(config, homes[index].name);
         add_variable(arena, variables, homes[index].name, cp_native_path(arena, path));
-        if (outer || variable_in(config, homes[index].saved))
+        if (outer || cp_config_value(config, homes[index].saved))
             add_variable(arena, variables, homes[index].saved, outer ? outer : "");
     }
     for (size_t index = 0; index < CP_COUNT(lists); index++) {
-        const char *rest = variable_in(config, lists[index].name);
+        const char *rest = cp_config_value(config, lists[index].name);
         const char *dir = cp_native_path(arena, cp_join(arena, path, lists[index].dir));
         rest = rest ? rest : lists[index].when_unset;
         /* An empty entry would stand for the working directory. */

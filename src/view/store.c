@@ -1,5 +1,4 @@
 /* Trees on disk. They change here, so nothing goes through the machine's memory of the disk. */
-#include "base/message.h"
 #include "os/writing.h"
 #include "view/tree.h"
 

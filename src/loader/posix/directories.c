@@ -1,5 +1,4 @@
 /* The places that glibc's loader knows by itself. */
-#include "base/version.h"
 #include "catalog/layouts.h"
 #include "loader/loader.h"
 

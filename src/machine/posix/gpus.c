@@ -45,16 +45,14 @@ static unsigned pci_number(cp_machine *machine, const char *bus, const char *nam
 }
 
 static void add_gpu(cp_machine *machine, cp_vector *list, const char *bus) {
-    cp_gpu *gpu = CP_NEW(machine->arena, cp_gpu);
-    if (!gpu)
-        return;
-    const char *report = device_text(machine, driven_gpus, bus, "information");
-    gpu->bus = bus;
-    gpu->model = cp_setting(machine->arena, report, "Model", ':');
-    gpu->architecture = cp_gpu_of_pci_device(pci_number(machine, bus, "device"));
-    if (!gpu->architecture && gpu->model)
-        gpu->architecture = cp_gpu_of_model(gpu->model);
-    cp_push(machine->arena, list, gpu);
+    const char *model = cp_setting(
+        machine->arena, device_text(machine, driven_gpus, bus, "information"), "Model", ':');
+    int architecture = cp_gpu_of_pci_device(pci_number(machine, bus, "device"));
+    if (!architecture && model)
+        architecture = cp_gpu_of_model(model);
+    cp_push(
+        machine->arena, list,
+        CP_MAKE(machine->arena, cp_gpu, .bus = bus, .model = model, .architecture = architecture));
 }
 
 static int by_bus(const void *a, const void *b) {
@@ -70,7 +68,7 @@ static void list_gpus(cp_machine *machine, cp_vector *gpus) {
             pci_number(machine, bus, "class") >> 16 == DISPLAY_CLASS)
             add_gpu(machine, gpus, bus);
     }
-    cp_sort(gpus, 0, by_bus);
+    cp_sort(gpus, by_bus);
 }
 
 const cp_vector *cp_gpus_of(cp_machine *machine) {

@@ -80,10 +80,9 @@ void cp_os_modules(cp_arena *arena, cp_vector *modules) {
     HMODULE *handles = module_handles(arena, &count);
     for (size_t index = 0; index < count; index++) {
         const char *path = index ? cp_path_from(arena, module_path, handles[index]) : "";
-        cp_module *module = path ? CP_NEW(arena, cp_module) : NULL;
-        if (module)
-            *module = (cp_module){.path = path, .soname = cp_basename(path)};
-        cp_push(arena, modules, module);
+        if (path)
+            cp_push(arena, modules,
+                    CP_MAKE(arena, cp_module, .path = path, .soname = cp_basename(path)));
     }
 }
 

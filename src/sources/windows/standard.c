@@ -16,10 +16,6 @@ void cp_driver_places(cp_stage *stage) {
     }
 }
 
-static int newest_first(const void *a, const void *b) {
-    return cp_compare_naturally(*(const char *const *)b, *(const char *const *)a);
-}
-
 /* Each toolkit's installer sets a variable such as CUDA_PATH_V12_9, wherever it installs. */
 static void add_registered_toolkits(cp_stage *stage, cp_vector *roots) {
     cp_machine *machine = stage->machine;
@@ -29,7 +25,7 @@ static void add_registered_toolkits(cp_stage *stage, cp_vector *roots) {
         if (cp_match("CUDA_PATH_V#_#", name))
             cp_push(machine->arena, &variables, name);
     }
-    cp_sort(&variables, 0, newest_first);
+    cp_sort_highest_first(&variables);
     CP_EACH(const char, variable, &variables) {
         size_t index = roots->count;
         cp_homes_meant(machine, cp_getenv(machine, variable), roots);

@@ -1,5 +1,4 @@
 /* The driver belongs to the machine, so a view leaves it to the loader wherever that works. */
-#include "facts/facts.h"
 #include "loader/loader.h"
 #include "view/contents.h"
 

@@ -1,5 +1,4 @@
 /* The linker takes an import library for each DLL, and the loader finds the driver in System32. */
-#include "facts/facts.h"
 #include "view/contents.h"
 
 static void add_import_library(cp_contents *contents, const char *name, cp_candidate *sibling) {

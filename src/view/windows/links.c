@@ -1,6 +1,5 @@
 /* Hard links, since symbolic ones need a privilege. With no link to a directory to switch, a view
  * in a directory that the user names is the tree itself. */
-#include "base/message.h"
 #include "os/writing.h"
 #include "view/tree.h"
 
