@@ -17,9 +17,12 @@ int cp_newest_major(void);
 /* The newest known major that this driver branch runs, or 0. */
 int cp_major_of_driver(int branch);
 
-/* A GPU's architecture, as in sm_75, or 0. A generation's newest stands in where unsure. */
-int cp_gpu_of_pci_device(unsigned device);
-int cp_gpu_of_model(const char *model);
+/* The first and the last driver branch that run a GPU. 0 is no known bound. */
+typedef struct cp_branches {
+    int first, last;
+} cp_branches;
+
+cp_branches cp_branches_for_gpu(int architecture);
 
 /* Whether this model is known to refuse a driver that is newer than the kernel module. */
 bool cp_refuses_compat_driver(const char *model);

@@ -1,7 +1,7 @@
 /* Windows lists the devices that a driver is running in that driver's Enum key. */
 #include "machine/gpus.h"
 
-#include "catalog/hardware.h"
+#include "catalog/gpus.h"
 #include "os/windows/system.h"
 
 #include <stdlib.h>

@@ -1,0 +1,24 @@
+/* Which GPU has which compute capability. An architecture is a number as in sm_75, and 0 means
+ * unknown. */
+#ifndef CP_CATALOG_GPUS_H
+#define CP_CATALOG_GPUS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+int cp_gpu_of_pci_device(unsigned device);
+
+/* For a name as the driver reports it, such as "NVIDIA H100 80GB HBM3". */
+int cp_gpu_of_model(const char *model);
+
+/* For a name as people type it, in any case: "h100-sxm", "RTX 4090", "4090" or "Orin". A name that
+ * GPUs of different capabilities share, such as "RTX 6000", is unknown. */
+int cp_gpu_of_typed_model(const char *typed);
+
+/* The usual short names, for suggestions and completion. NULL past the last. */
+const char *cp_gpu_model_at(size_t index);
+
+/* Whether any GPU has this capability. */
+bool cp_is_gpu_architecture(int architecture);
+
+#endif
