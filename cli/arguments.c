@@ -138,3 +138,14 @@ const char *cli_value(const cli_call *call, const char *name) {
     }
     return NULL;
 }
+
+const char **cli_values(const cli_call *call, const char *name) {
+    const char **values = (const char **)cli_resize(NULL, call->option_count + 1, sizeof *values);
+    size_t count = 0;
+    for (size_t i = 0; i < call->option_count; i++) {
+        if (strcmp(call->options[i].name, name) == 0)
+            values[count++] = call->options[i].value;
+    }
+    values[count] = NULL;
+    return values;
+}

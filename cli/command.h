@@ -94,6 +94,9 @@ bool cli_validate(const cli_call *call);
 /* The last value given for an option, such as "--arch": "" for a flag, NULL if absent. */
 const char *cli_value(const cli_call *call, const char *name);
 
+/* Every value given for it, in order and ending with NULL; for free(). */
+const char **cli_values(const cli_call *call, const char *name);
+
 /* Prints the help of one command or, for NULL, of the program. */
 void cli_help(const cli_command *command);
 

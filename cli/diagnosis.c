@@ -25,7 +25,8 @@ static void print_line(const cli_terminal *out, const char *label, char *text) {
 
 static void print_driver(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
     const cupath_hit *driver = cupath_diagnosis_driver(diagnosis);
-    const char *version = driver ? cupath_hit_version(driver) : "none";
+    const char *stated = driver ? NULL : cupath_diagnosis_driver_version(diagnosis);
+    const char *version = driver || stated ? cupath_diagnosis_driver_version(diagnosis) : "none";
     const char *kernel = cupath_diagnosis_kernel_module(diagnosis);
     bool shows_kernel = kernel && (!version || strcmp(kernel, version) != 0);
     char runs[32] = "";
@@ -35,7 +36,10 @@ static void print_driver(const cli_terminal *out, const cupath_diagnosis *diagno
     print_line(out, "Driver",
                cli_format("%s%s%s%s%s%s", version ? version : "version unknown", runs,
                           shows_kernel ? ", kernel module " : "", shows_kernel ? kernel : "",
-                          driver ? ": " : "", driver ? cupath_hit_path(driver) : ""));
+                          driver   ? ": "
+                          : stated ? ", as stated"
+                                   : "",
+                          driver ? cupath_hit_path(driver) : ""));
     if (cupath_diagnosis_probe(diagnosis))
         print_line(out, "Probe", cli_format("%s", cupath_diagnosis_probe(diagnosis)));
 }

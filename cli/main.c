@@ -17,6 +17,14 @@ const cli_option cli_common_options[] = {
     {"--cuda", "MAJOR", "Accept only this CUDA major, such as 12. Default: CUPATH_CUDA."},
     {"--sources", "LIST", "Search only these, such as wheel,conda. Default: CUPATH_SOURCES."},
     {"--python", "PATH", "Use the wheels of this interpreter or environment. It is never run."},
+    {"--root", "DIR",
+     "Judge the machine whose files are under DIR, such as an unpacked image. Paths are then that "
+     "machine's."},
+    {"--env", "NAME=VALUE",
+     "Set a variable of the judged machine. With --root it has no others. May be repeated."},
+    {"--driver", "VERSION", "Judge for this driver, such as 575.57.08 or 575."},
+    {"--gpu", "GPU", "Judge for these GPUs: sm_90, 9.0 or H100; several with commas."},
+    {"--node", "FILE", "Take the driver and the GPUs from a lock that was made on that node."},
     {"--help", NULL, "Show help, for one command if it is named. Also -h."},
     {"--version", NULL, "Show the version. Also -V."},
     {NULL, NULL, NULL},
@@ -39,6 +47,19 @@ int cli_usage_error(const char *problem, const char *word, const char *suggestio
     return CLI_USAGE;
 }
 
+/* All that was given for a repeated option, with commas between; for free(). NULL if absent. */
+static char *joined_values(const cli_call *call, const char *name) {
+    const char **values = cli_values(call, name);
+    char *joined = NULL;
+    for (const char **value = values; *value; value++) {
+        char *longer = cli_format("%s%s%s", joined ? joined : "", joined ? "," : "", *value);
+        free(joined);
+        joined = longer;
+    }
+    free((void *)values);
+    return joined;
+}
+
 static int dispatch(cli_call *call) {
     if (cli_value(call, "--help")) {
         cli_help(call->command);
@@ -53,12 +74,21 @@ static int dispatch(cli_call *call) {
     if (!cli_validate(call))
         return CLI_USAGE;
 
+    const char **variables = cli_values(call, "--env");
+    char *gpus = joined_values(call, "--gpu");
     cupath_options options = {.size = sizeof options,
                               .cuda = cli_value(call, "--cuda"),
                               .sources = cli_value(call, "--sources"),
-                              .python = cli_value(call, "--python")};
+                              .python = cli_value(call, "--python"),
+                              .root = cli_value(call, "--root"),
+                              .env = variables,
+                              .driver = cli_value(call, "--driver"),
+                              .gpu = gpus,
+                              .node = cli_value(call, "--node")};
     char *error;
     cupath_status status = cupath_context_new(&options, &call->context, &error);
+    free((void *)variables);
+    free(gpus);
     return status == CUPATH_OK ? call->command->run(call) : cli_fail(status, error);
 }
 

@@ -23,6 +23,10 @@ static int show(const cli_call *call, const cupath_diagnosis *diagnosis) {
 }
 
 static int probe_drivers(cupath_diagnosis *diagnosis, int seconds) {
+    char *error;
+    cupath_status status = cupath_diagnosis_can_probe(diagnosis, &error);
+    if (status != CUPATH_OK)
+        return cli_fail(status, error);
     const char *driver;
     for (size_t i = 0; (driver = cupath_diagnosis_probe_target(diagnosis, i)); i++) {
         cli_probe probe;
@@ -32,9 +36,7 @@ static int probe_drivers(cupath_diagnosis *diagnosis, int seconds) {
             free(message);
             return CLI_PROBLEM;
         }
-        char *error;
-        cupath_status status =
-            cupath_diagnosis_add_probe(diagnosis, i, probe.output, probe.timed_out, &error);
+        status = cupath_diagnosis_add_probe(diagnosis, i, probe.output, probe.timed_out, &error);
         if (status != CUPATH_OK)
             return cli_fail(status, error);
     }

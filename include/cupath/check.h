@@ -48,7 +48,8 @@ CUPATH_API const char *cupath_node_path(const cupath_node *node);
 
 /** The rule that led to it: `RPATH`, `LD_LIBRARY_PATH`, `RUNPATH`, `cache`, `default`, `path`,
  * `preload`, `loaded` (it answers an earlier request) or `package` (its Python package is expected
- * to load it). NULL at the top of a tree and where there is no file. */
+ * to load it). `driver` is a library of the stated driver, which has no path. Otherwise NULL at the
+ * top of a tree and where there is no file. */
 CUPATH_API const char *cupath_node_route(const cupath_node *node);
 
 /** What is wrong with it in a word or two, such as `not found`, or NULL. */

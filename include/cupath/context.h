@@ -31,6 +31,20 @@ typedef struct cupath_options {
     const char *python_prefix;
     /** With `python_path`: `sys.executable`. */
     const char *python_executable;
+
+    /** Judge the machine whose files are under this directory. Paths, given and returned, are then
+     * that machine's, and it gets none of this process's variables or `sys.path`.
+     *
+     * With this field or any of the next four, calls that load or write fail. */
+    const char *root;
+    /** `NAME=value` strings that are set on top of the environment, ending with NULL. */
+    const char *const *env;
+    /** Judge for this driver, such as `"575.57.08"` or `"575"`, taken to be present and whole. */
+    const char *driver;
+    /** Judge for these GPUs, such as `"sm_90"`, `"9.0"` or `"H100,T4"`. */
+    const char *gpu;
+    /** Take the driver and the GPUs from the lock in this file, unless `driver` or `gpu` is set. */
+    const char *node;
 } cupath_options;
 
 /** Makes a context. Copies `options` (NULL for the defaults) and the environment. */

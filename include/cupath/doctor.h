@@ -46,8 +46,9 @@ CUPATH_API int cupath_diagnosis_driver_cuda(const cupath_diagnosis *diagnosis);
 /** The running kernel module's version, or NULL. */
 CUPATH_API const char *cupath_diagnosis_kernel_module(const cupath_diagnosis *diagnosis);
 
-/** The PCI address of GPU number `index`, or NULL past the last. Stores its model (NULL if unknown)
- * and its architecture (90 for `sm_90`, 0 if unknown), where those pointers are not NULL. */
+/** The PCI address of GPU number `index` (`stated` for one from the options), or NULL past the
+ * last. Stores its model (NULL if unknown) and its architecture (90 for `sm_90`, 0 if unknown),
+ * where those pointers are not NULL. */
 CUPATH_API const char *cupath_diagnosis_gpu(const cupath_diagnosis *diagnosis, size_t index,
                                             const char **model, int *architecture);
 
@@ -74,6 +75,9 @@ CUPATH_API const cupath_hit *cupath_diagnosis_component(const cupath_diagnosis *
 CUPATH_API const cupath_hit *cupath_diagnosis_product(const cupath_diagnosis *diagnosis,
                                                       size_t index);
 
+/** Fails where the options describe another machine, whose driver cannot be called from here. */
+CUPATH_API cupath_status cupath_diagnosis_can_probe(const cupath_diagnosis *diagnosis,
+                                                    char **error);
 /** Driver library number `index` that is worth probing, or NULL past the last: the chosen one, and
  * the loader's pick if that differs.
  *

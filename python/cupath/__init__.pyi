@@ -1,7 +1,7 @@
 import builtins
 import ctypes
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, final
 
 from cupath._check import Forecast as Forecast
@@ -62,6 +62,11 @@ class Context:
         cuda: int | str | None = None,
         sources: str | Iterable[str] | None = None,
         python: str | os.PathLike[str] | None = None,
+        root: str | os.PathLike[str] | None = None,
+        env: Mapping[str, str | os.PathLike[str]] | None = None,
+        driver: int | str | None = None,
+        gpu: str | int | float | Iterable[str | int | float] | None = None,
+        node: str | os.PathLike[str] | None = None,
     ) -> Context: ...
     def find(self, kind: str, name: str, *, arch: str | None = None) -> Hit: ...
     def load(self, name: str) -> Hit: ...

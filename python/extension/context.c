@@ -150,14 +150,48 @@ PyObject *py_clear(PyObject *self, PyObject *args, PyObject *kwargs) {
     return Py_NewRef(Py_None);
 }
 
-/* "wheel,conda" from that string or from an iterable of names. */
-static PyObject *join_sources(PyObject *sources) {
-    if (PyUnicode_Check(sources))
-        return Py_NewRef(sources);
-    PyObject *comma = PyUnicode_FromString(",");
-    PyObject *joined = comma ? PyUnicode_Join(comma, sources) : NULL;
+/* "wheel,conda" from that string or from an iterable of names. A number stands for its digits. */
+static PyObject *join_names(PyObject *names) {
+    if (PyUnicode_Check(names) || PyNumber_Check(names))
+        return PyObject_Str(names);
+    PyObject *texts = PyObject_CallFunction((PyObject *)&PyList_Type, "(O)", names);
+    for (Py_ssize_t i = 0; texts && i < PyList_Size(texts); i++) {
+        PyObject *item = PyList_GetItem(texts, i);
+        PyObject *text = PyNumber_Check(item) ? PyObject_Str(item) : Py_NewRef(item);
+        if (!text || PyList_SetItem(texts, i, text) < 0)
+            Py_CLEAR(texts);
+    }
+    PyObject *comma = texts ? PyUnicode_FromString(",") : NULL;
+    PyObject *joined = comma ? PyUnicode_Join(comma, texts) : NULL;
     Py_XDECREF(comma);
+    Py_XDECREF(texts);
     return joined;
+}
+
+/* "NAME=value" for each item of a mapping, for PyMem_Free(). Check for an exception afterwards. */
+static const char **encode_variables(PyObject *mapping, PyObject *keep) {
+    if (mapping == Py_None)
+        return NULL;
+    PyObject *items =
+        PyObject_HasAttrString(mapping, "items")
+            ? PyMapping_Items(mapping)
+            : PyErr_Format(PyExc_TypeError, "env must be a mapping of names to values");
+    Py_ssize_t size = items ? PyList_Size(items) : 0;
+    const char **texts =
+        items ? (const char **)PyMem_Calloc((size_t)size + 1, sizeof *texts) : NULL;
+    if (items && !texts)
+        PyErr_NoMemory();
+    for (Py_ssize_t i = 0; texts && i < size && !PyErr_Occurred(); i++) {
+        PyObject *name, *value = NULL, *entry = NULL;
+        if (PyArg_ParseTuple(PyList_GetItem(items, i), "UO&:env", &name, PyUnicode_FSDecoder,
+                             &value))
+            entry = PyUnicode_FromFormat("%U=%U", name, value);
+        texts[i] = entry ? encode(entry, keep) : NULL;
+        Py_XDECREF(entry);
+        Py_XDECREF(value);
+    }
+    Py_XDECREF(items);
+    return texts;
 }
 
 /* Stores an argument in the form that `convert` gives it. None leaves the default, and an empty
@@ -175,20 +209,24 @@ static bool take_option(const char *name, PyObject *value, PyObject *(*convert)(
 }
 
 static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
-    static char *keywords[] = {"cuda", "sources", "python", NULL};
-    PyObject *cuda = Py_None;
-    PyObject *sources = Py_None;
-    PyObject *python = Py_None;
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "|$OOO:Context", keywords, &cuda, &sources,
-                                     &python))
+    static char *keywords[] = {"cuda",   "sources", "python", "root", "env",
+                               "driver", "gpu",     "node",   NULL};
+    PyObject *cuda = Py_None, *sources = Py_None, *python = Py_None, *root = Py_None,
+             *env = Py_None, *driver = Py_None, *gpu = Py_None, *node = Py_None;
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "|$OOOOOOOO:Context", keywords, &cuda, &sources,
+                                     &python, &root, &env, &driver, &gpu, &node))
         return NULL;
-    cupath_options options = {0};
-    PyObject *keep = PyList_New(0);
-    PyObject *owner = NULL;
-    if (keep && take_option("cuda", cuda, PyObject_Str, keep, &options.cuda) &&
-        take_option("sources", sources, join_sources, keep, &options.sources) &&
-        take_option("python", python, PyOS_FSPath, keep, &options.python))
+    PyObject *keep = PyList_New(0), *owner = NULL;
+    cupath_options options = {.env = keep ? encode_variables(env, keep) : NULL};
+    if (!PyErr_Occurred() && take_option("cuda", cuda, join_names, keep, &options.cuda) &&
+        take_option("sources", sources, join_names, keep, &options.sources) &&
+        take_option("python", python, PyOS_FSPath, keep, &options.python) &&
+        take_option("root", root, PyOS_FSPath, keep, &options.root) &&
+        take_option("driver", driver, PyObject_Str, keep, &options.driver) &&
+        take_option("gpu", gpu, join_names, keep, &options.gpu) &&
+        take_option("node", node, PyOS_FSPath, keep, &options.node))
         owner = new_context(PyType_GetModule(type), options);
+    PyMem_Free((void *)options.env);
     Py_XDECREF(keep);
     PyObject *self = owner ? PyType_GenericAlloc(type, 0) : NULL;
     if (self)
@@ -205,11 +243,16 @@ static void destroy(PyObject *self) {
 }
 
 static PyType_Slot slots[] = {
-    {Py_tp_doc, "Context(*, cuda=None, sources=None, python=None)\n--\n\n"
-                "Options, a copy of the environment and sys.path, and a cache of hits.\n\n"
-                "`cuda` is the only CUDA major to accept, `sources` the only sources to search,\n"
-                "and `python` another interpreter or environment whose wheels count instead of\n"
-                "this one's. A context may be shared between threads."},
+    {Py_tp_doc,
+     "Context(*, cuda=None, sources=None, python=None, root=None, env=None, "
+     "driver=None, gpu=None, node=None)\n--\n\n"
+     "Options, a copy of the environment and sys.path, and a cache of hits.\n\n"
+     "`cuda` is the only CUDA major to accept, `sources` the only sources to search,\n"
+     "and `python` another interpreter or environment whose wheels count instead of\n"
+     "this one's. A context may be shared between threads.\n\n"
+     "The rest name another machine to judge, and such a context cannot load or write.\n"
+     "`root` is the directory of its files, `env` a mapping of its variables, `driver` a\n"
+     "version, `gpu` one GPU or several, and `node` a lock to take those two from."},
     {Py_tp_new, (void *)create},
     {Py_tp_dealloc, (void *)destroy},
     {Py_tp_methods, py_methods},

@@ -9,16 +9,17 @@ static void free_diagnosis(void *diagnosis) {
 }
 
 static bool probe_drivers(PyObject *self, cupath_diagnosis *diagnosis, double seconds) {
-    PyObject *runner = PyImport_ImportModule("cupath._probe");
+    char *error;
+    cupath_status status = cupath_diagnosis_can_probe(diagnosis, &error);
+    PyObject *runner = status == CUPATH_OK ? PyImport_ImportModule("cupath._probe")
+                                           : py_raise(self, status, error);
     const char *driver;
     for (size_t i = 0; runner && (driver = cupath_diagnosis_probe_target(diagnosis, i)); i++) {
         PyObject *outcome = PyObject_CallMethod(runner, "run", "Nd", py_text(driver), seconds);
         const char *output;
         int timed_out;
         if (outcome && PyArg_ParseTuple(outcome, "yp", &output, &timed_out)) {
-            char *error;
-            cupath_status status =
-                cupath_diagnosis_add_probe(diagnosis, i, output, timed_out, &error);
+            status = cupath_diagnosis_add_probe(diagnosis, i, output, timed_out, &error);
             if (status != CUPATH_OK)
                 py_raise(self, status, error);
         }

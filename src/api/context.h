@@ -18,6 +18,16 @@ struct cupath_context {
 /* Fills in the configuration. Faults go to the machine's arena or the context's. */
 void cp_configure(cp_machine *machine, cupath_context *context, const cupath_options *given);
 
+/* The same for the options that describe a machine. `root` comes first, since the rest read files.
+ */
+void cp_configure_root(cp_machine *machine, cupath_context *context, const char *root);
+void cp_configure_hardware(cp_machine *machine, cupath_context *context,
+                           const cupath_options *options);
+/* Why a call cannot do `action` with these options, or NULL. */
+const char *cp_refusal_to_act(cp_arena *arena, const cp_config *config, const char *action);
+/* Makes that the call's fault. */
+void cp_require_own_machine(cp_resolver *call, const char *action);
+
 /* Starts a public call that has a result pointer. With a NULL context or `result`, the resolver has
  * a fault and this returns false. The resolver must be ended either way. */
 bool cp_call_begin(cp_resolver *resolver, const cupath_context *context, const void *result);

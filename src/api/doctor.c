@@ -12,6 +12,8 @@ cupath_status cupath_doctor(cupath_context *context, cupath_diagnosis **diagnosi
         cp_run_rules(&doctor, &resolver, &found->report);
         cp_summarize(&doctor, found);
         cp_list_probe_targets(&doctor, found);
+        found->probe_refusal =
+            cp_refusal_to_act(&found->owner->arena, resolver.config, "call the driver");
     }
     return cp_call_end(&resolver, found, (void *)diagnosis, error);
 }
@@ -98,4 +100,10 @@ const char *cupath_diagnosis_variable(const cupath_diagnosis *diagnosis, size_t 
     if (value)
         *value = cp_at(&diagnosis->variable_values, index);
     return cp_at(&diagnosis->variable_names, index);
+}
+
+cupath_status cupath_diagnosis_can_probe(const cupath_diagnosis *diagnosis, char **error) {
+    if (error)
+        *error = diagnosis->probe_refusal ? cp_export_string(diagnosis->probe_refusal) : NULL;
+    return diagnosis->probe_refusal ? CUPATH_BAD_ARGUMENT : CUPATH_OK;
 }

@@ -58,7 +58,10 @@ static cupath_status answer(cupath_context *context, const cp_question *question
         return CUPATH_OK;
     }
     cp_resolver resolver;
-    if (cp_call_begin(&resolver, context, hit) && hit)
+    bool is_begun = cp_call_begin(&resolver, context, hit);
+    if (question->is_load)
+        cp_require_own_machine(&resolver, "load a library");
+    if (is_begun && hit)
         *hit = search_anew(context, &resolver, question);
     return cp_resolver_end(&resolver, error);
 }

@@ -2,11 +2,26 @@
 #include "api/context.h"
 #include "sources/python.h"
 
-static void copy_environment(cp_machine *machine, cp_arena *arena, cp_config *config,
-                             const char *const *entries) {
-    for (entries = entries ? entries : cp_os_environment(arena); *entries; entries++) {
-        cp_push(arena, &config->environment, cp_copy(arena, *entries));
-        const char *name = cp_after(*entries, "CUPATH_");
+/* The first entry of a name counts, so --env comes first. */
+static void copy_environment(cp_machine *machine, cp_arena *keep, cp_config *config,
+                             const cupath_options *options) {
+    size_t count = 0;
+    while (options->env && options->env[count])
+        count++;
+    while (count-- > 0) {
+        const char *entry = options->env[count];
+        size_t length = strcspn(entry, "=");
+        if (!length || !entry[length])
+            cp_fail(machine->arena, CUPATH_BAD_ARGUMENT,
+                    cp_phrase(machine->arena, "--env takes NAME=VALUE, not '%s'", entry));
+        cp_push(keep, &config->environment, cp_copy(keep, entry));
+    }
+    const char *const *entries =
+        options->environment || options->root ? options->environment : cp_os_environment(keep);
+    for (; entries && *entries; entries++)
+        cp_push(keep, &config->environment, cp_copy(keep, *entries));
+    CP_EACH(const char, entry, &config->environment) {
+        const char *name = cp_after(entry, "CUPATH_");
         for (cupath_kind kind = 0; name && cupath_kind_name(kind); kind++)
             config->has_overrides |= cp_after_any_case(name, cupath_kind_name(kind)) != NULL;
     }
@@ -121,14 +136,17 @@ void cp_configure(cp_machine *machine, cupath_context *context, const cupath_opt
         cp_fail(machine->arena, CUPATH_BAD_ARGUMENT, "the options' size is not set");
     cp_config *config = &context->config;
     cp_arena *keep = &context->arena;
-    copy_environment(machine, keep, config, options.environment);
-    if (keep->fault)
+    copy_environment(machine, keep, config, &options);
+    if (options.root)
+        cp_configure_root(machine, context, options.root);
+    if (keep->fault || machine->arena->fault)
         return;
+    cp_configure_hardware(machine, context, &options);
     parse_cuda(machine, config, options.cuda);
     parse_sources(machine, config, options.sources);
     if (options.python) {
         config->python = cp_copy(keep, locate_python(machine, options.python));
-    } else if (options.python_path) {
+    } else if (options.python_path && !options.root) {
         config->hosted = true;
         copy_python_path(machine, keep, config, options.python_path);
         config->python_prefix = copy_absolute(machine, keep, options.python_prefix);

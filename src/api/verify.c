@@ -28,9 +28,7 @@ static void refuse(cp_resolver *resolver, const char *name, const char *problem)
                       cp_os_host_name(resolver->arena), problem));
 }
 
-static cupath_comparison *compare(cp_resolver *resolver, const char *name, const void *bytes,
-                                  size_t size) {
-    cp_lock lock = cp_lock_read(resolver->arena, bytes, size);
+static cupath_comparison *compare(cp_resolver *resolver, const char *name, cp_lock lock) {
     if (lock.problem)
         refuse(resolver, name, lock.problem);
     cupath_comparison *made = cp_call_result(resolver, sizeof *made);
@@ -41,7 +39,7 @@ static cupath_comparison *compare(cp_resolver *resolver, const char *name, const
                                     .report = {.arena = &result->arena, .host = host},
                                     .rank = rank_of(resolver),
                                     .count = lock.entries.count};
-        cp_report_differences(resolver, &lock.entries, &made->report);
+        cp_report_differences(resolver, &lock, &made->report);
         /* Among a job's ranks, even a failure must say whose it is. */
         cp_arena *arena = resolver->arena;
         if (arena->fault && arena->fault != CUPATH_NO_MEMORY) {
@@ -50,27 +48,6 @@ static cupath_comparison *compare(cp_resolver *resolver, const char *name, const
         }
     }
     return made;
-}
-
-static cupath_comparison *compare_with_file(cp_resolver *resolver, const char *path) {
-    static const char *const problems[] = {
-        [CP_FILE_ABSENT] = "it does not exist",
-        [CP_FILE_FORBIDDEN] = "this user may not read it",
-        [CP_FILE_REGULAR] = "it shrank while it was read",
-        [CP_FILE_DIRECTORY] = "it is a directory",
-        [CP_FILE_OTHER] = "it is a pipe or a device; pass - to read standard input"};
-    cp_arena *arena = resolver->arena;
-    const void *bytes = NULL;
-    size_t size = 0;
-    cp_input input;
-    if (cp_input_open(&input, arena, cp_typed_path(resolver->machine, path), NULL)) {
-        size = input.size > CUPATH_LARGEST_LOCK ? CUPATH_LARGEST_LOCK + 1 : (size_t)input.size;
-        bytes = cp_input_slice(&input, 0, size);
-        cp_input_close(&input);
-    }
-    if (!bytes)
-        refuse(resolver, path, problems[input.opened.info.type]);
-    return bytes ? compare(resolver, path, bytes, size) : NULL;
 }
 
 static bool begin(cp_resolver *resolver, cupath_context *context, const void *lock,
@@ -85,16 +62,19 @@ cupath_status cupath_verify(cupath_context *context, const char *path,
                             cupath_comparison **comparison, char **error) {
     cp_resolver resolver;
     cupath_comparison *made =
-        begin(&resolver, context, path, comparison) ? compare_with_file(&resolver, path) : NULL;
+        begin(&resolver, context, path, comparison)
+            ? compare(&resolver, path, cp_lock_from_file(resolver.arena, path))
+            : NULL;
     return cp_call_end(&resolver, made, (void *)comparison, error);
 }
 
 cupath_status cupath_verify_bytes(cupath_context *context, const void *lock, size_t size,
                                   cupath_comparison **comparison, char **error) {
     cp_resolver resolver;
-    cupath_comparison *made = begin(&resolver, context, lock, comparison)
-                                  ? compare(&resolver, "the lock", lock, size)
-                                  : NULL;
+    cupath_comparison *made =
+        begin(&resolver, context, lock, comparison)
+            ? compare(&resolver, "the lock", cp_lock_read(resolver.arena, lock, size))
+            : NULL;
     return cp_call_end(&resolver, made, (void *)comparison, error);
 }
 

@@ -34,7 +34,9 @@ static cupath_status place(cupath_context *context, placer *put, const char *arg
     cp_resolver call, *resolver = NULL;
     cp_view made = {0};
     cp_config config = {0};
-    if (cp_call_begin(&call, context, (const void *)view)) {
+    cp_call_begin(&call, context, (const void *)view);
+    cp_require_own_machine(&call, "make a view or run a command");
+    if (!call.arena->fault) {
         config = cp_config_outside_views(call.arena, call.config);
         resolver = cp_resolver_within(&call, &config);
     }

@@ -68,6 +68,8 @@ static cp_problem judge_major(cp_check *check, const cp_binding *binding, cp_can
 static cp_problem judge(cp_check *check, const cp_link_map *map, const cp_binding *binding) {
     cp_resolver *resolver = check->resolver;
     bool is_cuda = cp_is_cuda_name(binding->name);
+    if (binding->is_left_out)
+        return (cp_problem){0};
     if (!binding->provider) {
         bool lacks_driver =
             is_cuda && is_driver_name(resolver, binding->name) && !has_driver(resolver);

@@ -29,6 +29,8 @@ static cp_vector branches_of(const cp_subject *subject, const cp_object *user, c
             draft.path = provider->file->path;
             draft.route = binding->is_first ? provider->route : "loaded";
         }
+        if (binding->is_left_out)
+            draft.route = "driver";
         if (provider && binding->is_first)
             draft.dependencies = branches_of(subject, provider, arena);
         if (draft.problem || draft.dependencies.count || cp_is_cuda_name(draft.name))

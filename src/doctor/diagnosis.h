@@ -17,7 +17,7 @@ struct cupath_diagnosis {
     cp_result *owner;
     cupath_report report;
     const cupath_hit *driver;
-    const char *processor, *glibc, *driver_version;
+    const char *probe_refusal, *processor, *glibc, *driver_version;
     cp_vector variable_names, variable_values;
     const char *kernel_module, *python, *evidence, *probe;
     int driver_cuda, cuda;

@@ -114,6 +114,8 @@ static void check_reach(cp_doctor *doctor, const cp_candidate *driver) {
 }
 
 void cp_check_driver(cp_doctor *doctor) {
+    if (doctor->machine->config->driver)
+        return;
     const cp_search *driver = cp_doctor_search(doctor, CUPATH_LIB, "cuda");
     const cp_search *nvml = cp_doctor_search(doctor, CUPATH_LIB, "nvml");
     check_presence(doctor, driver);

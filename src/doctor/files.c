@@ -128,6 +128,8 @@ static void flag(cp_doctor *doctor, damage *found) {
 
 /* The others are no fault of the file, and overrides have a rule of their own. */
 static bool is_at_fault(cp_doctor *doctor, cp_candidate *file) {
+    if (doctor->machine->config->driver && file->component->product->flags & CP_DRIVER)
+        return file->flaw == CP_FLAW_STUB && file->source == CUPATH_SOURCE_LIBRARY_PATH;
     return file->flaw && file->flaw != CP_FLAW_EXCLUDED && file->flaw != CP_FLAW_HEADER_MAJOR &&
            file->source > CUPATH_SOURCE_OVERRIDE &&
            cp_root_cause(doctor, file)->source != CUPATH_SOURCE_OVERRIDE;

@@ -58,6 +58,8 @@ static void add_target(cp_doctor *doctor, cupath_diagnosis *diagnosis, const cha
 }
 
 void cp_list_probe_targets(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
+    if (doctor->machine->config->stated_by)
+        return;
     const cp_search *search = cp_doctor_search(doctor, CUPATH_LIB, "cuda");
     if (search->choice)
         add_target(doctor, diagnosis, search->choice->path, NULL);

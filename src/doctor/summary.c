@@ -11,14 +11,15 @@ static cupath_hit *hit_of(cp_doctor *doctor, cupath_diagnosis *diagnosis, cp_can
 
 static void add_hardware(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     cp_arena *keep = &diagnosis->owner->arena;
-    cp_candidate *driver = cp_doctor_search(doctor, CUPATH_LIB, "cuda")->choice;
+    const char *stated = doctor->machine->config->driver;
+    cp_candidate *driver = stated ? NULL : cp_doctor_search(doctor, CUPATH_LIB, "cuda")->choice;
     diagnosis->kernel_module = cp_copy(keep, cp_kernel_driver(doctor->machine));
-    if (driver) {
-        diagnosis->driver = hit_of(doctor, diagnosis, driver);
-        diagnosis->driver_version = cp_copy(keep, cp_version_of(doctor->machine, driver));
+    diagnosis->driver = driver ? hit_of(doctor, diagnosis, driver) : NULL;
+    diagnosis->driver_version =
+        cp_copy(keep, driver ? cp_version_of(doctor->machine, driver) : stated);
+    if (driver || stated)
         diagnosis->driver_cuda =
             cp_major_of_driver(cp_version_parse(cp_driver_version(doctor->resolver)).number[0]);
-    }
     CP_EACH(const cp_gpu, gpu, cp_gpus_of(doctor->machine)) {
         cp_push(keep, &diagnosis->gpus,
                 CP_MAKE(keep, cp_gpu, .bus = cp_copy(keep, gpu->bus),

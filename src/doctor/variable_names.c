@@ -62,6 +62,8 @@ void cp_check_variable_names(cp_doctor *doctor) {
         if (!equals || !equals[1])
             continue;
         const char *name = cp_copy_n(doctor->arena, entry, (size_t)(equals - entry));
+        if (cp_config_variable(doctor->machine->config, name) != equals + 1)
+            continue;
         if (cp_after_any_case(name, "CUPATH_"))
             check_own_name(doctor, &known, name, equals + 1);
         else

@@ -7,7 +7,7 @@
 #include <cupath/lock.h>
 
 enum {
-    FORMAT = 1,
+    FORMAT = 2,
     FIELDS = 5,
     LONGEST_WORD = 200
 };
@@ -96,7 +96,7 @@ static bool is_kind(const char *word) {
         if (cp_equal(word, cupath_kind_name(kind)))
             return true;
     }
-    return cp_equal(word, "driver") || cp_equal(word, "part");
+    return cp_equal(word, "driver") || cp_equal(word, "gpu") || cp_equal(word, "part");
 }
 
 /* Each of these returns what is wrong with the line, or NULL. */
@@ -105,12 +105,14 @@ static const char *read_heading(reading *file, const cp_vector *words) {
     const char *first = cp_at(words, 0), *number = cp_at(words, 1);
     file->has_begun = true;
     if (!cp_equal(first, magic) || !number || !is_number(number))
-        return *first == '{' ? "this is JSON; make a lock with cupath freeze, without --json"
-                             : "a lock starts with 'cupath-lock 1', so this is none or is damaged";
+        return *first == '{'
+                   ? "this is JSON; make a lock with cupath freeze, without --json"
+                   : "a lock starts with 'cupath-lock' and a number, so this is none or is damaged";
     if (cp_version_parse(number).number[0] > FORMAT)
         return cp_format(file->arena,
                          "the lock is of format %s, newer than this cupath's %d; upgrade cupath",
                          number, FORMAT);
+    file->lock.format = cp_version_parse(number).number[0];
     return words->count == 2 ? NULL : "nothing may follow the format's number";
 }
 

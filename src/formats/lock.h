@@ -12,6 +12,7 @@ typedef struct cp_lock_entry {
 } cp_lock_entry;
 
 typedef struct cp_lock {
+    int format;
     cp_vector entries;
     const char *problem; /* Why it cannot be read, starting with its line; NULL if it can. */
 } cp_lock;

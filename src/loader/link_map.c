@@ -42,6 +42,15 @@ static cp_object *same_object(const cp_link_map *map, const cp_inspection *file)
     return NULL;
 }
 
+/* A stated driver is where the system finds it, so only a stub on a search path gets ahead of it.
+ */
+static bool is_stated_driver(cp_machine *machine, const char *name, const cp_pick *pick) {
+    if (!machine->config->driver || !cp_is_driver_file_name(name))
+        return false;
+    return !pick->file || pick->is_systems ||
+           (pick->file->flaw != CP_FLAW_STUB && !cp_lies_among_stubs(machine, pick->file->path));
+}
+
 static void seek(cp_link_map *map, cp_binding *binding, const cp_importer *importer) {
     cp_machine *machine = map->loader.machine;
     const cp_module *loaded =
@@ -52,7 +61,7 @@ static void seek(cp_link_map *map, cp_binding *binding, const cp_importer *impor
                : cp_loader_pick(&map->loader, importer, binding->name);
     binding->is_doubtful = pick.is_doubtful;
     const char *supplied = map->supply ? map->supply(map->supplier, binding, &pick) : NULL;
-    if (supplied && !*supplied) {
+    if (supplied ? !*supplied : is_stated_driver(machine, binding->name, &pick)) {
         binding->is_left_out = true;
         return;
     }

@@ -25,7 +25,7 @@ typedef struct cp_binding {
     bool is_first;       /* This request brought the provider in. */
     bool is_doubtful;
     bool is_off_path;    /* The loader would find none, and the provider is from `supply`. */
-    bool is_left_out;    /* By `supply`. It has no provider, and that is no error. */
+    bool is_left_out;    /* By `supply`, or as part of a stated driver. That is no error. */
     bool is_at_run_time; /* The user opens it later. */
 } cp_binding;
 

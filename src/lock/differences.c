@@ -1,28 +1,25 @@
 #include "lock/snapshot.h"
 #include "resolve/choice.h"
 
-enum {
-    MISSING,
-    OTHER_VERSION,
-    OTHER_BUILD,
-    EXTRA,
-    UNKNOWN
-};
-
 const cp_code cp_lock_codes[] = {
-    [MISSING] = {"lock-missing",
-                 "The lock has a component of which this machine has no usable copy.",
-                 "Install it, or delete its line from the lock."},
-    [OTHER_VERSION] = {"lock-other-version",
-                       "The chosen copy is of another version or CUDA major than the lock's.",
-                       "Install the lock's version, or give verify the options that freeze had."},
-    [OTHER_BUILD] = {"lock-other-build",
-                     "The chosen copy's version agrees with the lock's, but it is another file.",
-                     "Install it from where the frozen machine had it."},
-    [EXTRA] = {"lock-extra", "This machine has a component that the lock does not.",
-               "None unless the job uses it. Then freeze again."},
-    [UNKNOWN] = {"lock-unknown-name", "The lock has a component that this cupath does not know.",
-                 "Use the release of cupath that made the lock, or mend the name."},
+    [CP_LOCK_MISSING] = {"lock-missing",
+                         "The lock has a component of which this machine has no usable copy.",
+                         "Install it, or delete its line from the lock."},
+    [CP_LOCK_OTHER_VERSION] =
+        {"lock-other-version",
+         "The chosen copy is of another version or CUDA major than the lock's.",
+         "Install the lock's version, or give verify the options that freeze had."},
+    [CP_LOCK_OTHER_BUILD] =
+        {"lock-other-build",
+         "The chosen copy's version agrees with the lock's, but it is another file.",
+         "Install it from where the frozen machine had it."},
+    [CP_LOCK_EXTRA] = {"lock-extra", "This machine has a component that the lock does not.",
+                       "None unless the job uses it. Then freeze again."},
+    [CP_LOCK_UNKNOWN] = {"lock-unknown-name",
+                         "The lock has a component that this cupath does not know.",
+                         "Use the release of cupath that made the lock, or mend the name."},
+    [CP_LOCK_OTHER_GPU] = {"lock-other-gpu", "The GPUs are of another model than the lock's.",
+                           "Use a node with the lock's GPUs, or delete the lock's gpu lines."},
     {NULL, NULL, NULL},
 };
 
@@ -51,16 +48,25 @@ static void compare(cp_arena *arena, const cp_lock_entry *locked, const cp_lock_
     const char *key = cp_lock_key(arena, locked);
     cupath_finding *finding = NULL;
     if (releases_differ(locked, here))
-        finding = cp_report_add(report, &cp_lock_codes[OTHER_VERSION], CUPATH_ERROR,
+        finding = cp_report_add(report, &cp_lock_codes[CP_LOCK_OTHER_VERSION], CUPATH_ERROR,
                                 "%s is %s%s, and the lock has %s.", key, release_of(arena, here),
                                 place_of(arena, here), release_of(arena, locked));
     else if (locked->build && (!here->build || !cp_equal(locked->build, here->build)))
-        finding = cp_report_add(report, &cp_lock_codes[OTHER_BUILD], CUPATH_ERROR,
+        finding = cp_report_add(report, &cp_lock_codes[CP_LOCK_OTHER_BUILD], CUPATH_ERROR,
                                 "%s is the build %s%s, and the lock has %s%s%s.", key,
                                 here->build ? here->build : "of no identity", place_of(arena, here),
                                 locked->build, locked->version ? " of " : "",
                                 locked->version ? locked->version : "");
     cp_finding_add_path(finding, here->path);
+}
+
+/* A stated driver has a version and no files. */
+static void compare_stated_driver(cp_resolver *resolver, const cp_lock_entry *locked,
+                                  cupath_report *report) {
+    cp_lock_entry version_only = *locked;
+    version_only.build = NULL;
+    compare(resolver->arena, &version_only, &(cp_lock_entry){.version = resolver->config->driver},
+            report);
 }
 
 /* NULL for a run-time part, the kernel module and a name that the catalog lacks. */
@@ -80,7 +86,7 @@ static void report_missing(cp_resolver *resolver, const cp_lock_entry *locked,
                         ? cp_equal(component->name, locked->name)
                         : cp_equal(locked->kind, "part") || cp_equal(key, "driver kernel-module");
     if (!is_known) {
-        cp_report_add(report, &cp_lock_codes[UNKNOWN], CUPATH_ERROR,
+        cp_report_add(report, &cp_lock_codes[CP_LOCK_UNKNOWN], CUPATH_ERROR,
                       "%s, on line %zu of the lock, is unknown to cupath %s.", key, locked->line,
                       cupath_version());
         return;
@@ -88,7 +94,8 @@ static void report_missing(cp_resolver *resolver, const cp_lock_entry *locked,
     const cp_search *search = cp_search_for(resolver, component);
     const cp_candidate *rejected = search && !search->choice ? cp_at(&search->candidates, 0) : NULL;
     cupath_finding *finding = cp_report_add(
-        report, &cp_lock_codes[MISSING], CUPATH_ERROR, "%s is missing, and the lock has %s.%s", key,
+        report, &cp_lock_codes[CP_LOCK_MISSING], CUPATH_ERROR,
+        "%s is missing, and the lock has %s.%s", key,
         locked->version ? release_of(arena, locked) : "it",
         rejected ? cp_format(arena, " %s is rejected: %s.", rejected->path, rejected->reason) : "");
     cp_finding_add_path(finding, rejected ? rejected->path : NULL);
@@ -100,7 +107,7 @@ static void report_extras(cp_arena *arena, const cp_vector *here, const cp_map *
     cp_vector names = {0}, paths = {0};
     CP_EACH(const cp_lock_entry, entry, here) {
         const char *key = cp_lock_key(arena, entry);
-        if (cp_map_get(locked, key))
+        if (cp_map_get(locked, key) || cp_equal(entry->kind, "gpu"))
             continue;
         cp_push(arena, &names, entry->version ? cp_concat(arena, key, " ", entry->version) : key);
         cp_push(arena, &paths, entry->path);
@@ -108,7 +115,7 @@ static void report_extras(cp_arena *arena, const cp_vector *here, const cp_map *
     if (!names.count)
         return;
     cupath_finding *finding =
-        cp_report_add(report, &cp_lock_codes[EXTRA], CUPATH_WARNING,
+        cp_report_add(report, &cp_lock_codes[CP_LOCK_EXTRA], CUPATH_WARNING,
                       "Here but not in the lock: %s.", cp_join_all(arena, &names, ", "));
     CP_EACH(const char, path, &paths) {
         cp_finding_add_path(finding, path);
@@ -123,17 +130,23 @@ static cp_map by_key(cp_arena *arena, const cp_vector *entries) {
     return map;
 }
 
-void cp_report_differences(cp_resolver *resolver, const cp_vector *locked, cupath_report *report) {
+void cp_report_differences(cp_resolver *resolver, const cp_lock *lock, cupath_report *report) {
     cp_arena *arena = resolver->arena;
+    const cp_vector *locked = &lock->entries;
     cp_vector here = {0};
     cp_snapshot(resolver, &here);
     cp_map here_by_key = by_key(arena, &here), locked_by_key = by_key(arena, locked);
     CP_EACH(const cp_lock_entry, entry, locked) {
         const cp_lock_entry *found = cp_map_get(&here_by_key, cp_lock_key(arena, entry));
-        if (found)
+        if (cp_equal(entry->kind, "gpu"))
+            continue;
+        if (resolver->config->driver && cp_equal(entry->kind, "driver"))
+            compare_stated_driver(resolver, entry, report);
+        else if (found)
             compare(arena, entry, found, report);
         else if (!arena->fault)
             report_missing(resolver, entry, report);
     }
+    cp_compare_gpus(resolver->machine, lock, report);
     report_extras(arena, &here, &locked_by_key, report);
 }

@@ -1,5 +1,7 @@
 #include "machine/disk.h"
 
+#include "machine/root.h"
+
 /* What has been learnt about one path. */
 typedef struct known_path {
     cp_file_info info; /* Of the file behind any links. */
@@ -13,10 +15,11 @@ static known_path *examine(cp_machine *machine, const char *path) {
     if (entry)
         return entry;
     cp_arena *arena = machine->arena;
-    cp_file_info info = cp_os_lstat(arena, path);
+    cp_file_info info = cp_os_lstat(arena, cp_host_path(machine, path, false));
     bool is_link = info.type == CP_FILE_LINK;
-    entry =
-        CP_MAKE(arena, known_path, is_link ? cp_os_stat(arena, path) : info, is_link, NULL, NULL);
+    entry = CP_MAKE(arena, known_path,
+                    is_link ? cp_os_stat(arena, cp_host_path(machine, path, true)) : info, is_link,
+                    NULL, NULL);
     if (!entry)
         return (known_path *)&nothing;
     cp_map_add(arena, &machine->paths, path, entry);
@@ -31,7 +34,7 @@ cp_file_info cp_disk_info(cp_machine *machine, const char *path) {
 const char *cp_disk_read_link(cp_machine *machine, const char *path) {
     known_path *entry = examine(machine, path);
     if (entry->is_link && !entry->link_text)
-        entry->link_text = cp_os_read_link(machine->arena, path);
+        entry->link_text = cp_os_read_link(machine->arena, cp_host_path(machine, path, false));
     return entry->link_text;
 }
 
@@ -71,11 +74,13 @@ bool cp_disk_has_entry(cp_machine *machine, const char *path) {
 }
 
 bool cp_disk_is_executable(cp_machine *machine, const char *path) {
-    return cp_disk_is_file(machine, path) && cp_os_is_executable(machine->arena, path);
+    return cp_disk_is_file(machine, path) &&
+           cp_os_is_executable(machine->arena, cp_host_path(machine, path, true));
 }
 
 bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input) {
-    return cp_input_open(input, machine->arena, path, &examine(machine, path)->info);
+    return cp_input_open(input, machine->arena, cp_host_path(machine, path, true),
+                         &examine(machine, path)->info);
 }
 
 const void *cp_disk_map(cp_machine *machine, const char *path) {
@@ -92,7 +97,8 @@ const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir) {
     static const cp_listing nothing = {0};
     cp_listing *listing = cp_map_get(&machine->listings, dir);
     if (!listing && (listing = CP_NEW(machine->arena, cp_listing)) != NULL) {
-        listing->type = cp_os_list(machine->arena, dir, &listing->names);
+        listing->type =
+            cp_os_list(machine->arena, cp_host_path(machine, dir, true), &listing->names);
         cp_map_add(machine->arena, &machine->listings, dir, listing);
         cp_push(machine->arena, &machine->paths_read, dir);
     }
@@ -102,16 +108,14 @@ const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir) {
 const char *cp_disk_real_path(cp_machine *machine, const char *path) {
     known_path *entry = examine(machine, path);
     if (!entry->real_path)
-        entry->real_path = cp_os_real_path(machine->arena, path);
+        entry->real_path = machine->config->root ? cp_resolve_in_root(machine, path)
+                                                 : cp_os_real_path(machine->arena, path);
     return entry->real_path ? entry->real_path : path;
 }
 
 const char *cp_disk_link_target(cp_machine *machine, const char *path) {
-    enum {
-        MOST_LINKS = 40
-    }; /* Linux's own limit. */
     const char *target;
-    for (int links = 0; links < MOST_LINKS && (target = cp_disk_read_link(machine, path));
+    for (int links = 0; links < CP_MOST_LINKS && (target = cp_disk_read_link(machine, path));
          links++) {
         if (!cp_is_absolute(target))
             target = cp_join(machine->arena, cp_parent(machine->arena, path), target);
@@ -167,7 +171,7 @@ void cp_disk_glob(cp_machine *machine, const char *base, const char *pattern, cp
 
 const char *cp_disk_text(cp_machine *machine, const char *path, size_t limit) {
     cp_file_info info = cp_disk_info(machine, path);
-    return cp_read_text(machine->arena, path, &info, limit);
+    return cp_read_text(machine->arena, cp_host_path(machine, path, true), &info, limit);
 }
 
 const char *cp_disk_whole_text(cp_machine *machine, const char *path, size_t limit) {

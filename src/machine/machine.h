@@ -25,7 +25,14 @@ typedef struct cp_config {
     bool hosted;           /* Python is the host, and gave the next three. */
     cp_vector python_path;
     const char *python_prefix, *python_executable;
+
+    /* What the options state about the machine. */
+    const char *stated_by; /* The first such option, as in "--root", or NULL if there is none. */
+    const char *root;      /* The real path, on this host, of the machine's `/`; or NULL. */
     const cp_processor *processor; /* NULL for this one. */
+    const char *driver;            /* Its version, or NULL. */
+    bool states_gpus;
+    cp_vector gpus; /* Of cp_gpu. */
 } cp_config;
 
 /* Start from {.arena = ..., .config = ...}. The rest fills on first use. */
@@ -67,12 +74,16 @@ const char *cp_unwrap_value(cp_machine *machine, const char *value);
 void cp_absolute_entries(cp_machine *machine, const char *list, const char *separators,
                          cp_vector *dirs);
 
+/* PATH or, under a root that was given none, the one that containers start with. */
+const char *cp_command_path(cp_machine *machine);
 /* The first program of that name on PATH, or NULL. */
 const char *cp_which(cp_machine *machine, const char *name);
 
 /* ---- system.c ---- */
 
 const cp_processor *cp_processor_of(const cp_machine *machine);
+/* The one that the programs under the root are built for, or NULL if there are none. */
+const cp_processor *cp_processor_of_root(cp_machine *machine);
 /* Its level, as in x86-64-v3, or 0 for a processor that has none. */
 int cp_processor_level(const cp_machine *machine);
 /* `patterns` with the processor's names in place of each `@` and `%`. NULL stays NULL. */
@@ -84,7 +95,8 @@ const char *cp_glibc_version(cp_machine *machine);
 
 /* ---- process.c ---- */
 
-/* Each cp_module of this process, the program first. */
+/* Each cp_module of this process, the program first. Under a root, those of a program there that
+ * has loaded glibc alone. */
 const cp_vector *cp_modules(cp_machine *machine);
 /* The loaded library that owns this soname, or NULL. */
 const cp_module *cp_module_named(cp_machine *machine, const char *soname);

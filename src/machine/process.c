@@ -2,7 +2,18 @@
 #include "machine/disk.h"
 
 static void list_modules(cp_machine *machine, cp_vector *modules) {
-    cp_os_modules(machine->arena, modules);
+    cp_arena *arena = machine->arena;
+    if (machine->config->root)
+        cp_push(arena, modules, CP_MAKE(arena, cp_module, .path = "", .soname = ""));
+    else
+        cp_os_modules(arena, modules);
+    /* The static program, too, answers for a usual one. */
+    const char *dir =
+        machine->config->root || !cp_os_glibc_version() ? cp_glibc_dir(machine) : NULL;
+    if (dir)
+        cp_push(arena, modules,
+                CP_MAKE(arena, cp_module, .path = cp_join(arena, dir, "libc.so.6"),
+                        .soname = "libc.so.6"));
     CP_EACH(const cp_module, module, modules) {
         if (*module->path)
             cp_map_add(machine->arena, cp_memory(machine, "modules by soname"), module->soname,
@@ -25,7 +36,8 @@ const char *cp_module_path(cp_machine *machine, const cp_module *module) {
 }
 
 static void find_program(cp_machine *machine, cp_vector *found) {
-    cp_push(machine->arena, found, cp_os_program_path(machine->arena));
+    cp_push(machine->arena, found,
+            machine->config->root ? NULL : cp_os_program_path(machine->arena));
 }
 
 const char *cp_program_path(cp_machine *machine) {
@@ -33,7 +45,7 @@ const char *cp_program_path(cp_machine *machine) {
 }
 
 static void find_working_dir(cp_machine *machine, cp_vector *found) {
-    cp_push(machine->arena, found, cp_os_working_dir(machine->arena));
+    cp_push(machine->arena, found, machine->config->root ? "/" : cp_os_working_dir(machine->arena));
 }
 
 const char *cp_working_dir(cp_machine *machine) {

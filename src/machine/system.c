@@ -7,9 +7,39 @@ const cp_processor *cp_processor_of(const cp_machine *machine) {
     return machine->config->processor ? machine->config->processor : cp_native_processor();
 }
 
+static const cp_processor *processor_of_file(cp_machine *machine, const char *path) {
+    const cp_processor *processor = NULL;
+    const char *name;
+    cp_input input;
+    if (!cp_disk_open(machine, path, &input))
+        return NULL;
+    for (size_t index = 0; (processor = cp_processor_at(index)) != NULL; index++) {
+        if (cp_elf_identify(&input, 0, processor->elf_machine, &name) == CP_FORM_SOUND)
+            break;
+    }
+    cp_input_close(&input);
+    return processor;
+}
+
+/* The shell comes first, since an image for cross-building has two loaders. */
+const cp_processor *cp_processor_of_root(cp_machine *machine) {
+    const cp_processor *found = processor_of_file(machine, "/bin/sh"), *processor;
+    for (size_t index = 0; !found && (processor = cp_processor_at(index)) != NULL; index++) {
+        found = processor_of_file(machine, processor->loader);
+        if (!found)
+            found = processor_of_file(machine, cp_concat(machine->arena, "/usr/lib/",
+                                                         processor->name, "-linux-gnu/libc.so.6"));
+    }
+    return found;
+}
+
 int cp_processor_level(const cp_machine *machine) {
-    (void)machine;
-    return cp_os_processor_level();
+    enum {
+        USUAL_LEVEL = 3
+    }; /* An image does not say, and nearly every GPU's host has it. */
+    if (!machine->config->root)
+        return cp_os_processor_level();
+    return cp_equal(cp_processor_of(machine)->name, "x86_64") ? USUAL_LEVEL : 0;
 }
 
 const char *cp_for_processor(cp_machine *machine, const char *patterns) {
@@ -52,6 +82,6 @@ static void read_glibc_version(cp_machine *machine, cp_vector *found) {
 }
 
 const char *cp_glibc_version(cp_machine *machine) {
-    const char *running = cp_os_glibc_version();
+    const char *running = machine->config->root ? NULL : cp_os_glibc_version();
     return running ? running : cp_at(cp_remembered_list(machine, "glibc", read_glibc_version), 0);
 }

@@ -22,6 +22,10 @@ typedef enum cp_file_type {
     CP_FILE_LINK,  /* Only from cp_os_lstat(). */
 } cp_file_type;
 
+enum {
+    CP_MOST_LINKS = 40 /* That Linux follows in one path. */
+};
+
 typedef struct cp_file_info {
     cp_file_type type;
     uint64_t size;

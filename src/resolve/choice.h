@@ -15,7 +15,7 @@ cp_search *cp_driver_search(cp_resolver *resolver);
 const char *cp_driver_misfit(cp_resolver *resolver, cp_candidate *library);
 /* The first copy of a driver's library that works here, else the first that is usable. */
 cp_candidate *cp_choose_driver(cp_resolver *resolver, cp_search *search);
-/* That of the chosen libcuda, else of the kernel module, else NULL. */
+/* The stated one, else that of the chosen libcuda, else of the kernel module, else NULL. */
 const char *cp_driver_version(cp_resolver *resolver);
 /* Why this machine cannot run that CUDA major, or NULL. A machine with no driver runs any. */
 const char *cp_cannot_run(cp_resolver *resolver, int major);

@@ -12,6 +12,8 @@ cp_search *cp_driver_search(cp_resolver *resolver) {
 }
 
 const char *cp_driver_version(cp_resolver *resolver) {
+    if (resolver->config->driver)
+        return resolver->config->driver;
     cp_candidate *driver = cp_choose_driver(resolver, cp_driver_search(resolver));
     const char *version = driver ? cp_version_of(resolver->machine, driver) : NULL;
     return version ? version : cp_kernel_driver(resolver->machine);
@@ -23,7 +25,8 @@ const char *cp_cannot_run(cp_resolver *resolver, int major) {
     if (driver && cp_version_parse(driver).number[0] < needed.oldest_driver)
         return cp_phrase(resolver->arena, "CUDA %d needs driver %d or newer, and this one is %s",
                          major, needed.oldest_driver, driver);
-    if (!driver && !cp_choose_driver(resolver, cp_driver_search(resolver)))
+    if (!driver && !resolver->config->states_gpus &&
+        !cp_choose_driver(resolver, cp_driver_search(resolver)))
         return NULL;
     const cp_gpu *best = NULL;
     CP_EACH(const cp_gpu, gpu, cp_gpus_of(resolver->machine)) {

@@ -48,6 +48,8 @@ static bool add_user(cp_arena *arena, cp_need *need, cp_candidate *user) {
 static void plan_driver(planner *plan, cp_step *user, const cp_component *component,
                         const char *soname) {
     cp_resolver *resolver = plan->resolver;
+    if (resolver->config->driver)
+        return;
     cp_search *everywhere = cp_search_everywhere(resolver, component);
     cp_step *step = cp_map_get(&plan->steps, soname);
     cp_candidate *driver = step ? NULL : cp_choose(resolver, everywhere);

@@ -1,4 +1,5 @@
 /* Turns the name and architecture that a user typed into a search. */
+#include "catalog/architecture.h"
 #include "resolve/resolver.h"
 
 static const char *unknown_name_message(cp_arena *arena, cupath_kind kind, const char *name) {
@@ -24,22 +25,6 @@ static const char *unknown_name_message(cp_arena *arena, cupath_kind kind, const
     for (size_t index = 0; cupath_component_name(kind, index); index++)
         cp_push(arena, &names, cupath_component_name(kind, index));
     return cp_format(arena, "%s; the names are %s", message, cp_join_all(arena, &names, ", "));
-}
-
-/* "90a" from sm_90a, compute_90a, 9.0a and the like; NULL from anything else. */
-static const char *parse_arch(cp_arena *arena, const char *text) {
-    const char *rest = cp_after_any_case(text, "compute");
-    rest = rest ? rest : cp_after_any_case(text, "sm");
-    rest = rest ? rest + (*rest == '_' || *rest == '-') : text;
-    cp_version number = cp_version_parse(rest);
-    const char *suffix = rest + strspn(rest, "0123456789.");
-    char letter[] = {cp_lower(*suffix), '\0'};
-    if (!number.count || number.count > 2 || number.number[1] > 9 || number.number[0] > 999 ||
-        (*suffix && (suffix[1] || !strchr("af", *letter))))
-        return NULL;
-    int architecture =
-        number.count == 2 ? number.number[0] * 10 + number.number[1] : number.number[0];
-    return architecture >= 10 ? cp_format(arena, "%d%s", architecture, letter) : NULL;
 }
 
 static cp_search *narrowed(cp_resolver *resolver, const cp_component *component,
@@ -69,7 +54,7 @@ cp_search *cp_search_for_request(cp_resolver *resolver, cupath_kind kind, const 
         return NULL;
     }
     name = cp_trim(arena, name);
-    const char *number = arch ? parse_arch(arena, cp_trim(arena, arch)) : NULL;
+    const char *number = arch ? cp_parse_architecture(arena, cp_trim(arena, arch)) : NULL;
     if (arch && (kind != CUPATH_BITCODE || !number)) {
         cp_fail(arena, CUPATH_BAD_ARGUMENT,
                 number ? "only bitcode is chosen by GPU architecture"

@@ -4,10 +4,13 @@
 
 cp_result *cp_result_new(cp_resolver *resolver) {
     cp_result *result = resolver->arena->fault ? NULL : calloc(1, sizeof *result);
-    if (result)
-        result->holders = 1;
-    else
+    if (!result) {
         cp_fail(resolver->arena, CUPATH_NO_MEMORY, "out of memory");
+        return NULL;
+    }
+    result->holders = 1;
+    result->config.root = cp_copy(&result->arena, resolver->config->root);
+    result->config.processor = resolver->config->processor;
     return result;
 }
 
@@ -66,7 +69,7 @@ void cp_hit_describe(cp_resolver *resolver, cupath_hit *hit, cp_candidate *candi
 }
 
 cupath_status cupath_hit_read(const cupath_hit *hit, char **error) {
-    static const cp_config no_config = {0};
+
     cp_os_lock();
     bool is_described = hit->is_described;
     cp_os_unlock();
@@ -75,7 +78,7 @@ cupath_status cupath_hit_read(const cupath_hit *hit, char **error) {
     if (is_described)
         return CUPATH_OK;
     cp_resolver resolver;
-    cp_resolver_begin(&resolver, &no_config);
+    cp_resolver_begin(&resolver, &hit->owner->config);
     const cp_component *component =
         hit->listed ? hit->listed : cp_unlisted_library(resolver.arena, hit->name);
     cp_candidate *candidate = cp_candidate_new(

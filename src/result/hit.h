@@ -9,7 +9,8 @@
 /* The memory of one result, freed when its last holder lets go. */
 typedef struct cp_result {
     cp_arena arena;
-    size_t holders; /* Under cp_os_lock(). */
+    size_t holders;   /* Under cp_os_lock(). */
+    cp_config config; /* As much as it takes to read a version later from the same machine. */
 } cp_result;
 
 enum {

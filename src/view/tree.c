@@ -41,12 +41,9 @@ bool cp_is_inside_tree(const char *path) {
  * may be replaced by the one being made, so the target is what comes after the last view on the way
  * to the file. NULL for a file that a user put into a view. */
 static const char *target_for(cp_machine *machine, const char *path) {
-    enum {
-        MOST_LINKS = 40
-    };
     cp_arena *arena = machine->arena;
     const char *target = NULL;
-    for (int links = 0; path && links < MOST_LINKS; links++) {
+    for (int links = 0; path && links < CP_MOST_LINKS; links++) {
         const char *dir = cp_disk_real_path(machine, cp_parent(arena, path));
         path = cp_join(arena, dir, cp_basename(path));
         target = cp_is_inside_tree(dir) ? NULL : target ? target : path;

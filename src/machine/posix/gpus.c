@@ -1,6 +1,6 @@
 #include "machine/gpus.h"
 
-#include "catalog/hardware.h"
+#include "catalog/gpus.h"
 #include "formats/settings.h"
 
 #include <stdlib.h>
@@ -23,14 +23,10 @@ static const char *first_version_in(cp_machine *machine, const char *path) {
     return NULL;
 }
 
-static void read_module_version(cp_machine *machine, cp_vector *found) {
-    const char *version = first_version_in(machine, "/sys/module/nvidia/version");
-    cp_push(machine->arena, found,
-            version ? version : first_version_in(machine, "/proc/driver/nvidia/version"));
-}
-
-const char *cp_kernel_driver(cp_machine *machine) {
-    return cp_at(cp_remembered_list(machine, "kernel module", read_module_version), 0);
+void cp_read_kernel_driver(cp_machine *machine, cp_vector *version) {
+    const char *stated = first_version_in(machine, "/sys/module/nvidia/version");
+    cp_push(machine->arena, version,
+            stated ? stated : first_version_in(machine, "/proc/driver/nvidia/version"));
 }
 
 static const char *device_text(cp_machine *machine, const char *dir, const char *bus,
@@ -59,7 +55,7 @@ static int by_bus(const void *a, const void *b) {
     return strcmp((*(const cp_gpu *const *)a)->bus, (*(const cp_gpu *const *)b)->bus);
 }
 
-static void list_gpus(cp_machine *machine, cp_vector *gpus) {
+void cp_read_gpus(cp_machine *machine, cp_vector *gpus) {
     CP_EACH(const char, bus, cp_disk_list(machine, driven_gpus)) {
         add_gpu(machine, gpus, bus);
     }
@@ -69,8 +65,4 @@ static void list_gpus(cp_machine *machine, cp_vector *gpus) {
             add_gpu(machine, gpus, bus);
     }
     cp_sort(gpus, by_bus);
-}
-
-const cp_vector *cp_gpus_of(cp_machine *machine) {
-    return cp_remembered_list(machine, "gpus", list_gpus);
 }

@@ -9,9 +9,9 @@
 #define CONTROL_SET "SYSTEM\\CurrentControlSet\\"
 
 /* nvcuda.dll is replaced together with the kernel's part, so only its version is needed. */
-const char *cp_kernel_driver(cp_machine *machine) {
+void cp_read_kernel_driver(cp_machine *machine, cp_vector *version) {
     (void)machine;
-    return NULL;
+    (void)version;
 }
 
 /* `instance` is as in PCI\VEN_10DE&DEV_1B80&SUBSYS_...\4&2f1c&0&0008. */
@@ -21,13 +21,13 @@ static cp_gpu gpu_of(cp_arena *arena, const char *instance) {
     const char *device = cp_after(instance, "PCI\\VEN_10DE&DEV_");
     /* A reference into the driver's INF file comes before the plain text. */
     cp_gpu gpu = {instance, model && strchr(model, ';') ? strchr(model, ';') + 1 : model,
-                  device ? cp_gpu_of_pci_device((unsigned)strtoul(device, NULL, 16)) : 0};
+                  device ? cp_gpu_of_pci_device((unsigned)strtoul(device, NULL, 16)) : 0, false};
     if (!gpu.architecture && gpu.model)
         gpu.architecture = cp_gpu_of_model(gpu.model);
     return gpu;
 }
 
-static void list_gpus(cp_machine *machine, cp_vector *gpus) {
+void cp_read_gpus(cp_machine *machine, cp_vector *gpus) {
     cp_arena *arena = machine->arena;
     while (!arena->fault) {
         const char *instance = cp_windows_setting(arena, CONTROL_SET "Services\\nvlddmkm\\Enum",
@@ -37,8 +37,4 @@ static void list_gpus(cp_machine *machine, cp_vector *gpus) {
         cp_gpu gpu = gpu_of(arena, instance);
         cp_push(arena, gpus, cp_duplicate(arena, &gpu, sizeof gpu));
     }
-}
-
-const cp_vector *cp_gpus_of(cp_machine *machine) {
-    return cp_remembered_list(machine, "gpus", list_gpus);
 }
