@@ -1,5 +1,23 @@
 #include "records.h"
 
+static void record_action(record_writer *writer, const cupath_action *action) {
+    const char *text;
+    record_open(writer, NULL, "Action");
+    record_text(writer, "type", cupath_action_type(action));
+    record_text(writer, "tool", cupath_action_tool(action));
+    record_open_list(writer, "packages");
+    for (size_t i = 0; (text = cupath_action_package(action, i)); i++)
+        record_text(writer, NULL, text);
+    record_close(writer);
+    record_text(writer, "variable", cupath_action_variable(action));
+    record_text(writer, "value", cupath_action_value(action));
+    record_open_list(writer, "command");
+    for (size_t i = 0; (text = cupath_action_word(action, i)); i++)
+        record_text(writer, NULL, text);
+    record_close(writer);
+    record_close(writer);
+}
+
 static void record_finding(record_writer *writer, const cupath_finding *finding) {
     const char *path;
     record_open(writer, NULL, "Finding");
@@ -11,6 +29,11 @@ static void record_finding(record_writer *writer, const cupath_finding *finding)
         record_text(writer, NULL, path);
     record_close(writer);
     record_text(writer, "fix", cupath_finding_fix(finding));
+    const cupath_action *action;
+    record_open_list(writer, "actions");
+    for (size_t i = 0; (action = cupath_finding_action(finding, i)); i++)
+        record_action(writer, action);
+    record_close(writer);
     if (cupath_finding_host(finding) || !record_is_json)
         record_text(writer, "host", cupath_finding_host(finding));
     record_close(writer);

@@ -16,6 +16,9 @@ typedef struct cupath_report cupath_report;
 /** One thing that is wrong or worth knowing. */
 typedef struct cupath_finding cupath_finding;
 
+/** One step of a fix. */
+typedef struct cupath_action cupath_action;
+
 /** How much a finding matters. */
 typedef enum cupath_severity {
     CUPATH_NOTE = 0,    /**< Worth knowing; nothing is broken. */
@@ -44,8 +47,26 @@ CUPATH_API const char *cupath_finding_path(const cupath_finding *finding, size_t
 /** One printable line to paste into a shell, or NULL if no command would help. */
 CUPATH_API const char *cupath_finding_fix(const cupath_finding *finding);
 
+/** The same fix as data: step number `index`, or NULL past the last. */
+CUPATH_API const cupath_action *cupath_finding_action(const cupath_finding *finding, size_t index);
 /** The machine that it is about, or NULL where the call does not name one. */
 CUPATH_API const char *cupath_finding_host(const cupath_finding *finding);
+
+/** `install` or `remove` for packages, `set` for a variable, `run` for a command, or `shell` for a
+ * line that only a shell can run. */
+CUPATH_API const char *cupath_action_type(const cupath_action *action);
+/** The package manager, such as `pip`, `uv`, `conda` or `apt`; NULL for the other types. */
+CUPATH_API const char *cupath_action_tool(const cupath_action *action);
+/** Package number `index` as that manager spells it, such as `nvidia-nvvm==13.0.*`, or NULL past
+ * the last. */
+CUPATH_API const char *cupath_action_package(const cupath_action *action, size_t index);
+/** The variable that is set, or NULL for the other types. */
+CUPATH_API const char *cupath_action_variable(const cupath_action *action);
+/** The variable's new value, or NULL to unset it. For `shell`, the line. */
+CUPATH_API const char *cupath_action_value(const cupath_action *action);
+/** Word number `index` of the command that installs, removes or runs, unquoted; NULL past the last.
+ */
+CUPATH_API const char *cupath_action_word(const cupath_action *action, size_t index);
 
 /** The word for `severity`, such as `warning`; NULL past the last. */
 CUPATH_API const char *cupath_severity_name(cupath_severity severity);

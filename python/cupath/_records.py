@@ -37,6 +37,23 @@ class _Record:
         return f"{type(self).__name__}({fields})"
 
 
+class Action(_Record):
+    """One step of a fix."""
+
+    type: 'Literal["install", "remove", "set", "run", "shell"]'
+    """Packages are installed or removed, a variable is set, or a command or shell line is run."""
+    tool: str | None
+    """The package manager, such as "pip", "uv", "conda" or "apt"."""
+    packages: tuple[str, ...]
+    """As that manager spells them."""
+    variable: str | None
+    """The one that is set."""
+    value: str | None
+    """Its new value, or None to unset it. For "shell", the line."""
+    command: tuple[str, ...]
+    """The command that installs, removes or runs, as `subprocess.run` takes it."""
+
+
 class Finding(_Record):
     """One thing that is wrong or worth knowing."""
 
@@ -52,6 +69,8 @@ class Finding(_Record):
     """A line to paste into a shell, if a command would help."""
     host: str | None
     """The machine that it is about, where the call names one."""
+    actions: tuple[Action, ...]
+    """The fix as data."""
 
     def __str__(self) -> str:
         host = f" on {self.host}" if self.host else ""

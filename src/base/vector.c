@@ -56,3 +56,15 @@ static int highest_first(const void *a, const void *b) {
 void cp_sort_highest_first(cp_vector *strings) {
     cp_sort(strings, highest_first);
 }
+
+void cp_extend(cp_arena *arena, cp_vector *vector, cp_vector more) {
+    for (size_t index = 0; index < more.count; index++)
+        cp_push(arena, vector, more.items[index]);
+}
+
+cp_vector cp_list_of(cp_arena *arena, const char *const *strings, size_t count) {
+    cp_vector list = {0};
+    for (size_t index = 0; index < count; index++)
+        cp_push(arena, &list, strings[index]);
+    return list;
+}

@@ -19,6 +19,14 @@ bool cp_contains(const cp_vector *strings, const char *text);
 /* Appends `text` unless an equal string is there already. */
 void cp_push_unique(cp_arena *arena, cp_vector *vector, const char *text);
 
+/* Appends all of `more`. */
+void cp_extend(cp_arena *arena, cp_vector *vector, cp_vector more);
+/* A vector of these strings, less any that are NULL. */
+#define CP_LIST(arena, ...)                                                                        \
+    cp_list_of((arena), (const char *[]){__VA_ARGS__},                                             \
+               sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))
+cp_vector cp_list_of(cp_arena *arena, const char *const *strings, size_t count);
+
 /* NULL past the end. */
 static inline void *cp_at(const cp_vector *vector, size_t index) {
     return index < vector->count ? vector->items[index] : NULL;

@@ -111,7 +111,7 @@ bool cp_has_fatal(const cp_vector *problems);
 void cp_try_run(cp_subject *subject);
 
 /* The command to paste for a fatal problem, or NULL. */
-const char *cp_fix_for_problem(const cp_subject *subject, const cp_problem *problem);
+const cp_fix *cp_fix_for_problem(const cp_subject *subject, const cp_problem *problem);
 
 /* ---- wording.c ---- */
 

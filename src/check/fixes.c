@@ -1,5 +1,4 @@
 /* What cupath run would change, and the commands to suggest. */
-#include "base/shell.h"
 #include "check/check.h"
 #include "fix/fix.h"
 #include "resolve/choice.h"
@@ -76,37 +75,42 @@ void cp_try_run(cp_subject *subject) {
 }
 
 /* Those that this check was given, in whatever way. */
-static const char *options_for(const cp_subject *subject) {
+static cp_vector options_for(const cp_subject *subject) {
     const cp_config *config = subject->check->resolver->config;
     cp_arena *arena = subject->check->resolver->arena;
     int major = major_to_ask_for(subject);
-    const char *options = major ? cp_format(arena, " --cuda %d", major) : "";
-    cp_vector sources = {0};
+    cp_vector sources = {0}, options = {0};
+    if (major)
+        options = CP_LIST(arena, "--cuda", cp_format(arena, "%d", major));
     for (cupath_source source = 0; cupath_source_name(source); source++) {
         if (config->sources & 1U << source && source > CUPATH_SOURCE_OVERRIDE)
             cp_push(arena, &sources, cupath_source_name(source));
     }
     if (config->sources != CP_ALL_SOURCES && sources.count)
-        options = cp_concat(arena, options, " --sources ", cp_join_all(arena, &sources, ","));
+        cp_extend(arena, &options, CP_LIST(arena, "--sources", cp_join_all(arena, &sources, ",")));
     const char *python = config->python ? config->python : config->python_executable;
-    return python ? cp_concat(arena, options, " --python ", cp_shell_word(arena, python)) : options;
+    if (python)
+        cp_extend(arena, &options, CP_LIST(arena, "--python", python));
+    return options;
 }
 
-static const char *run_command(const cp_subject *subject) {
+static const cp_fix *run_command(const cp_subject *subject) {
     cp_arena *arena = subject->check->resolver->arena;
     const char *program = cp_is_program(subject->file) ? subject->file->path : NULL;
     if (!program && subject->client)
         program =
             subject->client->interpreter ? subject->client->interpreter->path : CP_PYTHON_COMMAND;
-    return program ? cp_format(arena, "cupath run%s -- %s", options_for(subject),
-                               cp_shell_word(arena, program))
-                   : cp_format(
-                         arena,
-                         CP_PER_OS("eval \"$(cupath env%s)\"", "cupath env%s | Invoke-Expression"),
-                         options_for(subject));
+    cp_vector command = CP_LIST(arena, "cupath", program ? "run" : "env");
+    cp_extend(arena, &command, options_for(subject));
+    if (!program)
+        return cp_fix_shell(arena,
+                            cp_format(arena, CP_PER_OS("eval \"$(%s)\"", "%s | Invoke-Expression"),
+                                      cp_fix_line(arena, cp_fix_run(arena, command))));
+    cp_extend(arena, &command, CP_LIST(arena, "--", program));
+    return cp_fix_run(arena, command);
 }
 
-const char *cp_fix_for_problem(const cp_subject *subject, const cp_problem *problem) {
+const cp_fix *cp_fix_for_problem(const cp_subject *subject, const cp_problem *problem) {
     cp_resolver *resolver = subject->check->resolver;
     if (problem->mended_by)
         return problem->next ? NULL : run_command(subject);
@@ -126,10 +130,9 @@ const char *cp_fix_for_problem(const cp_subject *subject, const cp_problem *prob
     if (!taken && asked.count &&
         !(library->product->flags & (CP_TOOLKIT | CP_SONAME_IS_NOT_VERSION))) {
         const char *wheel = cp_wheel_to_install(resolver->arena, library, major);
-        return wheel ? cp_fix_pip(
-                           resolver->machine, NULL, "install",
-                           cp_shell_word(resolver->arena, cp_format(resolver->arena, "%s==%d.*",
-                                                                    wheel, asked.number[0])))
+        return wheel ? cp_fix_pip(resolver->machine, NULL, CP_INSTALL, NULL,
+                                  CP_LIST(resolver->arena, cp_format(resolver->arena, "%s==%d.*",
+                                                                     wheel, asked.number[0])))
                      : NULL;
     }
     return cp_fix_install(resolver->machine, library, cp_any_release_of(major), taken);

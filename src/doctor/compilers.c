@@ -64,7 +64,8 @@ static cp_candidate *fitting_ptxas(cp_doctor *doctor, const ptxas_needs *needs,
     return NULL;
 }
 
-static const char *install_ptxas(cp_doctor *doctor, const ptxas_needs *needs, cp_candidate *ptxas) {
+static const cp_fix *install_ptxas(cp_doctor *doctor, const ptxas_needs *needs,
+                                   cp_candidate *ptxas) {
     demand least = needs->gpus;
     raise_to(&least, needs->compilers);
     cp_version release = least.release;
@@ -97,15 +98,16 @@ static void check_ptxas_copy(cp_doctor *doctor, const cp_search *search, cp_cand
                              bool is_on_path) {
     cp_arena *arena = doctor->arena;
     ptxas_needs needs = needs_of_machine(doctor);
-    const char *problem = ptxas_problem(doctor, &needs, ptxas), *fix = NULL;
+    const char *problem = ptxas_problem(doctor, &needs, ptxas);
+    const cp_fix *fix = NULL;
     if (!problem)
         return;
     cp_candidate *good = fitting_ptxas(doctor, &needs, search);
     if (good && ptxas == search->choice)
-        fix = cp_shell_set(arena, cp_override_variable(arena, ptxas->component), good->path);
+        fix = cp_fix_set(arena, cp_override_variable(arena, ptxas->component), good->path);
     if (good && is_on_path)
-        fix = cp_shell_then(
-            arena, fix, cp_fix_list(doctor->machine, "PATH", cp_parent(arena, good->path), NULL));
+        fix = cp_fix_then(arena, fix,
+                          cp_fix_list(doctor->machine, "PATH", cp_parent(arena, good->path), NULL));
     CP_FLAG(
         doctor, CP_PTXAS_MISFIT,
         is_only_a_stand_in(doctor, &needs, ptxas) ? CUPATH_NOTE : CUPATH_WARNING,
@@ -196,13 +198,14 @@ static void check_host_compiler(cp_doctor *doctor, cp_candidate *nvcc) {
             return;
     }
     const char *prefix = cp_conda_prefix_of(doctor->machine, nvcc);
-    CP_FLAG(doctor, CP_NO_HOST_COMPILER, CUPATH_NOTE,
-            cp_format(doctor->arena, "%s needs a host compiler, and there is no %s on PATH%s.",
-                      cp_named_with_path(doctor, nvcc), CP_PER_OS("g++", "cl.exe"),
-                      CP_PER_OS("", ". Visual Studio's x64 Native Tools Command Prompt has it")),
-            {nvcc->path},
-            prefix ? cp_fix_conda(doctor->machine, prefix, "cxx-compiler")
-                   : cp_fix_system_package(doctor->machine, "g++", "gcc-c++"));
+    CP_FLAG(
+        doctor, CP_NO_HOST_COMPILER, CUPATH_NOTE,
+        cp_format(doctor->arena, "%s needs a host compiler, and there is no %s on PATH%s.",
+                  cp_named_with_path(doctor, nvcc), CP_PER_OS("g++", "cl.exe"),
+                  CP_PER_OS("", ". Visual Studio's x64 Native Tools Command Prompt has it")),
+        {nvcc->path},
+        prefix ? cp_fix_conda(doctor->machine, prefix, NULL, CP_LIST(doctor->arena, "cxx-compiler"))
+               : cp_fix_system_package(doctor->machine, NULL, "g++", "gcc-c++"));
 }
 
 void cp_check_compilers(cp_doctor *doctor) {

@@ -28,9 +28,9 @@ struct cupath_diagnosis {
 typedef struct cp_probe_target {
     const char *path;
     cupath_severity severity; /* Of its failure. */
-    const char *avoid;        /* The command that makes the loader pass over it, or NULL. */
-    const char *unhide;       /* The command that unsets CUDA_VISIBLE_DEVICES, if that is set. */
-    const char *reboot;
+    const cp_fix *avoid;      /* The command that makes the loader pass over it, or NULL. */
+    const cp_fix *unhide;     /* The command that unsets CUDA_VISIBLE_DEVICES, if that is set. */
+    const cp_fix *reboot;
 } cp_probe_target;
 
 /* summary.c */

@@ -2,7 +2,6 @@
 #ifndef CP_DOCTOR_H
 #define CP_DOCTOR_H
 
-#include "base/shell.h"
 #include "doctor/codes.h"
 #include "fix/fix.h"
 #include "machine/gpus.h"
@@ -24,7 +23,7 @@ typedef struct cp_flagged {
     cupath_severity severity;
     const char *message;
     const char *paths[2];
-    const char *fix;
+    const cp_fix *fix;
 } cp_flagged;
 
 /* ---- doctor.c ---- */

@@ -30,7 +30,9 @@ static void check_module(cp_doctor *doctor, cp_candidate *driver) {
                       cp_version_of(doctor->machine, driver), driver->path,
                       gpu ? "its kernel module is not running"
                           : "no kernel module or GPU can be seen from here"),
-            {driver->path}, gpu ? cp_as_root(doctor->machine, "modprobe nvidia") : NULL);
+            {driver->path},
+            gpu ? cp_fix_as_root(doctor->machine, CP_LIST(doctor->arena, "modprobe", "nvidia"))
+                : NULL);
 }
 
 static bool stands_to_kernel(cp_doctor *doctor, cp_candidate *library,
@@ -78,7 +80,8 @@ static bool check_upgrade(cp_doctor *doctor, cp_candidate *driver, cp_candidate 
                           "library version mismatch\"). A reboot loads the new module.",
                           newer->path, cp_version_of(doctor->machine, newer),
                           cp_kernel_driver(doctor->machine)),
-                {newer->path, nvml ? nvml->path : NULL}, cp_as_root(doctor->machine, "reboot"));
+                {newer->path, nvml ? nvml->path : NULL},
+                cp_fix_as_root(doctor->machine, CP_LIST(doctor->arena, "reboot")));
     return newer != NULL;
 }
 
@@ -96,7 +99,7 @@ static void check_copies(cp_doctor *doctor, const cp_search *search) {
                       copy->path, misfit->reason),
             {copy->path},
             copy->source == CUPATH_SOURCE_OVERRIDE
-                ? cp_shell_set(doctor->arena, copy->variable, NULL)
+                ? cp_fix_set(doctor->arena, copy->variable, NULL)
                 : cp_fix_loader(doctor->machine, copy->path, is_chosen ? NULL : search->choice));
     }
 }

@@ -36,7 +36,9 @@ static void record(cp_doctor *doctor, cp_vector *damages, const cp_flagged *find
         bool are_stubs = first->code == CP_STUB_LIBRARY && finding->code == CP_STUB_LIBRARY;
         bool share_dir = cp_equal(cp_parent(doctor->arena, first->paths[0]),
                                   cp_parent(doctor->arena, finding->paths[0]));
-        bool share_fix = first->fix && finding->fix && cp_equal(first->fix, finding->fix);
+        bool share_fix = first->fix && finding->fix &&
+                         cp_equal(cp_fix_line(doctor->arena, first->fix),
+                                  cp_fix_line(doctor->arena, finding->fix));
         if (cp_disk_is_same(doctor->machine, first->paths[0], finding->paths[0]))
             return;
         if (share_fix || (share_dir && first->code == finding->code &&
@@ -57,7 +59,7 @@ static void check_stale_entry(cp_doctor *doctor, cp_vector *damages, const cp_ca
                CUPATH_NOTE,
                cp_format(doctor->arena, "The loader's cache lists %s, which is gone.", file->path),
                {file->path},
-               cp_as_root(doctor->machine, "/sbin/ldconfig")},
+               cp_fix_as_root(doctor->machine, CP_LIST(doctor->arena, "/sbin/ldconfig"))},
            file);
 }
 

@@ -22,7 +22,7 @@ static const cp_misfit *clash_of(cp_doctor *doctor, const cp_search *search, cp_
 }
 
 /* Headers must be no newer than their user. A linker serves every older release of its major. */
-static const char *install_to_fit(cp_doctor *doctor, cp_candidate *copy, cp_candidate *anchor) {
+static const cp_fix *install_to_fit(cp_doctor *doctor, cp_candidate *copy, cp_candidate *anchor) {
     cp_version release = cp_release_of(doctor->machine, anchor);
     bool is_exact = copy->component->kind == CUPATH_HEADER || !cp_site_of(doctor->machine, copy);
     if (!is_exact || !(anchor->component->product->flags & CP_RELEASED_AS_CUDA))
@@ -31,11 +31,11 @@ static const char *install_to_fit(cp_doctor *doctor, cp_candidate *copy, cp_cand
                           cp_is_packaged(copy) ? copy : anchor);
 }
 
-static const char *fix_for(cp_doctor *doctor, const cp_search *search, cp_candidate *copy,
-                           cp_candidate *anchor) {
+static const cp_fix *fix_for(cp_doctor *doctor, const cp_search *search, cp_candidate *copy,
+                             cp_candidate *anchor) {
     if (copy->source == CUPATH_SOURCE_OVERRIDE)
-        return cp_shell_set(doctor->arena, copy->variable, NULL);
-    const char *fix = NULL;
+        return cp_fix_set(doctor->arena, copy->variable, NULL);
+    const cp_fix *fix = NULL;
     if (copy != search->choice && !cp_is_packaged(copy))
         fix = copy->component->kind == CUPATH_LIB
                   ? cp_fix_loader(doctor->machine, copy->path, search->choice)
@@ -141,8 +141,7 @@ static void check_apart(cp_doctor *doctor, cp_candidate *part, const cp_misfit *
         CP_FLAG(doctor, CP_VERSION_MISFIT, CUPATH_WARNING,
                 cp_format(doctor->arena, "%s names %s, but %s.", part->variable,
                           cp_named_with_path(doctor, part), misfit->reason),
-                {part->path, misfit->other->path},
-                cp_shell_set(doctor->arena, part->variable, NULL));
+                {part->path, misfit->other->path}, cp_fix_set(doctor->arena, part->variable, NULL));
 }
 
 /* A compiler that the user installed, and that lost to another for want of a linker or headers. */

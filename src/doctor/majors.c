@@ -43,22 +43,22 @@ static void list_wheels(cp_doctor *doctor, const char *site, int major, cp_vecto
 }
 
 /* Replaces the installation around `old` with one of `major`. */
-static const char *change_major(cp_doctor *doctor, cp_candidate *old, int major) {
+static const cp_fix *change_major(cp_doctor *doctor, cp_candidate *old, int major) {
     cp_resolver *resolver = doctor->resolver;
     const char *site = cp_site_of(resolver->machine, old),
                *prefix = cp_conda_prefix_of(resolver->machine, old);
     if (prefix)
-        return cp_fix_conda(resolver->machine, prefix,
-                            cp_format(doctor->arena, "cuda-version=%d", major));
+        return cp_fix_conda(
+            resolver->machine, prefix, NULL,
+            CP_LIST(doctor->arena, cp_format(doctor->arena, "cuda-version=%d", major)));
     cp_vector components = {0}, names = {0};
     if (site)
         list_wheels(doctor, site, cp_major_of(resolver->machine, old), &components, &names);
     for (size_t index = 0; !names.count && index < CP_BASIC_COUNT; index++)
         cp_push(doctor->arena, &components, &cp_components[index]);
-    const char *removal = names.count ? cp_fix_pip(resolver->machine, site, "uninstall",
-                                                   cp_join_all(doctor->arena, &names, " "))
-                                      : NULL;
-    return cp_shell_then(
+    const cp_fix *removal =
+        names.count ? cp_fix_pip(resolver->machine, site, CP_REMOVE, NULL, names) : NULL;
+    return cp_fix_then(
         doctor->arena, removal,
         cp_fix_install_all(resolver->machine, &components, cp_any_release_of(major), old));
 }
@@ -77,11 +77,12 @@ static void check_runs(cp_doctor *doctor) {
         return;
     cp_candidate *sample = cp_evidence_of(doctor->resolver)->sample;
     int runnable = newest_runnable_major(doctor);
-    const char *origin = doctor->resolver->config->cuda_origin, *fix = NULL;
+    const char *origin = doctor->resolver->config->cuda_origin;
+    const cp_fix *fix = NULL;
     if (sample && runnable)
         fix = change_major(doctor, sample, runnable);
     else if (!sample && origin[0] != '-')
-        fix = cp_shell_set(doctor->arena, origin, NULL);
+        fix = cp_fix_set(doctor->arena, origin, NULL);
     CP_FLAG(doctor, CP_CANNOT_RUN, CUPATH_ERROR,
             cp_format(
                 doctor->arena, "%s, but %s. Code can be compiled with it, but not run.",
@@ -111,7 +112,7 @@ static void check_passed_over(cp_doctor *doctor) {
     const char *obstacle = copy ? cp_cannot_run(doctor->resolver, evidence->passed_over) : NULL;
     if (!obstacle)
         return;
-    const char *fix = NULL;
+    const cp_fix *fix = NULL;
     if (cp_is_packaged(copy))
         fix = change_major(doctor, copy, doctor->major);
     else if (copy->source == CUPATH_SOURCE_LIBRARY_PATH)
@@ -133,7 +134,7 @@ static bool breaks_the_set(const cp_candidate *odd) {
 }
 
 /* A twin's files would be overwritten and its record left behind. */
-static const char *remove_twins(cp_doctor *doctor, const cp_vector *odd) {
+static const cp_fix *remove_twins(cp_doctor *doctor, const cp_vector *odd) {
     cp_vector names = {0};
     const char *site = NULL;
     CP_EACH(const cp_candidate, copy, odd) {
@@ -143,9 +144,7 @@ static const char *remove_twins(cp_doctor *doctor, const cp_vector *odd) {
             cp_push_unique(doctor->arena, &names, wheel->name);
         }
     }
-    return site ? cp_fix_pip(doctor->machine, site, "uninstall",
-                             cp_join_all(doctor->arena, &names, " "))
-                : NULL;
+    return site ? cp_fix_pip(doctor->machine, site, CP_REMOVE, NULL, names) : NULL;
 }
 
 static cp_version release_of_set(cp_doctor *doctor) {
@@ -167,17 +166,17 @@ static bool can_be_replaced(cp_doctor *doctor, const cp_candidate *odd) {
     return !site || (name && !installed.count);
 }
 
-static const char *complete_set(cp_doctor *doctor, const cp_vector *odd) {
+static const cp_fix *complete_set(cp_doctor *doctor, const cp_vector *odd) {
     const cp_candidate *first = cp_at(odd, 0);
     if (first->source == CUPATH_SOURCE_OVERRIDE)
-        return cp_shell_set(doctor->arena, first->variable, NULL);
+        return cp_fix_set(doctor->arena, first->variable, NULL);
     cp_vector components = {0};
     CP_EACH(const cp_candidate, copy, odd) {
         cp_push(doctor->arena, &components, copy->component);
     }
-    const char *fix = cp_fix_install_all(doctor->machine, &components, release_of_set(doctor),
-                                         cp_evidence_of(doctor->resolver)->sample);
-    return fix ? cp_shell_then(doctor->arena, remove_twins(doctor, odd), fix) : NULL;
+    const cp_fix *fix = cp_fix_install_all(doctor->machine, &components, release_of_set(doctor),
+                                           cp_evidence_of(doctor->resolver)->sample);
+    return fix ? cp_fix_then(doctor->arena, remove_twins(doctor, odd), fix) : NULL;
 }
 
 static void flag_odd_copies(cp_doctor *doctor, const cp_vector *odd, cupath_severity severity) {
@@ -193,9 +192,9 @@ static void flag_odd_copies(cp_doctor *doctor, const cp_vector *odd, cupath_seve
             cp_push_unique(arena, &names, copy->component->name);
     }
     /* Few people need all that a second toolkit has, so a note's fix only stops the standing in. */
-    const char *fix = severity == CUPATH_NOTE ? cp_shell_set(arena, "CUPATH_CUDA",
+    const cp_fix *fix = severity == CUPATH_NOTE ? cp_fix_set(arena, "CUPATH_CUDA",
                                                              cp_format(arena, "%d", doctor->major))
-                                              : complete_set(doctor, odd);
+                                                : complete_set(doctor, odd);
     cupath_finding *finding =
         CP_FLAG(doctor, CP_MIXED_MAJORS, severity,
                 cp_format(arena,
@@ -229,23 +228,24 @@ static void check_one_major(cp_doctor *doctor) {
 
 static void check_client(cp_doctor *doctor, const cp_package *client) {
     cp_arena *arena = doctor->arena;
-    const char *site = cp_parent(arena, client->record), *removal = NULL;
+    const char *site = cp_parent(arena, client->record);
+    const cp_fix *removal = NULL;
     const char *wanted = cp_format(arena, "%s==%d.*", client->name, doctor->major);
     /* Where the name has the major, the builds share their files, as twins do. */
     const char *number = strpbrk(client->name, "0123456789");
     if (number) {
         wanted = cp_format(arena, "%.*s%d%s", (int)(number - client->name), client->name,
                            doctor->major, number + strspn(number, "0123456789"));
-        removal = cp_fix_pip(doctor->machine, site, "uninstall",
-                             cp_concat(arena, client->name, " ", wanted));
+        removal = cp_fix_pip(doctor->machine, site, CP_REMOVE, NULL,
+                             CP_LIST(arena, client->name, wanted));
     }
     CP_FLAG(
         doctor, CP_CLIENT_MAJOR, CUPATH_WARNING,
         cp_format(arena, "%s %s is built for CUDA %d, but the set is for CUDA %d.", client->name,
                   client->version, client->number, doctor->major),
         {client->record},
-        cp_shell_then(arena, removal,
-                      cp_fix_pip(doctor->machine, site, "install", cp_shell_word(arena, wanted))));
+        cp_fix_then(arena, removal,
+                    cp_fix_pip(doctor->machine, site, CP_INSTALL, NULL, CP_LIST(arena, wanted))));
 }
 
 void cp_check_majors(cp_doctor *doctor) {

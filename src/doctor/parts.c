@@ -40,17 +40,17 @@ static cp_vector reachable_parts(cp_doctor *doctor, const cp_candidate *library)
 
 /* The same version throughout: the library's wheel in the other copy's version, which NVIDIA
  * publishes for each release, unless that copy can simply leave the loader's path. */
-static const char *fix_for_other_copy(cp_doctor *doctor, cp_candidate *library,
-                                      cp_candidate *other) {
+static const cp_fix *fix_for_other_copy(cp_doctor *doctor, cp_candidate *library,
+                                        cp_candidate *other) {
     cp_arena *arena = doctor->arena;
     const cp_package *wheel = cp_wheel_of(doctor->machine, library);
-    const char *fix = cp_fix_loader(doctor->machine, other->path, NULL);
+    const cp_fix *fix = cp_fix_loader(doctor->machine, other->path, NULL);
     if (fix || !wheel)
         return fix;
     const char *version =
         cp_version_text(arena, cp_version_cut(cp_version_parse(other->version), 3));
-    return cp_fix_pip(doctor->machine, cp_parent(arena, wheel->record), "install",
-                      cp_shell_word(arena, cp_format(arena, "%s==%s.*", wheel->name, version)));
+    return cp_fix_pip(doctor->machine, cp_parent(arena, wheel->record), CP_INSTALL, NULL,
+                      CP_LIST(arena, cp_format(arena, "%s==%s.*", wheel->name, version)));
 }
 
 static void check_lacking_parts(cp_doctor *doctor, cp_candidate *library) {

@@ -48,12 +48,13 @@ static void add_target(cp_doctor *doctor, cupath_diagnosis *diagnosis, const cha
     *target = (cp_probe_target){
         .path = cp_native_path(keep, cp_copy(keep, path)),
         .severity = instead ? CUPATH_WARNING : CUPATH_ERROR,
-        .avoid = cp_copy(keep, cp_fix_loader(doctor->machine, path, instead)),
-        .reboot =
-            cp_copy(keep, CP_PER_OS(cp_as_root(doctor->machine, "reboot"), "Restart-Computer")),
+        .avoid = cp_fix_copy(keep, cp_fix_loader(doctor->machine, path, instead)),
+        .reboot = cp_fix_copy(
+            keep, CP_PER_OS(cp_fix_as_root(doctor->machine, CP_LIST(doctor->arena, "reboot")),
+                            cp_fix_run(doctor->arena, CP_LIST(doctor->arena, "Restart-Computer")))),
     };
     if (cp_getenv_raw(doctor->machine, "CUDA_VISIBLE_DEVICES"))
-        target->unhide = cp_shell_set(keep, "CUDA_VISIBLE_DEVICES", NULL);
+        target->unhide = cp_fix_set(keep, "CUDA_VISIBLE_DEVICES", NULL);
     cp_push(keep, &diagnosis->probe_targets, target);
 }
 
@@ -99,7 +100,7 @@ char *cupath_probe(const char *driver) {
     return copy;
 }
 
-static const char *fix_for(const cp_probe_target *target, long status) {
+static const cp_fix *fix_for(const cp_probe_target *target, long status) {
     if (status == NO_DEVICE)
         return target->unhide;
     bool is_mismatch = status == DRIVER_MISMATCH || status == COMPAT_NOT_SUPPORTED;

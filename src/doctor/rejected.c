@@ -54,13 +54,13 @@ cp_candidate *cp_root_cause(cp_doctor *doctor, cp_candidate *file) {
 }
 
 /* zlib is the one library of the system's that NVIDIA's need and small images lack. */
-static const char *supply_system_library(cp_doctor *doctor, const cp_candidate *file) {
+static const cp_fix *supply_system_library(cp_doctor *doctor, const cp_candidate *file) {
     static const char zlib[] = "libz.so.1";
     bool lacks_zlib = file->lacking_foreign && cp_equal(file->lacking_foreign, zlib);
-    return lacks_zlib ? cp_fix_system_package(doctor->machine, "zlib1g", "zlib") : NULL;
+    return lacks_zlib ? cp_fix_system_package(doctor->machine, NULL, "zlib1g", "zlib") : NULL;
 }
 
-static const char *supply_dependency(cp_doctor *doctor, cp_candidate *file) {
+static const cp_fix *supply_dependency(cp_doctor *doctor, cp_candidate *file) {
     if (!file->lacking)
         return supply_system_library(doctor, file);
     if (!cp_is_listed(file->lacking))
@@ -69,7 +69,7 @@ static const char *supply_dependency(cp_doctor *doctor, cp_candidate *file) {
     major = major ? major : cp_major_to_install(doctor->resolver);
     /* An installer takes a recorded package for a whole one. */
     const char *wheel = cp_wheel_to_install(doctor->arena, file->lacking, major);
-    const char *repair = wheel ? cp_map_get(&doctor->repairs, wheel) : NULL;
+    const cp_fix *repair = wheel ? cp_map_get(&doctor->repairs, wheel) : NULL;
     if (!repair && file->lacking->product == file->component->product)
         repair = cp_fix_reinstall(doctor->machine, file);
     return repair ? repair
@@ -77,14 +77,14 @@ static const char *supply_dependency(cp_doctor *doctor, cp_candidate *file) {
                                    file->whole ? file->whole : file);
 }
 
-static const char *change_mode(cp_doctor *doctor, const cp_candidate *file) {
-    const char *command = cp_concat(
-        doctor->arena, file->component->kind == CUPATH_TOOL ? "chmod a+rx " : "chmod a+r ",
-        cp_shell_word(doctor->arena, file->file), "");
-    return cp_is_packaged(file) ? command : cp_as_root(doctor->machine, command);
+static const cp_fix *change_mode(cp_doctor *doctor, const cp_candidate *file) {
+    cp_vector command = CP_LIST(doctor->arena, "chmod",
+                                file->component->kind == CUPATH_TOOL ? "a+rx" : "a+r", file->file);
+    return cp_is_packaged(file) ? cp_fix_run(doctor->arena, command)
+                                : cp_fix_as_root(doctor->machine, command);
 }
 
-const char *cp_fix_repair(cp_doctor *doctor, cp_candidate *file) {
+const cp_fix *cp_fix_repair(cp_doctor *doctor, cp_candidate *file) {
     file = cp_root_cause(doctor, file);
     if (file->flaw == CP_FLAW_UNREADABLE || file->flaw == CP_FLAW_NOT_EXECUTABLE)
         return CP_IS_WINDOWS ? NULL : change_mode(doctor, file);
@@ -97,7 +97,7 @@ const char *cp_fix_repair(cp_doctor *doctor, cp_candidate *file) {
 }
 
 /* A link that an upgrade left on the old driver, or on an empty file, beside the new one. */
-static const char *relink_driver(cp_doctor *doctor, const cp_candidate *file) {
+static const cp_fix *relink_driver(cp_doctor *doctor, const cp_candidate *file) {
     cp_arena *arena = doctor->arena;
     const char *kernel = cp_kernel_driver(doctor->machine);
     if (!kernel || !(file->component->product->flags & CP_DRIVER) ||
@@ -106,9 +106,8 @@ static const char *relink_driver(cp_doctor *doctor, const cp_candidate *file) {
     const char *right = cp_format(arena, "%.*s%s", (int)strlen(file->path) - 1, file->path, kernel);
     if (cp_inspect(doctor->machine, CUPATH_LIB, right)->flaw)
         return NULL;
-    return cp_as_root(doctor->machine,
-                      cp_format(arena, "ln -sf %s %s", cp_shell_word(arena, cp_basename(right)),
-                                cp_shell_word(arena, file->path)));
+    return cp_fix_as_root(doctor->machine,
+                          CP_LIST(arena, "ln", "-sf", cp_basename(right), file->path));
 }
 
 /* A usable copy that the loader would take in place of `file`. */
@@ -123,9 +122,9 @@ static cp_candidate *stand_in(const cp_search *search, const cp_candidate *file)
     return NULL;
 }
 
-const char *cp_fix_rejected(cp_doctor *doctor, const cp_search *search, cp_candidate *file) {
+const cp_fix *cp_fix_rejected(cp_doctor *doctor, const cp_search *search, cp_candidate *file) {
     cp_resolver *resolver = doctor->resolver;
-    const char *fix = relink_driver(doctor, file);
+    const cp_fix *fix = relink_driver(doctor, file);
     fix = fix ? fix : cp_fix_repair(doctor, file);
     if (fix || cp_is_packaged(file))
         return fix;

@@ -18,9 +18,9 @@ cp_candidate *cp_faulty_part(cp_doctor *doctor, cp_candidate *file);
 cp_candidate *cp_root_cause(cp_doctor *doctor, cp_candidate *file);
 
 /* What makes this very file work, or NULL. */
-const char *cp_fix_repair(cp_doctor *doctor, cp_candidate *file);
+const cp_fix *cp_fix_repair(cp_doctor *doctor, cp_candidate *file);
 
 /* Repairs the file, or else steers other programs around it, or else installs another; or NULL. */
-const char *cp_fix_rejected(cp_doctor *doctor, const cp_search *search, cp_candidate *file);
+const cp_fix *cp_fix_rejected(cp_doctor *doctor, const cp_search *search, cp_candidate *file);
 
 #endif

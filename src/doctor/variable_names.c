@@ -11,8 +11,8 @@ static void flag(cp_doctor *doctor, const char *name, const char *value, const c
     CP_FLAG(doctor, CP_UNKNOWN_VARIABLE, CUPATH_WARNING,
             meant ? cp_format(arena, "Nothing reads the variable %s; did you mean %s?", name, meant)
                   : cp_format(arena, "cupath has no variable %s, so it has no effect.", name),
-            .fix = cp_shell_then(arena, meant ? cp_shell_set(arena, meant, value) : NULL,
-                                 cp_shell_set(arena, name, NULL)));
+            .fix = cp_fix_then(arena, meant ? cp_fix_set(arena, meant, value) : NULL,
+                               cp_fix_set(arena, name, NULL)));
 }
 
 static void check_own_name(cp_doctor *doctor, cp_vector *known, const char *name,

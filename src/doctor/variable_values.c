@@ -8,7 +8,7 @@ static void check_override(cp_doctor *doctor, cp_search *search) {
         CP_FLAG(doctor, CP_BAD_OVERRIDE, CUPATH_ERROR,
                 cp_format(doctor->arena, "%s=%s cannot be used: %s.", override->variable,
                           override->path, override->reason),
-                {override->path}, cp_shell_set(doctor->arena, override->variable, NULL));
+                {override->path}, cp_fix_set(doctor->arena, override->variable, NULL));
 }
 
 /* The first copy in `place` of any of the toolkit's components, sound or not. */
@@ -66,18 +66,18 @@ static void check_home(cp_doctor *doctor, const char *variable, const cp_search 
     const char *literal = cp_is_absolute(value) ? cp_disk_tidy(doctor->machine, value) : NULL;
     const char *meant = home_meant(doctor, variable, lead->component->product->flags & CP_TOOLKIT);
     if (!meant) {
-        const char *fix = cp_fix_home(doctor->machine, variable, copy_with_home(doctor, lead));
+        const cp_fix *fix = cp_fix_home(doctor->machine, variable, copy_with_home(doctor, lead));
         const char *problem = !literal                                   ? "is not an absolute path"
                               : cp_disk_is_dir(doctor->machine, literal) ? "holds no installation"
                                                                          : "is not a directory";
         CP_FLAG(doctor, CP_STALE_HOME, CUPATH_WARNING,
                 cp_format(arena, "%s is '%s', which %s.", variable, value, problem), {value},
-                fix ? fix : cp_shell_set(arena, variable, NULL));
+                fix ? fix : cp_fix_set(arena, variable, NULL));
     } else if (!cp_disk_is_same(doctor->machine, literal, meant)) {
         CP_FLAG(doctor, CP_MISTYPED_PATH, CUPATH_WARNING,
                 cp_format(arena, "%s is '%s'. cupath reads that as %s, but other tools will not.",
                           variable, value, meant),
-                {meant}, cp_shell_set(arena, variable, meant));
+                {meant}, cp_fix_set(arena, variable, meant));
     }
 }
 
@@ -104,7 +104,7 @@ static void check_homes_agree(cp_doctor *doctor) {
                           "CUDA_PATH names %s, but CUDA_HOME names %s. Some tools read one and "
                           "some the other.",
                           toolkit_label(doctor, path, first), toolkit_label(doctor, home, second)),
-                {path, home}, cp_shell_set(doctor->arena, "CUDA_HOME", path));
+                {path, home}, cp_fix_set(doctor->arena, "CUDA_HOME", path));
 }
 
 static cp_candidate *runtime_in(cp_doctor *doctor, const char *dir) {
@@ -181,7 +181,7 @@ static void check_visible_devices(cp_doctor *doctor) {
         CP_FLAG(
             doctor, CP_HIDDEN_GPUS, CUPATH_NOTE,
             cp_format(doctor->arena, "CUDA_VISIBLE_DEVICES is '%s', which hides every GPU.", value),
-            .fix = cp_shell_set(doctor->arena, "CUDA_VISIBLE_DEVICES", NULL));
+            .fix = cp_fix_set(doctor->arena, "CUDA_VISIBLE_DEVICES", NULL));
 }
 
 static void check_interpreter(cp_doctor *doctor) {
@@ -193,8 +193,8 @@ static void check_interpreter(cp_doctor *doctor) {
                           "searched. Name that one with --python.",
                           python->executable),
                 {python->executable},
-                "cupath doctor --python \"$(" CP_PYTHON_COMMAND
-                " -c 'import sys; print(sys.executable)')\"");
+                cp_fix_shell(doctor->arena, "cupath doctor --python \"$(" CP_PYTHON_COMMAND
+                                            " -c 'import sys; print(sys.executable)')\""));
 }
 
 void cp_check_variable_values(cp_doctor *doctor) {

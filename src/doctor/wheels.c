@@ -59,9 +59,9 @@ static void check_twins(cp_doctor *doctor, const cp_candidate *library) {
     if (names.count < 2 || !wanted)
         return;
     /* Uninstalling either one alone would take the other's files. */
-    const char *fix = cp_shell_then(
-        arena, cp_fix_pip(doctor->machine, site, "uninstall", cp_join_all(arena, &names, " ")),
-        cp_fix_reinstall_wheel(doctor->machine, wanted));
+    const cp_fix *fix =
+        cp_fix_then(arena, cp_fix_pip(doctor->machine, site, CP_REMOVE, NULL, names),
+                    cp_fix_reinstall_wheel(doctor->machine, wanted));
     bool is_wrong = owner && doctor->major && owner->number != doctor->major;
     CP_FLAG(
         doctor, CP_TWIN_WHEELS, is_wrong ? CUPATH_ERROR : CUPATH_WARNING,
@@ -103,7 +103,7 @@ static cp_vector missing_files_of(cp_doctor *doctor, const cp_package *wheel) {
 static void check_record(cp_doctor *doctor, const cp_package *wheel) {
     cp_arena *arena = doctor->arena;
     cp_vector missing = missing_files_of(doctor, wheel);
-    const char *fix = missing.count ? cp_fix_reinstall_wheel(doctor->machine, wheel) : NULL;
+    const cp_fix *fix = missing.count ? cp_fix_reinstall_wheel(doctor->machine, wheel) : NULL;
     if (!fix || !cp_map_add(arena, &doctor->repairs, wheel->name, fix))
         return;
     const char *shown = cp_at(&missing, 0);

@@ -1,5 +1,4 @@
 /* Installs components of one toolkit release, with the package manager that is in use. */
-#include "base/shell.h"
 #include "fix/fix.h"
 #include "sources/python.h"
 
@@ -38,22 +37,21 @@ static const char *wheel_requirement(cp_arena *arena, const cp_component *compon
                : cp_format(arena, "%s==%s.*", name, cp_version_text(arena, release));
 }
 
-static const char *install_wheels(cp_machine *machine, const cp_vector *components,
-                                  cp_version release, const char *site) {
+static const cp_fix *install_wheels(cp_machine *machine, const cp_vector *components,
+                                    cp_version release, const char *site) {
     cp_arena *arena = machine->arena;
     cp_vector words = {0};
     CP_EACH(const cp_component, component, components) {
         const char *requirement = wheel_requirement(arena, component, release);
-        if (requirement)
-            cp_push_unique(arena, &words, cp_shell_word(arena, requirement));
+        cp_push_unique(arena, &words, requirement);
     }
-    const char *arguments = cp_concat(arena, release.count == 1 ? "--upgrade " : "",
-                                      cp_join_all(arena, &words, " "), "");
-    return words.count ? cp_fix_pip(machine, site, "install", arguments) : NULL;
+    return words.count ? cp_fix_pip(machine, site, CP_INSTALL,
+                                    release.count == 1 ? "--upgrade" : NULL, words)
+                       : NULL;
 }
 
-static const char *install_conda_packages(cp_machine *machine, const cp_vector *components,
-                                          cp_version release, const char *prefix) {
+static const cp_fix *install_conda_packages(cp_machine *machine, const cp_vector *components,
+                                            cp_version release, const char *prefix) {
     cp_arena *arena = machine->arena;
     cp_vector words = {0};
     const char *version = cp_version_text(arena, release);
@@ -64,14 +62,14 @@ static const char *install_conda_packages(cp_machine *machine, const cp_vector *
         if (name)
             cp_push_unique(arena, &words, name);
     }
-    return words.count ? cp_fix_conda(machine, prefix,
-                                      cp_concat(arena, cp_join_all(arena, &words, " "),
-                                                " cuda-version=", version))
-                       : NULL;
+    if (!words.count)
+        return NULL;
+    cp_push(arena, &words, cp_concat(arena, "cuda-version=", version, ""));
+    return cp_fix_conda(machine, prefix, NULL, words);
 }
 
-const char *cp_fix_install_all(cp_machine *machine, const cp_vector *components, cp_version release,
-                               const cp_candidate *beside) {
+const cp_fix *cp_fix_install_all(cp_machine *machine, const cp_vector *components,
+                                 cp_version release, const cp_candidate *beside) {
     const char *site = beside ? cp_site_of(machine, beside) : NULL;
     const char *prefix = beside ? cp_conda_prefix_of(machine, beside) : NULL;
     if (!site && !prefix)
@@ -81,8 +79,8 @@ const char *cp_fix_install_all(cp_machine *machine, const cp_vector *components,
                   : install_wheels(machine, components, release, site);
 }
 
-const char *cp_fix_install(cp_machine *machine, const cp_component *component, cp_version release,
-                           const cp_candidate *beside) {
+const cp_fix *cp_fix_install(cp_machine *machine, const cp_component *component, cp_version release,
+                             const cp_candidate *beside) {
     cp_vector one = {0};
     cp_push(machine->arena, &one, component);
     return cp_fix_install_all(machine, &one, release, beside);

@@ -1,10 +1,24 @@
 /* How to call this machine's package managers. */
-#include "base/shell.h"
 #include "fix/fix.h"
 #include "sources/python.h"
 
-const char *cp_as_root(cp_machine *machine, const char *command) {
-    return cp_concat(machine->arena, cp_which(machine, "sudo") ? "sudo " : "", command, "");
+cp_vector cp_as_root(cp_machine *machine, cp_vector command) {
+    cp_vector words = CP_LIST(machine->arena, cp_which(machine, "sudo") ? "sudo" : NULL);
+    cp_extend(machine->arena, &words, command);
+    return words;
+}
+
+const cp_fix *cp_fix_as_root(cp_machine *machine, cp_vector command) {
+    return cp_fix_run(machine->arena, cp_as_root(machine, command));
+}
+
+/* Completes the action's command with the options and its packages. */
+static const cp_fix *with_packages(cp_arena *arena, cupath_action action, const char *options) {
+    CP_EACH_WORD(arena, option, options) {
+        cp_push(arena, &action.command, option);
+    }
+    cp_extend(arena, &action.command, action.packages);
+    return cp_fix_of(arena, action);
 }
 
 static bool has_file(cp_machine *machine, const char *dir, const char *pattern) {
@@ -43,38 +57,47 @@ static bool has_pip(cp_machine *machine, cp_python *python) {
     return false;
 }
 
-const char *cp_fix_pip(cp_machine *machine, const char *site, const char *verb,
-                       const char *arguments) {
+const cp_fix *cp_fix_pip(cp_machine *machine, const char *site, cp_action_type type,
+                         const char *options, cp_vector packages) {
     cp_arena *arena = machine->arena;
     cp_python python;
     bool is_owner = find_owner(machine, site, &python);
     const char *executable = python.executable ? python.executable : CP_PYTHON_COMMAND;
-    const char *program = cp_shell_program(arena, executable);
+    const char *verb = type == CP_INSTALL ? "install" : "uninstall";
     bool is_venv = has_file(machine, python.prefix, "pyvenv.cfg");
     bool lacks_pip = python.prefix && !has_pip(machine, &python);
     bool has_uv = cp_which(machine, "uv") != NULL;
-    const char *pip = cp_concat(arena, program, " -m pip", "");
-    if (lacks_pip)
-        pip = cp_shell_then(arena, cp_concat(arena, program, " -m ensurepip", ""), pip);
-    const char *for_python = cp_concat(arena, "--python ", cp_shell_word(arena, executable), "");
+    const cp_fix *get_pip =
+        lacks_pip ? cp_fix_run(arena, CP_LIST(arena, executable, "-m", "ensurepip")) : NULL;
+    cupath_action action = {.type = type, .tool = "uv", .place = site, .packages = packages};
 
     /* pip's own --target would replace the whole `nvidia` directory, with every other wheel. */
     if (!is_owner) {
-        const char *uv = cp_format(arena, "%s%s pip %s %s --target %s %s", has_uv ? "" : program,
-                                   has_uv ? "uv" : " -m uv", verb, for_python,
-                                   cp_shell_word(arena, site), arguments);
-        return cp_shell_then(arena, has_uv ? NULL : cp_concat(arena, pip, " install uv", ""), uv);
+        cupath_action get_uv = {.type = CP_INSTALL,
+                                .tool = "pip",
+                                .packages = CP_LIST(arena, "uv"),
+                                .command = CP_LIST(arena, executable, "-m", "pip", "install")};
+        action.command = has_uv ? (cp_vector){0} : CP_LIST(arena, executable, "-m");
+        cp_extend(arena, &action.command,
+                  CP_LIST(arena, "uv", "pip", verb, "--python", executable, "--target", site));
+        return cp_fix_then(
+            arena, has_uv ? NULL : cp_fix_then(arena, get_pip, with_packages(arena, get_uv, NULL)),
+            with_packages(arena, action, options));
     }
     /* The system's own interpreter is left alone, unless NVIDIA's wheels are in it already. */
     bool is_managed =
         !is_venv && has_file(machine, python.prefix, "lib/python3*/EXTERNALLY-MANAGED");
     if (is_managed && !site)
         return NULL;
-    const char *consent = is_managed ? "--break-system-packages " : "";
-    if (lacks_pip && has_uv)
-        return cp_format(arena, "uv pip %s %s %s%s", verb, for_python, consent, arguments);
-    return cp_format(arena, "%s %s %s%s%s", pip, verb, cp_equal(verb, "uninstall") ? "-y " : "",
-                     consent, arguments);
+    const char *consent = is_managed ? "--break-system-packages" : NULL;
+    if (lacks_pip && has_uv) {
+        action.command = CP_LIST(arena, "uv", "pip", verb, "--python", executable, consent);
+        return with_packages(arena, action, options);
+    }
+    action.tool = "pip";
+    action.command =
+        CP_LIST(arena, executable, "-m", "pip", verb, type == CP_REMOVE ? "-y" : NULL, consent);
+    return cp_fix_then(arena, get_pip, with_packages(arena, action, options));
 }
 
 static const char *conda_program(cp_machine *machine) {
@@ -85,20 +108,33 @@ static const char *conda_program(cp_machine *machine) {
     CP_EACH_WORD(machine->arena, variable, "CONDA_EXE MAMBA_EXE") {
         const char *path = cp_getenv(machine, variable);
         if (path)
-            return cp_shell_program(machine->arena, path);
+            return path;
     }
     return "conda";
 }
 
-const char *cp_fix_conda(cp_machine *machine, const char *prefix, const char *arguments) {
-    return cp_format(machine->arena, "%s install -y -p %s -c conda-forge %s",
-                     conda_program(machine), cp_shell_word(machine->arena, prefix), arguments);
+const cp_fix *cp_fix_conda(cp_machine *machine, const char *prefix, const char *options,
+                           cp_vector packages) {
+    const char *program = conda_program(machine);
+    cupath_action action = {.type = CP_INSTALL,
+                            .tool = "conda",
+                            .place = prefix,
+                            .packages = packages,
+                            .command = CP_LIST(machine->arena, program, "install", "-y", "-p",
+                                               prefix, "-c", "conda-forge")};
+    return with_packages(machine->arena, action, options);
 }
 
-const char *cp_fix_system_package(cp_machine *machine, const char *deb, const char *rpm) {
-    bool has_apt = cp_which(machine, "apt-get") != NULL;
+const cp_fix *cp_fix_system_package(cp_machine *machine, const char *options, const char *deb,
+                                    const char *rpm) {
+    cp_arena *arena = machine->arena;
+    bool has_apt = !rpm || cp_which(machine, "apt-get") != NULL;
     if (!has_apt && !cp_which(machine, "dnf"))
         return NULL;
-    return cp_as_root(machine, cp_concat(machine->arena, has_apt ? "apt-get" : "dnf", " install ",
-                                         has_apt ? deb : rpm));
+    cupath_action action = {
+        .type = CP_INSTALL,
+        .tool = has_apt ? "apt" : "dnf",
+        .packages = CP_LIST(arena, has_apt ? deb : rpm),
+        .command = cp_as_root(machine, CP_LIST(arena, has_apt ? "apt-get" : "dnf", "install"))};
+    return with_packages(arena, action, options);
 }

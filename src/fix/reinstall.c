@@ -1,13 +1,12 @@
 /* Puts a damaged package back as it was. */
-#include "base/shell.h"
 #include "fix/fix.h"
 #include "formats/records.h"
 
-const char *cp_fix_reinstall_wheel(cp_machine *machine, const cp_package *wheel) {
+const cp_fix *cp_fix_reinstall_wheel(cp_machine *machine, const cp_package *wheel) {
     cp_arena *arena = machine->arena;
-    const char *pin = cp_shell_word(arena, cp_concat(arena, wheel->name, "==", wheel->version));
-    return cp_fix_pip(machine, cp_parent(arena, wheel->record), "install",
-                      cp_concat(arena, "--force-reinstall --no-deps ", pin, ""));
+    const char *pin = cp_concat(arena, wheel->name, "==", wheel->version);
+    return cp_fix_pip(machine, cp_parent(arena, wheel->record), CP_INSTALL,
+                      "--force-reinstall --no-deps", CP_LIST(arena, pin));
 }
 
 /* The name, less `suffix`, of the record in `dir` of an NVIDIA package that has `text` in it. */
@@ -25,8 +24,8 @@ static const char *record_with(cp_machine *machine, const char *dir, const char 
     return NULL;
 }
 
-static const char *reinstall_conda_package(cp_machine *machine, const char *prefix,
-                                           const char *file) {
+static const cp_fix *reinstall_conda_package(cp_machine *machine, const char *prefix,
+                                             const char *file) {
     cp_arena *arena = machine->arena;
     const char *relative = cp_after(file, cp_concat(arena, prefix, "/", ""));
     char *spec = relative ? (char *)record_with(machine, cp_join(arena, prefix, "conda-meta"),
@@ -38,23 +37,18 @@ static const char *reinstall_conda_package(cp_machine *machine, const char *pref
         if (dash)
             *dash = '=';
     }
-    return spec ? cp_fix_conda(
-                      machine, prefix,
-                      cp_concat(arena, "--force-reinstall ", cp_shell_word(arena, spec), ""))
-                : NULL;
+    return spec ? cp_fix_conda(machine, prefix, "--force-reinstall", CP_LIST(arena, spec)) : NULL;
 }
 
-static const char *reinstall_deb(cp_machine *machine, const char *file) {
+static const cp_fix *reinstall_deb(cp_machine *machine, const char *file) {
     cp_arena *arena = machine->arena;
     const char *real = cp_disk_real_path(machine, cp_parent(arena, file));
     const char *line = cp_concat(arena, "\n", cp_join(arena, real, cp_basename(file)), "\n");
     const char *name = record_with(machine, "/var/lib/dpkg/info", ".list", line);
-    return name ? cp_as_root(machine, cp_concat(arena, "apt-get install --reinstall ",
-                                                cp_shell_word(arena, name), ""))
-                : NULL;
+    return name ? cp_fix_system_package(machine, "--reinstall", name, NULL) : NULL;
 }
 
-const char *cp_fix_reinstall(cp_machine *machine, const cp_candidate *candidate) {
+const cp_fix *cp_fix_reinstall(cp_machine *machine, const cp_candidate *candidate) {
     const cp_candidate *whole = candidate->whole ? candidate->whole : candidate;
     const cp_package *wheel = cp_wheel_of(machine, whole);
     if (wheel)

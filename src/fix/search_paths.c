@@ -1,5 +1,4 @@
 /* Mends the variables that tell other programs where to look. */
-#include "base/shell.h"
 #include "fix/fix.h"
 #include "loader/loader.h"
 
@@ -8,8 +7,8 @@ static bool names_dir(cp_machine *machine, const char *entry, const char *dir) {
                                  : dir && cp_equal(entry, dir);
 }
 
-const char *cp_fix_list(cp_machine *machine, const char *variable, const char *first,
-                        const char *dropped) {
+const cp_fix *cp_fix_list(cp_machine *machine, const char *variable, const char *first,
+                          const char *dropped) {
     cp_arena *arena = machine->arena;
     cp_vector entries = {0};
     cp_push(arena, &entries, first);
@@ -17,12 +16,11 @@ const char *cp_fix_list(cp_machine *machine, const char *variable, const char *f
         if (!names_dir(machine, entry, first) && !names_dir(machine, entry, dropped))
             cp_push(arena, &entries, entry);
     }
-    return cp_shell_set(arena, variable,
-                        entries.count ? cp_join_all(arena, &entries, CP_PATH_LIST_SEPARATOR)
-                                      : NULL);
+    return cp_fix_set(arena, variable,
+                      entries.count ? cp_join_all(arena, &entries, CP_PATH_LIST_SEPARATOR) : NULL);
 }
 
-const char *cp_fix_loader(cp_machine *machine, const char *bad, const cp_candidate *good) {
+const cp_fix *cp_fix_loader(cp_machine *machine, const char *bad, const cp_candidate *good) {
     cp_arena *arena = machine->arena;
     const char *dir = cp_parent(arena, bad), *name = cp_basename(dir);
     const char *good_dir = good ? cp_parent(arena, good->path) : NULL;
@@ -40,7 +38,7 @@ const char *cp_fix_loader(cp_machine *machine, const char *bad, const cp_candida
                              : NULL;
 }
 
-const char *cp_fix_home(cp_machine *machine, const char *variable, const cp_candidate *good) {
+const cp_fix *cp_fix_home(cp_machine *machine, const char *variable, const cp_candidate *good) {
     const char *root = good && !cp_site_of(machine, good) ? cp_root_of(machine, good) : NULL;
-    return root ? cp_shell_set(machine->arena, variable, root) : NULL;
+    return root ? cp_fix_set(machine->arena, variable, root) : NULL;
 }

@@ -30,6 +30,7 @@ typedef struct cp_file_info {
     cp_file_type type;
     uint64_t size;
     uint64_t device, inode; /* Equal for two names of one file. */
+    int64_t modified_ns;    /* Only on Windows. */
 
 } cp_file_info;
 

@@ -6,7 +6,8 @@ struct cupath_finding {
     cp_arena *arena;
     const cp_code *code;
     cupath_severity severity;
-    const char *message, *fix, *host;
+    const char *message, *line, *host;
+    const cp_fix *fix;
     cp_vector paths;
 };
 
@@ -35,9 +36,11 @@ void cp_finding_add_path(cupath_finding *finding, const char *path) {
                        cp_native_path(finding->arena, cp_copy(finding->arena, path)));
 }
 
-void cp_finding_set_fix(cupath_finding *finding, const char *command) {
-    if (finding && command)
-        finding->fix = cp_phrase(finding->arena, "%s", command);
+void cp_finding_set_fix(cupath_finding *finding, const cp_fix *fix) {
+    if (!finding || !fix)
+        return;
+    finding->fix = cp_fix_copy(finding->arena, fix);
+    finding->line = cp_fix_line(finding->arena, finding->fix);
 }
 
 const cupath_finding *cupath_report_finding(const cupath_report *report, size_t index) {
@@ -71,7 +74,11 @@ const char *cupath_finding_path(const cupath_finding *finding, size_t index) {
 }
 
 const char *cupath_finding_fix(const cupath_finding *finding) {
-    return finding->fix;
+    return finding->line;
+}
+
+const cupath_action *cupath_finding_action(const cupath_finding *finding, size_t index) {
+    return finding->fix ? cp_at(&finding->fix->actions, index) : NULL;
 }
 
 const char *cupath_finding_host(const cupath_finding *finding) {

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "base/message.h"
+#include "fix/action.h"
 
 #include <cupath/report.h>
 
@@ -29,7 +30,7 @@ cupath_finding *cp_report_add(cupath_report *report, const cp_code *code, cupath
 /* Ignores NULL and repeats. */
 void cp_finding_add_path(cupath_finding *finding, const char *path);
 
-/* `command` is for a shell: see base/shell.h. NULL leaves the finding without a fix. */
-void cp_finding_set_fix(cupath_finding *finding, const char *command);
+/* NULL leaves the finding without a fix. */
+void cp_finding_set_fix(cupath_finding *finding, const cp_fix *fix);
 
 #endif

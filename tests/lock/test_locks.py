@@ -143,9 +143,9 @@ def test_a_lock_as_people_save_it_reads_the_same(machine, lock):
 ENTRY = "lib nvrtc 12.9.86 12 id:00ff\n"
 DAMAGED = [
     ("", 1, "empty"),
-    ("# mine\nnumpy==2.0\n", 2, "cupath-lock 1"),
+    ("# mine\nnumpy==2.0\n", 2, "cupath-lock"),
     ('{"lock": ""}', 1, "JSON"),
-    ("\ncupath-lock 2 with more\nwhatever \xff\n", 2, "format 2, newer"),
+    ("\ncupath-lock 3 with more\nwhatever \xff\n", 2, "format 3, newer"),
     ("cupath-lock one\nend\n", 1, "damaged"),
     (f"cupath-lock 1\r\n{ENTRY}", 2, "cut short"),
     ("cupath-lock 1\r\rlib nvrtc 12.9", 3, "5 fields"),

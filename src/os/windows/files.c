@@ -15,6 +15,7 @@ static cp_file_info info_of(cp_arena *arena, HANDLE entry, const char *path) {
         .size = (uint64_t)status.nFileSizeHigh << 32 | status.nFileSizeLow,
         .device = status.dwVolumeSerialNumber,
         .inode = (uint64_t)status.nFileIndexHigh << 32 | status.nFileIndexLow,
+        .modified_ns = cp_windows_time(status.ftLastWriteTime),
 
     };
 }

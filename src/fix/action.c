@@ -1,0 +1,103 @@
+#include "fix/action.h"
+
+#include "base/path.h"
+#include "base/shell.h"
+
+const cp_fix *cp_fix_of(cp_arena *arena, cupath_action action) {
+    cp_vector actions = {0};
+    cp_push(arena, &actions, cp_duplicate(arena, &action, sizeof action));
+    return CP_MAKE(arena, cp_fix, actions);
+}
+
+const cp_fix *cp_fix_set(cp_arena *arena, const char *variable, const char *value) {
+    return cp_fix_of(arena, (cupath_action){.type = CP_SET, .variable = variable, .value = value});
+}
+
+const cp_fix *cp_fix_run(cp_arena *arena, cp_vector command) {
+    return cp_fix_of(arena, (cupath_action){.type = CP_RUN, .command = command});
+}
+
+const cp_fix *cp_fix_shell(cp_arena *arena, const char *line) {
+    return cp_fix_of(arena, (cupath_action){.type = CP_SHELL, .value = line});
+}
+
+const cp_fix *cp_fix_then(cp_arena *arena, const cp_fix *first, const cp_fix *second) {
+    if (!first || !second)
+        return first ? first : second;
+    cp_vector actions = {0};
+    cp_extend(arena, &actions, first->actions);
+    cp_extend(arena, &actions, second->actions);
+    return CP_MAKE(arena, cp_fix, actions);
+}
+
+static const char *copy_text(cp_arena *arena, const char *text) {
+    return text ? cp_native_text(arena, cp_copy(arena, text)) : NULL;
+}
+
+static cp_vector copy_words(cp_arena *arena, const cp_vector *words) {
+    cp_vector copy = {0};
+    CP_EACH(const char, word, words) {
+        cp_push(arena, &copy, copy_text(arena, word));
+    }
+    return copy;
+}
+
+const cp_fix *cp_fix_copy(cp_arena *arena, const cp_fix *fix) {
+    const cp_fix *copy = NULL;
+    CP_EACH(const cupath_action, action, fix ? &fix->actions : NULL) {
+        cupath_action fresh = {action->type,
+                               cp_copy(arena, action->tool),
+                               copy_text(arena, action->place),
+                               copy_words(arena, &action->packages),
+                               cp_copy(arena, action->variable),
+                               copy_text(arena, action->value),
+                               copy_words(arena, &action->command)};
+        copy = cp_fix_then(arena, copy, cp_fix_of(arena, fresh));
+    }
+    return copy;
+}
+
+static const char *line_of(cp_arena *arena, const cupath_action *action) {
+    if (action->type == CP_SET)
+        return cp_shell_set(arena, action->variable, action->value);
+    if (action->type == CP_SHELL)
+        return action->value;
+    cp_vector words = {0};
+    CP_EACH(const char, word, &action->command) {
+        cp_push(arena, &words,
+                word_index ? cp_shell_word(arena, word) : cp_shell_program(arena, word));
+    }
+    return cp_join_all(arena, &words, " ");
+}
+
+const char *cp_fix_line(cp_arena *arena, const cp_fix *fix) {
+    const char *line = NULL;
+    for (size_t index = fix ? fix->actions.count : 0; index-- > 0;)
+        line = cp_shell_then(arena, line_of(arena, fix->actions.items[index]), line);
+    return line ? cp_phrase(arena, "%s", line) : NULL;
+}
+
+const char *cupath_action_type(const cupath_action *action) {
+    static const char names[][8] = {"install", "remove", "set", "run", "shell"};
+    return names[action->type];
+}
+
+const char *cupath_action_tool(const cupath_action *action) {
+    return action->tool;
+}
+
+const char *cupath_action_package(const cupath_action *action, size_t index) {
+    return cp_at(&action->packages, index);
+}
+
+const char *cupath_action_variable(const cupath_action *action) {
+    return action->variable;
+}
+
+const char *cupath_action_value(const cupath_action *action) {
+    return action->value;
+}
+
+const char *cupath_action_word(const cupath_action *action, size_t index) {
+    return cp_at(&action->command, index);
+}

@@ -1,0 +1,45 @@
+/* A fix as typed actions, and the one place that turns them into a line for a shell. */
+#ifndef CP_ACTION_H
+#define CP_ACTION_H
+
+#include "base/vector.h"
+
+#include <cupath/report.h>
+
+typedef enum cp_action_type {
+    CP_INSTALL,
+    CP_REMOVE,
+    CP_SET,
+    CP_RUN,
+    CP_SHELL,
+} cp_action_type;
+
+/* See the public accessors for what each field means. */
+struct cupath_action {
+    cp_action_type type;
+    const char *tool;
+    const char *place; /* The site directory or prefix that packages go into, or NULL. */
+    cp_vector packages;
+    const char *variable, *value;
+    cp_vector command;
+};
+
+/* Each action runs if the one before it succeeds. NULL stands for no fix. */
+typedef struct cp_fix {
+    cp_vector actions;
+} cp_fix;
+
+const cp_fix *cp_fix_of(cp_arena *arena, cupath_action action);
+/* `value` is NULL to unset the variable. */
+const cp_fix *cp_fix_set(cp_arena *arena, const char *variable, const char *value);
+const cp_fix *cp_fix_run(cp_arena *arena, cp_vector command);
+/* For what needs the shell itself, such as `eval`. `line` is quoted already. */
+const cp_fix *cp_fix_shell(cp_arena *arena, const char *line);
+/* Either may be NULL. */
+const cp_fix *cp_fix_then(cp_arena *arena, const cp_fix *first, const cp_fix *second);
+
+/* These two give NULL for NULL. The copy's paths are as the platform writes them. */
+const cp_fix *cp_fix_copy(cp_arena *arena, const cp_fix *fix);
+const char *cp_fix_line(cp_arena *arena, const cp_fix *fix);
+
+#endif
