@@ -151,7 +151,8 @@ static void scan_wheels(scan *at, const char *site) {
             cp_disk_glob(at->machine, site, pattern, &roots);
     }
     CP_EACH(const char, root, &roots) {
-        scan_root(at, CP_LAYOUT_WHEEL, root);
+        if (cp_disk_is_dir(at->machine, root))
+            scan_root(at, CP_LAYOUT_WHEEL, root);
     }
 }
 

@@ -123,6 +123,10 @@ cp_inspection *cp_inspect(cp_machine *machine, cupath_kind kind, const char *pat
     return file;
 }
 
+cp_inspection *cp_unread_library(cp_machine *machine, const char *path) {
+    return CP_MAKE(machine->arena, cp_inspection, .path = path, .binary.is_library = true);
+}
+
 static const cp_vector *read_table(cp_machine *machine, const cp_inspection *file,
                                    const cp_vector **table,
                                    bool (*read)(cp_input *, const cp_binary *, cp_vector *)) {

@@ -39,6 +39,8 @@ typedef struct cp_inspection {
 /* Judges the file as one of `kind`, apart from its surroundings. Never NULL. */
 cp_inspection *cp_inspect(cp_machine *machine, cupath_kind kind, const char *path);
 
+/* Stands for a library that is known to be sound, and whose needs are met. */
+cp_inspection *cp_unread_library(cp_machine *machine, const char *path);
 /* Reads a binary of this platform's format. */
 void cp_read_native(cp_machine *machine, cp_input *input, const char *path, cp_binary *binary);
 

@@ -51,14 +51,20 @@ static bool is_stated_driver(cp_machine *machine, const char *name, const cp_pic
            (pick->file->flaw != CP_FLAW_STUB && !cp_lies_among_stubs(machine, pick->file->path));
 }
 
+static cp_pick pick_loaded(cp_machine *machine, const cp_module *loaded) {
+    const char *path = cp_module_path(machine, loaded);
+    return (cp_pick){.file = cp_is_glibc_library(loaded->soname)
+                                 ? cp_unread_library(machine, path)
+                                 : cp_inspect(machine, CUPATH_LIB, path),
+                     .route = "loaded"};
+}
+
 static void seek(cp_link_map *map, cp_binding *binding, const cp_importer *importer) {
     cp_machine *machine = map->loader.machine;
     const cp_module *loaded =
         map->loader.is_running ? cp_module_named(machine, binding->name) : NULL;
-    cp_pick pick =
-        loaded ? (cp_pick){.file = cp_inspect(machine, CUPATH_LIB, cp_module_path(machine, loaded)),
-                           .route = "loaded"}
-               : cp_loader_pick(&map->loader, importer, binding->name);
+    cp_pick pick = loaded ? pick_loaded(machine, loaded)
+                          : cp_loader_pick(&map->loader, importer, binding->name);
     binding->is_doubtful = pick.is_doubtful;
     const char *supplied = map->supply ? map->supply(map->supplier, binding, &pick) : NULL;
     if (supplied ? !*supplied : is_stated_driver(machine, binding->name, &pick)) {
@@ -142,7 +148,10 @@ static const cp_importer *running_program(cp_machine *machine) {
     const cp_binary *binary = program ? CP_MAKE(machine->arena, cp_binary, .rpath = program->rpath,
                                                 .runpath = program->runpath)
                                       : NULL;
-    return CP_MAKE(machine->arena, cp_importer, .path = cp_program_path(machine),
+    const char *lists[] = {program ? program->rpath : NULL, cp_getenv(machine, CP_LIBRARY_PATH)};
+    bool has_origin = (lists[0] && strchr(lists[0], '$')) || (lists[1] && strchr(lists[1], '$'));
+    return CP_MAKE(machine->arena, cp_importer,
+                   .path = has_origin ? cp_program_path(machine) : NULL,
                    .binary = binary ? binary : &unknown_host);
 }
 

@@ -62,7 +62,7 @@ static int by_size(const void *a, const void *b) {
 static bool is_defined(const cp_link_map *map, const cp_vector *objects, const char *symbol) {
     cp_machine *machine = map->loader.machine;
     CP_EACH(const cp_object, object, objects) {
-        if (cp_exports(machine, object->file, symbol))
+        if (cp_exports(machine, cp_inspect(machine, CUPATH_LIB, object->file->path), symbol))
             return true;
     }
     CP_EACH(const cp_module, module, map->loader.is_running ? cp_modules(machine) : NULL) {

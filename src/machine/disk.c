@@ -87,7 +87,7 @@ const void *cp_disk_map(cp_machine *machine, const char *path) {
     cp_input input;
     if (!machine->mapping && cp_disk_open(machine, path, &input)) {
         machine->mapping = cp_os_map(machine->arena, &input.opened);
-        machine->mapping_size = machine->mapping ? input.size : 0;
+        machine->mapping_size = machine->mapping ? input.opened.info.size : 0;
         cp_input_close(&input);
     }
     return machine->mapping;

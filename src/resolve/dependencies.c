@@ -236,12 +236,25 @@ cp_link_map cp_map_library(cp_resolver *resolver, cp_candidate *library) {
     return map_by(&(supplier){.resolver = resolver, .library = library});
 }
 
+/* Outside NVIDIA's libraries, a symbol version is a promise of its symbols. So only a dependency
+ * without versions is worth the reading of symbol tables. */
+static bool is_unversioned(const cp_binding *binding) {
+    CP_EACH(const cp_version_need, need, &binding->user->file->binary.version_needs) {
+        if (cp_equal(need->file, binding->name) && !CP_IS_WINDOWS)
+            return false;
+    }
+    return !cp_is_glibc_library(binding->name);
+}
+
 static const char *link_problem(const cp_link_map *map, const cp_binding *binding) {
     cp_arena *arena = map->loader.machine->arena;
     const char *detail;
-    /* glibc's symbols all have versions, and its tables are slow to read. */
-    cp_link_error error =
-        cp_link_error_of(map, binding, !cp_is_glibc_library(binding->name), &detail);
+    cp_link_error error = cp_link_error_of(map, binding, is_unversioned(binding), &detail);
+    const cp_object *provider = binding->provider;
+    if (provider && !provider->is_loaded && provider->file->flaw == CP_FLAW_GLIBC) {
+        error = CP_LINK_REFUSED;
+        detail = provider->file->reason;
+    }
     if (!error || binding->is_doubtful)
         return NULL;
     if (!binding->provider)
@@ -255,8 +268,11 @@ static const char *link_problem(const cp_link_map *map, const cp_binding *bindin
 static const char *undefined_symbol(const cp_link_map *map, const cp_object *user) {
     cp_machine *machine = map->loader.machine;
     cp_vector unversioned = {0};
-    bool is_judged = !CP_IS_WINDOWS && !user->is_loaded && !user->is_supplied &&
-                     !cp_is_glibc_library(cp_basename(user->file->path));
+    bool is_judged = false;
+    CP_EACH(const cp_binding, binding,
+            CP_IS_WINDOWS || user->is_supplied ? NULL : &user->bindings) {
+        is_judged |= is_unversioned(binding);
+    }
     CP_EACH(const cp_import, import, is_judged ? cp_imports_of(machine, user->file) : NULL) {
         if (!import->need)
             cp_push(machine->arena, &unversioned, import);

@@ -2,8 +2,8 @@
 
 /* The sources that cupath guesses at mostly lead back to a toolkit that they have named already. */
 static bool is_repeat(cp_stage *stage, cp_layout layout, const char *root) {
-    CP_EACH(const cp_place, place,
-            stage->source >= CUPATH_SOURCE_INFERRED ? &stage->places : NULL) {
+    bool is_guess = stage->source >= CUPATH_SOURCE_INFERRED && layout != CP_LAYOUT_LIBRARIES;
+    CP_EACH(const cp_place, place, is_guess ? &stage->places : NULL) {
         if (place->layout == layout && cp_disk_is_same(stage->machine, place->root, root))
             return true;
     }

@@ -1,9 +1,21 @@
 #include "loader/loader.h"
 
+/* glibc comes as one package, and its version says all that its libraries' contents would. */
+static bool is_beside_running_libc(cp_machine *machine, const char *path) {
+    const cp_module *libc = cp_module_named(machine, "libc.so.6");
+    size_t length = (size_t)(cp_basename(path) - path);
+    return libc && cp_is_glibc_library(path + length) && strncmp(path, libc->path, length) == 0 &&
+           cp_basename(libc->path) == libc->path + length && cp_disk_is_file(machine, path) &&
+           cp_disk_info(machine, path).size;
+}
+
 /* The loader passes over what it cannot open and what is for another processor. */
-static cp_inspection *acceptable(cp_machine *machine, const char *path) {
+static cp_inspection *acceptable(const cp_loader *loader, const char *path) {
+    cp_machine *machine = loader->machine;
     if (!path || !cp_disk_has_entry(machine, path))
         return NULL;
+    if (loader->is_running && is_beside_running_libc(machine, path))
+        return cp_unread_library(machine, path);
     cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
     bool is_skipped = file->flaw == CP_FLAW_MISSING || file->flaw == CP_FLAW_UNREADABLE ||
                       file->flaw == CP_FLAW_PROCESSOR;
@@ -24,7 +36,10 @@ static search_path *read_path(const cp_loader *loader, const char *list, const c
     cp_machine *machine = loader->machine;
     cp_arena *arena = machine->arena;
     const char *origin = owner && strchr(list, '$') ? cp_parent(arena, owner) : "";
-    const char *bases = cp_concat(arena, separators, origin, loader->working_dir ? "//." : "//");
+    const char *bases = cp_concat(arena, separators, origin,
+                                  loader->is_running    ? "//!"
+                                  : loader->working_dir ? "//."
+                                                        : "//");
     cp_map *known = cp_memory(machine, bases);
     search_path *path = cp_map_get(known, list);
     if (!path && (path = CP_NEW(arena, search_path)) != NULL) {
@@ -36,12 +51,13 @@ static search_path *read_path(const cp_loader *loader, const char *list, const c
     return path;
 }
 
-static bool try_path(cp_machine *machine, search_path *path, const char *name, const char *route,
-                     cp_pick *pick) {
+static bool try_path(const cp_loader *loader, search_path *path, const char *name,
+                     const char *route, cp_pick *pick) {
     enum {
         MOST_EFFORT = 1 << 25,
         EFFORT_OF_A_TRY = 64 /* And one more for each byte of its path. */
     };
+    cp_machine *machine = loader->machine;
     if (!path)
         return false;
     pick->route = route;
@@ -57,7 +73,7 @@ static bool try_path(cp_machine *machine, search_path *path, const char *name, c
     for (size_t index = 0; index < path->dirs.count && !pick->file; index++) {
         const char *tried = cp_join(machine->arena, path->dirs.items[index], name);
         path->effort += EFFORT_OF_A_TRY + strlen(tried);
-        pick->file = acceptable(machine, tried);
+        pick->file = acceptable(loader, tried);
     }
     cp_map_add(machine->arena, &path->picks, name,
                CP_MAKE(machine->arena, cp_pick, .file = pick->file));
@@ -68,7 +84,7 @@ static bool try_run_path(const cp_loader *loader, const cp_importer *owner, cons
                          cp_pick *pick) {
     const cp_binary *binary = owner->binary;
     const char *list = binary->runpath ? binary->runpath : binary->rpath;
-    return list && try_path(loader->machine, read_path(loader, list, ":", owner->path), name,
+    return list && try_path(loader, read_path(loader, list, ":", owner->path), name,
                             binary->runpath ? "RUNPATH" : "RPATH", pick);
 }
 
@@ -88,14 +104,14 @@ static bool try_library_path(const cp_loader *loader, const cp_importer *program
                              cp_pick *pick) {
     cp_machine *machine = loader->machine;
     pick->route = CP_LIBRARY_PATH;
-    pick->file = loader->in_front ? acceptable(machine, cp_map_get(loader->in_front, name)) : NULL;
+    pick->file = loader->in_front ? acceptable(loader, cp_map_get(loader->in_front, name)) : NULL;
     if (pick->file)
         return pick->is_in_front = true;
     while (program->loaded_by)
         program = program->loaded_by;
     const char *list =
         loader->library_path ? loader->library_path : cp_getenv(machine, CP_LIBRARY_PATH);
-    return list && try_path(machine, read_path(loader, list, ":;", program->path), name,
+    return list && try_path(loader, read_path(loader, list, ":;", program->path), name,
                             CP_LIBRARY_PATH, pick);
 }
 
@@ -109,9 +125,11 @@ static bool is_below_default_dir(cp_machine *machine, const char *path) {
     return false;
 }
 
-static cp_inspection *in_cache(cp_machine *machine, const char *name) {
+static cp_inspection *in_cache(const cp_loader *loader, const char *name) {
+    cp_machine *machine = loader->machine;
     cp_arena *arena = machine->arena;
-    const cp_pick *kept = cp_map_get(cp_memory(machine, "cached picks"), name);
+    cp_map *picks = cp_memory(machine, loader->is_running ? "cached picks here" : "cached picks");
+    const cp_pick *kept = cp_map_get(picks, name);
     if (kept)
         return kept->file;
     const char *path = NULL;
@@ -121,9 +139,8 @@ static cp_inspection *in_cache(cp_machine *machine, const char *name) {
         if (!path && cp_equal(entry->name, name))
             path = entry->path;
     }
-    cp_inspection *file = acceptable(machine, path);
-    cp_map_add(arena, cp_memory(machine, "cached picks"), name,
-               CP_MAKE(arena, cp_pick, .file = file));
+    cp_inspection *file = acceptable(loader, path);
+    cp_map_add(arena, picks, name, CP_MAKE(arena, cp_pick, .file = file));
     return file;
 }
 
@@ -132,7 +149,7 @@ cp_pick cp_loader_pick(const cp_loader *loader, const cp_importer *user, const c
     cp_pick pick = {.route = "path"};
     if (strchr(name, '/')) {
         cp_bases bases = {user->path, loader->working_dir};
-        pick.file = acceptable(machine, cp_expand_entry(machine, name, bases, &pick.is_doubtful));
+        pick.file = acceptable(loader, cp_expand_entry(machine, name, bases, &pick.is_doubtful));
         pick.is_doubtful |= !loader->working_dir && !strchr("/$", *name);
         return pick;
     }
@@ -143,12 +160,12 @@ cp_pick cp_loader_pick(const cp_loader *loader, const cp_importer *user, const c
     bool skips_defaults = user->binary->skips_default_dirs;
     pick.is_systems = true;
     pick.route = "cache";
-    pick.file = in_cache(machine, name);
+    pick.file = in_cache(loader, name);
     if (pick.file && !(skips_defaults && is_below_default_dir(machine, pick.file->path)))
         return pick;
     pick.file = NULL;
     if (!skips_defaults)
-        try_path(machine,
+        try_path(loader,
                  read_path(loader, cp_join_all(machine->arena, cp_default_dirs(machine), ":"), ":",
                            NULL),
                  name, "default", &pick);

@@ -40,17 +40,6 @@ cp_file_info cp_os_lstat(cp_arena *arena, const char *path) {
     return examine(arena, path, false);
 }
 
-/* The name may have passed to another file since it was examined. */
-static bool is_still_regular(cp_arena *arena, cp_file *file) {
-    struct stat status;
-    if (fstat((int)file->handle, &status) != 0) {
-        cp_posix_fail(arena, "examine", file->path);
-        return false;
-    }
-    file->info = info_of(&status);
-    return file->info.type == CP_FILE_REGULAR;
-}
-
 bool cp_os_open(cp_arena *arena, const char *path, const cp_file_info *known, cp_file *file) {
     *file = (cp_file){.path = path, .handle = -1, .info = known ? *known : cp_os_stat(arena, path)};
     if (file->info.type != CP_FILE_REGULAR || arena->fault)
@@ -59,8 +48,6 @@ bool cp_os_open(cp_arena *arena, const char *path, const cp_file_info *known, cp
     file->handle = TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
     if (file->handle < 0)
         file->info.type = cp_posix_absence(arena, "open", path);
-    else if (!is_still_regular(arena, file))
-        cp_os_close(file);
 
     return file->handle >= 0;
 }
@@ -71,7 +58,8 @@ size_t cp_os_read(cp_arena *arena, const cp_file *file, uint64_t offset, void *b
     while (done < size && !arena->fault) {
         long count = TEMP_FAILURE_RETRY(
             pread((int)file->handle, (char *)buffer + done, size - done, (off_t)(offset + done)));
-        if (count < 0)
+        /* A pipe or a directory that took the name meanwhile reads as an empty file. */
+        if (count < 0 && errno != ESPIPE && errno != EISDIR)
             cp_posix_fail(arena, "read", file->path);
         if (count <= 0)
             break;
@@ -87,9 +75,12 @@ void cp_os_close(cp_file *file) {
 }
 
 const void *cp_os_map(cp_arena *arena, cp_file *file) {
-    if (!file->info.size)
+    /* The name may have passed to a shorter file since it was examined. */
+    off_t size = lseek((int)file->handle, 0, SEEK_END);
+    if (size <= 0)
         return NULL;
-    void *bytes = mmap(NULL, (size_t)file->info.size, PROT_READ, MAP_PRIVATE, (int)file->handle, 0);
+    file->info.size = (uint64_t)size;
+    void *bytes = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, (int)file->handle, 0);
     if (bytes != MAP_FAILED)
         return bytes;
     cp_posix_fail(arena, "read", file->path);
