@@ -1,0 +1,171 @@
+#include "formats/conda_record.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+/* Each step returns the text that follows what it took, or NULL where the JSON is not sound. */
+
+static const char *skip_blanks(const char *text) {
+    return text + strspn(text, " \t\r\n");
+}
+
+static const char *skip_string(const char *text) {
+    for (text++; *(text += strcspn(text, "\"\\")) == '\\'; text += 2) {
+        if (!text[1])
+            return NULL;
+    }
+    return *text ? text + 1 : NULL;
+}
+
+static const char *skip_value(const char *text) {
+    for (size_t depth = 0; text && *(text += strcspn(text, depth ? "\"[]{}" : "\"[]{},"));) {
+        if (*text == '"') {
+            text = skip_string(text);
+        } else if (*text == '[' || *text == '{') {
+            depth++;
+            text++;
+        } else if (!depth) {
+            return text;
+        } else {
+            depth--;
+            text++;
+        }
+    }
+    return NULL;
+}
+
+/* The UTF-16 unit of the \uXXXX at `text`, or -1. */
+static long escaped_unit(const char *text) {
+    char digits[5] = {0};
+    if (text[0] != '\\' || text[1] != 'u' || strspn(text + 2, "0123456789abcdefABCDEF") < 4)
+        return -1;
+    return strtol(memcpy(digits, text + 2, 4), NULL, 16);
+}
+
+static char *put_utf8(char *out, unsigned long point) {
+    int more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+    *out++ = (char)(more ? (0xFF80U >> more) | point >> 6 * more : point);
+    while (more--)
+        *out++ = (char)(0x80 | (point >> 6 * more & 0x3F));
+    return out;
+}
+
+/* An escape is never shorter than what it stands for, so the copy fits in the source's length. */
+static const char *take_string(cp_arena *arena, const char *text, const char **value) {
+    static const char letters[] = "bfnrt", controls[] = "\b\f\n\r\t";
+    const char *end = *text == '"' ? skip_string(text) : NULL;
+    char *out = end ? cp_alloc(arena, (size_t)(end - text)) : NULL;
+    if (!out)
+        return NULL;
+    *value = out;
+    for (text++; text < end - 1;) {
+        long unit = escaped_unit(text), low = unit >> 10 == 0x36 ? escaped_unit(text + 6) : -1;
+        if (low >> 10 == 0x37) {
+            out = put_utf8(out, (unsigned long)(0x10000 + ((unit & 0x3FF) << 10) + (low & 0x3FF)));
+            text += 12;
+        } else if (unit >= 0) {
+            out = put_utf8(out, (unsigned long)unit);
+            text += 6;
+        } else if (*text == '\\') {
+            const char *letter = strchr(letters, text[1]);
+            *out++ = *(letter ? &controls[letter - letters] : &text[1]);
+            text += 2;
+        } else {
+            *out++ = *text++;
+        }
+    }
+    return skip_blanks(end);
+}
+
+static const char *take_strings(cp_arena *arena, const char *text, cp_vector *values) {
+    const char *first = skip_blanks(text + 1), *value;
+    if (*first == ']')
+        return skip_blanks(first + 1);
+    do {
+        text = take_string(arena, skip_blanks(text + 1), &value);
+        if (!text)
+            return NULL;
+        cp_push(arena, values, value);
+    } while (*text == ',');
+    return *text == ']' ? skip_blanks(text + 1) : NULL;
+}
+
+static const char *take_member(cp_arena *arena, const char *text, cp_conda_record *record) {
+    const struct {
+        const char *key, **string;
+        cp_vector *strings;
+    } members[] = {
+        {"name", &record->name, NULL},       {"version", &record->version, NULL},
+        {"build", &record->build, NULL},     {"channel", &record->channel, NULL},
+        {"url", &record->url, NULL},         {"files", NULL, &record->files},
+        {"depends", NULL, &record->depends}, {"constrains", NULL, &record->constrains},
+    };
+    const char *key;
+    text = take_string(arena, text, &key);
+    if (!text || *text != ':')
+        return NULL;
+    text = skip_blanks(text + 1);
+    for (size_t index = 0; index < CP_COUNT(members); index++) {
+        if (strcmp(key, members[index].key) != 0)
+            continue;
+        if (*text == '"' && members[index].string)
+            return take_string(arena, text, members[index].string);
+        if (*text == '[' && members[index].strings)
+            return take_strings(arena, text, members[index].strings);
+    }
+    return skip_value(text);
+}
+
+bool cp_conda_record_read(cp_arena *arena, const char *json, cp_conda_record *record) {
+    *record = (cp_conda_record){0};
+    json = skip_blanks(json);
+    if (*json != '{')
+        return false;
+    do {
+        json = take_member(arena, skip_blanks(json + 1), record);
+    } while (json && *json == ',');
+    return json && *json == '}';
+}
+
+static const char *without_last(cp_arena *arena, const char *url) {
+    const char *slash = strrchr(url, '/');
+    return slash ? cp_copy_n(arena, url, (size_t)(slash - url)) : url;
+}
+
+static bool ends_in_platform(const char *url) {
+    const char *last = strrchr(url, '/');
+    return last && (cp_equal(last, "/noarch") || cp_after(last, "/linux-") ||
+                    cp_after(last, "/win-") || cp_after(last, "/osx-"));
+}
+
+/* Without the USER:PASSWORD@ before the host, and the /t/TOKEN after it. */
+static const char *without_secrets(cp_arena *arena, const char *url) {
+    const char *host = strstr(url, "://");
+    if (!host)
+        return url;
+    host += 3;
+    const char *scheme = cp_copy_n(arena, url, (size_t)(host - url));
+    const char *path = host + strcspn(host, "/"), *token = cp_after(path, "/t/");
+    for (const char *at = host; at < path; at++)
+        host = *at == '@' ? at + 1 : host;
+    return cp_concat(arena, scheme, cp_copy_n(arena, host, (size_t)(path - host)),
+                     token ? token + strcspn(token, "/") : path);
+}
+
+const char *cp_conda_channel(cp_arena *arena, const cp_conda_record *record) {
+    const char *channel = record->channel;
+    if (!channel || !*channel || *channel == '<')
+        channel = record->url && *record->url ? without_last(arena, record->url) : NULL;
+    if (!channel)
+        return NULL;
+    if (cp_ends_with(channel, "/"))
+        channel = without_last(arena, channel);
+    if (ends_in_platform(channel))
+        channel = without_last(arena, channel);
+    channel = without_secrets(arena, channel);
+    if (cp_after(channel, "https://repo.anaconda.com/pkgs/") || cp_after(channel, "pkgs/"))
+        return "defaults";
+    const char *name = cp_after(channel, "https://conda.anaconda.org/");
+    return name ? name : channel;
+}

@@ -1,0 +1,45 @@
+#include "formats/metadata.h"
+
+#include "base/text.h"
+
+static const char *next_line(const char *line) {
+    line += strcspn(line, "\r\n");
+    return line + (*line == '\r' && line[1] == '\n') + (*line != '\0');
+}
+
+/* As in an e-mail's header, a line that starts with a blank continues the field above it. */
+static const char *next_field(const char *field) {
+    do {
+        field = next_line(field);
+    } while (*field == ' ' || *field == '\t');
+    return field;
+}
+
+/* The field's value on one line, if it has this key. */
+static const char *value_of(cp_arena *arena, const char *field, const char *end, const char *key) {
+    const char *start = cp_after_any_case(field, key);
+    char *value = start ? cp_alloc(arena, (size_t)(end - start) + 1) : NULL;
+    for (char *out = value; out && start < end; start++) {
+        if (*start != '\r' && *start != '\n')
+            *out++ = *start;
+    }
+    return value ? cp_trim(arena, value) : NULL;
+}
+
+void cp_metadata_read(cp_arena *arena, const char *text, cp_metadata *metadata) {
+    *metadata = (cp_metadata){0};
+    for (const char *end; *text && *text != '\r' && *text != '\n'; text = end) {
+        end = next_field(text);
+        const char *requirement = value_of(arena, text, end, "Requires-Dist:");
+        const char *extra = value_of(arena, text, end, "Provides-Extra:");
+        if (requirement)
+            cp_push(arena, &metadata->requirements, cp_requirement_parse(arena, requirement));
+        if (extra)
+            cp_push(arena, &metadata->extras, cp_canonical_name(arena, extra));
+        if (!metadata->name)
+            metadata->name = value_of(arena, text, end, "Name:");
+        if (!metadata->version)
+            metadata->version = value_of(arena, text, end, "Version:");
+    }
+    metadata->is_whole = *text != '\0';
+}

@@ -1,0 +1,16 @@
+/* The fields of a Python distribution's METADATA or PKG-INFO. */
+#ifndef CP_METADATA_H
+#define CP_METADATA_H
+
+#include "formats/requirement.h"
+
+typedef struct cp_metadata {
+    const char *name, *version; /* As written, or NULL. */
+    cp_vector requirements;     /* Of cp_requirement. Malformed ones are left out. */
+    cp_vector extras;           /* Canonical names. */
+    bool is_whole;              /* The empty line that ends the fields was seen. */
+} cp_metadata;
+
+void cp_metadata_read(cp_arena *arena, const char *text, cp_metadata *metadata);
+
+#endif
