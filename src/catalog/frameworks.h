@@ -1,0 +1,82 @@
+/* What only a framework's own source tells about its use of CUDA. A package with no row is judged
+ * by its binaries and its requirements alone. Lists and patterns are as in catalog.h. */
+#ifndef CP_FRAMEWORKS_H
+#define CP_FRAMEWORKS_H
+
+#include "catalog/catalog.h"
+
+/* A CUDA build that the framework's makers publish. */
+typedef struct cp_framework_build {
+    const char *first, *end; /* It exists from release `first` up to, but without, `end`. */
+    const char *cuda;
+    int oldest_gpu, newest_gpu; /* As in sm_75; 0 for whatever that CUDA supports. */
+    int cudnn;                  /* The major of cuDNN that it needs, where builds differ in it. */
+    bool is_on_pypi;            /* For Linux on x86-64, where the framework has its own index. */
+} cp_framework_build;
+
+enum cp_framework_flag {
+    CP_FALLS_BACK = 1U << 0,      /* Without one of its libraries it runs on the CPU. */
+    CP_NEEDS_HEADERS = 1U << 1,   /* It gives NVRTC the runtime's headers. */
+    CP_BUILT_WITH_HOST = 1U << 2, /* Its host's index has it, and their CUDA majors must agree. */
+    CP_ONE_PER_RELEASE = 1U << 3, /* It has a binary for each CUDA release, and loads its host's. */
+    CP_OWN_COMPILER = 1U << 4,    /* It carries all of CUDA that it needs, and compiles kernels. */
+};
+
+typedef struct cp_framework {
+    /* List of its distributions' names, first the one that brings CUDA. `#` is the CUDA major. */
+    const char *names;
+    const char *module; /* The directory in site-packages that `import` takes. */
+    const char *conda;
+    unsigned flags;
+    /* List of distributions that are pieces of it, and get no verdict of their own. */
+    const char *pieces;
+    /* List of distributions that must have one version, if they are installed. */
+    const char *in_step;
+    /* The module of the framework that it imports first, and a sign that it still does. A sign is
+     * FILE:TEXT, for a file below site-packages that holds the text; NULL is always there. */
+    const char *host, *host_sign;
+    /* The release of its host up to which the two have the same version. */
+    const char *numbered_as_host_until;
+
+    /* List of FILE:KEY: where it records its CUDA release. */
+    const char *records;
+    /* The distribution whose version starts with the CUDA major that it uses. */
+    const char *major_from;
+    /* List of patterns below site-packages: the binaries that a usual use loads, first the one
+     * that opens libraries. In a directory's name, `#` is the CUDA major. */
+    const char *binaries;
+    /* List of libraries, by catalog name, that it opens at run time and cannot do without. */
+    const char *opens;
+    /* List of libraries that it loads from NVIDIA's wheels by path. With the sign it does so before
+     * the loader looks; without it, only where the loader finds none. */
+    const char *preloads, *preload_sign;
+    /* List of libraries that it refuses if they are older than its requirement on their wheel. */
+    const char *checks;
+    /* For extensions: a list of patterns of its libraries, and one of its symbols. */
+    const char *libraries, *symbols;
+
+    /* List of the extras that bring CUDA. `#` is the CUDA major. */
+    const char *extras;
+    /* Oldest first, up to one with no `first`. */
+    const cp_framework_build *builds;
+    /* Where a build that PyPI lacks is, up to its tag, as in cu126. */
+    const char *index;
+    /* How else a program can make it find NVIDIA's wheels. */
+    const char *preload_advice;
+} cp_framework;
+
+/* A host comes before those that import it. */
+extern const cp_framework cp_frameworks[];
+extern const size_t cp_framework_count;
+
+/* Libraries, by catalog name, that serve a feature that a usual program does without. */
+extern const char cp_optional_libraries[];
+
+/* The row of a distribution, by its canonical name, or NULL. */
+const cp_framework *cp_framework_named(cp_arena *arena, const char *name);
+
+/* The file name under which a program built for that CUDA major asks for a library. `own_major` is
+ * the library's own, where that does not follow from CUDA's; 0 stands for the latest. */
+const char *cp_soname_for(cp_arena *arena, const cp_component *library, int major, int own_major);
+
+#endif
