@@ -70,7 +70,7 @@ def _pack(site):
     return {f"{info.stem}-py3-none-any.whl": content.getvalue()}
 
 
-def _wheel_file(installed):
+def wheel_file(installed):
     if isinstance(installed, Path):
         return cached("packed/wheel", installed, lambda into: tree.write(into, _pack(installed)))
     with tempfile.TemporaryDirectory() as site:
@@ -80,7 +80,7 @@ def _wheel_file(installed):
 
 def publish(machine, *wheels, uv=True):
     """Makes these installed wheels, fake or real, the only ones that pip and uv can get."""
-    machine.add({WHEELHOUSE: [{}, *map(_wheel_file, wheels)]})
+    machine.add({WHEELHOUSE: [{}, *map(wheel_file, wheels)]})
     machine.add({"/home/user/uv.toml": f'no-index = true\nfind-links = ["{WHEELHOUSE}"]\n'})
     machine.env |= {"PIP_FIND_LINKS": WHEELHOUSE}
     machine.env |= {"PIP_CONFIG_FILE": os.devnull, "UV_CONFIG_FILE": "/home/user/uv.toml"}

@@ -1,0 +1,6 @@
+.PHONY: test-frameworks
+
+# It downloads about 25 GB into uv's cache, so it is no part of `make test`.
+test-frameworks: setup build module ## Judge and fix real PyTorch, JAX, TensorFlow and other environments
+	CUPATH_TEST_FRAMEWORKS=real $(BIN)/python -m pytest tests/frameworks/test_environments.py \
+		$(PYTEST_FLAGS)
