@@ -47,9 +47,10 @@ const cp_framework cp_frameworks[] = {
                     "cusparseLt cusolver nccl nvshmem_host cufile nvToolsExt",
         .preload_sign = "torch/__init__.py:/proc/self/maps",
         .checks = "cudnn",
-        .libraries = CP_PER_OS("libtorch.so libtorch_cpu.so libtorch_cuda*.so libtorch_python.so "
-                               "libc10.so libc10_cuda.so",
-                               "torch_cpu.dll torch_cuda.dll torch_python.dll c10.dll c10_cuda.dll"),
+        .libraries =
+            CP_PER_OS("libtorch.so libtorch_cpu.so libtorch_cuda*.so libtorch_python.so "
+                      "libc10.so libc10_cuda.so",
+                      "torch_cpu.dll torch_cuda.dll torch_python.dll c10.dll c10_cuda.dll"),
         .symbols = "_Z*3c10* _ZN2at* _ZNK2at* _Z*5torch* _Z*6caffe2* aoti_torch_* torch_* THP*",
         .builds = torch_builds,
         .index = "https://download.pytorch.org/whl/",
@@ -163,17 +164,30 @@ const cp_framework cp_frameworks[] = {
 };
 const size_t cp_framework_count = CP_COUNT(cp_frameworks);
 
-const char cp_optional_libraries[] = "nccl nvshmem_host cufile cupti nvToolsExt cusparseLt cutensor "
-                                     "cutensorMg nvinfer nvinfer_plugin nvonnxparser nvjpeg nvcomp";
+const char cp_optional_libraries[] =
+    "nccl nvshmem_host cufile cupti nvToolsExt cusparseLt cutensor "
+    "cutensorMg nvinfer nvinfer_plugin nvonnxparser nvjpeg nvcomp";
 
-const cp_framework *cp_framework_named(cp_arena *arena, const char *name) {
+const cp_framework *cp_framework_named(const char *name) {
     for (size_t index = 0; index < cp_framework_count; index++) {
-        CP_EACH_WORD(arena, pattern, cp_frameworks[index].names) {
-            if (cp_match(pattern, name))
-                return &cp_frameworks[index];
-        }
+        if (cp_matches_any(cp_frameworks[index].names, name))
+            return &cp_frameworks[index];
     }
     return NULL;
+}
+
+bool cp_matches_any(const char *patterns, const char *text) {
+    char pattern[64];
+    for (size_t length; patterns && *patterns; patterns += length + (patterns[length] != '\0')) {
+        length = strcspn(patterns, " ");
+        if (length >= sizeof pattern)
+            continue;
+        memcpy(pattern, patterns, length);
+        pattern[length] = '\0';
+        if (cp_match(pattern, text))
+            return true;
+    }
+    return false;
 }
 
 /* The libraries of `opens` whose number is not the CUDA major. cuDNN's is its own. */
@@ -205,5 +219,5 @@ const char *cp_soname_for(cp_arena *arena, const cp_component *library, int majo
     if (CP_PER_OS(true, false))
         return cp_concat(arena, library->file, ".", number);
     const char *space = strrchr(library->file, ' '), *pattern = space ? space + 1 : library->file;
-    return cp_fill_number(arena, pattern, cp_version_parse(number).part[0]);
+    return cp_fill_number(arena, pattern, cp_version_parse(number).number[0]);
 }

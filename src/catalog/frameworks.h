@@ -73,7 +73,10 @@ extern const size_t cp_framework_count;
 extern const char cp_optional_libraries[];
 
 /* The row of a distribution, by its canonical name, or NULL. */
-const cp_framework *cp_framework_named(cp_arena *arena, const char *name);
+const cp_framework *cp_framework_named(const char *name);
+
+/* Whether `text` matches one of a list of patterns, which may be NULL. */
+bool cp_matches_any(const char *patterns, const char *text);
 
 /* The file name under which a program built for that CUDA major asks for a library. `own_major` is
  * the library's own, where that does not follow from CUDA's; 0 stands for the latest. */

@@ -58,9 +58,13 @@ static void check_twins(cp_doctor *doctor, const cp_candidate *library) {
     }
     if (names.count < 2 || !wanted)
         return;
-    /* Uninstalling either one alone would take the other's files. */
+    /* Uninstalling either one takes the other's files. */
+    cp_vector unwanted = {0};
+    CP_EACH(const char, name, &names) {
+        cp_push(arena, &unwanted, cp_equal(name, wanted->name) ? NULL : name);
+    }
     const cp_fix *fix =
-        cp_fix_then(arena, cp_fix_pip(doctor->machine, site, CP_REMOVE, NULL, names),
+        cp_fix_then(arena, cp_fix_pip(doctor->machine, site, CP_REMOVE, NULL, unwanted),
                     cp_fix_reinstall_wheel(doctor->machine, wanted));
     bool is_wrong = owner && doctor->major && owner->number != doctor->major;
     CP_FLAG(

@@ -6,7 +6,7 @@
 const cp_fix *cp_fix_of(cp_arena *arena, cupath_action action) {
     cp_vector actions = {0};
     cp_push(arena, &actions, cp_duplicate(arena, &action, sizeof action));
-    return CP_MAKE(arena, cp_fix, actions);
+    return CP_MAKE(arena, cp_fix, .actions = actions);
 }
 
 const cp_fix *cp_fix_set(cp_arena *arena, const char *variable, const char *value) {
@@ -21,13 +21,19 @@ const cp_fix *cp_fix_shell(cp_arena *arena, const char *line) {
     return cp_fix_of(arena, (cupath_action){.type = CP_SHELL, .value = line});
 }
 
+const cp_fix *cp_fix_refused(cp_arena *arena, const char *obstacle) {
+    return CP_MAKE(arena, cp_fix, .obstacle = obstacle);
+}
+
 const cp_fix *cp_fix_then(cp_arena *arena, const cp_fix *first, const cp_fix *second) {
     if (!first || !second)
         return first ? first : second;
+    if (first->obstacle || second->obstacle)
+        return first->obstacle ? first : second;
     cp_vector actions = {0};
     cp_extend(arena, &actions, first->actions);
     cp_extend(arena, &actions, second->actions);
-    return CP_MAKE(arena, cp_fix, actions);
+    return CP_MAKE(arena, cp_fix, .actions = actions);
 }
 
 static const char *copy_text(cp_arena *arena, const char *text) {

@@ -27,6 +27,7 @@ struct cupath_action {
 /* Each action runs if the one before it succeeds. NULL stands for no fix. */
 typedef struct cp_fix {
     cp_vector actions;
+    const char *obstacle; /* If set there are no actions, because they would break this. */
 } cp_fix;
 
 const cp_fix *cp_fix_of(cp_arena *arena, cupath_action action);
@@ -35,7 +36,8 @@ const cp_fix *cp_fix_set(cp_arena *arena, const char *variable, const char *valu
 const cp_fix *cp_fix_run(cp_arena *arena, cp_vector command);
 /* For what needs the shell itself, such as `eval`. `line` is quoted already. */
 const cp_fix *cp_fix_shell(cp_arena *arena, const char *line);
-/* Either may be NULL. */
+const cp_fix *cp_fix_refused(cp_arena *arena, const char *obstacle);
+/* Either may be NULL. If one is refused, so is the whole. */
 const cp_fix *cp_fix_then(cp_arena *arena, const cp_fix *first, const cp_fix *second);
 
 /* These two give NULL for NULL. The copy's paths are as the platform writes them. */

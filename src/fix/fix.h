@@ -4,15 +4,41 @@
 
 #include "facts/facts.h"
 #include "fix/action.h"
+#include "sources/installed.h"
+
+/* ---- requirements.c: an obstacle is a phrase that names a package and what it requires ---- */
+
+/* Narrows each requirement, given as text, to what the installed packages allow. */
+const char *cp_obstacle_to_install(cp_machine *machine, cp_vector *packages);
+const char *cp_obstacle_to_removal(cp_machine *machine, const cp_vector *packages);
+/* Adds the versions of each cp_demand to a requirement. Returns one that leaves none, or NULL. */
+const cp_demand *cp_narrow(cp_machine *machine, cp_requirement *requirement,
+                           const cp_vector *demands);
+/* Each installed cp_distribution that has the files of the wheel of this name, for another major.
+ */
+cp_vector cp_twins_of(cp_machine *machine, const char *name);
+
+/* ---- conda.c ---- */
+
+const cp_fix *cp_fix_conda(cp_machine *machine, const char *prefix, const char *options,
+                           cp_vector packages);
+/* Where these packages came from, or else the environment's CUDA. */
+cp_vector cp_conda_channels(cp_machine *machine, const char *prefix, const cp_vector *packages);
+/* The directory of the pixi workspace whose environment this is, or NULL. */
+const char *cp_pixi_workspace_of(cp_machine *machine, const char *prefix);
 
 /* ---- installers.c ---- */
 
 /* Installs or removes packages with the pip or uv that manages `site`. NULL stands for the
- * interpreter's own. `options` is a list of words, or NULL. */
+ * interpreter's own. `options` is a list of words, or NULL. What the installed packages require is
+ * added to each requirement, and a change that would break one of theirs is refused. */
 const cp_fix *cp_fix_pip(cp_machine *machine, const char *site, cp_action_type type,
                          const char *options, cp_vector packages);
-const cp_fix *cp_fix_conda(cp_machine *machine, const char *prefix, const char *options,
-                           cp_vector packages);
+/* For a caller that has held the change against the requirements itself. */
+const cp_fix *cp_fix_pip_unchecked(cp_machine *machine, const char *site, cp_action_type type,
+                                   const char *options, cp_vector packages);
+/* Completes the action's command with the options and its packages. */
+const cp_fix *cp_fix_with_packages(cp_arena *arena, cupath_action action, const char *options);
 /* Installs a package of the distribution, by its Debian or its Red Hat name. The latter is NULL
  * where the package is known to be a deb. */
 const cp_fix *cp_fix_system_package(cp_machine *machine, const char *options, const char *deb,

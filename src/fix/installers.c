@@ -12,8 +12,7 @@ const cp_fix *cp_fix_as_root(cp_machine *machine, cp_vector command) {
     return cp_fix_run(machine->arena, cp_as_root(machine, command));
 }
 
-/* Completes the action's command with the options and its packages. */
-static const cp_fix *with_packages(cp_arena *arena, cupath_action action, const char *options) {
+const cp_fix *cp_fix_with_packages(cp_arena *arena, cupath_action action, const char *options) {
     CP_EACH_WORD(arena, option, options) {
         cp_push(arena, &action.command, option);
     }
@@ -57,8 +56,33 @@ static bool has_pip(cp_machine *machine, cp_python *python) {
     return false;
 }
 
+/* pixi has no options of pip's. It reinstalls by name, and takes an index for what it adds. */
+static const cp_fix *with_pixi(cp_arena *arena, const char *workspace, cupath_action action,
+                               const char *options) {
+    bool is_reinstall = cp_is_among(arena, "--force-reinstall", options);
+    const char *index = options ? strstr(options, "--index-url ") : NULL;
+    const char *verb = action.type == CP_REMOVE ? "remove" : is_reinstall ? "reinstall" : "add";
+    action.tool = "pixi";
+    action.command =
+        CP_LIST(arena, "pixi", verb, "--manifest-path", workspace, is_reinstall ? NULL : "--pypi",
+                index ? "--index" : NULL, index ? strchr(index, ' ') + 1 : NULL);
+    CP_EACH(const char, package, &action.packages) {
+        cp_push(arena, &action.command,
+                is_reinstall ? cp_copy_n(arena, package, strcspn(package, "=")) : package);
+    }
+    return cp_fix_of(arena, action);
+}
+
 const cp_fix *cp_fix_pip(cp_machine *machine, const char *site, cp_action_type type,
                          const char *options, cp_vector packages) {
+    const char *obstacle = type == CP_INSTALL ? cp_obstacle_to_install(machine, &packages)
+                                              : cp_obstacle_to_removal(machine, &packages);
+    return obstacle ? cp_fix_refused(machine->arena, obstacle)
+                    : cp_fix_pip_unchecked(machine, site, type, options, packages);
+}
+
+const cp_fix *cp_fix_pip_unchecked(cp_machine *machine, const char *site, cp_action_type type,
+                                   const char *options, cp_vector packages) {
     cp_arena *arena = machine->arena;
     cp_python python;
     bool is_owner = find_owner(machine, site, &python);
@@ -71,6 +95,9 @@ const cp_fix *cp_fix_pip(cp_machine *machine, const char *site, cp_action_type t
         lacks_pip ? cp_fix_run(arena, CP_LIST(arena, executable, "-m", "ensurepip")) : NULL;
     cupath_action action = {.type = type, .tool = "uv", .place = site, .packages = packages};
 
+    const char *workspace = is_owner ? cp_pixi_workspace_of(machine, python.prefix) : NULL;
+    if (workspace)
+        return with_pixi(arena, workspace, action, options);
     /* pip's own --target would replace the whole `nvidia` directory, with every other wheel. */
     if (!is_owner) {
         cupath_action get_uv = {.type = CP_INSTALL,
@@ -81,8 +108,9 @@ const cp_fix *cp_fix_pip(cp_machine *machine, const char *site, cp_action_type t
         cp_extend(arena, &action.command,
                   CP_LIST(arena, "uv", "pip", verb, "--python", executable, "--target", site));
         return cp_fix_then(
-            arena, has_uv ? NULL : cp_fix_then(arena, get_pip, with_packages(arena, get_uv, NULL)),
-            with_packages(arena, action, options));
+            arena,
+            has_uv ? NULL : cp_fix_then(arena, get_pip, cp_fix_with_packages(arena, get_uv, NULL)),
+            cp_fix_with_packages(arena, action, options));
     }
     /* The system's own interpreter is left alone, unless NVIDIA's wheels are in it already. */
     bool is_managed =
@@ -92,37 +120,12 @@ const cp_fix *cp_fix_pip(cp_machine *machine, const char *site, cp_action_type t
     const char *consent = is_managed ? "--break-system-packages" : NULL;
     if (lacks_pip && has_uv) {
         action.command = CP_LIST(arena, "uv", "pip", verb, "--python", executable, consent);
-        return with_packages(arena, action, options);
+        return cp_fix_with_packages(arena, action, options);
     }
     action.tool = "pip";
     action.command =
         CP_LIST(arena, executable, "-m", "pip", verb, type == CP_REMOVE ? "-y" : NULL, consent);
-    return cp_fix_then(arena, get_pip, with_packages(arena, action, options));
-}
-
-static const char *conda_program(cp_machine *machine) {
-    CP_EACH_WORD(machine->arena, name, "conda mamba micromamba") {
-        if (cp_which(machine, name))
-            return name;
-    }
-    CP_EACH_WORD(machine->arena, variable, "CONDA_EXE MAMBA_EXE") {
-        const char *path = cp_getenv(machine, variable);
-        if (path)
-            return path;
-    }
-    return "conda";
-}
-
-const cp_fix *cp_fix_conda(cp_machine *machine, const char *prefix, const char *options,
-                           cp_vector packages) {
-    const char *program = conda_program(machine);
-    cupath_action action = {.type = CP_INSTALL,
-                            .tool = "conda",
-                            .place = prefix,
-                            .packages = packages,
-                            .command = CP_LIST(machine->arena, program, "install", "-y", "-p",
-                                               prefix, "-c", "conda-forge")};
-    return with_packages(machine->arena, action, options);
+    return cp_fix_then(arena, get_pip, cp_fix_with_packages(arena, action, options));
 }
 
 const cp_fix *cp_fix_system_package(cp_machine *machine, const char *options, const char *deb,
@@ -136,5 +139,5 @@ const cp_fix *cp_fix_system_package(cp_machine *machine, const char *options, co
         .tool = has_apt ? "apt" : "dnf",
         .packages = CP_LIST(arena, has_apt ? deb : rpm),
         .command = cp_as_root(machine, CP_LIST(arena, has_apt ? "apt-get" : "dnf", "install"))};
-    return with_packages(arena, action, options);
+    return cp_fix_with_packages(arena, action, options);
 }

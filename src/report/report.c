@@ -39,6 +39,10 @@ void cp_finding_add_path(cupath_finding *finding, const char *path) {
 void cp_finding_set_fix(cupath_finding *finding, const cp_fix *fix) {
     if (!finding || !fix)
         return;
+    if (fix->obstacle)
+        finding->message =
+            cp_phrase(finding->arena, "%s The usual fix would break another package: %s.",
+                      finding->message, fix->obstacle);
     finding->fix = cp_fix_copy(finding->arena, fix);
     finding->line = cp_fix_line(finding->arena, finding->fix);
 }

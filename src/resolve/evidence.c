@@ -1,6 +1,7 @@
 /* Decides the one CUDA major that the set should have. */
 #include "catalog/hardware.h"
 #include "resolve/choice.h"
+#include "sources/installed.h"
 #include "sources/python.h"
 
 enum {
@@ -115,12 +116,23 @@ void cp_client_packages_of(cp_resolver *resolver, cp_vector *packages) {
     }
 }
 
+/* The client packages, which ask cupath itself, or else the frameworks. */
+static cp_vector packages_with_a_major(cp_resolver *resolver) {
+    cp_machine *machine = resolver->machine;
+    cp_vector packages = {0};
+    cp_client_packages_of(resolver, &packages);
+    CP_EACH(const cp_distribution, found, packages.count ? NULL : cp_cuda_frameworks(machine)) {
+        cp_push(resolver->arena, &packages,
+                CP_MAKE(resolver->arena, cp_package, found->name, found->version, found->info,
+                        cp_stated_release(machine, found).number[0]));
+    }
+    return packages;
+}
+
 /* The major of a client package, or else the newest. */
 static cp_evidence pick(cp_resolver *resolver, const majors_held *held) {
     cp_evidence evidence = {.had_rivals = held->count > 1};
-    cp_vector clients = {0};
-    if (evidence.had_rivals)
-        cp_client_packages_of(resolver, &clients);
+    cp_vector clients = evidence.had_rivals ? packages_with_a_major(resolver) : (cp_vector){0};
     CP_EACH(const cp_package, client, &clients) {
         if (!evidence.major && client->number < MAJOR_LIMIT && held->sample[client->number]) {
             evidence.major = client->number;
@@ -139,9 +151,7 @@ static const char *obstacle_to(cp_resolver *resolver, int major) {
     enum {
         LAST_LEFTOVER = 11
     };
-    cp_vector clients = {0};
-    if (major <= LAST_LEFTOVER)
-        cp_client_packages_of(resolver, &clients);
+    cp_vector clients = major <= LAST_LEFTOVER ? packages_with_a_major(resolver) : (cp_vector){0};
     const cp_package *client = cp_at(&clients, 0);
     if (client && client->number > major)
         return cp_phrase(resolver->arena, "%s cannot use CUDA %d", client->name, major);
@@ -205,6 +215,11 @@ int cp_major_to_install(cp_resolver *resolver) {
     int major = cp_evidence_of(resolver)->major;
     if (major)
         return major;
+    cp_vector clients = packages_with_a_major(resolver);
+    CP_EACH(const cp_package, client, &clients) {
+        if (!cp_cannot_run(resolver, client->number))
+            return client->number;
+    }
     for (major = cp_newest_major(); cp_requirements_of(major).major; major--) {
         if (!cp_cannot_run(resolver, major))
             return major;

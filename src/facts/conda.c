@@ -1,0 +1,56 @@
+/* What a conda environment's records say of its packages. */
+#include "facts/distribution.h"
+
+enum {
+    /* The lists of files come after the other fields, and are megabytes long for a framework. */
+    START_OF_RECORD = 32 << 10,
+};
+
+static const cp_conda_record *read_package(cp_machine *machine, const char *prefix,
+                                           const char *name, size_t limit) {
+    cp_arena *arena = machine->arena;
+    const char *dir = cp_join(arena, prefix, "conda-meta");
+    CP_EACH(const char, entry, cp_disk_list(machine, dir)) {
+        const char *text = cp_conda_record_version(entry, name).count
+                               ? cp_disk_text(machine, cp_join(arena, dir, entry), limit)
+                               : NULL;
+        cp_conda_record *record = text ? CP_NEW(arena, cp_conda_record) : NULL;
+        if (record) {
+            cp_conda_record_read(arena, text, record);
+            record->name = name;
+            return record;
+        }
+    }
+    return NULL;
+}
+
+const cp_conda_record *cp_conda_package(cp_machine *machine, const char *prefix, const char *name) {
+    return read_package(machine, prefix, name, START_OF_RECORD);
+}
+
+const char *cp_conda_prefix_of_site(cp_machine *machine, const char *site) {
+    const char *prefix =
+        cp_strip_elements(machine->arena, site, CP_PER_OS("lib*/python*/*", "Lib/site-packages"));
+    return prefix && cp_disk_is_dir(machine, cp_join(machine->arena, prefix, "conda-meta")) ? prefix
+                                                                                            : NULL;
+}
+
+/* Conda's packages are built with pip, so many still name it as their installer. A record of the
+ * same version is the better sign. */
+const cp_conda_record *cp_conda_package_of(cp_machine *machine, const cp_distribution *distribution,
+                                           bool with_files) {
+    cp_arena *arena = machine->arena;
+    const char *prefix = cp_conda_prefix_of_site(machine, distribution->site);
+    const char *name = distribution->name;
+    cp_vector names =
+        CP_LIST(arena, distribution->framework ? distribution->framework->conda : NULL, name,
+                cp_concat(arena, "py-", name, ""));
+    CP_EACH(const char, guess, prefix ? &names : NULL) {
+        const cp_conda_record *record =
+            read_package(machine, prefix, guess, with_files ? CP_LARGEST_RECORD : START_OF_RECORD);
+        if (record && !cp_version_differs(cp_version_parse(record->version),
+                                          cp_version_parse(distribution->version)))
+            return record;
+    }
+    return NULL;
+}

@@ -1,0 +1,64 @@
+/* One installed Python distribution, as its installer recorded it. */
+#ifndef CP_DISTRIBUTION_H
+#define CP_DISTRIBUTION_H
+
+#include "catalog/frameworks.h"
+#include "formats/conda_record.h"
+#include "formats/metadata.h"
+#include "formats/records.h"
+#include "machine/disk.h"
+
+typedef struct cp_distribution {
+    const char *name; /* Canonical. */
+    const char *version;
+    const char *site;
+    const char *info;              /* Its dist-info or egg-info. */
+    const cp_framework *framework; /* NULL if the catalog has no row for it. */
+
+    /* Each is read on first use. */
+    const cp_metadata *metadata;
+    const cp_vector *binaries, *demands;
+} cp_distribution;
+
+/* ---- distribution.c ---- */
+
+/* The distribution that an entry of `site` records, or NULL if it is something else. */
+cp_distribution *cp_distribution_at(cp_machine *machine, const char *site, const char *entry);
+
+const cp_metadata *cp_metadata_of(cp_machine *machine, cp_distribution *distribution);
+
+/* A cp_record_row, with an absolute path, for each of its files whose name has `text`. */
+cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distribution,
+                         const char *text);
+
+/* The same for its shared libraries and extension modules. */
+const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distribution);
+
+/* As in "torch 2.5.1". */
+const char *cp_distribution_label(cp_arena *arena, const cp_distribution *distribution);
+
+/* The product that NVIDIA's wheel of this name holds, or NULL for any other name. */
+const cp_product *cp_product_of_wheel(cp_machine *machine, const char *name);
+
+/* The CUDA release that its name, as in cupy-cuda12x, or its version, as in 2.8.0+cu126, gives. */
+cp_version cp_named_release(const char *name, const char *version);
+
+/* Whether the sign, FILE:TEXT, is there below its site directory. NULL always is. */
+bool cp_has_sign(cp_machine *machine, const cp_distribution *distribution, const char *sign);
+
+/* The CUDA release that a framework's own files state. No binary is read. */
+cp_version cp_recorded_release(cp_machine *machine, const cp_distribution *distribution);
+
+/* ---- conda.c ---- */
+
+/* The first fields of the record of a package in a conda environment, or NULL. */
+const cp_conda_record *cp_conda_package(cp_machine *machine, const char *prefix, const char *name);
+
+/* The conda environment whose site directory this is, or NULL. */
+const char *cp_conda_prefix_of_site(cp_machine *machine, const char *site);
+
+/* The record of the conda package that brought it, or NULL where pip or uv did. */
+const cp_conda_record *cp_conda_package_of(cp_machine *machine, const cp_distribution *distribution,
+                                           bool with_files);
+
+#endif

@@ -1,0 +1,54 @@
+/* The distributions that the interpreter has, and what they require of each other. */
+#ifndef CP_INSTALLED_H
+#define CP_INSTALLED_H
+
+#include "facts/distribution.h"
+
+/* ---- installed.c ---- */
+
+/* Each cp_distribution, by name. Of those with one name, the first on sys.path. */
+const cp_vector *cp_distributions(cp_machine *machine);
+
+/* By its canonical name, or NULL. */
+cp_distribution *cp_distribution_named(cp_machine *machine, const char *name);
+
+/* Those whose name matches one of a list of patterns, in the order of the list. */
+cp_vector cp_distributions_like(cp_machine *machine, const char *patterns);
+
+/* The installed framework that is imported by this name, or NULL. */
+cp_distribution *cp_framework_of_module(cp_machine *machine, const char *module);
+
+/* The CUDA release, X or X.Y, that it was built for, as far as that shows without a binary. */
+cp_version cp_stated_release(cp_machine *machine, const cp_distribution *distribution);
+
+/* Each installed framework that has such a release, in the catalog's order. */
+const cp_vector *cp_cuda_frameworks(cp_machine *machine);
+
+/* ---- demands.c ---- */
+
+/* A requirement that applies to this interpreter. */
+typedef struct cp_demand {
+    cp_distribution *by; /* Also where it comes through the extra of another distribution. */
+    const cp_requirement *requirement;
+    /* It is from an extra of `by`. No installer records whether the user asked for that. */
+    bool is_optional;
+} cp_demand;
+
+/* Each cp_demand of it with a list of its own extras, which may be NULL. */
+cp_vector cp_demands_with(cp_machine *machine, cp_distribution *distribution, const char *extras);
+
+/* Those of a framework's extras for this CUDA major that its release has, as a list. */
+const char *cp_cuda_extras(cp_machine *machine, cp_distribution *distribution, int major);
+
+/* Its demands with the extras that bring its CUDA. */
+const cp_vector *cp_demands_of(cp_machine *machine, cp_distribution *distribution);
+
+/* The demands of every distribution, or of the frameworks alone, on the one of this name. */
+cp_vector cp_demands_on(cp_machine *machine, const char *name, bool only_frameworks);
+
+/* It and every installed distribution that it requires, to any depth. */
+cp_vector cp_closure_of(cp_machine *machine, cp_distribution *distribution);
+
+bool cp_is_met(cp_machine *machine, const cp_requirement *requirement);
+
+#endif
