@@ -24,11 +24,11 @@ docs-site: docs ## Build the manual of every release tag too, in build/docs/site
 	@rm -rf $(DOCS)/site
 	$(BIN)/python scripts/build-site.py $(DOCS)/html $(DOCS)/site
 
-docs-picture: setup-docs build ## Redraw the README's picture of doctor
+docs-picture: setup-docs micromamba build ## Redraw the README's picture of doctor
 	PYTHONPATH=tests $(BIN)/python docs/picture.py > $(BUILD)/doctor.svg
 	mv $(BUILD)/doctor.svg docs/doctor.svg
 
-$(LYCHEE_BIN)/lychee:
+$(LYCHEE_BIN)/lychee: | micromamba
 	micromamba create --yes --quiet --prefix $(dir $(LYCHEE_BIN)) \
 		--override-channels --channel conda-forge lychee=$(LYCHEE_VERSION)
 
@@ -36,6 +36,6 @@ check-links: docs $(LYCHEE_BIN)/lychee ## Check the manual's links, outside ones
 	$(DOCS_ENV) scripts/check-links $(DOCS)/html
 
 # The README's `make demo` runs here, before the tests, because it reinstalls the module.
-test-docs: setup-docs-tests docs demo $(LYCHEE_BIN)/lychee ## Check the manual's links, examples and site
+test-docs: setup-docs-tests micromamba docs demo $(LYCHEE_BIN)/lychee ## Check the manual's links, examples and site
 	$(DOCS_ENV) scripts/check-links --offline $(DOCS)/html *.md
 	$(DOCS_ENV) python -m pytest --numprocesses $(JOBS) tests/docs $(PYTEST_FLAGS)

@@ -18,5 +18,5 @@ lint-windows: setup-lint windows ## Lint the sources that only Windows compiles
 	$(BIN)/python scripts/tidy.py --jobs $(JOBS) --only /windows/ $(WINDOWS)
 
 # One process: the tests share one Wine prefix, with its System32 and its registry.
-test-windows: setup-test lint-windows ## Test the Windows build under Wine, on the Windows wheels
+test-windows: setup-test micromamba lint-windows ## Test the Windows build under Wine, on the Windows wheels
 	$(BIN)/python -m pytest tests/windows $(PYTEST_FLAGS)

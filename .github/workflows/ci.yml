@@ -26,9 +26,6 @@ jobs:
         with:
           fetch-depth: 0 # The docs list the tags.
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
-        with:
-          init-shell: none
       - name: Let bubblewrap make the tests' sandboxes
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: make ${{ matrix.targets }}

@@ -36,9 +36,6 @@ jobs:
         with:
           fetch-depth: 0 # The docs list the tags.
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
-        with:
-          init-shell: none
       - run: make docs-site
       - run: tar --create --gzip --file "cupath-docs-$GITHUB_REF_NAME.tar.gz" -C build/docs site man
       - uses: actions/upload-artifact@v4
