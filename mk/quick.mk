@@ -1,6 +1,6 @@
 # The scenarios on small built files, less the generated ones, which take most of the time.
-QUICK_TESTS := -m "not real and not hypothesis" tests/choice tests/check tests/doctor tests/lock \
-	tests/test_cli.py
+QUICK_TESTS := -m "not real and not hypothesis" tests/choice tests/check tests/doctor \
+	tests/lock/test_locks.py tests/test_cli.py
 
 .PHONY: quick
 
