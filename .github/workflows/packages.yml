@@ -23,6 +23,16 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install --constraint requirements/packages.txt cibuildwheel
       - run: python -m cibuildwheel --output-dir dist
+      - name: Check that cupath.exe needs no Visual C++ redistributable
+        if: runner.os == 'Windows'
+        shell: bash
+        run: |
+          for wheel in dist/*.whl; do
+            python -m zipfile --extract "$wheel" unpacked
+          done
+          if grep --ignore-case --count 'vcruntime[0-9]' unpacked/*.data/scripts/cupath.exe; then
+            exit 1
+          fi
       - uses: actions/upload-artifact@v4
         with:
           name: python-${{ matrix.runner }}
