@@ -42,8 +42,58 @@ cp_branches cp_branches_for_gpu(int architecture) {
     return (cp_branches){0};
 }
 
-/* A forward-compatible driver lists the brands that it serves, by NVML's numbers. These three are
- * not among them. */
+/* JetPack 5's module has the number of its Linux release, such as 35. JetPack 6's has 540,
+ * whichever CUDA its libraries are for. */
+bool cp_is_driver_branch(int number) {
+    return number >= 100 && number != 540;
+}
+
+bool cp_is_jetson(int architecture) {
+    static const unsigned char jetsons[] = {32, 53, 62, 72, 87, 88, 101, 110};
+    for (size_t index = 0; index < CP_COUNT(jetsons); index++) {
+        if (jetsons[index] == architecture)
+            return true;
+    }
+    return false;
+}
+
+const char *cp_tegra_chip(int id) {
+    static const struct {
+        char id, name[9];
+    } chips[] = {
+        {0x18, "Tegra X2"}, {0x19, "Xavier"}, {0x21, "Tegra X1"}, {0x23, "Orin"}, {0x26, "Thor"}};
+    for (size_t index = 0; index < CP_COUNT(chips); index++) {
+        if (chips[index].id == id)
+            return chips[index].name;
+    }
+    return NULL;
+}
+
+bool cp_is_display_card(const char *model) {
+    static const char patterns[][10] = {
+        "* GT #*", "*NVS #*", "* MX#*",  "* K420",  "* K620",   "* K1200", "* P400",  "* P600",
+        "* P620",  "* P1000", "* T400*", "* T600*", "* T1000*", "* A400",  "* A1000", "* Display"};
+    for (size_t index = 0; index < CP_COUNT(patterns); index++) {
+        if (cp_match(patterns[index], model))
+            return true;
+    }
+    return false;
+}
+
+/* GeForce's numbers, as in 1660 or 4090, end in a multiple of ten from 30 up. */
+static bool starts_geforce_number(const char *text) {
+    return strspn(text, "0123456789") == 4 && (text[1] == '0' || text[1] == '6') &&
+           text[2] >= '3' && text[3] == '0';
+}
+
+/* A forward-compatible driver lists the brands that it serves, by NVML's numbers. GeForce, TITAN
+ * and NVS are not among them. */
 bool cp_refuses_compat_driver(const char *model) {
-    return strstr(model, "GeForce") || strstr(model, "TITAN") || strstr(model, "NVS ");
+    for (const char *at = model; *at; at++) {
+        if (cp_after_any_case(at, "GeForce") || cp_after_any_case(model, "GTX") ||
+            cp_after_any_case(at, "TITAN") || cp_after_any_case(at, "NVS") ||
+            starts_geforce_number(at))
+            return true;
+    }
+    return false;
 }

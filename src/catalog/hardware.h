@@ -24,7 +24,20 @@ typedef struct cp_branches {
 
 cp_branches cp_branches_for_gpu(int architecture);
 
-/* Whether this model is known to refuse a driver that is newer than the kernel module. */
+/* Whether a kernel module's first number is a branch of the driver. A Jetson's is not. */
+bool cp_is_driver_branch(int number);
+
+/* Whether GPUs of this architecture are built into Jetsons and other Tegra chips. */
+bool cp_is_jetson(int architecture);
+
+/* The name of the Tegra chip with this number in /sys/devices/soc0/soc_id, or NULL. */
+const char *cp_tegra_chip(int id);
+
+/* Whether this model is a small card that is sold to drive displays. */
+bool cp_is_display_card(const char *model);
+
+/* Whether this model, as reported or as typed, is known to refuse a driver that is newer than the
+ * kernel module. */
 bool cp_refuses_compat_driver(const char *model);
 
 #endif

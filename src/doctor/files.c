@@ -66,7 +66,8 @@ static void check_stale_entry(cp_doctor *doctor, cp_vector *damages, const cp_ca
 /* A machine that only compiles needs no driver, and a stub stands for nothing installed. */
 static bool leaves_nothing(cp_doctor *doctor, const cp_search *search, cp_candidate *file) {
     if (file->component->product->flags & CP_DRIVER)
-        return !search->choice && cp_kernel_driver(doctor->machine);
+        return !search->choice && cp_kernel_driver(doctor->machine) &&
+               !cp_is_builder(doctor->resolver);
     bool has_stand_in = search->choice && (!cp_is_packaged(file) ||
                                            cp_major_of(doctor->machine, file) != doctor->major ||
                                            cp_majors_agree(doctor->machine, file, search->choice));

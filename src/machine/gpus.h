@@ -8,18 +8,45 @@
 typedef struct cp_gpu {
     const char *bus;
     const char *model; /* NULL if unknown. */
+    const char *uuid;  /* As in "GPU-8932f937-...". NULL if unknown. */
     int architecture;  /* As in sm_75; 0 if unknown. */
     bool is_typed;     /* The model is as the user typed it, not as the driver names it. */
+    bool is_withheld;  /* The kernel module excludes it, or only other GPUs have device nodes. */
 } cp_gpu;
 
-/* The running kernel module's version as it spells it. NULL also where a driver is stated. */
+/* ---- gpus.c ---- */
+
+/* The running kernel module's version as it spells it. NULL also where a driver is stated, and
+ * where that version is not the driver's, as on a Jetson. */
 const char *cp_kernel_driver(cp_machine *machine);
 
-/* Each cp_gpu that is stated, else that the module drives, else that is on the PCI bus. */
+/* Each cp_gpu that is stated, else that the module drives, else that is on the PCI bus. A Jetson's
+ * own is among them. */
 const cp_vector *cp_gpus_of(cp_machine *machine);
 
-/* What each platform reads for those two. */
+/* For messages, as in "the Tesla T4" or "the GPU". */
+const char *cp_gpu_label(cp_arena *arena, const cp_gpu *gpu);
+
+/* ---- gpus.c, one for each platform ---- */
+
+/* What is read for the first two above. */
 void cp_read_kernel_driver(cp_machine *machine, cp_vector *version);
 void cp_read_gpus(cp_machine *machine, cp_vector *gpus);
+
+/* Whether /dev has the files through which a process reaches a GPU. */
+bool cp_has_device_nodes(cp_machine *machine);
+
+/* ---- visibility.c ---- */
+
+/* What CUDA_VISIBLE_DEVICES and the device nodes leave to a program. */
+typedef struct cp_visibility {
+    cp_vector gpus;        /* Of cp_gpu: each that it sees, or may see. */
+    const char *value;     /* The variable's, or NULL if it is unset or is not that machine's. */
+    const char *bad_entry; /* The entry at which the driver stops reading, or NULL. */
+    bool hides_all;
+    bool is_order_unknown; /* A number stands for one of `gpus`, and the files do not show which. */
+} cp_visibility;
+
+const cp_visibility *cp_visibility_of(cp_machine *machine);
 
 #endif

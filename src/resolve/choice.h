@@ -15,10 +15,22 @@ cp_search *cp_driver_search(cp_resolver *resolver);
 const char *cp_driver_misfit(cp_resolver *resolver, cp_candidate *library);
 /* The first copy of a driver's library that works here, else the first that is usable. */
 cp_candidate *cp_choose_driver(cp_resolver *resolver, cp_search *search);
-/* The stated one, else that of the chosen libcuda, else of the kernel module, else NULL. */
+/* Why it cannot work on a kernel module of version `host`, or NULL. */
+const char *cp_misfit_on_module(cp_machine *machine, cp_candidate *library, const char *host);
+/* The compat driver that the loader would take ahead of a stated one, fit or not; or NULL. */
+cp_candidate *cp_compat_over_stated(cp_resolver *resolver);
+/* Whether the machine shows no GPU to the process: it has no device nodes and no driver library,
+ * and no driver or GPU is stated. Nothing that only running would need is an error there. */
+bool cp_is_builder(cp_resolver *resolver);
+/* Each cp_gpu that a program would see, and so none on a builder. cp_visibility_of() says more. */
+const cp_vector *cp_visible_gpus(cp_resolver *resolver);
+/* That of the libcuda which programs get, else the stated one or the kernel module's. NULL if it
+ * is unknown, and on a builder. */
 const char *cp_driver_version(cp_resolver *resolver);
-/* Why this machine cannot run that CUDA major, or NULL. A machine with no driver runs any. */
+/* Why the driver, or every visible GPU, cannot run that CUDA major; or NULL. A builder runs any. */
 const char *cp_cannot_run(cp_resolver *resolver, int major);
+/* The same, but also where only some of the GPUs that may be the visible one cannot. */
+const char *cp_may_not_run(cp_resolver *resolver, int major);
 
 /* ---- evidence.c ---- */
 

@@ -1,5 +1,7 @@
 /* The driver that works here, and the CUDA majors that it and the GPUs can run. */
 #include "catalog/hardware.h"
+#include "facts/compat.h"
+#include "loader/loader.h"
 #include "machine/gpus.h"
 #include "resolve/choice.h"
 
@@ -11,36 +13,7 @@ cp_search *cp_driver_search(cp_resolver *resolver) {
     return cp_search_everywhere(resolver, driver_row());
 }
 
-const char *cp_driver_version(cp_resolver *resolver) {
-    if (resolver->config->driver)
-        return resolver->config->driver;
-    cp_candidate *driver = cp_choose_driver(resolver, cp_driver_search(resolver));
-    const char *version = driver ? cp_version_of(resolver->machine, driver) : NULL;
-    return version ? version : cp_kernel_driver(resolver->machine);
-}
-
-const char *cp_cannot_run(cp_resolver *resolver, int major) {
-    cp_requirements needed = cp_requirements_of(major);
-    const char *driver = cp_driver_version(resolver);
-    if (driver && cp_version_parse(driver).number[0] < needed.oldest_driver)
-        return cp_phrase(resolver->arena, "CUDA %d needs driver %d or newer, and this one is %s",
-                         major, needed.oldest_driver, driver);
-    if (!driver && !resolver->config->states_gpus &&
-        !cp_choose_driver(resolver, cp_driver_search(resolver)))
-        return NULL;
-    const cp_gpu *best = NULL;
-    CP_EACH(const cp_gpu, gpu, cp_gpus_of(resolver->machine)) {
-        if (!gpu->architecture || gpu->architecture >= needed.oldest_gpu)
-            return NULL;
-        if (!best || gpu->architecture > best->architecture)
-            best = gpu;
-    }
-    return best ? cp_phrase(resolver->arena,
-                            "CUDA %d needs a GPU of sm_%d or newer, and the %s is sm_%d", major,
-                            needed.oldest_gpu, best->model ? best->model : "one here",
-                            best->architecture)
-                : NULL;
-}
+/* ---- Which copy works ---- */
 
 /* Inside WSL only Windows' own driver reaches the GPU. */
 static const char *wsl_misfit(cp_resolver *resolver, cp_candidate *library) {
@@ -55,27 +28,43 @@ static const char *wsl_misfit(cp_resolver *resolver, cp_candidate *library) {
                : NULL;
 }
 
-static const cp_gpu *refuser_of_compat(cp_resolver *resolver) {
-    CP_EACH(const cp_gpu, gpu, cp_gpus_of(resolver->machine)) {
+/* Why a libcuda cannot run on the older kernel module `host`, or NULL. */
+static const char *compat_obstacle(cp_machine *machine, cp_candidate *driver, const char *host) {
+    cp_arena *arena = machine->arena;
+    int branch = cp_version_parse(cp_version_of(machine, driver)).number[0];
+    CP_EACH(const cp_gpu, gpu, &cp_visibility_of(machine)->gpus) {
+        int last = cp_branches_for_gpu(gpu->architecture).last;
         if (gpu->model && cp_refuses_compat_driver(gpu->model))
-            return gpu;
+            return cp_concat(arena, cp_gpu_label(arena, gpu), " cannot use a compat driver", "");
+        if (last && last < branch)
+            return cp_format(arena, "%d is the last branch that runs %s", last,
+                             cp_gpu_label(arena, gpu));
     }
-    return NULL;
+    cp_vector served = cp_served_branches(machine, driver);
+    if (!served.count ||
+        cp_contains(&served, cp_format(arena, "%d", cp_version_parse(host).number[0])))
+        return NULL;
+    return cp_concat(arena, "it runs only on the branches ", cp_join_all(arena, &served, ", "), "");
+}
+
+const char *cp_misfit_on_module(cp_machine *machine, cp_candidate *library, const char *host) {
+    const char *version = cp_version_of(machine, library), *obstacle = NULL;
+    if (!cp_version_differs(cp_version_parse(version), cp_version_parse(host)))
+        return NULL;
+    /* Only libcuda has builds that run on an older kernel module, and none runs on a newer one. */
+    if (library->component == driver_row() &&
+        cp_version_older(cp_version_parse(host), cp_version_parse(version)) &&
+        !(obstacle = compat_obstacle(machine, library, host)))
+        return NULL;
+    return cp_phrase(machine->arena, "it is of driver %s, %sthe kernel module is of %s%s%s",
+                     version, obstacle ? "" : "and ", host, obstacle ? ", and " : "",
+                     obstacle ? obstacle : "");
 }
 
 const char *cp_driver_misfit(cp_resolver *resolver, cp_candidate *library) {
-    const char *under_wsl = wsl_misfit(resolver, library),
-               *kernel = cp_kernel_driver(resolver->machine);
-    const char *version = kernel ? cp_version_of(resolver->machine, library) : NULL;
-    if (under_wsl || !cp_version_differs(cp_version_parse(version), cp_version_parse(kernel)))
-        return under_wsl;
-    /* Only libcuda has builds that run on an older kernel module. */
-    const cp_gpu *gpu = library->component == driver_row() ? refuser_of_compat(resolver) : NULL;
-    if (!gpu && library->component == driver_row())
-        return NULL;
-    return cp_phrase(resolver->arena, "it is of driver %s, the kernel module is of %s%s%s%s",
-                     version, kernel, gpu ? ", and the " : "", gpu ? gpu->model : "",
-                     gpu ? " cannot use a compat driver" : "");
+    const char *under_wsl = wsl_misfit(resolver, library);
+    const char *kernel = under_wsl ? NULL : cp_kernel_driver(resolver->machine);
+    return kernel ? cp_misfit_on_module(resolver->machine, library, kernel) : under_wsl;
 }
 
 cp_candidate *cp_choose_driver(cp_resolver *resolver, cp_search *search) {
@@ -86,4 +75,92 @@ cp_candidate *cp_choose_driver(cp_resolver *resolver, cp_search *search) {
         first = first ? first : library;
     }
     return first;
+}
+
+cp_candidate *cp_compat_over_stated(cp_resolver *resolver) {
+    cp_machine *machine = resolver->machine;
+    const cp_inspection *pick = cp_loader_gives(machine, driver_row()->file);
+    cp_candidate *driver = pick && !pick->flaw ? cp_candidate_new(machine, driver_row(), pick->path,
+                                                                  CUPATH_SOURCE_SYSTEM)
+                                               : NULL;
+    return driver && cp_is_in_compat_dir(machine, driver) ? driver : NULL;
+}
+
+/* ---- What the machine has ---- */
+
+/* An image brings stubs and compat drivers, and may keep the empty files that a runtime once
+ * mounted the driver on. None of them shows that this process was given a GPU. */
+static bool shows_a_gpu(cp_resolver *resolver, cp_candidate *driver) {
+    if (cp_is_usable(resolver, driver) && !cp_driver_misfit(resolver, driver))
+        return true;
+    return driver->flaw != CP_FLAW_STUB && driver->flaw != CP_FLAW_EMPTY &&
+           driver->flaw != CP_FLAW_MISSING && !cp_is_in_compat_dir(resolver->machine, driver);
+}
+
+bool cp_is_builder(cp_resolver *resolver) {
+    if (resolver->config->driver || resolver->config->states_gpus)
+        return false;
+    CP_EACH_CANDIDATE(resolver, driver, cp_driver_search(resolver)) {
+        if (shows_a_gpu(resolver, driver))
+            return false;
+    }
+    return !cp_has_device_nodes(resolver->machine);
+}
+
+const cp_vector *cp_visible_gpus(cp_resolver *resolver) {
+    static const cp_vector none = {0};
+    return cp_is_builder(resolver) ? &none : &cp_visibility_of(resolver->machine)->gpus;
+}
+
+const char *cp_driver_version(cp_resolver *resolver) {
+    cp_machine *machine = resolver->machine;
+    const char *stated = resolver->config->driver;
+    if (cp_is_builder(resolver))
+        return NULL;
+    cp_candidate *driver = stated ? cp_compat_over_stated(resolver)
+                                  : cp_choose_driver(resolver, cp_driver_search(resolver));
+    const char *version = driver ? cp_version_of(machine, driver) : NULL;
+    if (stated)
+        return version && !cp_misfit_on_module(machine, driver, stated) ? version : stated;
+    return version ? version : cp_kernel_driver(machine);
+}
+
+/* ---- What it can run ---- */
+
+static const char *too_old(cp_arena *arena, int major, const cp_gpu *gpu) {
+    int oldest = cp_requirements_of(major).oldest_gpu;
+    if (!gpu->architecture || gpu->architecture >= oldest)
+        return NULL;
+    return cp_phrase(arena, "CUDA %d needs a GPU of sm_%d or newer, and %s is sm_%d", major, oldest,
+                     gpu->model ? cp_gpu_label(arena, gpu) : "the one here", gpu->architecture);
+}
+
+const char *cp_cannot_run(cp_resolver *resolver, int major) {
+    int oldest_driver = cp_requirements_of(major).oldest_driver;
+    if (cp_is_builder(resolver))
+        return NULL;
+    const char *driver = cp_driver_version(resolver);
+    if (driver && cp_version_parse(driver).number[0] < oldest_driver)
+        return cp_phrase(resolver->arena, "CUDA %d needs driver %d or newer, and this one is %s",
+                         major, oldest_driver, driver);
+    /* Hiding every GPU for one command does not change which CUDA suits the machine. */
+    const cp_visibility *visibility = cp_visibility_of(resolver->machine);
+    const cp_gpu *best = NULL;
+    CP_EACH(const cp_gpu, gpu,
+            visibility->hides_all ? cp_gpus_of(resolver->machine) : &visibility->gpus) {
+        if (!gpu->architecture)
+            return NULL;
+        if (!best || gpu->architecture > best->architecture)
+            best = gpu;
+    }
+    return best ? too_old(resolver->arena, major, best) : NULL;
+}
+
+const char *cp_may_not_run(cp_resolver *resolver, int major) {
+    const char *obstacle = cp_cannot_run(resolver, major);
+    CP_EACH(const cp_gpu, gpu, obstacle ? NULL : cp_visible_gpus(resolver)) {
+        if (!obstacle && cp_visibility_of(resolver->machine)->is_order_unknown)
+            obstacle = too_old(resolver->arena, major, gpu);
+    }
+    return obstacle;
 }

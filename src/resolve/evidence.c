@@ -155,7 +155,7 @@ static const char *obstacle_to(cp_resolver *resolver, int major) {
     const cp_package *client = cp_at(&clients, 0);
     if (client && client->number > major)
         return cp_phrase(resolver->arena, "%s cannot use CUDA %d", client->name, major);
-    return cp_cannot_run(resolver, major);
+    return cp_may_not_run(resolver, major);
 }
 
 static majors_held majors_in(cp_resolver *resolver, const cp_stage *stage) {

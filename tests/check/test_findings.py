@@ -288,6 +288,7 @@ def test_a_gpu_that_the_programs_cuda_dropped(machine):
     machine.add(
         app("libcudart.so.13", rpath=f"{CU13}/lib"),
         {SITE: fake.wheels("13.0", "cudart")},
+        {SYSTEM_LIB: fake.driver("580.65.06")},
         kernel_module("580.65.06"),
         gpu("volta"),
     )

@@ -14,14 +14,21 @@ void cp_read_kernel_driver(cp_machine *machine, cp_vector *version) {
     (void)version;
 }
 
+bool cp_has_device_nodes(cp_machine *machine) {
+    (void)machine;
+    return false;
+}
+
 /* `instance` is as in PCI\VEN_10DE&DEV_1B80&SUBSYS_...\4&2f1c&0&0008. */
 static cp_gpu gpu_of(cp_arena *arena, const char *instance) {
     const char *key = cp_concat(arena, CONTROL_SET "Enum\\", instance, "");
     const char *model = cp_windows_setting(arena, key, "DeviceDesc");
     const char *device = cp_after(instance, "PCI\\VEN_10DE&DEV_");
     /* A reference into the driver's INF file comes before the plain text. */
-    cp_gpu gpu = {instance, model && strchr(model, ';') ? strchr(model, ';') + 1 : model,
-                  device ? cp_gpu_of_pci_device((unsigned)strtoul(device, NULL, 16)) : 0, false};
+    cp_gpu gpu = {.bus = instance,
+                  .model = model && strchr(model, ';') ? strchr(model, ';') + 1 : model,
+                  .architecture =
+                      device ? cp_gpu_of_pci_device((unsigned)strtoul(device, NULL, 16)) : 0};
     if (!gpu.architecture && gpu.model)
         gpu.architecture = cp_gpu_of_model(gpu.model);
     return gpu;

@@ -1,0 +1,13 @@
+/* Forward-compatible drivers: a libcuda that runs on the kernel module of an older branch. */
+#ifndef CP_COMPAT_H
+#define CP_COMPAT_H
+
+#include "facts/facts.h"
+
+/* Whether it lies in a directory that is named for one, as NVIDIA's cuda-compat packages do. */
+bool cp_is_in_compat_dir(cp_machine *machine, const cp_candidate *driver);
+
+/* The branches of the kernel module that it runs on, as text. Empty where it does not say. */
+cp_vector cp_served_branches(cp_machine *machine, const cp_candidate *driver);
+
+#endif
