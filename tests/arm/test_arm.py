@@ -69,9 +69,13 @@ def test_wheels_are_found_and_loaded(arm, release, version):
 
 def test_the_python_module_compiles_a_kernel(arm, tmp_path):
     python = real.conda_packages("python=3.12", platform="linux-aarch64")
-    includes = [f"-I{PROJECT}/include", f"-I{python}/include/python3.12"]
+    includes = [f"-I{PROJECT}/include", f"-I{PROJECT}/records", f"-I{python}/include/python3.12"]
     flags = ["-shared", "-fPIC", "-DCUPATH_STATIC", "-DPy_LIMITED_API=0x030A0000", *includes]
-    sources = [*PROJECT.glob("python/extension/*.c"), BUILD / "arm/lib/libcupath.a"]
+    sources = [
+        *PROJECT.glob("python/extension/*.c"),
+        *PROJECT.glob("records/*.c"),
+        BUILD / "arm/lib/libcupath.a",
+    ]
     run(COMPILER, *flags, *sources, "-o", tmp_path / "module")
     package = {"cupath/__init__.abi3.so": (tmp_path / "module").read_bytes()}
     arm.add({"/python": [python, {"lib/python3.12/site-packages": [package, *wheels("13.0")]}]})
@@ -159,3 +163,16 @@ def test_the_cache_that_arms_ldconfig_writes_is_read(arm):
     arm.emulate("/opt/ldconfig", "-X", "-i", "-f", "/etc/ld.so.conf", "-C", "/etc/ld.so.cache")
     hit = arm.find("lib", "nvrtc")
     assert (hit.path, hit.source) == ("/opt/somewhere/lib/libnvrtc.so.13", "system")
+
+
+def test_an_arm_image_is_judged_from_here_as_on_arm(arm):
+    glibc = {path.name: path.read_bytes() for path in CROSS_LIBRARIES.glob("lib[cmdrpsg]*.so.?")}
+    loader = (CROSS_LIBRARIES / "ld-linux-aarch64.so.1").read_bytes()
+    cuda = {SITE: wheels("13.0"), "/usr/local/cuda/targets/sbsa-linux": target("12.9")}
+    system = {SYSTEM_LIB: glibc, "/lib": Link("usr/lib"), "/usr/lib/ld-linux-aarch64.so.1": loader}
+    settings = {"/venv/pyvenv.cfg": arm.file("/venv/pyvenv.cfg").read_text()}
+    arm.add(cuda, {"/image": [cuda, system, settings]})
+    for options in (["--python", "/venv"], ["--cuda", "12"]):
+        outside = Machine.cupath(arm, "list", "--root", "/image", *options).stdout
+        assert "libnvrtc.so" in outside
+        assert outside == arm.cupath("list", *options).stdout
