@@ -62,6 +62,16 @@ def containers_seeds(_):
     return [binaries.archive()[:400], binaries.archive(), wrapper + binaries.bitcode()]
 
 
+def metadata_seeds(_):
+    yield b"Name: a\nVersion: 1!2.0rc1.post2+cu12\nProvides-Extra: a\nRequires-Dist: b[c] (~=1.0,!=1.5.*)\n"
+    yield b"Requires-Dist: b>1;\n (extra == 'a' or python_full_version < \"3.9\") and 'x' in os_name\n\n"
+
+
+def conda_seeds(_):
+    yield b'{"channel": "https://a:b@c/t/d/e/noarch", "files": ["\\u00e9\\n"], "link": {"a": [1]}}'
+    yield b'{"version": "12.9a0", "depends": ["a >=12.4,<13.0a0|11.* h0", "b ~=1.2"], "url": "a/b"}'
+
+
 def ldcache_seeds(_):
     names = [b"libnvrtc-builtins.so.12.9", b"libcudart.so.12", b"libcudart.so"]
     flags = {"x86_64": 0x0303, "aarch64": 0x0A03}[ARCH]
