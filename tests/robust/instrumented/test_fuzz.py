@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support import ARCH, BUILD, PROJECT, binaries, fake
+from support import ARCH, BUILD, PROJECT, binaries, fake, kernels
 
 RUNS = int(os.environ.get("CUPATH_TEST_FUZZ_RUNS", "0"))
 SHORT_RUN = 30_000
@@ -55,6 +55,21 @@ def pe_seeds(directory):
         "x86_64-w64-mingw32-windres --preprocessor=cat a.rc version.o",
         "x86_64-w64-mingw32-ld --shared -s -e f --file-alignment 16 a.o version.o b.a -o out",
     )
+
+
+def gpu_code_seeds(directory):
+    fatbins = kernels.fatbin("sm_90a compute_90", zstd=True) + kernels.fatbin("sm_80 lto_80")
+    yield fatbins + bytes(8) + kernels.fatbin("sm_100f tile_100", concatenated=True)
+    cubin = bytearray(b"\x7fELF\2\1\1\x41\x08".ljust(128, b"\0"))
+    struct.pack_into("<H20xQI8xH", cubin, 18, 190, 64, 90 << 8, 1)
+    yield kernels.fatbin("sm_90", payload=cubin) + b".target sm_90a\0/a/libcudart.so.12\0"
+    wrappers = struct.pack("<II16x", 0x466243B1, 2) * 2
+    code = kernels.section(fatbins) + kernels.static_runtime(13)
+    link = "cc -Os -s -fPIC -shared -nostdlib -fno-asynchronous-unwind-tables -o out a.c"
+    link += " -Wl,-z,noseparate-code,-z,norelro,-z,max-page-size=16,-z,common-page-size=16"
+    for name, content in [(".nvFatBinSegment", wrappers), ("__nv_relfatbin", fatbins)]:
+        yield built(directory, {"a.c": code + kernels.section(content, name)}, link)
+    yield from pe_seeds(directory)
 
 
 def containers_seeds(_):

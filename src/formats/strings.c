@@ -1,0 +1,110 @@
+#include "formats/strings.h"
+
+#include "base/text.h"
+#include "formats/byte_search.h"
+
+enum {
+    MOST_LIBRARIES = 512,
+    LONGEST_START = 255, /* Of a path, before its extension. */
+    LONGEST_END = 32,
+    ROLES = 1U << CP_SECTION_STRINGS | 1U << CP_SECTION_SEGMENT
+};
+
+/* A library's extension; then what only the runtime's own code holds. Since CUDA 13 the runtime of
+ * Windows is part of the driver, and what is linked in merely loads it. */
+static const char *const elf_needles[] = {".so", "/cudart.shm."};
+static const char *const pe_needles[] = {".dll", "startup failure in cuda runtime",
+                                         "nvcudart_hybrid64.dll"};
+enum needle {
+    EXTENSION,
+    RUNTIME,
+    RUNTIME_LOADER
+};
+
+/* Names that each major's runtime was the first to hold. Programs hold some of them too, in tables
+ * of the driver's or the runtime's functions, so it takes all of a major's. */
+static const char *const marks[] = {
+    "cuGetProcAddress",  "cuLibraryLoadData", "cudaInitDevice",  "cudaErrorCdpNotSupported",
+    "cuCtxGetDevice_v2", "cudaLogsCurrent",   "__cudaGetKernel",
+};
+static const int major_of_mark[CP_COUNT(marks)] = {11, 12, 12, 12, 13, 13, 13};
+
+typedef struct reading {
+    cp_input *input;
+    bool is_pe;
+    bool (*is_wanted)(const char *file_name);
+    cp_strings strings;
+    bool has_mark[CP_COUNT(marks)];
+} reading;
+
+static bool is_in_name(char c) {
+    return cp_is_digit(c) || (cp_lower(c) >= 'a' && cp_lower(c) <= 'z') || c == '_' || c == '-' ||
+           c == '.' || c == '+';
+}
+
+static void found_extension(reading *file, uint64_t offset) {
+    char text[LONGEST_START + LONGEST_END + 1] = "";
+    size_t before = offset < LONGEST_START ? (size_t)offset : LONGEST_START;
+    uint64_t left = file->input->size - offset;
+    size_t after = left < LONGEST_END ? (size_t)left : LONGEST_END;
+    if (!cp_input_read(file->input, offset - before, text, before + after))
+        return;
+    const char *end = text + before + strlen(file->is_pe ? ".dll" : ".so"), *name = text + before;
+    while (!file->is_pe && end[0] == '.' && cp_is_digit(end[1]))
+        end += 1 + strspn(end + 1, "0123456789");
+    if (*end || end >= text + before + after)
+        return;
+    while (name > text && is_in_name(name[-1]))
+        name--;
+    const char *path = name;
+    while (path > text && (is_in_name(path[-1]) || path[-1] == '/'))
+        path--;
+    /* The constant that lies before a name may end in what looks like letters. */
+    while (name < text + before && !file->is_wanted(name))
+        name++;
+    const char *kept = *path == '/' && name > text && name[-1] == '/' ? path : name;
+    if (name < text + before && file->strings.libraries.count < MOST_LIBRARIES &&
+        !cp_contains(&file->strings.libraries, kept))
+        cp_push(file->input->arena, &file->strings.libraries, cp_copy(file->input->arena, kept));
+}
+
+static void found_needle(void *state, size_t needle, uint64_t offset) {
+    reading *file = state;
+    if (needle == EXTENSION)
+        found_extension(file, offset);
+    else
+        file->strings.has_static_runtime = true;
+    if (needle == RUNTIME_LOADER)
+        file->strings.runtime_major = 13;
+}
+
+static void found_mark(void *state, size_t mark, uint64_t offset) {
+    (void)offset;
+    ((reading *)state)->has_mark[mark] = true;
+}
+
+static int newest_major_marked(const reading *file) {
+    int major = 0;
+    for (size_t index = 0; index < CP_COUNT(marks); index++) {
+        if (!file->has_mark[index])
+            return major;
+        if (index + 1 == CP_COUNT(marks) || major_of_mark[index + 1] != major_of_mark[index])
+            major = major_of_mark[index];
+    }
+    return major;
+}
+
+cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_vector *sections,
+                           bool (*is_wanted)(const char *file_name)) {
+    reading file = {.input = input, .is_pe = binary->pe != NULL, .is_wanted = is_wanted};
+    cp_search_bytes(input, sections,
+                    &(cp_byte_search){ROLES, file.is_pe ? pe_needles : elf_needles,
+                                      file.is_pe ? CP_COUNT(pe_needles) : CP_COUNT(elf_needles),
+                                      found_needle, &file});
+    if (file.strings.has_static_runtime && !file.strings.runtime_major) {
+        cp_search_bytes(input, sections,
+                        &(cp_byte_search){ROLES, marks, CP_COUNT(marks), found_mark, &file});
+        file.strings.runtime_major = newest_major_marked(&file);
+    }
+    return file.strings;
+}

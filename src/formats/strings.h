@@ -1,0 +1,20 @@
+/* What the string literals of a program or library show of its use of CUDA. */
+#ifndef CP_STRINGS_H
+#define CP_STRINGS_H
+
+#include "formats/sections.h"
+
+typedef struct cp_strings {
+    /* The strings that end in a library's file name, from the name on, or whole where they are an
+     * absolute path. The linker stores "libx.so" as the end of "cannot open libx.so". */
+    cp_vector libraries;
+    bool has_static_runtime;
+    int runtime_major; /* Of that runtime. 0 for one before CUDA 11.3. */
+} cp_strings;
+
+/* `is_wanted` gets each file name, and says whether to keep it. It takes a search of the sections
+ * that hold literals, and a second where the runtime is linked in. */
+cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_vector *sections,
+                           bool (*is_wanted)(const char *file_name));
+
+#endif
