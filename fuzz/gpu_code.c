@@ -1,4 +1,5 @@
 #include "catalog/compatibility.h"
+#include "catalog/processors.h"
 #include "formats/elf.h"
 #include "formats/pe.h"
 #include "formats/strings.h"
@@ -29,7 +30,7 @@ void fuzz(sample given) {
     cp_input input;
     cp_binary binary;
     open_sample(given, &input);
-    cp_elf_read(&input, &binary);
+    cp_elf_read(&input, cp_native_processor()->elf_machine, &binary);
     if (binary.form == CP_FORM_OTHER)
         cp_pe_read(&input, &binary);
     if (binary.form == CP_FORM_SOUND) {

@@ -16,6 +16,17 @@ typedef struct cupath_forecast cupath_forecast;
 /** A checked file, or a library that another asks for. */
 typedef struct cupath_node cupath_node;
 
+/** How a file's kernels suit a GPU and a driver. From the best to the worst. */
+typedef enum cupath_gpu_fit {
+    CUPATH_GPU_NO_CODE = 0,   /**< It carries no kernels. */
+    CUPATH_GPU_SUPPORTED = 1, /**< It is NVIDIA's, and its release supports the GPU. */
+    CUPATH_GPU_NATIVE = 2,    /**< Its machine code runs as it is. */
+    CUPATH_GPU_JIT = 3,       /**< The driver compiles its PTX, so the first start is slow. */
+    CUPATH_GPU_UNKNOWN = 4,   /**< The file does not show. */
+    CUPATH_GPU_PARTIAL = 5,   /**< Only a few of its kernels can run. */
+    CUPATH_GPU_FAILS = 6      /**< None can. */
+} cupath_gpu_fit;
+
 /** Told of each file that a check comes to. `total` is 0 while directories are being listed. */
 typedef void (*cupath_progress)(void *data, size_t done, size_t total);
 

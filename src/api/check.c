@@ -13,10 +13,10 @@ struct cupath_forecast {
 
 static bool uses_cuda(const cp_subject *subject) {
     CP_EACH(const cp_binding, binding, &subject->map.bindings) {
-        if (cp_is_cuda_name(binding->name))
+        if (cp_is_nvidia_name(binding->name))
             return true;
     }
-    return cp_is_cuda_name(subject->file->path);
+    return cp_is_nvidia_name(subject->file->path);
 }
 
 /* A library that another loads inherits its RPATH and its loaded names, and may count on them. So
@@ -59,10 +59,18 @@ static int major_of_missing(const cp_subject *subject) {
     return 0;
 }
 
+static bool has_fatal(const cp_vector *problems) {
+    CP_EACH(const cp_problem, problem, problems) {
+        if (cp_is_fatal(problem) && problem->binding->need == CP_NEED_CERTAIN)
+            return true;
+    }
+    return false;
+}
+
 static void note_major(cp_subject *subject) {
-    subject->major = cp_major_of_link_map(&subject->map);
+    subject->major = cp_major_of_root(&subject->map);
     subject->major = subject->major ? subject->major : major_of_missing(subject);
-    if (subject->client && subject->major && !cp_has_fatal(&subject->problems) &&
+    if (subject->client && subject->major && !has_fatal(&subject->problems) &&
         !cp_cannot_run(subject->check->resolver, subject->major))
         subject->client->working_major = subject->major;
 }
@@ -80,7 +88,8 @@ static void examine_subjects(cp_check *check) {
             cp_map_get(&reached, cp_file_key(arena, cp_disk_info(check->resolver->machine,
                                                                  subject->file->path))))
             continue;
-        cp_find_problems(subject, &check->loader, &subject->map, &subject->problems);
+        subject->map = cp_new_map_for(subject, &check->loader);
+        subject->problems = cp_link_problems(check->resolver, &subject->map, subject->file);
         if (arena->fault || !(subject->is_named || uses_cuda(subject)))
             continue;
         CP_EACH(const cp_object, object, &subject->map.objects) {
@@ -105,7 +114,8 @@ static void run_check(cp_check *check, const char *const *paths, cupath_forecast
         if (tree && (subject->is_named || cupath_node_dependency(tree, 0)))
             cp_push(arena, &forecast->files, tree);
     }
-    if (!has_cuda && !cupath_report_count(check->report, CUPATH_ERROR))
+    if (!has_cuda && !cupath_report_count(check->report, CUPATH_ERROR) &&
+        !cupath_report_count(check->report, CUPATH_WARNING))
         cp_report_add(check->report, &cp_check_codes[CP_PROBLEM_NO_CUDA], CUPATH_NOTE,
                       forecast->count ? "Nothing here asks the loader for a CUDA library. One that "
                                         "is linked statically or opened at run time cannot be seen."

@@ -2,16 +2,8 @@
 #include "catalog/compatibility.h"
 
 #include "base/text.h"
+#include "catalog/hardware.h"
 #include "catalog/releases.h"
-
-static bool is_tegra(int architecture) {
-    static const int tegra[] = {32, 53, 62, 72, 87, 101, 110};
-    for (size_t index = 0; index < CP_COUNT(tegra); index++) {
-        if (tegra[index] == architecture)
-            return true;
-    }
-    return false;
-}
 
 /* CUDA 13 renamed Thor from sm_101 to sm_110. */
 static bool are_both_thor(int a, int b) {
@@ -32,7 +24,7 @@ static cp_code_fit fit_on_gpu(cp_image image, int gpu) {
     if (image.suffix == 'a' || built / 10 != gpu / 10 || built > gpu)
         return CP_FIT_NONE;
     /* NVIDIA promises nothing between Tegra and other GPUs, and users' reports differ. */
-    return is_tegra(built) || is_tegra(gpu) ? CP_FIT_UNKNOWN : success;
+    return cp_is_jetson(built) || cp_is_jetson(gpu) ? CP_FIT_UNKNOWN : success;
 }
 
 cp_code_fit cp_image_fit(cp_image image, int gpu, int driver) {

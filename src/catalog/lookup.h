@@ -23,7 +23,8 @@ const cp_component *cp_unlisted_library(cp_arena *arena, const char *file_name);
 const cp_component *cp_row_for(cp_arena *arena, const char *name);
 bool cp_is_listed(const cp_component *component);
 
-/* Whether an unlisted library's name marks it as NVIDIA's. */
+/* A quick test that NVIDIA's libraries pass, and some others too. It may spare a search or widen
+ * one, but proves nothing: see nvidia_names.h. */
 bool cp_looks_like_nvidia(const char *file_name);
 
 bool cp_is_library_file_name(const char *name);

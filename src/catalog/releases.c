@@ -14,6 +14,7 @@ static const struct release {
 
 enum {
     BRANCH_STEP = 5,
+    LAST_ISA_OF_CUDA_10 = 605,
     JETPACK_6_BRANCH = 540, /* Only Jetson has it, with releases up to that of the next. */
     JETPACK_6_LIKE = 560
 };
@@ -41,11 +42,13 @@ int cp_driver_of_release(cp_version release) {
     return 0;
 }
 
-bool cp_driver_compiles_ptx(int branch, int ptx_isa) {
+int cp_newest_ptx_of_driver(int branch) {
     const struct release *row = of_driver(branch);
-    if (!row)
-        return ptx_isa < releases[0].ptx_isa;
-    return ptx_isa <= row->ptx_isa || branch >= newest->driver + BRANCH_STEP;
+    return row ? row->ptx_isa : LAST_ISA_OF_CUDA_10;
+}
+
+bool cp_driver_compiles_ptx(int branch, int ptx_isa) {
+    return ptx_isa <= cp_newest_ptx_of_driver(branch) || branch >= newest->driver + BRANCH_STEP;
 }
 
 int cp_oldest_driver_for_ptx(int ptx_isa) {

@@ -19,6 +19,9 @@ int cp_driver_of_release(cp_version release);
  * than the table. */
 bool cp_driver_compiles_ptx(int branch, int ptx_isa);
 
+/* The newest ISA that it is known to compile. */
+int cp_newest_ptx_of_driver(int branch);
+
 /* The oldest branch that can. 0 if the ISA is newer than the table. */
 int cp_oldest_driver_for_ptx(int ptx_isa);
 

@@ -7,12 +7,24 @@ enum {
     DELVEWHEEL_DIGITS = 32
 };
 
-const char *cp_original_name(cp_arena *arena, const char *file_name) {
-    const char *dash = strrchr(file_name, '-');
-    size_t digits = dash ? strspn(dash + 1, "0123456789abcdef") : 0;
-    if ((digits != AUDITWHEEL_DIGITS && digits != DELVEWHEEL_DIGITS) || dash[1 + digits] != '.')
-        return file_name;
+bool cp_strip_hashes(const char *file_name, char original[CP_LONGEST_FILE_NAME + 1]) {
+    size_t length = strlen(file_name);
+    bool is_renamed = false;
+    if (length > CP_LONGEST_FILE_NAME)
+        return false;
+    memcpy(original, file_name, length + 1);
     /* A library that was taken from another wheel has a hash from each. */
-    const char *stem = cp_copy_n(arena, file_name, (size_t)(dash - file_name));
-    return cp_original_name(arena, cp_concat(arena, stem, dash + 1 + digits, ""));
+    for (char *dash; (dash = strrchr(original, '-')) != NULL; is_renamed = true) {
+        size_t digits = strspn(dash + 1, "0123456789abcdef");
+        const char *rest = dash + 1 + digits;
+        if ((digits != AUDITWHEEL_DIGITS && digits != DELVEWHEEL_DIGITS) || *rest != '.')
+            break;
+        memmove(dash, rest, strlen(rest) + 1);
+    }
+    return is_renamed;
+}
+
+const char *cp_original_name(cp_arena *arena, const char *file_name) {
+    char original[CP_LONGEST_FILE_NAME + 1];
+    return cp_strip_hashes(file_name, original) ? cp_copy(arena, original) : file_name;
 }

@@ -1,11 +1,12 @@
 #include "catalog/targets.h"
 
-/* The toolkit that brought the PTX version which LLVM's NVPTX.td requires for each. */
+/* The first release whose ptxas lists each or, before 11.8, that LLVM's NVPTX.td requires. */
 static const struct {
     int architecture, major, minor;
 } first_releases[] = {
-    {80, 11, 0},  {86, 11, 1},  {87, 11, 4},  {89, 11, 8},  {90, 11, 8},
-    {100, 12, 8}, {103, 12, 9}, {110, 13, 0}, {120, 12, 8}, {121, 12, 9},
+    {80, 11, 0},  {86, 11, 1},  {87, 11, 4},  {88, 13, 0},  {89, 11, 8},
+    {90, 11, 8},  {100, 12, 8}, {101, 12, 8}, {103, 12, 9}, {107, 13, 4},
+    {110, 13, 0}, {120, 12, 8}, {121, 12, 9},
 };
 
 cp_version cp_first_release_for_gpu(int architecture) {

@@ -2,39 +2,11 @@
 #ifndef CP_CHECK_H
 #define CP_CHECK_H
 
-#include "loader/link_map.h"
+#include "catalog/nvidia_names.h"
+#include "check/problems.h"
 #include "report/report.h"
-#include "resolve/resolver.h"
-
-#include <cupath/check.h>
-
-/* Indexes cp_check_codes. */
-typedef enum cp_problem_kind {
-    CP_PROBLEM_MISSING,
-    CP_PROBLEM_REFUSED,
-    CP_PROBLEM_STUB,
-    CP_PROBLEM_SYMBOL,
-    CP_PROBLEM_VERSION,
-    CP_PROBLEM_WRONG_DRIVER,
-    CP_PROBLEM_MIXED_MAJORS,
-    CP_PROBLEM_NO_DRIVER,
-    CP_PROBLEM_SUPPLIED,
-    CP_PROBLEM_CANNOT_RUN,
-    CP_PROBLEM_BAD_FILE,
-    CP_PROBLEM_NO_CUDA,
-} cp_problem_kind;
 
 extern const cp_code cp_check_codes[];
-
-/* What goes wrong with one request for a library. */
-typedef struct cp_problem {
-    cp_problem_kind kind;
-    const cp_binding *binding;
-    const char *detail; /* The symbol, the version or the reason; else empty. */
-    /* What cupath run would make of it. Set by cp_try_run(). */
-    const char *mended_by;         /* The file that it would supply, or NULL. */
-    const struct cp_problem *next; /* What would fail then, or NULL. */
-} cp_problem;
 
 /* How far a Python package sees to its libraries without the loader's search. */
 typedef enum cp_preloading {
@@ -73,7 +45,7 @@ typedef struct cp_check {
     void *progress_data;
     cp_loader loader;
     cp_vector subjects;
-    cp_map clients, libraries, run_loaders;
+    cp_map clients, run_loaders;
 } cp_check;
 
 /* ---- gather.c ---- */
@@ -89,21 +61,8 @@ const char *cp_file_key(cp_arena *arena, cp_file_info info);
 /* Sets the subject's client and preloading. */
 void cp_find_client(cp_subject *subject);
 
-/* For cp_link_map.supply: the copy that the subject's package would load, or NULL. */
-const char *cp_supplied_by_client(void *supplier, const cp_binding *request, const cp_pick *pick);
-
-/* ---- problems.c ---- */
-
-/* Whether a library's name or path is one of NVIDIA's. */
-bool cp_is_cuda_name(const char *name);
-
-/* Maps the subject with `loader`, and appends a cp_problem for each request that goes wrong. */
-void cp_find_problems(cp_subject *subject, const cp_loader *loader, cp_link_map *map,
-                      cp_vector *problems);
-
-/* Whether it keeps the file from loading or from working. */
-bool cp_is_fatal(const cp_problem *problem);
-bool cp_has_fatal(const cp_vector *problems);
+/* A map for the subject as its package would load it, with nothing in it yet. */
+cp_link_map cp_new_map_for(cp_subject *subject, const cp_loader *loader);
 
 /* ---- fixes.c ---- */
 

@@ -113,7 +113,9 @@ static const char *own_copy(cp_machine *machine, const cp_client *client, const 
     return own ? own : cp_disk_has_entry(machine, in_torch) ? in_torch : NULL;
 }
 
-const char *cp_supplied_by_client(void *supplier, const cp_binding *request, const cp_pick *pick) {
+/* The copy that the subject's package would load, or NULL. */
+static const char *supplied_by_client(void *supplier, const cp_binding *request,
+                                      const cp_pick *pick) {
     const char *name = request->name;
     const cp_subject *subject = supplier;
     cp_resolver *resolver = subject->check->resolver;
@@ -123,7 +125,7 @@ const char *cp_supplied_by_client(void *supplier, const cp_binding *request, con
         return NULL;
     const char *copy = pick->file ? NULL : own_copy(resolver->machine, subject->client, name);
     const cp_component *row =
-        copy || !cp_is_cuda_name(name) ? NULL : cp_row_for(resolver->arena, name);
+        copy || !cp_is_nvidia_name(name) ? NULL : cp_row_for(resolver->arena, name);
     unsigned left_to_loader = CP_DRIVER | (subject->client->ignores_toolkit ? CP_TOOLKIT : 0U);
     if (!row || row->product->flags & left_to_loader)
         return copy;
@@ -135,4 +137,11 @@ const char *cp_supplied_by_client(void *supplier, const cp_binding *request, con
     const cp_candidate *chosen =
         cp_choose(resolver, cp_search_for_request(resolver, CUPATH_LIB, name, NULL));
     return chosen ? chosen->file : NULL;
+}
+
+cp_link_map cp_new_map_for(cp_subject *subject, const cp_loader *loader) {
+    return (cp_link_map){.loader = *loader,
+                         .host = subject->client ? subject->client->interpreter : NULL,
+                         .supply = subject->preloading ? supplied_by_client : NULL,
+                         .supplier = subject};
 }

@@ -53,9 +53,8 @@ void cp_try_run(cp_subject *subject) {
     const cp_loader *loader = subject->has_tried_run ? NULL : loader_under_run(subject);
     if (!loader)
         return;
-    cp_link_map map;
-    cp_vector problems = {0};
-    cp_find_problems(subject, loader, &map, &problems);
+    cp_link_map map = cp_new_map_for(subject, loader);
+    cp_vector problems = cp_link_problems(subject->check->resolver, &map, subject->file);
     cp_map before = fatal_by_name(arena, &subject->problems),
            after = fatal_by_name(arena, &problems);
     const cp_problem *next = NULL;

@@ -1,46 +1,17 @@
 /* What goes wrong with the libraries that the loader would map. */
-#include "check/check.h"
-#include "machine/gpus.h"
-#include "resolve/choice.h"
+#include "check/problems.h"
 
-bool cp_is_cuda_name(const char *name) {
-    name = cp_basename(name);
-    return cp_looks_like_nvidia(name) || cp_library_of_file(name);
-}
+#include "catalog/nvidia_names.h"
+#include "resolve/choice.h"
 
 bool cp_is_fatal(const cp_problem *problem) {
     return problem->kind < CP_PROBLEM_NO_DRIVER;
 }
 
-bool cp_has_fatal(const cp_vector *problems) {
-    CP_EACH(const cp_problem, problem, problems) {
-        if (cp_is_fatal(problem))
-            return true;
-    }
-    return false;
-}
-
-/* One candidate for each file, so that its facts are worked out once. NULL only after a fault. */
-static cp_candidate *candidate_of(cp_check *check, const cp_object *object) {
-    cp_resolver *resolver = check->resolver;
-    const cp_inspection *file = object->file;
-    cp_candidate *library = cp_map_get(&check->libraries, file->path);
-    if (library)
-        return library;
-    const char *name = file->binary.soname ? file->binary.soname : cp_basename(file->path);
-    library = cp_candidate_new(resolver->machine, cp_row_for(resolver->arena, name), file->path,
-                               CUPATH_SOURCE_SYSTEM);
-    cp_map_add(resolver->arena, &check->libraries, file->path, library);
-    return library;
-}
-
-static bool is_driver_name(cp_resolver *resolver, const char *name) {
-    const cp_component *library = cp_row_for(resolver->arena, name);
-    return library && library->product->flags & CP_DRIVER;
-}
-
-static bool has_driver(cp_resolver *resolver) {
-    return cp_kernel_driver(resolver->machine) || cp_choose(resolver, cp_driver_search(resolver));
+cupath_severity cp_severity_of(cp_certainty need) {
+    return need == CP_NEED_CERTAIN  ? CUPATH_ERROR
+           : need == CP_NEED_LIKELY ? CUPATH_WARNING
+                                    : CUPATH_NOTE;
 }
 
 static cp_problem judge_driver(cp_resolver *resolver, cp_candidate *driver) {
@@ -49,14 +20,22 @@ static cp_problem judge_driver(cp_resolver *resolver, cp_candidate *driver) {
     return (cp_problem){.kind = CP_PROBLEM_WRONG_DRIVER, .detail = reason};
 }
 
+static int major_wanted_by(cp_machine *machine, const cp_inspection *file) {
+    const cp_candidate *user = cp_as_nvidia_library(machine, file);
+    if (user)
+        return cp_evident_major(machine, user);
+    user = cp_candidate_new(machine, cp_row_for(machine->arena, file->path), file->path,
+                            CUPATH_SOURCE_SYSTEM);
+    return user ? cp_evident_major(machine, user) : 0;
+}
+
 /* The loader would not notice: 12 and 13 both have a libcusparse.so.12. */
-static cp_problem judge_major(cp_check *check, const cp_binding *binding, cp_candidate *library) {
-    cp_resolver *resolver = check->resolver;
+static cp_problem judge_major(cp_resolver *resolver, const cp_binding *binding,
+                              cp_candidate *library) {
     const cp_product *product = library->component->product;
-    cp_candidate *user = candidate_of(check, binding->user);
-    int wanted = user && !(product->flags & CP_NUMBERED_AS_CUDA)
-                     ? cp_evident_major(resolver->machine, user)
-                     : 0;
+    int wanted = product->flags & CP_NUMBERED_AS_CUDA
+                     ? 0
+                     : major_wanted_by(resolver->machine, binding->user->file);
     int major = wanted ? cp_evident_major(resolver->machine, library) : 0;
     if (!major || major == wanted)
         return (cp_problem){0};
@@ -65,21 +44,21 @@ static cp_problem judge_major(cp_check *check, const cp_binding *binding, cp_can
 }
 
 /* A problem without a detail is none. */
-static cp_problem judge(cp_check *check, const cp_link_map *map, const cp_binding *binding) {
-    cp_resolver *resolver = check->resolver;
-    bool is_cuda = cp_is_cuda_name(binding->name);
+static cp_problem judge(cp_resolver *resolver, const cp_link_map *map, const cp_binding *binding) {
+    bool is_cuda = cp_is_nvidia_name(binding->name);
     if (binding->is_left_out)
         return (cp_problem){0};
     if (!binding->provider) {
         bool lacks_driver =
-            is_cuda && is_driver_name(resolver, binding->name) && !has_driver(resolver);
+            cp_is_driver_file_name(cp_basename(binding->name)) && cp_is_builder(resolver);
         return (cp_problem){.kind = lacks_driver ? CP_PROBLEM_NO_DRIVER : CP_PROBLEM_MISSING,
                             .detail = ""};
     }
     const cp_inspection *file = binding->provider->file;
     const char *detail;
     /* Other makers' symbols may come from whatever program loads the file. */
-    cp_link_error error = cp_link_error_of(map, binding, is_cuda, &detail);
+    cp_link_error error =
+        cp_link_error_of(map, binding, is_cuda && !binding->is_at_run_time, &detail);
     if (error != CP_LINK_REFUSED && is_cuda &&
         (file->flaw == CP_FLAW_STUB || cp_lies_among_stubs(resolver->machine, file->path)))
         return (cp_problem){.kind = CP_PROBLEM_STUB, .detail = ""};
@@ -88,70 +67,46 @@ static cp_problem judge(cp_check *check, const cp_link_map *map, const cp_bindin
                                     : error == CP_LINK_NO_VERSION ? CP_PROBLEM_VERSION
                                                                   : CP_PROBLEM_SYMBOL,
                             .detail = detail};
-    cp_candidate *library = is_cuda ? candidate_of(check, binding->provider) : NULL;
+    cp_candidate *library = is_cuda ? cp_as_nvidia_library(resolver->machine, file) : NULL;
     if (!library)
         return (cp_problem){0};
     cp_problem problem = library->component->product->flags & CP_DRIVER
                              ? judge_driver(resolver, library)
-                             : judge_major(check, binding, library);
+                             : judge_major(resolver, binding, library);
     if (!problem.detail && binding->is_off_path)
         return (cp_problem){.kind = CP_PROBLEM_SUPPLIED, .detail = ""};
     return problem;
 }
 
-/* The name by which it opens the part that it cannot do without, or NULL if that is unknown. */
-static const char *required_part_of(cp_resolver *resolver, cp_candidate *library) {
-    enum {
-        FIRST_WITH_TODAYS_PARTS = 9
-    };
-    CP_EACH(const cp_candidate, part, cp_parts_of(resolver->machine, library)) {
-        if (cp_is_required_part(resolver->machine, part))
-            return cp_basename(part->path);
-    }
-    bool is_named_by_release = library->component->product->flags & CP_RELEASED_AS_CUDA;
-    cp_version version = is_named_by_release
-                             ? cp_release_of(resolver->machine, library)
-                             : cp_file_name_version(cp_soname_of(resolver->machine, library));
-    if (version.count != (is_named_by_release ? 2 : 1) ||
-        version.number[0] < FIRST_WITH_TODAYS_PARTS)
-        return NULL;
-    const char *prefixes = library->component->required_parts;
-    return cp_part_file_name(resolver->arena, cp_next_field(resolver->arena, &prefixes, " "),
-                             version, true);
+static cupath_severity severity_of(const cp_problem *problem) {
+    if (!cp_is_fatal(problem))
+        return CUPATH_NOTE;
+    cupath_severity severity = cp_severity_of(problem->binding->need);
+    bool is_sure = !problem->binding->is_doubtful && problem->kind != CP_PROBLEM_MIXED_MAJORS;
+    return severity == CUPATH_ERROR && !is_sure ? CUPATH_WARNING : severity;
 }
 
-/* NVRTC and cuDNN start without their parts, and fail when first used. */
-static void map_parts(cp_check *check, cp_link_map *map) {
-    CP_EACH(cp_object, object, &map->objects) {
-        const char *soname = object->file->flaw ? NULL : object->file->binary.soname;
-        cp_candidate *library =
-            soname && cp_is_cuda_name(soname) ? candidate_of(check, object) : NULL;
-        const char *part = library && library->component->required_parts
-                               ? required_part_of(check->resolver, library)
-                               : NULL;
-        if (part)
-            cp_map_opened(map, object, part);
-        CP_EACH(const char, name, &object->file->binary.delayed) {
-            if (cp_is_cuda_name(name))
-                cp_map_opened(map, object, name);
-        }
-    }
-}
-
-void cp_find_problems(cp_subject *subject, const cp_loader *loader, cp_link_map *map,
-                      cp_vector *problems) {
-    cp_check *check = subject->check;
-    *map = (cp_link_map){.loader = *loader,
-                         .host = subject->client ? subject->client->interpreter : NULL,
-                         .supply = subject->preloading ? cp_supplied_by_client : NULL,
-                         .supplier = subject};
-    cp_map_file(map, subject->file);
-    map_parts(check, map);
+cp_vector cp_link_problems(cp_resolver *resolver, cp_link_map *map, cp_inspection *file) {
+    cp_vector problems = {0}, lists = {0};
+    cp_map_file(map, file);
+    cp_map_opened_names(resolver, map, &lists);
+    size_t next_list = 0;
     CP_EACH(const cp_binding, binding, &map->bindings) {
-        cp_problem found = judge(check, map, binding);
+        cp_problem found = judge(resolver, map, binding);
+        const cp_name_list *list = cp_at(&lists, next_list);
+        if (list && list->binding == binding) {
+            next_list++;
+            if (!found.detail)
+                found = (cp_problem){.kind = CP_PROBLEM_ALTERNATIVE, .detail = ""};
+            if (found.kind == CP_PROBLEM_ALTERNATIVE || !binding->provider)
+                found.other_names = list->others;
+        }
+        if (!found.detail)
+            continue;
         found.binding = binding;
-        if (found.detail)
-            cp_push(check->resolver->arena, problems,
-                    cp_duplicate(check->resolver->arena, &found, sizeof found));
+        found.user = binding->user;
+        found.severity = severity_of(&found);
+        cp_push(resolver->arena, &problems, cp_duplicate(resolver->arena, &found, sizeof found));
     }
+    return problems;
 }

@@ -20,6 +20,11 @@ static cupath_node *copy_node(cp_arena *arena, cupath_node draft) {
     return cp_duplicate(arena, &draft, sizeof draft);
 }
 
+/* To be in a tree is no verdict, so a library that may be a new one of NVIDIA's is shown too. */
+static bool may_concern_cuda(const char *name) {
+    return cp_is_nvidia_name(name) || cp_looks_like_nvidia(cp_basename(name));
+}
+
 static cp_vector branches_of(const cp_subject *subject, const cp_object *user, cp_arena *arena) {
     cp_vector branches = {0};
     CP_EACH(const cp_binding, binding, &user->bindings) {
@@ -33,7 +38,7 @@ static cp_vector branches_of(const cp_subject *subject, const cp_object *user, c
             draft.route = "driver";
         if (provider && binding->is_first)
             draft.dependencies = branches_of(subject, provider, arena);
-        if (draft.problem || draft.dependencies.count || cp_is_cuda_name(draft.name))
+        if (draft.problem || draft.dependencies.count || may_concern_cuda(draft.name))
             cp_push(arena, &branches, copy_node(arena, draft));
     }
     return branches;

@@ -13,7 +13,7 @@ typedef struct group {
 } group;
 
 const char *cp_problem_label(const cp_problem *problem) {
-    static const char *const labels[CP_PROBLEM_SUPPLIED + 1] = {
+    static const char *const labels[CP_PROBLEM_UNKNOWN_CODE + 1] = {
         [CP_PROBLEM_MISSING] = "not found",
         [CP_PROBLEM_REFUSED] = "broken",
         [CP_PROBLEM_STUB] = "stub",
@@ -69,7 +69,7 @@ static const char *excuse_for(const cp_subject *subject, const cp_problem *probl
                          subject->client->name);
     if (!subject->client || !subject->preloading || problem->kind != CP_PROBLEM_MISSING)
         return NULL;
-    if (!cp_is_cuda_name(binding->name))
+    if (!cp_is_nvidia_name(binding->name))
         return "It is not NVIDIA's, and may be optional or loaded by Python beforehand.";
     const cp_component *row = cp_row_for(resolver->arena, binding->name);
     if (subject->is_named || binding->user != subject->map.root || !row ||
@@ -111,8 +111,7 @@ static group weigh(cp_subject *subject, const cp_problem *problem) {
             subject->preloading == CP_PRELOADING_KNOWN ? CUPATH_NOTE : CUPATH_WARNING;
     } else if (!comment && cp_is_fatal(problem)) {
         cp_try_run(subject);
-        bool is_sure = !binding->is_doubtful && problem->kind != CP_PROBLEM_MIXED_MAJORS;
-        weighed.severity = is_sure ? CUPATH_ERROR : CUPATH_WARNING;
+        weighed.severity = problem->severity;
         comment = cp_concat(arena,
                             binding->is_doubtful ? "A search path has an entry that only the "
                                                    "loader can expand, so this is not certain. "

@@ -70,6 +70,9 @@ int cp_major_of(cp_machine *machine, cp_candidate *candidate);
 /* The same, from the file and its path alone. */
 int cp_evident_major(cp_machine *machine, const cp_candidate *candidate);
 
+/* The only CUDA major that has a library of this name, or 0. */
+int cp_major_of_name(cp_arena *arena, const char *soname);
+
 /* ---- parts.c ---- */
 
 /* The libraries beside it that it opens at run time, as candidates, usable or not. */

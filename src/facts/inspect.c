@@ -1,5 +1,6 @@
 #include "facts/inspect.h"
 
+#include "catalog/nvidia_names.h"
 #include "formats/containers.h"
 #include "formats/elf.h"
 #include "formats/pe.h"
@@ -62,7 +63,7 @@ static void judge_binary(cp_machine *machine, cp_input *input, cp_inspection *fi
     else if (kind == CUPATH_LIB && !binary->is_library)
         set_flaw(file, CP_FLAW_FORMAT, "it is not a shared library");
     else if (kind == CUPATH_LIB && binary->elf &&
-             cp_looks_like_nvidia(binary->soname ? binary->soname : cp_basename(file->path)) &&
+             cp_is_nvidia_name(binary->soname ? binary->soname : file->path) &&
              cp_elf_is_stub(input, binary))
         set_flaw(file, CP_FLAW_STUB, "it is a stub, meant only for linking");
     else

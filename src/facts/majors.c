@@ -1,12 +1,18 @@
 /* The CUDA major that a candidate was built for. A file name is often not enough: 12 and 13 both
  * have a libcusparse.so.12. */
-#include "facts/facts.h"
+#include "catalog/products.h"
+#include "catalog/renamed.h"
+#include "facts/gpu.h"
 
 static int major_of_soname(cp_arena *arena, const cp_component *library, const char *soname) {
     if (!library || library->product->flags & (CP_SONAME_IS_NOT_VERSION | CP_DRIVER))
         return 0;
     return cp_major_of_version(arena, library->product,
                                cp_version_cut(cp_file_name_version(soname), 1));
+}
+
+int cp_major_of_name(cp_arena *arena, const char *soname) {
+    return major_of_soname(arena, cp_library_of_file(cp_original_name(arena, soname)), soname);
 }
 
 static int major_of_library(cp_machine *machine, const cp_candidate *library) {
@@ -17,7 +23,7 @@ static int major_of_library(cp_machine *machine, const cp_candidate *library) {
                     : 0;
     CP_EACH(const char, needed, &cp_binary_of(machine, library)->needed) {
         if (!major && cp_looks_like_nvidia(needed))
-            major = major_of_soname(arena, cp_library_of_file(needed), needed);
+            major = cp_major_of_name(arena, needed);
     }
     return major;
 }
@@ -68,6 +74,22 @@ int cp_evident_major(cp_machine *machine, const cp_candidate *candidate) {
                : major_of_soname(arena, component, cp_soname_of(machine, candidate));
 }
 
+/* These products link the runtime statically, and hold few enough strings for a quick search.
+ * cuDNN has it in each of its parts, of which the smallest will do. */
+static int major_of_static_runtime(cp_machine *machine, cp_candidate *library) {
+    const cp_product *product = library->component->product;
+    if (library->component->kind != CUPATH_LIB ||
+        (product != &cp_cudnn && product != &cp_nccl && product != &cp_nvshmem))
+        return 0;
+    const cp_candidate *holder = library;
+    CP_EACH(const cp_candidate, part, cp_parts_of(machine, library)) {
+        if (holder == library ||
+            cp_disk_info(machine, part->file).size < cp_disk_info(machine, holder->file).size)
+            holder = part;
+    }
+    return cp_static_runtime_of(machine, cp_inspect(machine, CUPATH_LIB, holder->file));
+}
+
 static int work_out_major(cp_machine *machine, cp_candidate *candidate) {
     const cp_product *product = candidate->component->product;
     if (candidate->whole)
@@ -82,9 +104,9 @@ static int work_out_major(cp_machine *machine, cp_candidate *candidate) {
     if (!(product->flags & CP_TOOLKIT)) {
         /* Conda's solver ties a package to the environment's CUDA. Elsewhere people copy these
          * products wherever they like, so the neighbours prove nothing. */
-        return cp_conda_version(machine, root, product->conda).count
-                   ? cp_conda_version(machine, root, "cuda-version cudatoolkit").number[0]
-                   : 0;
+        if (cp_conda_version(machine, root, product->conda).count)
+            major = cp_conda_version(machine, root, "cuda-version cudatoolkit").number[0];
+        return major ? major : major_of_static_runtime(machine, candidate);
     }
     major = cp_major_of_version(machine->arena, product,
                                 cp_version_parse(cp_version_of(machine, candidate)));

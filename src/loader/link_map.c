@@ -18,6 +18,10 @@ const char *cp_refusal(const cp_inspection *file) {
     return file->flaw == CP_FLAW_STUB || file->flaw == CP_FLAW_GLIBC ? NULL : file->reason;
 }
 
+cp_certainty cp_certainty_of(const cp_object *object) {
+    return object->brought_by ? object->brought_by->need : CP_NEED_CERTAIN;
+}
+
 static cp_object *add_object(cp_link_map *map, cp_inspection *file, const cp_importer *loaded_by) {
     cp_machine *machine = map->loader.machine;
     cp_object *object = CP_NEW(machine->arena, cp_object);
@@ -102,8 +106,10 @@ static cp_binding *request(cp_link_map *map, cp_object *user, const cp_importer 
     cp_binding *binding = arena->fault ? NULL : CP_NEW(arena, cp_binding);
     if (!binding)
         return NULL;
-    *binding =
-        (cp_binding){.name = name, .user = user, .provider = cp_map_get(&map->by_name, name)};
+    *binding = (cp_binding){.name = name,
+                            .user = user,
+                            .provider = cp_map_get(&map->by_name, name),
+                            .need = cp_certainty_of(user)};
     if (!binding->provider)
         seek(map, binding, importer);
     return binding;
@@ -184,11 +190,22 @@ void cp_map_file(cp_link_map *map, cp_inspection *file) {
     follow_needs(map);
 }
 
-void cp_map_opened(cp_link_map *map, cp_object *user, const char *name) {
+cp_binding *cp_map_opened(cp_link_map *map, cp_object *user, const char *name, cp_certainty need) {
     cp_binding *binding = record(map, request(map, user, &user->importer, name));
-    if (binding)
+    if (binding) {
         binding->is_at_run_time = true;
+        binding->need = need > binding->need ? need : binding->need;
+    }
     follow_needs(map);
+    return binding;
+}
+
+bool cp_would_open(const cp_link_map *map, cp_object *user, const char *name) {
+    cp_pick pick = cp_loader_pick(&map->loader, &user->importer, name);
+    if (pick.file || is_stated_driver(map->loader.machine, name, &pick))
+        return true;
+    cp_binding asked = {.name = name, .user = user, .is_at_run_time = true};
+    return map->supply && map->supply(map->supplier, &asked, &pick);
 }
 
 cp_link_error cp_link_error_of(const cp_link_map *map, const cp_binding *binding, bool with_symbols,

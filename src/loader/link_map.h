@@ -17,6 +17,13 @@ typedef struct cp_object {
     cp_vector bindings; /* Of cp_binding, in the file's own order. */
 } cp_object;
 
+/* How sure it is that a file fails without a library. Surest first. */
+typedef enum cp_certainty {
+    CP_NEED_CERTAIN,
+    CP_NEED_LIKELY,   /* Its name is among the file's strings. */
+    CP_NEED_OPTIONAL, /* The same, but programs usually do without it. */
+} cp_certainty;
+
 /* One file's request for a library, and what answers it. */
 typedef struct cp_binding {
     const char *name;
@@ -27,6 +34,7 @@ typedef struct cp_binding {
     bool is_off_path;    /* The loader would find none, and the provider is from `supply`. */
     bool is_left_out;    /* By `supply`, or as part of a stated driver. That is no error. */
     bool is_at_run_time; /* The user opens it later. */
+    cp_certainty need;   /* No surer than the need for its user. */
 } cp_binding;
 
 /* Set the first four, of which only the loader is needed, and zero the rest. */
@@ -54,8 +62,12 @@ bool cp_is_program(const cp_inspection *file);
 const char *cp_refusal(const cp_inspection *file);
 /* Maps a sound file and all that it needs. `root` stays NULL only after a fault. */
 void cp_map_file(cp_link_map *map, cp_inspection *file);
-/* Maps what `user` opens by name at run time. */
-void cp_map_opened(cp_link_map *map, cp_object *user, const char *name);
+/* Maps what `user` opens by name at run time. NULL only after a fault. */
+cp_binding *cp_map_opened(cp_link_map *map, cp_object *user, const char *name, cp_certainty need);
+/* Whether that would find a file, or a stated driver. Nothing is mapped. */
+bool cp_would_open(const cp_link_map *map, cp_object *user, const char *name);
+/* How sure it is that the root needs this object. */
+cp_certainty cp_certainty_of(const cp_object *object);
 
 typedef enum cp_link_error {
     CP_LINK_FINE,

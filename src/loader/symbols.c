@@ -76,6 +76,8 @@ static bool is_defined(const cp_link_map *map, const cp_vector *objects, const c
 /* Whether a library that is missing or broken might have defined an unversioned symbol. */
 static bool has_gaps(const cp_link_map *map) {
     CP_EACH(const cp_binding, binding, &map->bindings) {
+        if (binding->is_at_run_time)
+            continue;
         if (!binding->provider ||
             (binding->provider != map->root && cp_refusal(binding->provider->file)))
             return true;

@@ -1,11 +1,11 @@
 /* The CUDA major that a program asks for. */
+#include "catalog/renamed.h"
 #include "resolve/choice.h"
 
 int cp_major_of_link_map(const cp_link_map *map) {
     cp_machine *machine = map->loader.machine;
     CP_EACH(const cp_object, object, &map->objects) {
-        const char *name = cp_basename(object->file->path);
-
+        const char *name = cp_original_name(machine->arena, cp_basename(object->file->path));
         cp_candidate *user = cp_candidate_new(machine, cp_row_for(machine->arena, name),
                                               object->file->path, CUPATH_SOURCE_SYSTEM);
         /* What NVIDIA's own libraries need says which copy was found, not which is wanted. */

@@ -3,6 +3,7 @@
  * dump_gpu_code FILE */
 #include "base/text.h"
 #include "catalog/compatibility.h"
+#include "catalog/processors.h"
 #include "formats/elf.h"
 #include "formats/pe.h"
 #include "formats/strings.h"
@@ -38,7 +39,7 @@ static bool is_any_name(const char *file_name) {
 
 static void dump(cp_input *input) {
     cp_binary binary;
-    cp_elf_read(input, &binary);
+    cp_elf_read(input, cp_native_processor()->elf_machine, &binary);
     if (binary.form == CP_FORM_OTHER)
         cp_pe_read(input, &binary);
     if (binary.form != CP_FORM_SOUND)

@@ -16,6 +16,7 @@ from support import (
     real,
     venv,
 )
+from support.host import device_nodes
 from support.places import BUILTINS_12, CU13, CUDART_12, CUSPARSE_12, NVJITLINK_12, NVRTC_12
 
 APP = "/home/user/app"
@@ -146,6 +147,7 @@ def test_run_would_only_get_further(machine):
     machine.add(
         {CUDART_12: binaries.library(CUDART, needs=["libcuda.so.1"])}, kernel_module("575.57.08")
     )
+    machine.add(device_nodes())
     finding = the_finding(machine)
     assert "trip on libcuda.so.1" in finding["message"]
     assert_run_does_not_mend(machine, finding)
@@ -259,7 +261,7 @@ def test_no_driver_is_no_error_on_a_build_machine(machine):
     machine.add(app("libcuda.so.1"))
     finding = the_finding(machine, status=0)
     assert (finding["code"], finding["severity"]) == ("check-no-driver", "note")
-    machine.add(kernel_module("575.57.08"))
+    machine.add(kernel_module("575.57.08"), device_nodes())
     assert the_finding(machine)["code"] == "check-missing-library"
 
 

@@ -50,7 +50,8 @@ bool cp_looks_like_nvidia(const char *file_name) {
 }
 
 bool cp_is_driver_file_name(const char *file_name) {
-    return cp_after(file_name, "libnvidia-") || cp_after(file_name, "libcuda.so") ||
+    return (cp_after(file_name, "libnvidia-") && !cp_after(file_name, "libnvidia-container")) ||
+           cp_after(file_name, "libcuda.so") || cp_after(file_name, "libcudadebugger.so") ||
            cp_after(file_name, "libnvcuvid.") || cp_after(file_name, "libnvoptix.");
 }
 

@@ -1,0 +1,15 @@
+/* Which library names are NVIDIA's. A prefix is no proof: libcustom.so starts as libcusolver.so
+ * does. Each function takes a file name or a path, and sees through the names that wheels give to
+ * their own copies. */
+#ifndef CP_NVIDIA_NAMES_H
+#define CP_NVIDIA_NAMES_H
+
+#include <stdbool.h>
+
+/* Whether NVIDIA is known to ship a library of this name. */
+bool cp_is_nvidia_name(const char *name);
+
+/* Whether programs that open this library of NVIDIA's at run time usually do without it. */
+bool cp_is_optional_name(const char *name);
+
+#endif

@@ -1,0 +1,107 @@
+#include "facts/gpu.h"
+
+#include "catalog/nvidia_names.h"
+#include "catalog/renamed.h"
+#include "formats/strings.h"
+
+typedef enum fact {
+    CODE,
+    STRAY_CODE,
+    STRINGS,
+    FACT_COUNT
+} fact;
+
+typedef struct known {
+    bool has[FACT_COUNT], has_opened;
+    cp_gpu_code code, stray_code;
+    cp_strings strings;
+    cp_vector opened;
+    cp_candidate *library;
+} known;
+
+/* NVIDIA's wheels and toolkits also hold libraries that the catalog has never heard of. */
+static bool is_among_nvidias(cp_machine *machine, const cp_inspection *file) {
+    const char *dir = cp_parent(machine->arena, file->path);
+    return cp_strip_elements(machine->arena, dir, "*-packages/nvidia/*/lib") ||
+           cp_strip_elements(machine->arena, dir, "extras/CUPTI/lib64");
+}
+
+/* NULL only after a fault. */
+static known *known_of(cp_machine *machine, const cp_inspection *file) {
+    cp_arena *arena = machine->arena;
+    known *facts = cp_map_get(cp_memory(machine, "use of CUDA"), file->path);
+    if (facts || !(facts = CP_NEW(arena, known)))
+        return facts;
+    const char *name = file->binary.soname ? file->binary.soname : cp_basename(file->path);
+    if (cp_is_nvidia_name(name) || is_among_nvidias(machine, file))
+        facts->library = cp_candidate_new(machine, cp_row_for(arena, cp_original_name(arena, name)),
+                                          file->path, CUPATH_SOURCE_SYSTEM);
+    cp_map_add(arena, cp_memory(machine, "use of CUDA"), file->path, facts);
+    return facts;
+}
+
+static const known *with(cp_machine *machine, const cp_inspection *file, fact wanted) {
+    static const known nothing = {0};
+    known *facts = known_of(machine, file);
+    cp_input input;
+    if (!facts)
+        return &nothing;
+    if (facts->has[wanted] || !cp_is_binary(&file->binary) ||
+        !cp_disk_open(machine, file->path, &input))
+        return facts;
+    cp_vector sections = cp_read_sections(&input, &file->binary);
+    if (wanted == CODE)
+        facts->code = cp_read_gpu_code(&input, &sections);
+    else if (wanted == STRAY_CODE)
+        facts->stray_code = cp_search_gpu_code(&input, &sections);
+    else
+        facts->strings = cp_read_strings(&input, &file->binary, &sections, cp_is_nvidia_name);
+    cp_input_close(&input);
+    facts->has[wanted] = true;
+    return facts;
+}
+
+cp_candidate *cp_as_nvidia_library(cp_machine *machine, const cp_inspection *file) {
+    const known *facts = known_of(machine, file);
+    return facts ? facts->library : NULL;
+}
+
+const cp_gpu_code *cp_gpu_code_of(cp_machine *machine, const cp_inspection *file) {
+    return &with(machine, file, CODE)->code;
+}
+
+const cp_gpu_code *cp_stray_gpu_code_of(cp_machine *machine, const cp_inspection *file) {
+    return &with(machine, file, STRAY_CODE)->stray_code;
+}
+
+int cp_static_runtime_of(cp_machine *machine, const cp_inspection *file) {
+    return with(machine, file, STRINGS)->strings.runtime_major;
+}
+
+static bool can_open_libraries(cp_machine *machine, cp_inspection *file) {
+    CP_EACH(const cp_import, import, cp_imports_of(machine, file)) {
+        if (CP_PER_OS(cp_equal(import->name, "dlopen") || cp_equal(import->name, "dlmopen"),
+                      cp_after(import->name, "LoadLibrary")))
+            return true;
+    }
+    return false;
+}
+
+const cp_vector *cp_opened_names_of(cp_machine *machine, cp_inspection *file) {
+    static const cp_vector none = {0};
+    const cp_binary *binary = &file->binary;
+    const cp_vector *named = &with(machine, file, STRINGS)->strings.libraries;
+    known *facts = known_of(machine, file);
+    if (!facts || facts->has_opened)
+        return facts ? &facts->opened : &none;
+    CP_EACH(const char, name, named) {
+        /* A DLL keeps the names of its imports among its strings. */
+        if (!cp_contains(&binary->needed, name) && !cp_contains(&binary->delayed, name) &&
+            !(binary->soname && cp_equal(binary->soname, name)))
+            cp_push(machine->arena, &facts->opened, name);
+    }
+    if (facts->opened.count && !can_open_libraries(machine, file))
+        facts->opened.count = 0;
+    facts->has_opened = true;
+    return &facts->opened;
+}

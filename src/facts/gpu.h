@@ -1,0 +1,42 @@
+/* How one sound binary uses CUDA, beyond the libraries that it links. Each fact is read once. */
+#ifndef CP_FACTS_GPU_H
+#define CP_FACTS_GPU_H
+
+#include "catalog/compatibility.h"
+#include "facts/facts.h"
+
+#include <cupath/check.h>
+
+/* ---- gpu.c ---- */
+
+/* The file as one of NVIDIA's libraries, also under a wheel's name for it. NULL for any other. */
+cp_candidate *cp_as_nvidia_library(cp_machine *machine, const cp_inspection *file);
+
+/* What the runtime would register. It has no sets if there is none. */
+const cp_gpu_code *cp_gpu_code_of(cp_machine *machine, const cp_inspection *file);
+/* What lies among its other data. This searches all of that. */
+const cp_gpu_code *cp_stray_gpu_code_of(cp_machine *machine, const cp_inspection *file);
+
+/* The CUDA major of the runtime that is linked into it, or 0. */
+int cp_static_runtime_of(cp_machine *machine, const cp_inspection *file);
+/* The names and paths of NVIDIA's libraries that it may open at run time. */
+const cp_vector *cp_opened_names_of(cp_machine *machine, cp_inspection *file);
+
+/* ---- gpu_verdict.c ---- */
+
+typedef struct cp_gpu_verdict {
+    cupath_gpu_fit fit;
+    const char *reason; /* From CUPATH_GPU_JIT on, as in "it has sm_90; this GPU is sm_75". */
+    bool needs_newer_driver;
+    int needed_driver; /* The oldest branch that would do then, or 0 if that is unknown. */
+    bool is_optional;  /* It is NVIDIA's, and programs that link it run without it. */
+} cp_gpu_verdict;
+
+/* `gpu` is as in sm_90, and `driver` is a branch, or 0 to leave the driver out of it. The runtime's
+ * own need for a driver is no part of this. */
+cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, int gpu, int driver);
+
+/* The targets that hold kernels, as nvcc spells them. */
+cp_vector cp_target_names(cp_arena *arena, const cp_gpu_code *code);
+
+#endif

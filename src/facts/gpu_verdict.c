@@ -1,0 +1,125 @@
+/* Whether one file's kernels can run on a GPU. An error needs proof, so doubt is never one. */
+#include "catalog/hardware.h"
+#include "catalog/library_support.h"
+#include "catalog/releases.h"
+#include "catalog/targets.h"
+#include "facts/gpu.h"
+
+cp_vector cp_target_names(cp_arena *arena, const cp_gpu_code *code) {
+    cp_vector targets = cp_targets_of(arena, code), names = {0};
+    CP_EACH(const cp_image, image, &targets) {
+        cp_push(arena, &names, cp_target_name(arena, *image));
+    }
+    return names;
+}
+
+static cp_gpu_verdict judge_by_table(cp_machine *machine, cp_candidate *library, int gpu) {
+    const cp_product *product = library->component->product;
+    if (product->flags & CP_DRIVER)
+        return (cp_gpu_verdict){.fit = CUPATH_GPU_NO_CODE};
+    /* Most products have no row that drops this GPU, and then their version is not needed. */
+    const cp_library_support *dropping = cp_support_that_drops(product, gpu);
+    cp_version version = cp_version_parse(dropping ? cp_version_of(machine, library) : NULL);
+    if (dropping && !version.count)
+        version = cp_version_cut(cp_file_name_version(cp_soname_of(machine, library)), 1);
+    const cp_library_support *support = dropping ? cp_support_of(product, version) : NULL;
+    int major = cp_major_of(machine, library);
+    if (support && gpu < support->oldest_gpu)
+        return (cp_gpu_verdict){
+            .fit = CUPATH_GPU_FAILS,
+            .is_optional = support->is_optional,
+            .reason = cp_format(machine->arena, "%s starts at sm_%d; this GPU is sm_%d",
+                                cp_label_of(machine, library), support->oldest_gpu, gpu)};
+    if (gpu < cp_requirements_of(major).oldest_gpu)
+        return (cp_gpu_verdict){
+            .fit = CUPATH_GPU_FAILS,
+            .reason = cp_format(machine->arena,
+                                "it is for CUDA %d, which starts at sm_%d; this GPU is sm_%d",
+                                major, cp_requirements_of(major).oldest_gpu, gpu)};
+    if (dropping && version.count < dropping->since.count &&
+        !cp_version_older(version, dropping->since))
+        return (cp_gpu_verdict){
+            .fit = CUPATH_GPU_UNKNOWN,
+            .reason = cp_format(machine->arena, "its version is unknown, and %s %s dropped sm_%d",
+                                library->component->name,
+                                cp_version_text(machine->arena, dropping->since), gpu)};
+    return (cp_gpu_verdict){.fit = CUPATH_GPU_SUPPORTED};
+}
+
+static const char *isa_text(cp_arena *arena, int isa) {
+    return cp_format(arena, "%d.%d", isa / 100, isa % 100);
+}
+
+static cp_gpu_verdict failure(cp_arena *arena, const cp_gpu_code *code, cp_code_verdict judged,
+                              int gpu, int driver) {
+    cp_gpu_verdict verdict = {.fit = CUPATH_GPU_FAILS,
+                              .needs_newer_driver = judged.fit != CP_FIT_NONE};
+    cp_vector names = cp_target_names(arena, code);
+    const char *targets = names.count ? cp_join_all(arena, &names, ", ") : "only LTO-IR";
+    if (judged.fit == CP_FIT_NONE) {
+        verdict.reason = cp_format(arena, "it has %s; this GPU is sm_%d", targets, gpu);
+    } else if (judged.fit == CP_FIT_COMPRESSED) {
+        verdict.needed_driver = CP_OLDEST_ZSTD_DRIVER;
+        verdict.reason = cp_format(
+            arena, "its code for sm_%d is compressed with zstd, which driver %d cannot unpack", gpu,
+            driver);
+    } else {
+        verdict.needed_driver = cp_oldest_driver_for_ptx(judged.image.ptx_isa);
+        verdict.reason = cp_format(
+            arena,
+            "it has %s, of which only PTX of ISA %s fits sm_%d, and driver %d compiles up to %s",
+            targets, isa_text(arena, judged.image.ptx_isa), gpu, driver,
+            isa_text(arena, cp_newest_ptx_of_driver(driver)));
+    }
+    return verdict;
+}
+
+/* Some libraries keep nearly all their kernels among their data, and load them themselves. A few
+ * such beside hundreds that are registered change nothing. */
+static bool has_other_code(cp_machine *machine, const cp_inspection *file, cp_code_verdict judged,
+                           int gpu, int driver) {
+    enum {
+        NEGLIGIBLE = 10
+    };
+    const cp_gpu_code *stray = cp_stray_gpu_code_of(machine, file);
+    return stray->is_incomplete ||
+           cp_judge_code(stray, gpu, driver).running_count * NEGLIGIBLE >= judged.fatbin_count;
+}
+
+cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, int gpu,
+                               int driver) {
+    cp_arena *arena = machine->arena;
+    cp_candidate *library = cp_as_nvidia_library(machine, file);
+    if (library)
+        return judge_by_table(machine, library, gpu);
+    const cp_gpu_code *code = cp_gpu_code_of(machine, file);
+    if (!code->sets.count && !code->is_incomplete)
+        return (cp_gpu_verdict){.fit = CUPATH_GPU_NO_CODE};
+    cp_code_verdict judged = cp_judge_code(code, gpu, driver);
+    if (!cp_may_run(judged.fit)) {
+        cp_gpu_verdict verdict = failure(arena, code, judged, gpu, driver);
+        if (!has_other_code(machine, file, judged, gpu, driver))
+            return verdict;
+        return (cp_gpu_verdict){
+            .fit = CUPATH_GPU_UNKNOWN,
+            .reason = cp_concat(arena, verdict.reason,
+                                ", but it holds other GPU code that it may load itself", "")};
+    }
+    if (judged.is_partial)
+        return (cp_gpu_verdict){
+            .fit = CUPATH_GPU_PARTIAL,
+            .reason = cp_format(arena, "only %zu of its %zu source files have kernels for sm_%d",
+                                judged.running_count, judged.fatbin_count, gpu)};
+    if (judged.fit == CP_FIT_NATIVE)
+        return (cp_gpu_verdict){.fit = CUPATH_GPU_NATIVE};
+    if (judged.fit == CP_FIT_JIT)
+        return (cp_gpu_verdict){.fit = CUPATH_GPU_JIT,
+                                .reason = cp_format(arena, "the driver compiles its %s for sm_%d",
+                                                    cp_target_name(arena, judged.image), gpu)};
+    bool is_known_kind = judged.image.architecture && !code->is_incomplete;
+    return (cp_gpu_verdict){
+        .fit = CUPATH_GPU_UNKNOWN,
+        .reason = is_known_kind ? cp_format(arena, "NVIDIA does not promise that %s runs on sm_%d",
+                                            cp_target_name(arena, judged.image), gpu)
+                                : "some of its GPU code is damaged or of a kind unknown to cupath"};
+}
