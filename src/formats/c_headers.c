@@ -92,7 +92,7 @@ static int newest_allowed(token macro) {
         return 0;
     next = after(next);
     bool is_included = is(next, "=");
-    int number = cp_version_parse((is_included ? after(next) : next).start).part[0];
+    int number = cp_version_parse((is_included ? after(next) : next).start).number[0];
     return number ? number - is_included : 0;
 }
 

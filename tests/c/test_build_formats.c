@@ -1,4 +1,5 @@
 #include "base/message.h"
+#include "catalog/processors.h"
 #include "formats/c_headers.h"
 #include "formats/elf.h"
 #include "formats/link_stub.h"
@@ -73,14 +74,11 @@ TEST(a_link_stub_reads_as_a_stub_with_its_names) {
     CP_EACH_WORD(&arena, name, "cuA cuB cuC cuD cuE cuLonger_v2") {
         cp_push(&arena, &names, name);
     }
-#ifdef __aarch64__
-    cp_bytes stub = cp_link_stub(&arena, 183, "libcuda.so.1", &names);
-#else
-    cp_bytes stub = cp_link_stub(&arena, 62, "libcuda.so.1", &names);
-#endif
+    unsigned machine = cp_processor_at(1)->elf_machine;
+    cp_bytes stub = cp_link_stub(&arena, machine, "libcuda.so.1", &names);
     cp_input *input = input_of(stub.data, stub.size);
     cp_binary binary = {0};
-    cp_elf_read(input, &binary);
+    cp_elf_read(input, machine, &binary);
     assert_int_equal(binary.form, CP_FORM_SOUND);
     assert_string_equal(binary.soname, "libcuda.so.1");
     assert_true(cp_elf_is_stub(input, &binary));
