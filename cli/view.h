@@ -5,8 +5,10 @@
 #include "command.h"
 #include "json.h"
 
-/* Becomes the command, with the view's variables set. Returns only where the platform has to wait
- * for it, or with 126 or 127, as env(1) does, if it cannot be started. */
+void cli_view_warn(const cupath_view *view);
+
+/* Becomes the command, with the variables of the view, which may be NULL. Returns only where the
+ * platform has to wait for it, or with 126 or 127, as env(1) does, if it cannot be started. */
 int cli_execute(const cupath_view *view, char **command);
 
 #endif

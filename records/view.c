@@ -13,5 +13,9 @@ void record_view(record_writer *writer, const cupath_view *view) {
     for (size_t i = 0; (text = cupath_view_note(view, i)); i++)
         record_text(writer, NULL, text);
     record_close(writer);
+    record_open_list(writer, "warnings");
+    for (size_t i = 0; (text = cupath_view_warning(view, i)); i++)
+        record_text(writer, NULL, text);
+    record_close(writer);
     record_close(writer);
 }

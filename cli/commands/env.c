@@ -12,6 +12,8 @@ static int run(const cli_call *call) {
         record_view(&(record_writer){0}, view);
     else if (status == CUPATH_OK)
         fputs(script, stdout);
+    if (status == CUPATH_OK && !call->json)
+        cli_view_warn(view);
     cupath_string_free(script);
     cupath_view_free(view);
     return status == CUPATH_OK ? CLI_FINE : cli_fail(status, error);

@@ -1,13 +1,34 @@
 #include "view.h"
 
+#include "terminal.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Unless the user asked for something by an option, the command may well need no view. */
+static void warn_of_no_view(char *error) {
+    const char *reason = error ? error : "there is no view";
+    char *line =
+        cli_format("running the command without a view: %.*s", (int)strcspn(reason, "\n"), reason);
+    cli_error(line);
+    free(line);
+    cupath_string_free(error);
+}
+
 static int run(const cli_call *call) {
     cupath_view *view;
     char *error;
     if (call->json)
         return cli_usage_error("run prints nothing of its own, so it does not take", "--json",
                                NULL);
-    cupath_status status = cupath_view_cached(call->context, call->operands[0], &view, &error);
-    if (status != CUPATH_OK)
+    cupath_status status =
+        cupath_view_for_command(call->context, (const char *const *)call->operands, &view, &error);
+    if (status == CUPATH_OK)
+        cli_view_warn(view);
+    else if ((status == CUPATH_NOT_FOUND || status == CUPATH_IO_ERROR) && !call->option_count)
+        warn_of_no_view(error);
+    else
         return cli_fail(status, error);
     int exit_status = cli_execute(view, call->operands);
     cupath_view_free(view);
@@ -22,11 +43,11 @@ const cli_command cli_run_command = {
     .takes_command_line = true,
     .summary = "Run a command on the chosen set.",
     .description =
-        "Run a command with CUDA_HOME, CUDA_PATH, PATH, CMAKE_PREFIX_PATH and, on Linux, "
-        "LD_LIBRARY_PATH "
-        "leading to a view of the chosen set, kept in the user's cache directory. The program's "
-        "own dependencies pick the CUDA major, unless --cuda does. The exit status is the "
-        "command's, or 127 if it is not found and 126 if it cannot be started.\n\n"
+        "Run a command with CUDA_HOME, PATH and the compiler's and the loader's search paths "
+        "leading to a view of the chosen set, kept in the user's cache directory. The command "
+        "keeps the libraries that it already finds, and gets the view's for the rest. Its own "
+        "dependencies pick the CUDA major, unless --cuda does. The exit status is the command's, "
+        "or 127 if it is not found and 126 if it cannot be started.\n\n"
         "Examples:\n"
         "  cupath run -- cmake -B build\n"
         "  cmake --build build\n"

@@ -2,6 +2,12 @@
 
 #include "terminal.h"
 
+void cli_view_warn(const cupath_view *view) {
+    const char *warning;
+    for (size_t i = 0; (warning = cupath_view_warning(view, i)); i++)
+        cli_error(warning);
+}
+
 static int run(const cli_call *call) {
     cupath_view *view;
     char *error;
@@ -23,10 +29,11 @@ const cli_command cli_view_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Make DIR a toolkit-shaped tree of links to the chosen set.",
-    .description = "Make DIR a tree of links to the chosen set, with bin, include, lib64 and nvvm, "
-                   "for nvcc, CMake and builds that read CUDA_HOME. DIR must be new, empty or an "
-                   "earlier view, which is replaced atomically. Nothing that cupath did not make "
-                   "is changed.\n\nExample:\n"
-                   "  cupath view cuda && cuda/bin/nvcc kernel.cu",
+    .description =
+        "Make DIR a tree of links to the chosen set, with the layout of a CUDA Toolkit, "
+        "for nvcc, CMake, Meson and builds that read CUDA_HOME. DIR must be new, empty or an "
+        "earlier view, which is replaced atomically. Nothing that cupath did not make "
+        "is changed.\n\nExample:\n"
+        "  cupath view cuda && cuda/bin/nvcc kernel.cu",
     .run = run,
 };

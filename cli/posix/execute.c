@@ -14,7 +14,7 @@ enum {
 
 static bool set_variables(const cupath_view *view) {
     const char *name, *value;
-    for (size_t i = 0; (name = cupath_view_variable(view, i, &value)); i++) {
+    for (size_t i = 0; view && (name = cupath_view_variable(view, i, &value)); i++) {
         if (setenv(name, value, 1) != 0)
             return false;
     }

@@ -16,13 +16,19 @@ enum {
 static wchar_t *set_variables(const cupath_view *view) {
     const char *name, *value, *path = "";
     BOOL is_set = TRUE;
-    for (size_t i = 0; is_set && (name = cupath_view_variable(view, i, &value)) != NULL; i++) {
+    for (size_t i = 0; is_set && view && (name = cupath_view_variable(view, i, &value)) != NULL;
+         i++) {
         wchar_t *wide_name = cli_widen(name), *wide_value = cli_widen(value);
         is_set = SetEnvironmentVariableW(wide_name, wide_value);
         free(wide_name);
         free(wide_value);
         if (strcmp(name, "PATH") == 0)
             path = value;
+    }
+    if (!view) {
+        wchar_t *own = cli_resize(NULL, LONGEST_PATH, sizeof *own);
+        own[GetEnvironmentVariableW(L"PATH", own, LONGEST_PATH) % LONGEST_PATH] = L'\0';
+        return own;
     }
     return is_set ? cli_widen(path) : NULL;
 }

@@ -1,6 +1,6 @@
 /** @file
  * Views: toolkit-shaped trees of links to the chosen set, for programs and builds that know nothing
- * of cupath. These are the only calls that write files. */
+ * of cupath. */
 #ifndef CUPATH_VIEW_H
 #define CUPATH_VIEW_H
 
@@ -27,6 +27,12 @@ CUPATH_API cupath_status cupath_view_make(cupath_context *context, const char *d
 CUPATH_API cupath_status cupath_view_cached(cupath_context *context, const char *command,
                                             cupath_view **view, char **error);
 
+/** The same for a whole command line, whose words end with NULL. The programs behind its wrappers
+ * and scripts count too, and each keeps the copies that it has. */
+CUPATH_API cupath_status cupath_view_for_command(cupath_context *context,
+                                                 const char *const *command, cupath_view **view,
+                                                 char **error);
+
 /** Frees the description. The files stay. */
 CUPATH_API void cupath_view_free(cupath_view *view);
 
@@ -38,6 +44,10 @@ CUPATH_API int cupath_view_cuda(const cupath_view *view);
 
 /** Note number `index` on what was left out and why, or NULL past the last. */
 CUPATH_API const char *cupath_view_note(const cupath_view *view, size_t index);
+
+/** Warning number `index`, or NULL past the last. Each names something that a command had without
+ * this cached view and does not get on it. */
+CUPATH_API const char *cupath_view_warning(const cupath_view *view, size_t index);
 
 /** The name of variable number `index` of those that select a cached view, or NULL past the last.
  * Stores its whole new value in `value`. A view from cupath_view_make() has none. */

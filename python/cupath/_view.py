@@ -14,6 +14,8 @@ class View(_Record):
     """From env(): what to set for a child process, as in `os.environ | view.variables`."""
     notes: tuple[str, ...]
     """What was left out, and why."""
+    warnings: tuple[str, ...]
+    """From env(): what the command had before and does not get on the view."""
 
     def __fspath__(self) -> str:
         return self.path

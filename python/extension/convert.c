@@ -17,6 +17,24 @@ PyObject *py_tuple(PyObject *list) {
     return tuple;
 }
 
+bool py_read_paths(PyObject *tuple, py_paths *paths) {
+    Py_ssize_t count = PyTuple_Size(tuple);
+    paths->items = (const char **)PyMem_Calloc((size_t)count + 1, sizeof(char *));
+    paths->encoded = paths->items ? PyList_New(0) : PyErr_NoMemory();
+    for (Py_ssize_t i = 0; paths->encoded && i < count; i++) {
+        PyObject *bytes = NULL;
+        if (PyUnicode_FSConverter(PyTuple_GetItem(tuple, i), (void *)&bytes))
+            paths->items[i] = PyBytes_AsString(bytes);
+        py_append(&paths->encoded, bytes);
+    }
+    return paths->encoded != NULL;
+}
+
+void py_free_paths(py_paths *paths) {
+    PyMem_Free((void *)paths->items);
+    Py_XDECREF(paths->encoded);
+}
+
 PyObject *py_record_class(const char *name) {
     static const char *const modules[] = {"cupath._records", "cupath._doctor", "cupath._check",
                                           "cupath._view"};

@@ -87,6 +87,16 @@ void py_append(PyObject **list, PyObject *item);
 /* Turns a list into a tuple and takes over the reference to it. NULL gives NULL. */
 PyObject *py_tuple(PyObject *list);
 
+/* The paths of a tuple as C strings. Start from all zeros. */
+typedef struct py_paths {
+    const char **items; /* Ends with NULL. */
+    PyObject *encoded;  /* Owns the strings. */
+} py_paths;
+
+/* Takes anything that os.fspath() does. py_free_paths() must follow, even after a failure. */
+bool py_read_paths(PyObject *tuple, py_paths *paths);
+void py_free_paths(py_paths *paths);
+
 /* The class of a record, or NULL with an exception: AttributeError if there is none of that name.
  */
 PyObject *py_record_class(const char *name);

@@ -85,7 +85,7 @@ static void parse_sources(cp_machine *machine, cp_config *config, const char *op
         config->sources = CP_ALL_SOURCES;
 }
 
-static const char *locate_python(cp_machine *machine, const char *option) {
+static const char *locate_python(cp_machine *machine, const char *option, const char *origin) {
     cp_arena *arena = machine->arena;
     const char *path = cp_after(option, "~/") ? cp_unwrap_value(machine, option) : option;
     const char *found = *path && cp_basename(path) == path ? cp_which(machine, path) : NULL;
@@ -93,7 +93,7 @@ static const char *locate_python(cp_machine *machine, const char *option) {
     cp_python python;
     if (!*option || !cp_is_absolute(path) || !cp_python_inspect(machine, path, &python))
         cp_fail(arena, CUPATH_BAD_ARGUMENT,
-                cp_phrase(arena, "--python names neither an interpreter nor an environment: '%s'",
+                cp_phrase(arena, "%s names neither an interpreter nor an environment: '%s'", origin,
                           option));
     else if (python.is_shim)
         cp_fail(arena, CUPATH_BAD_ARGUMENT,
@@ -144,8 +144,11 @@ void cp_configure(cp_machine *machine, cupath_context *context, const cupath_opt
     cp_configure_hardware(machine, context, &options);
     parse_cuda(machine, config, options.cuda);
     parse_sources(machine, config, options.sources);
-    if (options.python) {
-        config->python = cp_copy(keep, locate_python(machine, options.python));
+    const char *python = options.python ? options.python : cp_getenv(machine, "CUPATH_PYTHON");
+    if (python) {
+        config->python = cp_copy(
+            keep, locate_python(machine, python, options.python ? "--python" : "CUPATH_PYTHON"));
+        config->names_python = true;
     } else if (options.python_path && !options.root) {
         config->hosted = true;
         copy_python_path(machine, keep, config, options.python_path);

@@ -1,6 +1,6 @@
-/* cupath_view_make() and cupath_view_cached(). */
+/* The calls of <cupath/view.h>. */
 #include "api/context.h"
-#include "view/places.h"
+#include "view/variables.h"
 
 #include <cupath/view.h>
 
@@ -21,15 +21,22 @@ static cupath_status hand_over(cp_resolver *resolver, const cp_view *made, const
         CP_EACH(const char, note, &made->notes) {
             cp_push(arena, &copy->made.notes, cp_copy(arena, note));
         }
+        CP_EACH(const char, warning, &made->warnings) {
+            cp_push(arena, &copy->made.warnings, cp_copy(arena, warning));
+        }
         if (config)
-            cp_view_variables(arena, config, made->path, &copy->variables);
+            cp_view_variables(arena, config, made, &copy->variables);
     }
     return cp_call_end(resolver, copy, (void *)view, error);
 }
 
-typedef void placer(cp_resolver *resolver, const char *argument, cp_view *view);
+typedef void placer(cp_resolver *resolver, const char *const *words, cp_view *view);
 
-static cupath_status place(cupath_context *context, placer *put, const char *argument,
+static void in_directory(cp_resolver *resolver, const char *const *words, cp_view *view) {
+    cp_view_in_directory(resolver, words[0], view);
+}
+
+static cupath_status place(cupath_context *context, placer *put, const char *const *words,
                            cupath_view **view, char **error) {
     cp_resolver call, *resolver = NULL;
     cp_view made = {0};
@@ -41,7 +48,7 @@ static cupath_status place(cupath_context *context, placer *put, const char *arg
         resolver = cp_resolver_within(&call, &config);
     }
     if (resolver) {
-        put(resolver, argument, &made);
+        put(resolver, words, &made);
         cp_machine_end(resolver->machine);
     }
     return hand_over(&call, &made, put == cp_view_in_cache ? &config : NULL, view, error);
@@ -49,11 +56,16 @@ static cupath_status place(cupath_context *context, placer *put, const char *arg
 
 cupath_status cupath_view_make(cupath_context *context, const char *directory, cupath_view **view,
                                char **error) {
-    return place(context, cp_view_in_directory, directory, view, error);
+    return place(context, in_directory, &directory, view, error);
 }
 
 cupath_status cupath_view_cached(cupath_context *context, const char *command, cupath_view **view,
                                  char **error) {
+    return place(context, cp_view_in_cache, (const char *[]){command, NULL}, view, error);
+}
+
+cupath_status cupath_view_for_command(cupath_context *context, const char *const *command,
+                                      cupath_view **view, char **error) {
     return place(context, cp_view_in_cache, command, view, error);
 }
 
@@ -72,6 +84,10 @@ int cupath_view_cuda(const cupath_view *view) {
 
 const char *cupath_view_note(const cupath_view *view, size_t index) {
     return cp_at(&view->made.notes, index);
+}
+
+const char *cupath_view_warning(const cupath_view *view, size_t index) {
+    return cp_at(&view->made.warnings, index);
 }
 
 const char *cupath_view_variable(const cupath_view *view, size_t index, const char **value) {

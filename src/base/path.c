@@ -14,6 +14,11 @@ static const char *dir_before(cp_arena *arena, const char *path, const char *ele
     return cp_copy_n(arena, path, length > 1 ? length - 1 : length);
 }
 
+bool cp_is_below(const char *path, const char *dir) {
+    const char *rest = cp_after(path, dir);
+    return rest && (!*rest || *rest == '/' || cp_ends_with(dir, "/"));
+}
+
 const char *cp_parent(cp_arena *arena, const char *path) {
     return dir_before(arena, path, cp_basename(path));
 }

@@ -31,6 +31,9 @@ const char *cp_join(cp_arena *arena, const char *dir, const char *relative);
 const char *cp_join_typed(cp_arena *arena, const char *dir, const char *typed);
 const char *cp_basename(const char *path);
 
+/* Whether `path` is `dir` or lies inside it, as text. */
+bool cp_is_below(const char *path, const char *dir);
+
 /* The root is its own parent. */
 const char *cp_parent(cp_arena *arena, const char *path);
 

@@ -2,8 +2,8 @@
 #include "base/nearest.h"
 #include "doctor/doctor.h"
 
-static const char own_settings[] =
-    "CUPATH_CUDA CUPATH_SOURCES CUPATH_DEBUG CUPATH_OUTER_CUDA_HOME CUPATH_OUTER_CUDA_PATH";
+static const char own_settings[] = "CUPATH_CUDA CUPATH_SOURCES CUPATH_PYTHON CUPATH_DEBUG "
+                                   "CUPATH_OUTER_CUDA_HOME CUPATH_OUTER_CUDA_PATH";
 static const char common_variables[] = "CUDA_HOME CUDA_PATH LD_LIBRARY_PATH CUDA_VISIBLE_DEVICES";
 
 static void flag(cp_doctor *doctor, const char *name, const char *value, const char *meant) {

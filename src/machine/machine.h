@@ -22,6 +22,7 @@ typedef struct cp_config {
     bool debug, has_overrides;
     cp_vector environment; /* NAME=value */
     const char *python;    /* Absolute, or NULL. */
+    bool names_python;     /* The user gave that. */
     bool hosted;           /* Python is the host, and gave the next three. */
     cp_vector python_path;
     const char *python_prefix, *python_executable;

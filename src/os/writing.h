@@ -1,10 +1,12 @@
-/* The file calls that views need: the only ones in the library that change anything.
+/* The file calls that views and bundles need: the only ones in the library that change anything.
  *
  * As in os.h, a failure becomes the arena's fault, and nothing is written after a fault. */
 #ifndef CP_OS_WRITING_H
 #define CP_OS_WRITING_H
 
 #include "os/os.h"
+
+#include <string.h>
 
 typedef enum cp_owner {
     CP_OWNER_NONE, /* There is no such entry. */
@@ -15,19 +17,29 @@ typedef enum cp_owner {
 
 /* Who owns the entry itself, even a link. */
 cp_owner cp_os_owner(cp_arena *arena, const char *path);
-bool cp_os_is_writable(cp_arena *arena, const char *path);
 
-/* Where this user's cache goes when the home directory cannot hold it. */
-const char *cp_os_fallback_cache(cp_arena *arena);
+/* Where this user's cache goes when the home directory cannot hold it, best first. */
+cp_vector cp_os_fallback_caches(cp_arena *arena);
 
 /* The directories that are searched for programs while PATH is unset. */
 extern const char cp_os_default_path[];
 
-/* Each of these three is content with an entry that is already there, of whatever sort. */
-void cp_os_make_dir(cp_arena *arena, const char *path, bool is_private);
-void cp_os_make_link(cp_arena *arena, const char *path, const char *target);
-/* Never shortens the file on the way, so that writers of the same text need no lock. */
-void cp_os_write_text(cp_arena *arena, const char *path, const char *text);
+/* These return whether they made the entry. One that is there already, of whatever sort, stays as
+ * it is and is no fault. */
+bool cp_os_make_dir(cp_arena *arena, const char *path, bool is_private);
+bool cp_os_make_link(cp_arena *arena, const char *path, const char *target);
+bool cp_os_create(cp_arena *arena, const char *path, cp_file *file);
+
+/* For a file from cp_os_create(), which must end with cp_os_finish(). */
+void cp_os_append(cp_arena *arena, const cp_file *file, const void *bytes, size_t size);
+void cp_os_finish(cp_arena *arena, cp_file *file);
+
+/* Never shortens the file on the way, so that writers of the same bytes need no lock. */
+void cp_os_write_file(cp_arena *arena, const char *path, const void *bytes, size_t size);
+
+static inline void cp_os_write_text(cp_arena *arena, const char *path, const char *text) {
+    cp_os_write_file(arena, path, text, strlen(text));
+}
 
 /* Takes away every right that other users have to a directory. */
 void cp_os_make_private(cp_arena *arena, const char *path);

@@ -1,6 +1,6 @@
-/* Views in the user's cache directory, named by content. One never changes, so a program can run on
- * it for as long as it likes. */
+/* Views in the user's cache directory or, where that cannot hold them, in a temporary one. */
 #include "os/writing.h"
+#include "resolve/choice.h"
 #include "view/places.h"
 
 static const char *absolute_variable(cp_machine *machine, const char *name) {
@@ -10,94 +10,210 @@ static const char *absolute_variable(cp_machine *machine, const char *name) {
     return value && cp_is_absolute(value) ? cp_disk_tidy(machine, value) : NULL;
 }
 
+/* Best first. In a container or under sudo, HOME is often missing, read-only or somebody else's. */
+static cp_vector caches_of(cp_machine *machine) {
+    cp_arena *arena = machine->arena;
+    const char *base = absolute_variable(machine, "XDG_CACHE_HOME");
+    const char *home = base ? NULL : absolute_variable(machine, CP_PER_OS("HOME", "LOCALAPPDATA"));
+    if (home && cp_disk_is_dir(machine, home))
+        base = cp_join(arena, home, CP_PER_OS(".cache", "."));
+    cp_vector caches = CP_LIST(arena, base ? cp_join(arena, base, "cupath") : NULL);
+    cp_extend(arena, &caches, cp_os_fallback_caches(arena));
+    return caches;
+}
+
 /* Of the directory behind any links. */
 static cp_owner owner_of(cp_arena *arena, const char *dir) {
-    const char *real = cp_os_real_path(arena, dir);
+    const char *real = cp_os_read_link(arena, dir) ? cp_os_real_path(arena, dir) : dir;
     return real ? cp_os_owner(arena, real) : CP_OWNER_NONE;
 }
 
-/* In a container or under sudo, HOME is often missing, read-only or somebody else's. */
-static const char *cache_in_home(cp_machine *machine) {
-    cp_arena *arena = machine->arena;
-    const char *home = absolute_variable(machine, CP_PER_OS("HOME", "LOCALAPPDATA"));
-    const char *base = home ? cp_join(arena, home, CP_PER_OS(".cache", ".")) : NULL;
-    const char *nearest = base && cp_disk_is_dir(machine, base) ? base : home;
-    return nearest && cp_os_is_writable(arena, nearest) &&
-                   owner_of(arena, nearest) != CP_OWNER_OTHER
-               ? cp_join(arena, base, "cupath")
-               : cp_os_fallback_cache(arena);
-}
-
 static void refuse(cp_arena *arena, const char *dir, const char *reason) {
-    cp_fail(arena, CUPATH_IO_ERROR,
-            cp_phrase(arena, "cannot keep views in %s: %s; set XDG_CACHE_HOME to another directory",
-                      dir, reason));
+    cp_fail(arena, CUPATH_IO_ERROR, cp_phrase(arena, "cannot keep views in %s: %s", dir, reason));
 }
 
 /* Whoever can change a view chooses the code that this user runs. */
 static void require_own(cp_arena *arena, const char *dir) {
-    cp_owner owner = cp_os_owner(arena, dir);
-    if (owner != CP_OWNER_NONE && (owner != CP_OWNER_USER || owner_of(arena, dir) != CP_OWNER_USER))
+    if (cp_os_owner(arena, dir) != CP_OWNER_USER || owner_of(arena, dir) != CP_OWNER_USER)
         refuse(arena, dir, "it belongs to another user");
 }
 
-/* The loader splits its path at these, and expands these names, and no quoting stops it. */
-static bool fits_in_loader_path(cp_arena *arena, const char *dir) {
+/* Faults unless views can be read from there. Returns whether it exists. */
+static bool check_cache(cp_arena *arena, const char *cache) {
+    /* The loader splits its path at these, and expands these names, and no quoting stops it. */
     CP_EACH_WORD(arena, special,
                  CP_PATH_LIST_SEPARATOR " ; $ORIGIN $LIB $PLATFORM ${ORIGIN} ${LIB} ${PLATFORM}") {
-        if (strstr(dir, special)) {
-            refuse(arena, dir, cp_format(arena, "a search path cannot hold its '%s'", special));
-            return false;
-        }
+        if (strstr(cache, special))
+            refuse(arena, cache, cp_format(arena, "a search path cannot hold its '%s'", special));
     }
-    return true;
-}
-
-static const char *open_cache(cp_machine *machine) {
-    cp_arena *arena = machine->arena;
-    const char *base = absolute_variable(machine, "XDG_CACHE_HOME");
-    const char *cache = base ? cp_join(arena, base, "cupath") : cache_in_home(machine);
-    if (base && owner_of(arena, base) == CP_OWNER_OTHER)
-        refuse(arena, base, "it belongs to another user");
-    if (fits_in_loader_path(arena, cache))
-        cp_make_dirs(arena, cache, true);
+    const char *base = cp_parent(arena, cache);
+    cp_owner owner = owner_of(arena, base);
+    if ((owner == CP_OWNER_NONE ? owner_of(arena, cp_parent(arena, base)) : owner) ==
+        CP_OWNER_OTHER)
+        refuse(arena, cache, "it belongs to another user");
+    if (cp_os_owner(arena, cache) == CP_OWNER_NONE)
+        return false;
     require_own(arena, cache);
     cp_os_make_private(arena, cache);
-    return cache;
+    return !arena->fault;
 }
 
-static const char *program_of(cp_machine *machine, const char *command) {
-    if (!command || !*command)
-        return NULL;
-    return cp_basename(command) != command ? cp_given_path(machine, command)
-                                           : cp_which(machine, command);
+static void open_cache(cp_arena *arena, const char *cache) {
+    if (!check_cache(arena, cache) && !arena->fault) {
+        cp_make_dirs(arena, cache, true);
+        check_cache(arena, cache);
+    }
 }
 
-/* In a resolver of its own, so that the memo rests on nothing but the search. */
-static void search_anew(cp_resolver *outer, const cp_program_needs *needs, const cp_memo *memo,
-                        cp_view *view) {
-    cp_arena *arena = outer->arena;
-    cp_config config = cp_config_for(outer->config, needs);
+/* A cache that fails is no fault of the call while another may serve. So each attempt has an arena
+ * of its own, and this keeps the first reason. Returns whether the attempt succeeded. */
+static bool end_attempt(cp_arena *attempt, cp_arena *arena, const char **reason) {
+    cupath_status fault = attempt->fault;
+    if (fault == CUPATH_NO_MEMORY)
+        cp_fail(arena, fault, "out of memory");
+    if (fault && !*reason)
+        *reason = cp_copy(arena, attempt->fault_message);
+    cp_arena_free(attempt);
+    *attempt = (cp_arena){0};
+    return !fault;
+}
+
+/* Returns the cache that took the view, or NULL after a fault. */
+static const char *place_view(cp_arena *arena, const cp_vector *caches, const cp_identity *identity,
+                              const cp_tree *tree, cp_view *view) {
+    const char *reason = NULL;
+    cp_arena attempt = {0};
+    CP_EACH(const char, cache, caches) {
+        open_cache(&attempt, cache);
+        if (!end_attempt(&attempt, arena, &reason))
+            continue;
+        view->path = cp_copy(arena, cp_place_in_cache(&attempt, cache, identity, tree));
+        if (!end_attempt(&attempt, arena, &reason))
+            view->path = cp_copy(arena, cp_find_in_cache(&attempt, cache, identity, tree));
+        if (view->path)
+            require_own(&attempt, view->path);
+        if (end_attempt(&attempt, arena, &reason) && view->path) {
+            if (cache_index && cp_getenv(tree->machine, "XDG_CACHE_HOME"))
+                cp_push(arena, &view->warnings,
+                        cp_phrase(arena, "%s; using %s in place of XDG_CACHE_HOME", reason, cache));
+            return arena->fault ? NULL : cache;
+        }
+    }
+    cp_fail(arena, CUPATH_IO_ERROR,
+            cp_phrase(arena, "%s; set XDG_CACHE_HOME to a directory that can hold views",
+                      reason ? reason : "there is no cache directory"));
+    return NULL;
+}
+
+/* A command's own directory is named by its content and never changes, so the command can run on it
+ * for as long as it likes. Returns false if there is no room for it. */
+static bool place_libraries(cp_arena *arena, const cp_vector *caches, const cp_tree *tree,
+                            cp_view *view) {
+    const char *reason = NULL;
+    cp_arena attempt = {0};
+    cp_vector parents = CP_LIST(arena, cp_join(arena, view->path, cp_commands_dir));
+    cp_extend(arena, &parents, *caches);
+    CP_EACH(const char, parent, &parents) {
+        const char *dir = cp_join(arena, parent, tree->name);
+        if (parent_index)
+            open_cache(&attempt, parent);
+        if (!cp_tree_is_in(&attempt, tree, dir)) {
+            cp_os_make_dir(&attempt, parent, false);
+            cp_tree_write(&attempt, tree, dir);
+        }
+        if (end_attempt(&attempt, arena, &reason)) {
+            cp_push(arena, &view->library_dirs, cp_join(arena, dir, cp_view_library_dir));
+            return true;
+        }
+    }
+    cp_push(arena, &view->warnings,
+            cp_phrase(arena, "%s, so the command may lack some libraries", reason));
+    return false;
+}
+
+static cp_vector directories_of(cp_arena *arena, const cp_view *view, const cp_tree *tree) {
+    cp_vector dirs = CP_LIST(arena, view->path, cp_join(arena, view->path, cp_manifest_name));
+    CP_EACH(const cp_entry, entry, &tree->entries) {
+        if (entry->type == CP_ENTRY_DIR)
+            cp_push(arena, &dirs, cp_join(arena, view->path, entry->name));
+    }
+    cp_extend(arena, &dirs, view->library_dirs);
+    return dirs;
+}
+
+static void make_view(cp_resolver *resolver, const cp_command *command,
+                      const cp_program_needs *needs, const cp_vector *caches, const cp_memo *memo,
+                      const cp_vector *machines, cp_view *view) {
+    cp_arena *arena = resolver->arena;
+    cp_contents contents;
+    if (!cp_view_gather(&contents, resolver, true))
+        return;
+    cp_warn_of_lost_tools(&contents);
+    cp_loader_path loader_path = cp_loader_path_for(&contents, command, needs);
+    cp_identity identity = cp_identity_of(resolver);
+    *view = (cp_view){.major = identity.major,
+                      .notes = contents.notes,
+                      .warnings = contents.warnings,
+                      .has_stub_sonames =
+                          cp_map_get(&contents.tree.by_name, CP_VIEW_STUB_SONAMES) != NULL};
+    const char *cache =
+        arena->fault ? NULL : place_view(arena, caches, &identity, &contents.tree, view);
+    if (!cache)
+        return;
+    bool is_whole =
+        !loader_path.own.entries.count || place_libraries(arena, caches, &loader_path.own, view);
+    if (loader_path.uses_view && !CP_IS_WINDOWS)
+        cp_push(arena, &view->library_dirs, cp_join(arena, view->path, cp_view_library_dir));
+    cp_vector made = directories_of(arena, view, &contents.tree);
+    if (is_whole && !arena->fault)
+        cp_memo_keep(memo, cache, machines, &made, view);
+    cp_prune_cache(cache, identity.host);
+}
+
+/* In resolvers of its own, so that the memo rests on nothing but the search. */
+static void search_anew(cp_resolver *outer, const cp_command *command, const cp_vector *caches,
+                        const cp_memo *memo, cp_view *view) {
+    cp_config config = *outer->config, preferring;
     cp_resolver *resolver = cp_resolver_within(outer, &config);
     if (!resolver)
         return;
-    cp_contents contents;
-    if (cp_view_gather(&contents, resolver, needs, view)) {
-        view->path = cp_join(arena, memo->cache, contents.tree.name);
-        require_own(arena, view->path);
-        cp_tree_write(&contents.tree, view->path);
+    cp_resolver *usual = resolver;
+    cp_vector machines = {0};
+    cp_push(outer->arena, &machines, resolver->machine);
+    cp_program_needs needs = cp_needs_of_command(resolver->machine, command);
+    config = cp_config_for(outer->config, &(cp_program_needs){.python = needs.python});
+    /* A program of the usual major shares the usual view. */
+    if (needs.major && !config.cuda && cp_evidence_of(resolver)->major != needs.major) {
+        preferring = cp_config_for(outer->config, &needs);
+        resolver = cp_resolver_within(outer, &preferring);
+        cp_push(outer->arena, &machines, resolver ? resolver->machine : NULL);
     }
-    if (!arena->fault)
-        cp_memo_keep(memo, &contents, view);
-    cp_machine_end(resolver->machine);
+    if (resolver && !outer->arena->fault)
+        make_view(resolver, command, &needs, caches, memo, &machines, view);
+    cp_machine_end(usual->machine);
+    if (resolver && resolver != usual)
+        cp_machine_end(resolver->machine);
 }
 
-void cp_view_in_cache(cp_resolver *resolver, const char *command, cp_view *view) {
-    const char *cache = open_cache(resolver->machine);
-    cp_program_needs needs = cp_needs_of_program(resolver, program_of(resolver->machine, command));
-    cp_memo memo = cp_memo_for(resolver, cache, &needs);
-    if (cp_memo_recall(resolver, &memo, view))
-        require_own(resolver->arena, view->path);
-    else
-        search_anew(resolver, &needs, &memo, view);
+static bool recall(cp_machine *machine, const cp_vector *caches, const cp_memo *memo,
+                   cp_view *view) {
+    const char *reason = NULL;
+    cp_arena attempt = {0};
+    CP_EACH(const char, cache, caches) {
+        bool is_there = check_cache(&attempt, cache);
+        if (end_attempt(&attempt, machine->arena, &reason) && is_there &&
+            cp_memo_recall(machine, cache, memo, view))
+            return true;
+    }
+    return false;
+}
+
+void cp_view_in_cache(cp_resolver *resolver, const char *const *words, cp_view *view) {
+    cp_machine *machine = resolver->machine;
+    cp_vector caches = caches_of(machine);
+    cp_command command = cp_read_command(machine, words);
+    cp_memo memo = cp_memo_for(machine, cp_at(&caches, 0), &command);
+    if (!recall(machine, &caches, &memo, view))
+        search_anew(resolver, &command, &caches, &memo, view);
+    view->runs_cmake = command.runs_cmake;
 }

@@ -35,10 +35,9 @@ static void fit_to_nvcc(cp_contents *contents, const cp_component *row, cp_candi
                                cp_same_file(cp_disk_info(resolver->machine, usual->file),
                                             cp_disk_info(resolver->machine, (*chosen)->file)))))
         return;
-    cp_push(resolver->arena, &contents->notes,
-            cp_phrase(resolver->arena, "left out %s (%s): %s needs %s of its own release",
-                      cp_label_of(resolver->machine, usual), usual->path,
-                      cp_label_of(resolver->machine, nvcc), row->file));
+    cp_leave_out(contents, usual,
+                 cp_format(resolver->arena, "%s needs %s of its own release",
+                           cp_label_of(resolver->machine, nvcc), row->file));
 }
 
 void cp_fit_compiler(cp_contents *contents) {
@@ -46,9 +45,8 @@ void cp_fit_compiler(cp_contents *contents) {
     cp_candidate *nvcc = cp_chosen(contents, CUPATH_TOOL, "nvcc");
     cp_candidate *runtime = cp_chosen(contents, CUPATH_LIB, "cudart");
     if (nvcc && runtime && !cp_majors_agree(resolver->machine, nvcc, runtime)) {
-        cp_push(resolver->arena, &contents->notes,
-                cp_phrase(resolver->arena, "left out %s (%s): the runtime is for CUDA %d",
-                          cp_label_of(resolver->machine, nvcc), nvcc->path, runtime->major));
+        cp_leave_out(contents, nvcc,
+                     cp_format(resolver->arena, "the runtime is for CUDA %d", runtime->major));
         contents->chosen[nvcc->component - cp_components] = NULL;
     } else {
         contents->nvcc = nvcc;

@@ -32,45 +32,32 @@ static void add_archives_and_bitcode(cp_contents *contents) {
     }
 }
 
-/* CMake knows a toolkit that has no nvcc by this file. */
-static void add_version_file(cp_contents *contents) {
-    cp_candidate *runtime = cp_chosen(contents, CUPATH_HEADER, "cudart");
-    runtime = runtime ? runtime : cp_chosen(contents, CUPATH_LIB, "cudart");
-    cp_arena *arena = contents->resolver->arena;
-    cp_version version =
-        cp_version_parse(runtime ? cp_version_of(contents->resolver->machine, runtime) : NULL);
-    const char *text = version.count < 2 ? "unknown"
-                                         : cp_format(arena, "%d.%d.%d", version.number[0],
-                                                     version.number[1], version.number[2]);
-    cp_tree_add(&contents->tree, CP_ENTRY_FILE, "version.txt",
-                cp_concat(arena, "CUDA Version ", text, "\n"));
-}
-
-bool cp_contents_gather(cp_contents *contents, cp_resolver *resolver,
-                        const cp_program_needs *needs) {
+bool cp_contents_choose(cp_contents *contents, cp_resolver *resolver, bool is_cached) {
     cp_arena *arena = resolver->arena;
     *contents = (cp_contents){
         .resolver = resolver,
+        .is_cached = is_cached,
         .chosen = (cp_candidate **)cp_alloc(arena, cp_component_count * sizeof(cp_candidate *)),
         .tree = {.machine = resolver->machine},
     };
-    if (!contents->chosen || !choose_all(contents, needs != NULL) || arena->fault)
+    if (!contents->chosen || !choose_all(contents, is_cached) || arena->fault)
         return false;
-    /* Every view has the same entries at its top, so that one link can switch them all. */
-    CP_EACH_WORD(arena, dir, CP_PER_OS("bin include lib64 nvvm", "bin include lib nvvm")) {
-        cp_tree_add(&contents->tree, CP_ENTRY_DIR, dir, "");
-    }
-    if (!CP_IS_WINDOWS)
-        cp_tree_add(&contents->tree, CP_ENTRY_LINK, "lib", cp_view_library_dir);
     cp_fit_compiler(contents);
-    add_version_file(contents);
+    cp_bind_libraries(contents);
+    return !arena->fault;
+}
+
+void cp_contents_fill(cp_contents *contents) {
+    cp_tree *tree = &contents->tree;
+    /* Every view has the same entries at its top, so that one link can switch them all. */
+    CP_EACH_WORD(tree->machine->arena, dir, CP_PER_OS("bin lib64 nvvm", "bin lib nvvm")) {
+        cp_tree_add(tree, CP_ENTRY_DIR, dir, "");
+    }
     cp_add_tools(contents);
     add_archives_and_bitcode(contents);
-    cp_add_libraries(contents, needs);
+    cp_link_libraries(contents, tree);
     cp_add_link_stubs(contents);
-    if (needs)
-        cp_mend_driver(contents);
     cp_add_headers(contents);
-    cp_tree_seal(&contents->tree);
-    return !arena->fault;
+    cp_add_toolkit_files(contents);
+    cp_tree_seal(tree);
 }

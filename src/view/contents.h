@@ -3,56 +3,92 @@
 #define CP_VIEW_CONTENTS_H
 
 #include "resolve/resolver.h"
+#include "view/command.h"
 #include "view/tree.h"
 
-/* What a program that is to run on the view asks of it. */
-typedef struct cp_program_needs {
-    int major;          /* 0 for no preference. */
-    cp_vector sonames;  /* The NVIDIA libraries that it names. */
-    const char *python; /* The program itself, if it is an interpreter with NVIDIA's wheels. */
-} cp_program_needs;
+/* One directory holds one file for each soname. */
+typedef struct cp_view_library {
+    const char *soname;
+    cp_candidate *library;
+    bool is_for_linking;    /* It gets the unversioned name too. */
+    bool is_needed;         /* Another library was planned with this very file. */
+    bool is_left_to_loader; /* The command has a copy of its own, so it does not get this one. */
+    bool is_settled;        /* A program would fail the other way. */
+} cp_view_library;
 
 typedef struct cp_contents {
     cp_resolver *resolver;
+    bool is_cached;
     cp_candidate **chosen; /* For each row of the catalog, the copy in the view or NULL. */
     cp_candidate *nvcc;
+    cp_vector libraries; /* Of cp_view_library. */
+    cp_map by_soname;
     cp_tree tree;
-    cp_vector notes;
+    cp_vector notes;    /* On all that was left out. */
+    cp_vector warnings; /* On what the command had before, and loses. */
 } cp_contents;
 
 /* ---- contents.c ---- */
 
-/* Fills and seals `contents`. With `needs` the view is for running programs on this machine, and
- * the resolver has the configuration from cp_config_for(). Returns false, without a fault, if there
- * is nothing to put in it. */
-bool cp_contents_gather(cp_contents *contents, cp_resolver *resolver,
-                        const cp_program_needs *needs);
+/* Chooses every component and binds the libraries. Returns false, without a fault, if there is
+ * nothing to put in a view. */
+bool cp_contents_choose(cp_contents *contents, cp_resolver *resolver, bool is_cached);
+
+/* Then fills and seals the tree. */
+void cp_contents_fill(cp_contents *contents);
 
 cp_candidate *cp_chosen(const cp_contents *contents, cupath_kind kind, const char *name);
 
-/* ---- running.c ---- */
+/* ---- notes.c ---- */
+
+void cp_leave_out(cp_contents *contents, cp_candidate *copy, const char *reason);
+
+/* Warns of the tools in the earlier CUDA_HOME that the filled view lacks. */
+void cp_warn_of_lost_tools(cp_contents *contents);
+
+/* ---- variables.c ---- */
 
 /* The configuration as it was before any cached view was selected. */
 cp_config cp_config_outside_views(cp_arena *arena, const cp_config *config);
 
-/* `program` is absolute or NULL. */
+/* ---- needs.c ---- */
+
+/* What a command asks of a view. */
+typedef struct cp_program_needs {
+    int major;          /* 0 for no preference. */
+    cp_vector sonames;  /* The NVIDIA libraries that its programs name. */
+    const char *python; /* Its interpreter, if that has a CUDA of its own. */
+} cp_program_needs;
+
+cp_program_needs cp_needs_of_command(cp_machine *machine, const cp_command *command);
+
+/* The same for one compiled program. `program` is absolute or NULL. */
 cp_program_needs cp_needs_of_program(cp_resolver *resolver, const char *program);
 cp_config cp_config_for(const cp_config *config, const cp_program_needs *needs);
 
-/* The target of each file name in the directory that `run` puts first on the loader's path. */
+/* The target of each file name that `run` can put first on the loader's path. */
 cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_program_needs *needs);
 
-typedef struct cp_variable {
-    const char *name, *value;
-} cp_variable;
+/* ---- loader_path.c ---- */
 
-/* Appends each cp_variable that selects the view at `path`. `config` is from outside views. */
-void cp_view_variables(cp_arena *arena, const cp_config *config, const char *path,
-                       cp_vector *variables);
+/* What goes in front of the loader's path for one command. */
+typedef struct cp_loader_path {
+    cp_tree own;    /* Its directory cp_view_library_dir, unless it is empty. Sealed. */
+    bool uses_view; /* And then the view's own directory. */
+} cp_loader_path;
 
-/* ---- script.c ---- */
+/* Comes after cp_contents_fill(). */
+cp_loader_path cp_loader_path_for(cp_contents *contents, const cp_command *command,
+                                  const cp_program_needs *needs);
 
-const char *cp_script_for(cp_arena *arena, const char *shell, const cp_vector *variables);
+/* ---- own_copies.c ---- */
+
+/* Maps each library's file name to the copies, as a cp_vector of paths, that the command's programs
+ * and packages bring. Every package is searched only `with_packages`. */
+cp_map cp_own_copies(cp_machine *machine, const cp_command *command, bool with_packages);
+
+/* Whether a site directory, which may be NULL, has anything that could use NVIDIA's wheels. */
+bool cp_has_other_packages(cp_machine *machine, const char *site);
 
 /* ---- compiler.c ---- */
 
@@ -60,15 +96,39 @@ const char *cp_script_for(cp_arena *arena, const char *shell, const cp_vector *v
 void cp_fit_compiler(cp_contents *contents);
 void cp_add_tools(cp_contents *contents);
 
-/* ---- libraries.c, driver.c, headers.c ---- */
+/* ---- libraries.c ---- */
 
 extern const char cp_view_library_dir[];
 #define CP_VIEW_ARCHIVE_DIR CP_PER_OS("lib64", "lib/" CP_WINDOWS_ARCH)
 
-void cp_add_libraries(cp_contents *contents, const cp_program_needs *needs);
-void cp_add_companions(cp_contents *contents, const cp_candidate *library);
+void cp_bind_libraries(cp_contents *contents);
+void cp_bind_needed(cp_contents *contents, const cp_vector *sonames);
+
+/* Adds to `tree` each library that is not left to the loader, with what it opens. */
+void cp_link_libraries(const cp_contents *contents, cp_tree *tree);
+void cp_add_companions(cp_tree *tree, const cp_candidate *library);
+
+/* As in libcudart.so, or NULL for a name without a version. */
+const char *cp_linker_name(cp_arena *arena, const char *soname);
+
+/* ---- driver.c, one for each platform ---- */
+
 void cp_add_link_stubs(cp_contents *contents);
-void cp_mend_driver(cp_contents *contents);
+
+/* Adds the driver's files that the loader would not find, or would take from a bad copy. */
+void cp_mend_driver(const cp_contents *contents, cp_tree *tree);
+
+/* ---- headers.c ---- */
+
 void cp_add_headers(cp_contents *contents);
+
+/* ---- toolkit.c ---- */
+
+/* Paths in a cached view that only its variables name. */
+#define CP_VIEW_DETOUR ".cupath-search/bin/.."
+#define CP_VIEW_STUB_SONAMES ".cupath-search/sonames"
+
+/* The directories and descriptions by which build systems know a toolkit. Comes last. */
+void cp_add_toolkit_files(cp_contents *contents);
 
 #endif

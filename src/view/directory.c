@@ -15,12 +15,10 @@ const char *cp_given_path(cp_machine *machine, const char *path) {
     return path;
 }
 
-bool cp_view_gather(cp_contents *contents, cp_resolver *resolver, const cp_program_needs *needs,
-                    cp_view *view) {
-    if (cp_contents_gather(contents, resolver, needs)) {
-        view->major = cp_evidence_of(resolver)->major;
-        view->notes = contents->notes;
-        return true;
+bool cp_view_gather(cp_contents *contents, cp_resolver *resolver, bool is_cached) {
+    if (cp_contents_choose(contents, resolver, is_cached)) {
+        cp_contents_fill(contents);
+        return !resolver->arena->fault;
     }
     cp_search *runtime = cp_search_for(resolver, cp_component_named(CUPATH_LIB, "cudart"));
     if (!resolver->arena->fault) {
@@ -71,7 +69,9 @@ void cp_view_in_directory(cp_resolver *resolver, const char *dir, cp_view *view)
     /* The search may lead through the old view, which must hold still meanwhile. */
     bool is_held = check_directory(arena, dir, store) && cp_os_hold(arena, lock_path, &lock);
     cp_contents contents;
-    if (cp_view_gather(&contents, resolver, NULL, view)) {
+    if (cp_view_gather(&contents, resolver, false)) {
+        view->major = cp_evidence_of(resolver)->major;
+        view->notes = contents.notes;
         cp_make_dirs(arena, store, false);
         if (is_held || cp_os_hold(arena, lock_path, &lock)) {
             cp_switch_to(&contents.tree, dir, store);

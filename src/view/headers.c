@@ -99,19 +99,44 @@ static void add_cccl_extras(merger *work, const cp_candidate *cccl) {
     }
 }
 
+/* Whether `dir` has just what the view's directory would have. CUDA 13's wheels share one. */
+static bool holds_all(const merger *work, const char *dir) {
+    cp_resolver *resolver = work->contents->resolver;
+    for (size_t row = 0; row < cp_component_count; row++) {
+        const cp_candidate *headers = work->contents->chosen[row];
+        if (headers && cp_components[row].kind == CUPATH_HEADER && !cp_is_below(headers->path, dir))
+            return false;
+    }
+    CP_EACH(const char, name, cp_disk_list(resolver->machine, dir)) {
+        const claim *owner = claim_to(work, name);
+        const cp_candidate *chosen = owner ? work->contents->chosen[owner->row] : NULL;
+        if (!chosen && !is_wanted(work, dir, name, false))
+            return false;
+    }
+    return cp_match("cu#", cp_basename(cp_parent(resolver->arena, dir)));
+}
+
 void cp_add_headers(cp_contents *contents) {
     cp_arena *arena = contents->resolver->arena;
     merger work = {.contents = contents};
-    cp_vector dirs = {0};
+    cp_vector dirs = {0}, nested = {0};
     gather_claims(&work);
     for (size_t row = 0; row < cp_component_count; row++) {
         const cp_candidate *headers = contents->chosen[row];
         if (!headers || cp_components[row].kind != CUPATH_HEADER)
             continue;
-        if (is_nested(&work, headers))
-            cp_tree_link(&contents->tree, "include", cp_basename(headers->path), headers->path);
-        else
-            cp_push_unique(arena, &dirs, headers->path);
+        cp_push_unique(arena, is_nested(&work, headers) ? &nested : &dirs, headers->path);
+    }
+    /* One link to the whole directory shows a header as soon as it is installed. The tree then
+     * takes no entries below it. */
+    const char *only = dirs.count == 1 ? dirs.items[0] : NULL;
+    if (contents->is_cached && !CP_IS_WINDOWS && only && holds_all(&work, only)) {
+        cp_tree_link(&contents->tree, "", "include", only);
+        dirs = nested = (cp_vector){0};
+    }
+    cp_tree_add(&contents->tree, CP_ENTRY_DIR, "include", "");
+    CP_EACH(const char, dir, &nested) {
+        cp_tree_link(&contents->tree, "include", cp_basename(dir), dir);
     }
     const cp_candidate *cccl = cp_chosen(contents, CUPATH_HEADER, "cccl");
     const cp_candidate *nvvm = cp_chosen(contents, CUPATH_HEADER, "nvvm");

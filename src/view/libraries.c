@@ -6,57 +6,40 @@
 
 const char cp_view_library_dir[] = CP_PER_OS("lib64", "bin");
 
-/* One directory holds one file for each soname. */
-typedef struct binding {
-    const char *soname;
-    cp_candidate *library;
-    bool is_for_linking; /* It gets the unversioned name too. */
-    bool is_needed;      /* Another library was planned with this very file. */
-} binding;
-
-typedef struct bindings {
-    cp_contents *contents;
-    cp_vector all;
-    cp_map by_soname;
-
-} bindings;
-
 static bool is_driver(const cp_component *component) {
     return component->product->flags & CP_DRIVER;
 }
 
 /* CUDA 12 and 13 share sonames, and the loader would bind across them without a word. */
-static bool conflicts(bindings *bound, cp_candidate *library, const cp_vector *steps) {
-    cp_resolver *resolver = bound->contents->resolver;
+static bool conflicts(cp_contents *contents, cp_candidate *library, const cp_vector *steps) {
+    cp_resolver *resolver = contents->resolver;
     CP_EACH(const cp_step, step, steps) {
-        const binding *taken = cp_map_get(&bound->by_soname, step->soname);
+        const cp_view_library *taken = cp_map_get(&contents->by_soname, step->soname);
         if (!taken || step->is_optional ||
             cp_majors_agree(resolver->machine, taken->library, step->library))
             continue;
-        cp_push(resolver->arena, &bound->contents->notes,
-                cp_phrase(resolver->arena,
-                          "left out %s (%s): it needs the %s of CUDA %d, not of %d",
-                          cp_label_of(resolver->machine, library), library->path, step->soname,
-                          step->library->major, taken->library->major));
+        cp_leave_out(contents, library,
+                     cp_format(resolver->arena, "it needs the %s of CUDA %d, not of %d",
+                               step->soname, step->library->major, taken->library->major));
         return true;
     }
     return false;
 }
 
-static void bind_plan(bindings *bound, cp_candidate *library, bool is_for_linking) {
-    cp_resolver *resolver = bound->contents->resolver;
+static void bind_plan(cp_contents *contents, cp_candidate *library, bool is_for_linking) {
+    cp_resolver *resolver = contents->resolver;
     cp_vector steps = {0};
     cp_list_steps(resolver->arena, cp_plan(resolver, library), &steps);
-    if (conflicts(bound, library, &steps))
+    if (conflicts(contents, library, &steps))
         return;
     CP_EACH(const cp_step, step, &steps) {
         if (is_driver(step->library->component) || strchr(step->soname, '/'))
             continue;
-        binding *slot = cp_map_get(&bound->by_soname, step->soname);
-        if (!slot && (slot = CP_NEW(resolver->arena, binding)) != NULL) {
-            *slot = (binding){.soname = step->soname, .library = step->library};
-            cp_map_add(resolver->arena, &bound->by_soname, step->soname, slot);
-            cp_push(resolver->arena, &bound->all, slot);
+        cp_view_library *slot = cp_map_get(&contents->by_soname, step->soname);
+        if (!slot && (slot = CP_NEW(resolver->arena, cp_view_library)) != NULL) {
+            *slot = (cp_view_library){.soname = step->soname, .library = step->library};
+            cp_map_add(resolver->arena, &contents->by_soname, step->soname, slot);
+            cp_push(resolver->arena, &contents->libraries, slot);
         }
         if (!slot)
             return;
@@ -69,29 +52,29 @@ static void bind_plan(bindings *bound, cp_candidate *library, bool is_for_linkin
     }
 }
 
-static void bind_chosen(bindings *bound, bool of_other_majors) {
-    cp_resolver *resolver = bound->contents->resolver;
+static void bind_chosen(cp_contents *contents, bool of_other_majors) {
+    cp_resolver *resolver = contents->resolver;
     int preferred = cp_evidence_of(resolver)->major;
     for (size_t row = 0; row < cp_component_count; row++) {
-        cp_candidate *library = bound->contents->chosen[row];
+        cp_candidate *library = contents->chosen[row];
         if (!library || library->component->kind != CUPATH_LIB || is_driver(library->component))
             continue;
         int major = cp_major_of(resolver->machine, library);
         if ((major && major != preferred) == of_other_majors)
-            bind_plan(bound, library, true);
+            bind_plan(contents, library, true);
     }
 }
 
 /* A program may name what the set lacks, such as an older cuDNN. */
-static void bind_needed(bindings *bound, const cp_vector *sonames) {
-    cp_resolver *resolver = bound->contents->resolver;
+void cp_bind_needed(cp_contents *contents, const cp_vector *sonames) {
+    cp_resolver *resolver = contents->resolver;
     CP_EACH(const char, soname, sonames) {
-        cp_search *search = cp_map_get(&bound->by_soname, soname)
+        cp_search *search = cp_map_get(&contents->by_soname, soname)
                                 ? NULL
                                 : cp_search_for_request(resolver, CUPATH_LIB, soname, NULL);
         cp_candidate *library = cp_choose(resolver, search);
         if (library && !is_driver(library->component))
-            bind_plan(bound, library, false);
+            bind_plan(contents, library, false);
     }
 }
 
@@ -103,18 +86,18 @@ static bool is_catalogued(const char *name) {
     return cp_library_of_file(name) != NULL;
 }
 
-void cp_add_companions(cp_contents *contents, const cp_candidate *library) {
-    cp_resolver *resolver = contents->resolver;
-    cp_arena *arena = resolver->arena;
-    const char *dir = cp_parent(arena, cp_disk_link_target(resolver->machine, library->path));
+void cp_add_companions(cp_tree *tree, const cp_candidate *library) {
+    cp_machine *machine = tree->machine;
+    cp_arena *arena = machine->arena;
+    const char *dir = cp_parent(arena, cp_disk_link_target(machine, library->path));
     CP_EACH_WORD(arena, pattern, cp_companion_patterns(arena, library->component)) {
-        CP_EACH(const char, name, cp_disk_list(resolver->machine, dir)) {
+        CP_EACH(const char, name, cp_disk_list(machine, dir)) {
             if (!cp_match(pattern, name) || is_catalogued(name) || cp_after(name, "libnvidia-ml."))
                 continue;
             const char *path = cp_join(arena, dir, name);
             if (!strstr(name, CP_PER_OS(".so", ".dll")) ||
-                !cp_inspect(resolver->machine, CUPATH_LIB, path)->flaw)
-                cp_tree_link(&contents->tree, cp_view_library_dir, name, path);
+                !cp_inspect(machine, CUPATH_LIB, path)->flaw)
+                cp_tree_link(tree, cp_view_library_dir, name, path);
         }
     }
 }
@@ -130,8 +113,8 @@ static bool is_met_from_view(const cp_link_map *map, const cp_binding *need) {
 
 /* Through a link, a library's $ORIGIN is the view. What it found from its real place, such as
  * conda's libstdc++, has to come along, but only where the system's copy will not do. */
-static void add_foreign_dependencies(cp_contents *contents, const char *path) {
-    cp_machine *machine = contents->resolver->machine;
+static void add_foreign_dependencies(cp_tree *tree, const char *path) {
+    cp_machine *machine = tree->machine;
     cp_link_map map = {.loader = {.machine = machine}};
     cp_map linked = {0};
     cp_map_file(&map, cp_inspect(machine, CUPATH_LIB, path));
@@ -144,28 +127,35 @@ static void add_foreign_dependencies(cp_contents *contents, const char *path) {
             strchr(name, '/') || cp_library_of_file(name) || is_met_from_view(&map, need) ||
             cp_link_error_of(&map, need, false, &detail))
             continue;
-        cp_tree_link(&contents->tree, cp_view_library_dir, name, need->provider->file->path);
+        cp_tree_link(tree, cp_view_library_dir, name, need->provider->file->path);
         cp_map_add(machine->arena, &linked, need->provider->file->path, name);
     }
 }
 
-void cp_add_libraries(cp_contents *contents, const cp_program_needs *needs) {
-    cp_arena *arena = contents->resolver->arena;
-    bindings bound = {.contents = contents};
-    bind_chosen(&bound, false);
-    if (needs)
-        bind_needed(&bound, &needs->sonames);
-    bind_chosen(&bound, true);
-    CP_EACH(const binding, slot, &bound.all) {
-        const char *path = slot->library->path, *suffix = strstr(slot->soname, ".so.");
-        cp_tree_link(&contents->tree, cp_view_library_dir, slot->soname, path);
-        if (slot->is_for_linking && suffix)
-            cp_tree_link(&contents->tree, cp_view_library_dir,
-                         cp_copy_n(arena, slot->soname, (size_t)(suffix - slot->soname) + 3), path);
+void cp_bind_libraries(cp_contents *contents) {
+    bind_chosen(contents, false);
+    bind_chosen(contents, true);
+}
+
+const char *cp_linker_name(cp_arena *arena, const char *soname) {
+    const char *suffix = strstr(soname, ".so.");
+    return suffix ? cp_copy_n(arena, soname, (size_t)(suffix - soname) + strlen(".so")) : NULL;
+}
+
+void cp_link_libraries(const cp_contents *contents, cp_tree *tree) {
+    cp_arena *arena = tree->machine->arena;
+    CP_EACH(const cp_view_library, slot, &contents->libraries) {
+        const char *plain = slot->is_for_linking ? cp_linker_name(arena, slot->soname) : NULL;
+        if (!slot->is_left_to_loader)
+            cp_tree_link(tree, cp_view_library_dir, slot->soname, slot->library->path);
+        if (!slot->is_left_to_loader && plain)
+            cp_tree_link(tree, cp_view_library_dir, plain, slot->library->path);
     }
-    CP_EACH(const binding, slot, &bound.all) {
+    CP_EACH(const cp_view_library, slot, &contents->libraries) {
+        if (slot->is_left_to_loader)
+            continue;
         if (cp_is_listed(slot->library->component))
-            cp_add_companions(contents, slot->library);
-        add_foreign_dependencies(contents, slot->library->path);
+            cp_add_companions(tree, slot->library);
+        add_foreign_dependencies(tree, slot->library->path);
     }
 }

@@ -11,8 +11,9 @@ enum {
     LARGEST_MANIFEST = 64 << 20
 };
 
+static const char special[] = "\\\t\n", letters[] = "\\tn";
+
 const char *cp_escaped(cp_arena *arena, const char *text) {
-    static const char special[] = "\\\t\n", letters[] = "\\tn";
     if (!strpbrk(text, special))
         return text;
     char *escaped = cp_alloc(arena, strlen(text) * 2 + 1), *out = escaped;
@@ -25,14 +26,28 @@ const char *cp_escaped(cp_arena *arena, const char *text) {
     return escaped ? escaped : "";
 }
 
+const char *cp_unescaped(cp_arena *arena, const char *text) {
+    char *plain = cp_alloc(arena, strlen(text) + 1), *out = plain;
+    for (; plain && *text; text++) {
+        const char *found = text[0] == '\\' && text[1] ? strchr(letters, *++text) : NULL;
+        *out++ = *(found ? special + (found - letters) : text);
+    }
+    return plain ? plain : "";
+}
+
 const char *cp_manifest_line(cp_arena *arena, cp_entry_type type, const char *name,
                              const char *text) {
     return cp_format(arena, "%c\t%s\t%s", type, cp_escaped(arena, name), cp_escaped(arena, text));
 }
 
 /* Should two trees ever share a name, writing the second fails on the first's entries. */
+const char *cp_digest_of_bytes(cp_arena *arena, cp_bytes bytes) {
+    return cp_format(arena, "%016" PRIx64,
+                     cp_checksum_add(CP_EMPTY_CHECKSUM, bytes.data, bytes.size));
+}
+
 const char *cp_digest(cp_arena *arena, const char *text) {
-    return cp_format(arena, "%016" PRIx64, cp_checksum_add(CP_EMPTY_CHECKSUM, text, strlen(text)));
+    return cp_digest_of_bytes(arena, (cp_bytes){(const unsigned char *)text, strlen(text)});
 }
 
 static int by_name(const void *a, const void *b) {
@@ -57,15 +72,27 @@ void cp_tree_seal(cp_tree *tree) {
     tree->name = cp_concat(arena, "view-", cp_digest(arena, tree->manifest), "");
 }
 
-bool cp_manifest_read(cp_arena *arena, const char *dir, cp_map *lines) {
-    const char *rest =
-        cp_read_text(arena, cp_join(arena, dir, cp_manifest_name), NULL, LARGEST_MANIFEST);
-    const char *first = cp_next_field(arena, &rest, "\n");
+cp_manifest cp_manifest_parse(cp_arena *arena, const char *text) {
+    cp_manifest manifest = {0};
+    const char *first = cp_next_field(arena, &text, "\n");
     /* Anything else is a manifest that was cut short or damaged, which vouches for nothing. */
-    if (!first || !cp_equal(first, first_line))
-        return !first || !cp_after(first, format_name) || cp_after(first_line, first);
-    CP_EACH_FIELD(arena, line, rest, "\n") {
-        cp_map_add(arena, lines, line, line);
+    if (!first || !cp_equal(first, first_line)) {
+        manifest.is_newer = first && cp_after(first, format_name) && !cp_after(first_line, first);
+        return manifest;
     }
-    return true;
+    CP_EACH_FIELD(arena, line, text, "\n") {
+        if (cp_map_add(arena, &manifest.has_line, line, line))
+            cp_push(arena, &manifest.lines, line);
+    }
+    return manifest;
+}
+
+cp_manifest cp_manifest_read(cp_arena *arena, const char *dir) {
+    return cp_manifest_parse(
+        arena, cp_read_text(arena, cp_join(arena, dir, cp_manifest_name), NULL, LARGEST_MANIFEST));
+}
+
+const char *cp_link_target_in(cp_arena *arena, const char *line) {
+    const char *tab = strrchr(line, '\t');
+    return *line == CP_ENTRY_LINK && tab ? cp_unescaped(arena, tab + 1) : NULL;
 }

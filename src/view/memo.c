@@ -3,11 +3,14 @@
  *
  * After a line with the digest of the rest, each line of a memo is a letter and a text:
  *
- *     q  the question            e  the digest of a variable's value, and its name
- *     v  the major and the view  s  the stamp of a file, and its path
- *     n  a note
+ *     q  the question        e  the digest of a variable's value, and its name
+ *     v  the view            s  the stamp of a file, and its path
+ *     m  the major           l  a directory for the loader's path
+ *     n  a note              w  a warning
+ *     k  nothing: the view has stubs under their sonames
  */
 #include "loader/loader.h"
+#include "os/host.h"
 #include "os/writing.h"
 #include "view/places.h"
 
@@ -32,19 +35,21 @@ static const char *variable_line(cp_arena *arena, const cp_config *config, const
 
 /* What a search takes from anywhere but variables and files. The variables that are named here
  * only keep a user's environments from sharing one memo. */
-static const char *question_of(cp_resolver *resolver, const cp_program_needs *needs) {
-    cp_arena *arena = resolver->arena;
-    const cp_config *config = resolver->config;
-    const char *program = cp_program_path(resolver->machine);
+static const char *question_of(cp_machine *machine, const char *wish, const cp_command *command) {
+    cp_arena *arena = machine->arena;
+    const cp_config *config = machine->config;
+    const char *program = cp_program_path(machine);
     cp_vector facts = {0};
     const char *texts[] = {
         CUPATH_VERSION,
-        cp_format(arena, "%d %u %d %d %d", config->cuda, config->sources, config->has_overrides,
-                  config->hosted, needs->major),
-        cp_join_all(arena, &needs->sonames, " "),
+        cp_format(arena, "%d %u %d %d", config->cuda, config->sources, config->has_overrides,
+                  config->hosted),
+        cp_command_text(arena, command),
+        wish,
+        cp_os_host_name(arena),
         program ? stamp_line(arena, cp_os_stamp(program), program) : NULL,
-        cp_glibc_version(resolver->machine),
-        needs->python ? needs->python : config->python,
+        cp_glibc_version(machine),
+        config->python,
         config->python_prefix,
         config->python_executable,
         cp_join_all(arena, &config->python_path, "\n"),
@@ -53,57 +58,63 @@ static const char *question_of(cp_resolver *resolver, const cp_program_needs *ne
         cp_config_variable(config, "CUDA_HOME"),
     };
     for (size_t index = 0; index < CP_COUNT(texts); index++)
-        cp_push(arena, &facts, cp_escaped(arena, texts[index] ? texts[index] : ""));
-    CP_EACH(const cp_module, module, cp_modules(resolver->machine)) {
-        cp_push(arena, &facts, cp_escaped(arena, module->path));
+        cp_push(arena, &facts, texts[index] ? texts[index] : "");
+    CP_EACH(const cp_module, module, cp_modules(machine)) {
+        cp_push(arena, &facts, module->path);
     }
-    return cp_concat(arena, "q", cp_join_all(arena, &facts, "\t"), "");
+    return cp_join_all(arena, &facts, "\t");
 }
 
-cp_memo cp_memo_for(cp_resolver *resolver, const char *cache, const cp_program_needs *needs) {
-    cp_arena *arena = resolver->arena;
-    const char *question = question_of(resolver, needs);
-    const char *name = cp_format(arena, "memo1-%.*s", NAME_DIGITS, cp_digest(arena, question));
-    return (cp_memo){.cache = cache,
-                     .path = cp_join(arena, cache, name),
-                     .question = question,
-                     .started_ns = cp_os_now_ns()};
+cp_memo cp_memo_for(cp_machine *machine, const char *wish, const cp_command *command) {
+    return (cp_memo){question_of(machine, wish, command), cp_os_now_ns()};
 }
 
-static bool still_holds(cp_resolver *resolver, const cp_memo *memo, const char *line,
-                        cp_view *view) {
-    cp_arena *arena = resolver->arena;
-    const char *subject = strlen(line) > DIGITS ? line + 1 + DIGITS : "";
-    const char *name = strchr(line, ' ');
+static const char *path_of(cp_arena *arena, const char *cache, const cp_memo *memo) {
+    return cp_format(arena, "%s/memo2-%.*s", cache, NAME_DIGITS, cp_digest(arena, memo->question));
+}
+
+/* `line` is without its escapes. */
+static bool still_holds(cp_machine *machine, const cp_memo *memo, const char *line, cp_view *view) {
+    cp_arena *arena = machine->arena;
+    const char *subject = strlen(line) > DIGITS ? line + 1 + DIGITS : "", *text = line + 1;
     switch (*line) {
     case 'q':
-        return cp_equal(line, memo->question);
+        return strcmp(text, memo->question) == 0;
     case 'e':
-        return cp_equal(line, variable_line(arena, resolver->config, subject));
+        return cp_equal(line, variable_line(arena, machine->config, subject));
     case 's':
         return cp_equal(line, stamp_line(arena, cp_os_stamp(subject), subject));
-    case 'n':
-        cp_push(arena, &view->notes, line + 1);
+    case 'm':
+        view->major = cp_version_parse(text).number[0];
         return true;
+    case 'v':
+        view->path = text;
+        return true;
+    case 'k':
+        return view->has_stub_sonames = true;
     default:
-        view->major = cp_version_parse(line + 1).number[0];
-        view->path = name ? cp_join(arena, memo->cache, name + 1) : NULL;
-        return name && cp_is_tree_name(name + 1);
+        cp_push(arena,
+                *line == 'l'   ? &view->library_dirs
+                : *line == 'n' ? &view->notes
+                               : &view->warnings,
+                text);
+        return *line != '\0';
     }
 }
 
-bool cp_memo_recall(cp_resolver *resolver, const cp_memo *memo, cp_view *view) {
-    cp_arena *arena = resolver->arena;
+bool cp_memo_recall(cp_machine *machine, const char *cache, const cp_memo *memo, cp_view *view) {
+    cp_arena *arena = machine->arena;
     /* CUPATH_DEBUG asks to see the search. */
-    const char *rest =
-        resolver->config->debug ? NULL : cp_read_text(arena, memo->path, NULL, LARGEST_MEMO);
+    const char *rest = machine->config->debug
+                           ? NULL
+                           : cp_read_text(arena, path_of(arena, cache, memo), NULL, LARGEST_MEMO);
     const char *digest = cp_next_field(arena, &rest, "\n");
     /* Writers take no lock, so a memo may be torn. */
     if (!digest || !cp_equal(digest, cp_digest(arena, rest)))
         return false;
     cp_view recalled = {0};
     CP_EACH_FIELD(arena, line, rest, "\n") {
-        if (!still_holds(resolver, memo, line, &recalled))
+        if (!still_holds(machine, memo, cp_unescaped(arena, line), &recalled))
             return false;
     }
     *view = recalled;
@@ -117,6 +128,17 @@ typedef struct recorder {
     int64_t latest_ns;
 } recorder;
 
+static void add_line(recorder *record, const char *letter, const char *text) {
+    cp_push(record->arena, &record->lines,
+            cp_concat(record->arena, letter, cp_escaped(record->arena, text), "\n"));
+}
+
+static void add_lines(recorder *record, const char *letter, const cp_vector *texts) {
+    CP_EACH(const char, text, texts) {
+        add_line(record, letter, text);
+    }
+}
+
 static void watch(recorder *record, const char *path) {
     cp_arena *arena = record->arena;
     if (!cp_map_add(arena, &record->watched, path, path))
@@ -128,43 +150,42 @@ static void watch(recorder *record, const char *path) {
         watch(record, parent);
         return;
     }
-    /* A path with a newline does not fit on a line, so there can be no memo. */
-    int64_t changed_ns = strchr(path, '\n') ? INT64_MAX : stamp.changed_ns;
-    record->latest_ns = changed_ns > record->latest_ns ? changed_ns : record->latest_ns;
-    cp_push(arena, &record->lines, stamp_line(arena, stamp, path));
+    record->latest_ns = stamp.changed_ns > record->latest_ns ? stamp.changed_ns : record->latest_ns;
+    add_line(record, "", stamp_line(arena, stamp, path));
 }
 
-void cp_memo_keep(const cp_memo *memo, const cp_contents *contents, const cp_view *view) {
+void cp_memo_keep(const cp_memo *memo, const char *cache, const cp_vector *machines,
+                  const cp_vector *made, const cp_view *view) {
     /* Its own, since nothing fails for the lack of a memo. */
     cp_arena arena = {0};
     recorder record = {.arena = &arena};
-    cp_machine *machine = contents->resolver->machine;
-    cp_push(&arena, &record.lines, "");
-    cp_push(&arena, &record.lines, memo->question);
-    CP_EACH(const char, name, &machine->variables_read) {
-        cp_push(&arena, &record.lines, variable_line(&arena, machine->config, name));
-    }
+    add_line(&record, "\nq", memo->question);
     /* A file that changed, went or was swapped once the search had begun may have been read as it
      * was before. */
-    bool is_settled = !strchr(view->path, '\n');
-    CP_EACH(const char, path, &machine->paths_read) {
-        watch(&record, path);
-    }
-    CP_EACH(const char, path, &machine->paths_read) {
-        is_settled &= cp_disk_info(machine, path).inode == cp_os_stat(&arena, path).inode;
+    bool is_settled = true;
+    CP_EACH(cp_machine, machine, machines) {
+        CP_EACH(const char, name, &machine->variables_read) {
+            add_line(&record, "", variable_line(&arena, machine->config, name));
+        }
+        CP_EACH(const char, path, &machine->paths_read) {
+            watch(&record, path);
+            is_settled &= cp_disk_info(machine, path).inode == cp_os_stat(&arena, path).inode;
+        }
     }
     is_settled &= record.latest_ns < memo->started_ns;
-    watch(&record, view->path);
-    CP_EACH(const cp_entry, entry, &contents->tree.entries) {
-        if (entry->type == CP_ENTRY_DIR && !strchr(entry->name, '\n'))
-            watch(&record, cp_join(&arena, view->path, entry->name));
+    CP_EACH(const char, path, made) {
+        watch(&record, path);
     }
-    CP_EACH(const char, note, &view->notes) {
-        cp_push(&arena, &record.lines, cp_concat(&arena, "n", note, ""));
-    }
-    cp_push(&arena, &record.lines, cp_format(&arena, "v%d %s\n", view->major, contents->tree.name));
-    const char *body = cp_join_all(&arena, &record.lines, "\n");
+    add_lines(&record, "n", &view->notes);
+    add_lines(&record, "w", &view->warnings);
+    add_lines(&record, "l", &view->library_dirs);
+    if (view->has_stub_sonames)
+        add_line(&record, "k", "");
+    add_line(&record, "m", cp_format(&arena, "%d", view->major));
+    add_line(&record, "v", view->path);
+    const char *body = cp_join_all(&arena, &record.lines, "");
     if (is_settled)
-        cp_os_write_text(&arena, memo->path, cp_concat(&arena, cp_digest(&arena, body), body, ""));
+        cp_os_write_text(&arena, path_of(&arena, cache, memo),
+                         cp_concat(&arena, cp_digest(&arena, body), body, ""));
     cp_arena_free(&arena);
 }

@@ -1,6 +1,6 @@
 /* Variables as commands for a shell. Each is one printable line, whatever its value holds. */
 #include "base/shell.h"
-#include "view/contents.h"
+#include "view/variables.h"
 
 static bool is_printable_ascii(char c) {
     return c >= ' ' && c <= '~';

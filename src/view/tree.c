@@ -10,9 +10,16 @@ void cp_tree_add(cp_tree *tree, cp_entry_type type, const char *name, const char
     /* An entry below a link would be written into the installation that it leads to. */
     cp_entry *entry = parent && parent->type != CP_ENTRY_DIR ? NULL : CP_NEW(arena, cp_entry);
     if (entry && cp_map_add(arena, &tree->by_name, name, entry)) {
-        *entry = (cp_entry){type, name, text};
+        *entry = (cp_entry){.type = type, .name = name, .text = text};
         cp_push(arena, &tree->entries, entry);
     }
+}
+
+void cp_tree_add_stub(cp_tree *tree, const char *name, cp_bytes stub) {
+    cp_tree_add(tree, CP_ENTRY_STUB, name, cp_digest_of_bytes(tree->machine->arena, stub));
+    cp_entry *entry = cp_map_get(&tree->by_name, name);
+    if (entry && !entry->stub.data)
+        entry->stub = stub;
 }
 
 static const char *after_tree_name(const char *text) {
@@ -71,7 +78,7 @@ static void add_each_file(cp_tree *tree, const char *name, const char *dir) {
 }
 
 void cp_tree_link(cp_tree *tree, const char *dir, const char *name, const char *path) {
-    name = cp_join(tree->machine->arena, dir, name);
+    name = *dir ? cp_join(tree->machine->arena, dir, name) : name;
     const char *target = cp_map_get(&tree->by_name, name) ? NULL : target_for(tree->machine, path);
     if (target && CP_IS_WINDOWS && cp_disk_is_dir(tree->machine, target))
         add_each_file(tree, name, target);
@@ -99,7 +106,7 @@ void cp_tree_merge(cp_tree *tree, const char *dir, const char *name, const char 
     if (entry->type == CP_ENTRY_LINK && cp_disk_is_dir(machine, entry->text) &&
         !cp_disk_is_same(machine, entry->text, path)) {
         const char *first = entry->text;
-        *entry = (cp_entry){CP_ENTRY_DIR, entry->name, ""};
+        *entry = (cp_entry){.type = CP_ENTRY_DIR, .name = entry->name, .text = ""};
         merge_entries(tree, whole_name, first);
     }
     if (entry->type == CP_ENTRY_DIR)

@@ -2,6 +2,7 @@
 #ifndef CP_VIEW_TREE_H
 #define CP_VIEW_TREE_H
 
+#include "formats/link_stub.h"
 #include "machine/disk.h"
 
 /* The values are the manifest's letters. */
@@ -9,13 +10,15 @@ typedef enum cp_entry_type {
     CP_ENTRY_DIR = 'd',
     CP_ENTRY_LINK = 'l',
     CP_ENTRY_FILE = 'f',
+    CP_ENTRY_STUB = 's',
     CP_ENTRY_IDENTITY = 'i', /* Only in a manifest: the file that a hard link is a name of. */
 } cp_entry_type;
 
 typedef struct cp_entry {
     cp_entry_type type;
     const char *name; /* Relative to the view. */
-    const char *text; /* A link's target or a file's content. */
+    const char *text; /* A link's target, a file's content or a stub's digest. */
+    cp_bytes stub;
 } cp_entry;
 
 /* Start from {.machine = ...}. */
@@ -31,7 +34,10 @@ typedef struct cp_tree {
 /* Adds an entry and the directories above it. The first to claim a name keeps it. */
 void cp_tree_add(cp_tree *tree, cp_entry_type type, const char *name, const char *text);
 
-/* Adds DIR/NAME as a link to the file at `path`, and never to another view's link to it. */
+void cp_tree_add_stub(cp_tree *tree, const char *name, cp_bytes stub);
+
+/* Adds DIR/NAME as a link to the file at `path`, and never to another view's link to it. `dir` is
+ * empty for the top. */
 void cp_tree_link(cp_tree *tree, const char *dir, const char *name, const char *path);
 
 /* The same, but two directories of one name become one with the entries of both. */
@@ -51,20 +57,40 @@ void cp_tree_seal(cp_tree *tree);
 const char *cp_manifest_line(cp_arena *arena, cp_entry_type type, const char *name,
                              const char *text);
 
-/* Adds the lines of the manifest in `dir` as keys. False if it is of another format version. */
-bool cp_manifest_read(cp_arena *arena, const char *dir, cp_map *lines);
+typedef struct cp_manifest {
+    bool is_newer; /* Its format is unknown, so it lists nothing. */
+    cp_vector lines;
+    cp_map has_line;
+} cp_manifest;
+
+cp_manifest cp_manifest_parse(cp_arena *arena, const char *text);
+cp_manifest cp_manifest_read(cp_arena *arena, const char *dir);
+
+/* The target in a link's line, or NULL for any other line. */
+const char *cp_link_target_in(cp_arena *arena, const char *line);
 
 /* Text without tabs or newlines, and different for different texts. */
 const char *cp_escaped(cp_arena *arena, const char *text);
+const char *cp_unescaped(cp_arena *arena, const char *text);
 
 /* 16 hexadecimal digits that stand for `text`. */
 const char *cp_digest(cp_arena *arena, const char *text);
+const char *cp_digest_of_bytes(cp_arena *arena, cp_bytes bytes);
 
 /* ---- store.c ---- */
 
+/* The functions that write take the arena for their faults, which need not be the tree's. */
+
 /* Makes whatever `dir` lacks of a sealed tree. Any number of processes may do so at once, and may
  * die at any point: each ends with the whole tree or a fault. */
-void cp_tree_write(const cp_tree *tree, const char *dir);
+void cp_tree_write(cp_arena *arena, const cp_tree *tree, const char *dir);
+
+/* Turns whatever tree is in `dir` into this one, and changes only the entries that differ. The
+ * caller keeps other writers away. Whatever a writer that died left is mended too. */
+void cp_tree_update(cp_arena *arena, const cp_tree *tree, const char *dir);
+
+/* Whether `dir` has the tree's manifest, and something under each of its names. */
+bool cp_tree_is_in(cp_arena *arena, const cp_tree *tree, const char *dir);
 
 /* Faults because something that cupath did not make has that name. */
 void cp_fail_taken(cp_arena *arena, const char *path);

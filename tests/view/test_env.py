@@ -55,7 +55,7 @@ def test_any_path_arrives_as_it_is_however_often_it_is_set(machine, shell):
 def test_the_output_cannot_steer_a_terminal(machine, shell):
     machine.env["XDG_CACHE_HOME"] = ODD
     lines = machine.cupath("env", "--shell", shell).stdout.splitlines()
-    assert len(lines) == 5
+    assert len(lines) == len(machine.json("env")["variables"])
     assert all(line.isprintable() for line in lines)
 
 

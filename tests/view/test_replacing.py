@@ -103,8 +103,9 @@ def test_a_view_that_is_its_own_source_does_not_link_to_itself(machine):
     make(machine, 12)
     after = files_of(machine, "/view")
     assert "lib64/libnccl.so" in after
-    del before["version.txt"]
-    assert before.items() <= after.items()
+    linked = {name: path for name, path in before.items() if path.startswith("/cuda/")}
+    assert linked
+    assert linked.items() <= after.items()
 
 
 def test_many_writers_never_show_a_reader_a_gap(machine):

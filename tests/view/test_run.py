@@ -133,11 +133,12 @@ def test_the_real_driver_is_put_before_what_the_loader_would_take(machine, name,
 
 def test_a_driver_off_the_loaders_path_brings_its_compilers(machine):
     compiler = "libnvidia-ptxjitcompiler.so.1"
-    machine.add({"/compat": [fake.driver("595.45.04"), {compiler: library(compiler)}]})
+    mark = 'const char built_as[] = "beside the driver";'
+    machine.add({"/compat": [fake.driver("595.45.04"), {compiler: library(compiler, code=mark)}]})
     machine.env["CUPATH_LIB_CUDA"] = "/compat"
     assert build_of(machine, "libcuda.so.1", "cupath", "run") == "595.45.04"
-    assert chosen(machine, compiler) == f"/compat/{compiler}"
-    assert chosen(machine, "libnvidia-ml.so.1") == ""
+    assert build_of(machine, compiler, "cupath", "run") == "beside the driver"
+    assert build_of(machine, "libnvidia-ml.so.1", "cupath", "run") == ""
 
 
 @pytest.mark.parametrize("library_path", [None, "", "/mine::/yours"])
@@ -201,14 +202,20 @@ def test_a_remembered_search_notices_every_change(machine, change):
         }
     )
     settle(machine)
-    before = machine.json("env")["path"]
+
+    def everything():
+        view = machine.json("env")
+        libraries = view["variables"].get("LD_LIBRARY_PATH", "").split(":")
+        return [files_of(machine, path) for path in [view["path"], *libraries]]
+
+    before = everything()
     files, variables = CHANGES[change]
     machine.add(files)
     machine.env |= variables
-    after = machine.json("env")["path"]
+    after = everything()
     assert after != before
     machine.add({CACHE: None})
-    assert machine.json("env")["path"] == after
+    assert everything() == after
 
 
 @pytest.mark.parametrize(
@@ -252,22 +259,20 @@ def test_the_cache_is_private(machine, variables, cache):
     assert stat.S_IMODE(machine.file(cache).stat().st_mode) == 0o700
 
 
-def test_a_cache_of_another_user_is_refused(machine):
-    machine.add({"/theirs": {}, "/app": Executable(b"#!/bin/sh\necho ran")})
+def test_a_cache_of_another_user_is_not_used(machine):
+    machine.add({"/theirs": {}, "/app": Executable(b"#!/bin/sh\necho $CUDA_HOME")})
     if os.geteuid() == 0:
         os.chown(machine.file("/theirs"), 12345, 12345)
     machine.add({CACHE: Link("/theirs" if os.geteuid() == 0 else "/usr/share")})
-    result = machine.cupath("run", "/app", status=1)
-    assert "belongs to another user" in result.stderr
-    assert (result.stdout, os.listdir(machine.file("/theirs"))) == ("", [])
+    assert machine.cupath("run", "/app").stdout.startswith("/tmp/cupath-")
+    assert os.listdir(machine.file("/theirs")) == []
 
 
 @pytest.mark.parametrize("name", ["a:b", "a;b", "$ORIGIN"])
-def test_a_cache_that_the_loader_would_misread_is_refused(machine, name):
+def test_a_cache_that_the_loader_would_misread_is_not_used(machine, name):
     machine.env["XDG_CACHE_HOME"] = f"/tmp/{name}"
-    assert "XDG_CACHE_HOME" in machine.cupath("run", "true", status=1).stderr
+    assert "XDG_CACHE_HOME" in machine.cupath("run", "true").stderr
     assert not machine.file(f"/tmp/{name}").exists()
-    assert not list(machine.file("/tmp").glob("cupath*"))
 
 
 def test_python_gives_the_same_views(machine):

@@ -24,26 +24,50 @@ cp_owner cp_os_owner(cp_arena *arena, const char *path) {
                                       : CP_OWNER_OTHER;
 }
 
-bool cp_os_is_writable(cp_arena *arena, const char *path) {
-    if (access(path, W_OK) == 0)
-        return true;
-    if (errno != EROFS)
-        cp_posix_absence(arena, "examine", path);
-    return false;
+/* A container with a read-only root still has the second. */
+cp_vector cp_os_fallback_caches(cp_arena *arena) {
+    const char *name = cp_format(arena, "/cupath-%lu", (unsigned long)geteuid());
+    return CP_LIST(arena, cp_concat(arena, "/tmp", name, ""),
+                   cp_concat(arena, "/dev/shm", name, ""));
 }
 
-const char *cp_os_fallback_cache(cp_arena *arena) {
-    return cp_format(arena, "/tmp/cupath-%lu", (unsigned long)geteuid());
-}
-
-void cp_os_make_dir(cp_arena *arena, const char *path, bool is_private) {
-    if (!arena->fault && mkdir(path, is_private ? 0700 : 0777) != 0 && errno != EEXIST)
+static bool was_made(cp_arena *arena, int result, const char *path) {
+    if (result < 0 && errno != EEXIST)
         cp_posix_fail(arena, "create", path);
+    return result >= 0;
 }
 
-void cp_os_make_link(cp_arena *arena, const char *path, const char *target) {
-    if (!arena->fault && symlink(target, path) != 0 && errno != EEXIST)
-        cp_posix_fail(arena, "create the link", path);
+bool cp_os_make_dir(cp_arena *arena, const char *path, bool is_private) {
+    return !arena->fault && was_made(arena, mkdir(path, is_private ? 0700 : 0777), path);
+}
+
+bool cp_os_make_link(cp_arena *arena, const char *path, const char *target) {
+    return !arena->fault && was_made(arena, symlink(target, path), path);
+}
+
+bool cp_os_create(cp_arena *arena, const char *path, cp_file *file) {
+    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    *file = (cp_file){.path = path,
+                      .handle = arena->fault ? -1 : TEMP_FAILURE_RETRY(open(path, flags, 0666))};
+    return !arena->fault && was_made(arena, (int)file->handle, path);
+}
+
+void cp_os_append(cp_arena *arena, const cp_file *file, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size && !arena->fault;) {
+        long count =
+            TEMP_FAILURE_RETRY(write((int)file->handle, (const char *)bytes + done, size - done));
+        if (count <= 0)
+            cp_posix_fail(arena, "write", file->path);
+        else
+            done += (size_t)count;
+    }
+}
+
+void cp_os_finish(cp_arena *arena, cp_file *file) {
+    /* NFS reports a full disk only here. */
+    if (close((int)file->handle) != 0)
+        cp_posix_fail(arena, "write", file->path);
+    file->handle = -1;
 }
 
 static int open_to_write(cp_arena *arena, const char *path) {
@@ -54,18 +78,14 @@ static int open_to_write(cp_arena *arena, const char *path) {
     return file;
 }
 
-void cp_os_write_text(cp_arena *arena, const char *path, const char *text) {
-    int file = open_to_write(arena, path);
-    if (file < 0)
+void cp_os_write_file(cp_arena *arena, const char *path, const void *bytes, size_t size) {
+    cp_file file = {.path = path, .handle = open_to_write(arena, path)};
+    if (file.handle < 0)
         return;
-    size_t size = strlen(text), done = 0;
-    for (long count = 1; done < size && count > 0; done += count > 0 ? (size_t)count : 0)
-        count = TEMP_FAILURE_RETRY(write(file, text + done, size - done));
-    if (done < size || ftruncate(file, (off_t)size) != 0)
+    cp_os_append(arena, &file, bytes, size);
+    if (!arena->fault && ftruncate((int)file.handle, (off_t)size) != 0)
         cp_posix_fail(arena, "write", path);
-    /* NFS reports a full disk only here. */
-    if (close(file) != 0)
-        cp_posix_fail(arena, "write", path);
+    cp_os_finish(arena, &file);
 }
 
 void cp_os_make_private(cp_arena *arena, const char *path) {

@@ -42,28 +42,23 @@ cp_owner cp_os_owner(cp_arena *arena, const char *path) {
     return owner;
 }
 
-bool cp_os_is_writable(cp_arena *arena, const char *path) {
-    HANDLE dir = cp_open_entry(arena, path, FILE_ADD_SUBDIRECTORY, 0);
-    return dir != INVALID_HANDLE_VALUE && CloseHandle(dir);
-}
-
 static DWORD temporary_dir(void *unused, wchar_t *buffer, DWORD size) {
     (void)unused;
     return GetTempPathW(size, buffer);
 }
 
-const char *cp_os_fallback_cache(cp_arena *arena) {
+cp_vector cp_os_fallback_caches(cp_arena *arena) {
     const char *dir = cp_path_from(arena, temporary_dir, NULL);
-    if (!dir)
-        cp_windows_fail(arena, "find", "the temporary directory");
-    return cp_join(arena, dir ? dir : "", "cupath");
+    return CP_LIST(arena, dir ? cp_join(arena, dir, "cupath") : NULL);
 }
 
-void cp_os_make_dir(cp_arena *arena, const char *path, bool is_private) {
+bool cp_os_make_dir(cp_arena *arena, const char *path, bool is_private) {
     (void)is_private;
-    if (!CreateDirectoryW(cp_wide_path(arena, path), NULL) &&
-        GetLastError() != ERROR_ALREADY_EXISTS)
+    if (CreateDirectoryW(cp_wide_path(arena, path), NULL))
+        return true;
+    if (GetLastError() != ERROR_ALREADY_EXISTS)
         cp_windows_fail(arena, "create", path);
+    return false;
 }
 
 /* A new directory inherits its parent's rights, and a profile is closed to other users. */
@@ -73,13 +68,13 @@ void cp_os_make_private(cp_arena *arena, const char *path) {
 }
 
 /* A hard link needs no privilege, but the same volume and the right to change the file. */
-void cp_os_make_link(cp_arena *arena, const char *path, const char *target) {
+bool cp_os_make_link(cp_arena *arena, const char *path, const char *target) {
     enum {
         ALLOW_UNPRIVILEGED = 2
     };
     const wchar_t *link = cp_wide_path(arena, path), *file = cp_wide_path(arena, target);
     if (CreateHardLinkW(link, file, NULL))
-        return;
+        return true;
     DWORD error = GetLastError();
     /* Wine reports success here without making anything, so the disk decides. */
     if (error != ERROR_ALREADY_EXISTS)
@@ -91,6 +86,7 @@ void cp_os_make_link(cp_arena *arena, const char *path, const char *target) {
                           "the right to change the file; a symbolic link needs Developer Mode or "
                           "an administrator",
                           path, target, cp_windows_words(arena, error)));
+    return error != ERROR_ALREADY_EXISTS && !arena->fault;
 }
 
 static HANDLE open_to_write(cp_arena *arena, const char *path) {
@@ -102,14 +98,35 @@ static HANDLE open_to_write(cp_arena *arena, const char *path) {
     return file;
 }
 
-void cp_os_write_text(cp_arena *arena, const char *path, const char *text) {
-    HANDLE file = open_to_write(arena, path);
-    if (file == INVALID_HANDLE_VALUE)
-        return;
+bool cp_os_create(cp_arena *arena, const char *path, cp_file *file) {
+    HANDLE handle = CreateFileW(cp_wide_path(arena, path), GENERIC_WRITE,
+                                FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                                CREATE_NEW, FILE_FLAG_OPEN_REPARSE_POINT, NULL);
+    if (handle == INVALID_HANDLE_VALUE && GetLastError() != ERROR_FILE_EXISTS)
+        cp_windows_fail(arena, "create", path);
+    *file = (cp_file){.path = path, .handle = (intptr_t)handle};
+    return handle != INVALID_HANDLE_VALUE;
+}
+
+void cp_os_append(cp_arena *arena, const cp_file *file, const void *bytes, size_t size) {
     DWORD done;
-    if (!WriteFile(file, text, (DWORD)strlen(text), &done, NULL) || !SetEndOfFile(file))
+    if (!arena->fault && !WriteFile(cp_handle_of(file), bytes, (DWORD)size, &done, NULL))
+        cp_windows_fail(arena, "write", file->path);
+}
+
+void cp_os_finish(cp_arena *arena, cp_file *file) {
+    (void)arena;
+    cp_os_close(file);
+}
+
+void cp_os_write_file(cp_arena *arena, const char *path, const void *bytes, size_t size) {
+    cp_file file = {.path = path, .handle = (intptr_t)open_to_write(arena, path)};
+    if (file.handle == -1)
+        return;
+    cp_os_append(arena, &file, bytes, size);
+    if (!arena->fault && !SetEndOfFile(cp_handle_of(&file)))
         cp_windows_fail(arena, "write", path);
-    CloseHandle(file);
+    cp_os_finish(arena, &file);
 }
 
 void cp_os_replace(cp_arena *arena, const char *from, const char *to) {

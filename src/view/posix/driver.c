@@ -1,12 +1,15 @@
 /* The driver belongs to the machine, so a view leaves it to the loader wherever that works. */
+#include "formats/c_headers.h"
 #include "loader/loader.h"
 #include "view/contents.h"
 
-static const char drivers[] = "cuda nvml";
-
-static const char *linker_name(cp_arena *arena, const cp_component *driver) {
-    return cp_copy_n(arena, driver->file, strlen(driver->file) - strlen(".1"));
-}
+static const struct {
+    const char *library, *headers; /* Names in the catalog. */
+    const char *prefix, *files;    /* Of its functions, and the headers that declare them. */
+} drivers[] = {
+    {"cuda", "cudart profiler", "cu", "cuda.h cudaGL.h cudaEGL.h cudaVDPAU.h cudaProfiler.h"},
+    {"nvml", "nvml", "nvml", "nvml.h"},
+};
 
 static const char *stub_near(cp_resolver *resolver, const cp_candidate *file, const char *name) {
     cp_arena *arena = resolver->arena;
@@ -31,40 +34,69 @@ static const char *stub_for(cp_contents *contents, const char *name) {
     return stub;
 }
 
-void cp_add_link_stubs(cp_contents *contents) {
-    cp_arena *arena = contents->resolver->arena;
-    CP_EACH_WORD(arena, driver, drivers) {
-        const char *name = linker_name(arena, cp_component_named(CUPATH_LIB, driver));
-        const char *path = stub_for(contents, name);
-        const cp_candidate *real = cp_chosen(contents, CUPATH_LIB, driver);
-        /* Wheels have no stubs, and the driver itself serves the linker as well. */
-        if (path || real)
-            cp_tree_link(&contents->tree, "lib64/stubs", name, path ? path : real->path);
+static cp_vector declared_functions(cp_contents *contents, size_t row) {
+    cp_machine *machine = contents->resolver->machine;
+    cp_arena *arena = machine->arena;
+    cp_function_names functions = {0};
+    cp_vector dirs = {0};
+    CP_EACH_WORD(arena, name, drivers[row].headers) {
+        const cp_candidate *headers = cp_chosen(contents, CUPATH_HEADER, name);
+        cp_push_unique(arena, &dirs, headers ? headers->path : NULL);
     }
+    CP_EACH(const char, dir, &dirs) {
+        CP_EACH_WORD(arena, file, drivers[row].files) {
+            const char *text =
+                cp_disk_whole_text(machine, cp_join(arena, dir, file), CP_LARGEST_HEADER);
+            if (text)
+                cp_header_functions(arena, text, drivers[row].prefix, &functions);
+        }
+    }
+    return functions.names;
+}
+
+/* A toolkit's stub, else one made from the headers, else the driver itself. */
+static void add_link_stub(cp_contents *contents, size_t row) {
+    cp_machine *machine = contents->resolver->machine;
+    cp_arena *arena = machine->arena;
+    const char *soname = cp_component_named(CUPATH_LIB, drivers[row].library)->file;
+    const char *name = cp_linker_name(arena, soname), *path = stub_for(contents, name);
+    const char *entry = cp_join(arena, "lib64/stubs", name);
+    const cp_candidate *real = cp_chosen(contents, CUPATH_LIB, drivers[row].library);
+    cp_vector functions = path ? (cp_vector){0} : declared_functions(contents, row);
+    if (functions.count)
+        cp_tree_add_stub(
+            &contents->tree, entry,
+            cp_link_stub(arena, cp_processor_of(machine)->elf_machine, soname, &functions));
+    else if (path || real)
+        cp_tree_link(&contents->tree, "lib64/stubs", name, path ? path : real->path);
+    /* The linker asks for the soname when a library that it links needs the driver. Beside the
+     * stub, where a RUNPATH may lead, the loader would find that name too. */
+    if (contents->is_cached && (path || functions.count))
+        cp_tree_add(&contents->tree, CP_ENTRY_LINK, cp_join(arena, CP_VIEW_STUB_SONAMES, soname),
+                    cp_concat(arena, "../../", entry, ""));
+}
+
+void cp_add_link_stubs(cp_contents *contents) {
+    for (size_t row = 0; row < CP_COUNT(drivers); row++)
+        add_link_stub(contents, row);
 }
 
 /* Whether the loader, asked for this file name, would take another file than `driver`, or none. */
-static bool is_passed_over(cp_resolver *resolver, const cp_candidate *driver, const char *name) {
-    const cp_inspection *pick = cp_loader_gives(resolver->machine, name);
-    if (pick)
-        return !cp_disk_is_same(resolver->machine, pick->path, driver->file);
-    /* Nothing needs the linker's name at run time; it only must not lead astray. */
-    return cp_equal(name, driver->component->file);
+static bool is_passed_over(cp_machine *machine, const cp_candidate *driver, const char *name) {
+    const cp_inspection *pick = cp_loader_gives(machine, name);
+    return !pick || !cp_disk_is_same(machine, pick->path, driver->file);
 }
 
-void cp_mend_driver(cp_contents *contents) {
-    cp_resolver *resolver = contents->resolver;
-    CP_EACH_WORD(resolver->arena, name, drivers) {
-        const cp_candidate *driver = cp_chosen(contents, CUPATH_LIB, name);
-        if (!driver)
-            continue;
-        const char *bare = linker_name(resolver->arena, driver->component);
-        if (is_passed_over(resolver, driver, bare))
-            cp_tree_link(&contents->tree, cp_view_library_dir, bare, driver->path);
-        if (is_passed_over(resolver, driver, driver->component->file)) {
-            cp_tree_link(&contents->tree, cp_view_library_dir, driver->component->file,
-                         driver->path);
-            cp_add_companions(contents, driver);
+void cp_mend_driver(const cp_contents *contents, cp_tree *tree) {
+    for (size_t row = 0; row < CP_COUNT(drivers); row++) {
+        const cp_candidate *driver = cp_chosen(contents, CUPATH_LIB, drivers[row].library);
+        const char *soname = driver ? driver->component->file : NULL;
+        const char *plain = driver ? cp_linker_name(tree->machine->arena, soname) : NULL;
+        if (driver && is_passed_over(tree->machine, driver, plain))
+            cp_tree_link(tree, cp_view_library_dir, plain, driver->path);
+        if (driver && is_passed_over(tree->machine, driver, soname)) {
+            cp_tree_link(tree, cp_view_library_dir, soname, driver->path);
+            cp_add_companions(tree, driver);
         }
     }
 }

@@ -10,11 +10,9 @@
 #include "view/tree.h"
 
 void cp_make_own_link(cp_arena *arena, const char *path, const char *target) {
+    if (cp_os_make_link(arena, path, target))
+        return;
     const char *found = cp_os_read_link(arena, path);
-    if (!found) {
-        cp_os_make_link(arena, path, target);
-        found = cp_os_read_link(arena, path);
-    }
     if (!found || !cp_equal(found, target))
         cp_fail_taken(arena, path);
 }
@@ -32,7 +30,7 @@ void cp_switch_to(const cp_tree *tree, const char *dir, const char *store) {
     bool is_same = old && cp_equal(old, tree->name);
     if (old && !is_same)
         cp_check_old_tree(arena, dir, current);
-    cp_tree_write(tree, cp_join(arena, store, tree->name));
+    cp_tree_write(arena, tree, cp_join(arena, store, tree->name));
     CP_EACH(const cp_entry, entry, &tree->entries) {
         if (!strchr(entry->name, '/'))
             cp_make_own_link(arena, cp_join(arena, dir, entry->name),

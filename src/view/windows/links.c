@@ -38,12 +38,12 @@ void cp_switch_to(const cp_tree *tree, const char *dir, const char *store) {
     const char *manifest = cp_join(arena, dir, cp_manifest_name);
     const char *old = cp_read_text(arena, manifest, NULL, strlen(tree->manifest) + 1);
     if (old && cp_equal(old, tree->manifest)) {
-        cp_tree_write(tree, dir);
+        cp_tree_write(arena, tree, dir);
         return;
     }
     const char *fresh = cp_join(arena, store, tree->name);
     cp_check_old_tree(arena, dir, dir);
-    cp_tree_write(tree, fresh);
+    cp_tree_write(arena, tree, fresh);
     /* The store keeps `dir` itself from going. */
     cp_tree_remove(arena, dir);
     if (cp_os_stat(arena, manifest).type == CP_FILE_ABSENT)

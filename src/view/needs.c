@@ -1,0 +1,74 @@
+/* What a command asks of a view: its CUDA major, its sonames and its Python environment. */
+#include "resolve/choice.h"
+#include "sources/python.h"
+#include "view/contents.h"
+
+static bool has_own_cuda(cp_machine *machine, const char *path) {
+    cp_python python = {0};
+    if (!cp_python_inspect(machine, path, &python) || python.is_shim)
+        return false;
+    CP_EACH(const char, site, &python.sites) {
+        if (cp_toolkit_wheels_in(machine, site)->count)
+            return true;
+    }
+    return cp_conda_version(machine, python.prefix, "cuda-version cudatoolkit").count > 0;
+}
+
+cp_program_needs cp_needs_of_command(cp_machine *machine, const cp_command *command) {
+    const cp_config *config = machine->config;
+    cp_program_needs needs = {0};
+    CP_EACH(const char, program, &command->programs) {
+        CP_EACH(const char, soname, &cp_inspect(machine, CUPATH_LIB, program)->binary.needed) {
+            if (cp_looks_like_nvidia(soname) && cp_is_library_file_name(soname))
+                cp_push_unique(machine->arena, &needs.sonames, soname);
+        }
+        needs.major = needs.major ? needs.major : cp_major_needed_by(machine, program);
+    }
+    CP_EACH(const char, python, config->python ? NULL : &command->pythons) {
+        /* A host knows its own sys.path best. */
+        if (config->python_executable && cp_equal(config->python_executable, python))
+            break;
+        if (!needs.python && has_own_cuda(machine, python))
+            needs.python = python;
+    }
+    return needs;
+}
+
+cp_program_needs cp_needs_of_program(cp_resolver *resolver, const char *program) {
+    cp_command command = {.programs = CP_LIST(resolver->arena, program)};
+    return cp_needs_of_command(resolver->machine, &command);
+}
+
+cp_config cp_config_for(const cp_config *config, const cp_program_needs *needs) {
+    cp_config adjusted = *config;
+    adjusted.preferred_cuda = needs->major;
+    if (needs->python) {
+        adjusted.python = needs->python;
+        adjusted.hosted = false;
+    }
+    return adjusted;
+}
+
+cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_program_needs *needs) {
+    /* The search has its own memory, so that a caller who asks often keeps only the answers. */
+    cp_config config = cp_config_for(outside, needs);
+    cp_resolver resolver;
+    cp_contents contents;
+    cp_map paths = {0};
+    cp_resolver_begin(&resolver, &config);
+    cp_tree tree = {.machine = resolver.machine};
+    if (cp_contents_choose(&contents, &resolver, true)) {
+        cp_bind_needed(&contents, &needs->sonames);
+        cp_link_libraries(&contents, &tree);
+        cp_mend_driver(&contents, &tree);
+    }
+    CP_EACH(const cp_entry, entry, &tree.entries) {
+        if (entry->type == CP_ENTRY_LINK)
+            cp_map_add(arena, &paths, cp_copy(arena, cp_basename(entry->name)),
+                       cp_copy(arena, entry->text));
+    }
+    if (resolver.arena->fault)
+        cp_fail(arena, resolver.arena->fault, cp_copy(arena, resolver.arena->fault_message));
+    cp_resolver_end(&resolver, NULL);
+    return paths;
+}

@@ -1,0 +1,131 @@
+#include "view/variables.h"
+
+#include "loader/loader.h"
+#include "os/writing.h"
+
+/* Each keeps its earlier value under another name, since that may be where the set came from. */
+static const struct {
+    const char *name, *saved;
+} homes[] = {{"CUDA_HOME", "CUPATH_OUTER_CUDA_HOME"}, {"CUDA_PATH", "CUPATH_OUTER_CUDA_PATH"}};
+
+/* The compiler's own search paths get the view last, so that a build which names its own headers
+ * and libraries keeps them. */
+static const struct {
+    const char *name, *dirs, *when_unset;
+    bool comes_last;
+} lists[] = {
+    {"PATH", "bin", cp_os_default_path, false},
+    /* FindCUDAToolkit would take a libcudart in /usr/lib before the one beside nvcc. */
+    {"CMAKE_PREFIX_PATH", ".", NULL, false},
+#ifndef _WIN32
+    {"LD_LIBRARY_PATH", NULL, NULL, false},
+    {"C_INCLUDE_PATH", CP_VIEW_DETOUR "/include", NULL, true},
+    {"CPLUS_INCLUDE_PATH", CP_VIEW_DETOUR "/include " CP_VIEW_DETOUR "/include/cccl", NULL, true},
+    {"LIBRARY_PATH", CP_VIEW_DETOUR "/lib64 " CP_VIEW_DETOUR "/lib64/stubs", NULL, true},
+    {"PKG_CONFIG_PATH", "lib64/pkgconfig", NULL, true},
+#endif
+};
+
+/* The other entries stay exactly as they are, empty ones too. */
+static const char *without_views(cp_arena *arena, const char *list) {
+    cp_vector kept = {0};
+    for (const char *end = list; *end; list = end + 1) {
+        end = list + strcspn(list, CP_PATH_LIST_SEPARATOR);
+        const char *entry = cp_copy_n(arena, list, (size_t)(end - list));
+        if (!cp_is_inside_tree(cp_portable_path(arena, entry)))
+            cp_push(arena, &kept, entry);
+    }
+    return cp_join_all(arena, &kept, CP_PATH_LIST_SEPARATOR);
+}
+
+cp_config cp_config_outside_views(cp_arena *arena, const cp_config *config) {
+    cp_config outside = *config;
+    /* The first entry of a name is the one that counts. */
+    outside.environment = (cp_vector){0};
+    for (size_t index = 0; index < CP_COUNT(homes); index++) {
+        const char *value = cp_config_value(config, homes[index].name);
+        const char *saved = cp_config_value(config, homes[index].saved);
+        if (value && cp_is_inside_tree(cp_portable_path(arena, value)))
+            cp_push(arena, &outside.environment,
+                    cp_concat(arena, homes[index].name, "=", saved ? saved : ""));
+    }
+    for (size_t index = 0; index < CP_COUNT(lists); index++) {
+        const char *value = cp_config_value(config, lists[index].name);
+        if (value)
+            cp_push(arena, &outside.environment,
+                    cp_concat(arena, lists[index].name, "=", without_views(arena, value)));
+    }
+    CP_EACH(const char, entry, &config->environment) {
+        cp_push(arena, &outside.environment, entry);
+    }
+    return outside;
+}
+
+static void add_variable(cp_arena *arena, cp_vector *variables, const char *name,
+                         const char *value) {
+    cp_push(arena, variables, CP_MAKE(arena, cp_variable, name, cp_copy(arena, value)));
+}
+
+static void add_list(cp_arena *arena, const cp_config *config, const cp_view *view, size_t row,
+                     cp_vector *variables) {
+    const char *earlier = cp_config_value(config, lists[row].name);
+    cp_vector dirs = {0}, entries = {0};
+    if (cp_equal(lists[row].name, CP_LIBRARY_PATH))
+        cp_extend(arena, &dirs, view->library_dirs);
+    CP_EACH_WORD(arena, dir, lists[row].dirs) {
+        cp_push(arena, &dirs, cp_join(arena, view->path, dir));
+    }
+    /* An empty entry would stand for the working directory. */
+    earlier = earlier ? earlier : lists[row].when_unset;
+    earlier = earlier && *earlier ? earlier : NULL;
+    cp_push(arena, &entries, lists[row].comes_last ? earlier : NULL);
+    CP_EACH(const char, dir, &dirs) {
+        cp_push(arena, &entries, cp_native_path(arena, dir));
+    }
+    cp_push(arena, &entries, lists[row].comes_last ? NULL : earlier);
+    /* A variable that is set may still hold an outer view. */
+    if (entries.count || cp_config_variable(config, lists[row].name))
+        add_variable(arena, variables, lists[row].name,
+                     cp_join_all(arena, &entries, CP_PATH_LIST_SEPARATOR));
+}
+
+/* So that every cupath below, the drop-in too, makes the same choice. */
+static void add_options(cp_arena *arena, const cp_config *config, cp_vector *variables) {
+    cp_vector sources = {0};
+    for (cupath_source source = 0; cupath_source_name(source); source++) {
+        if (config->sources & 1U << source)
+            cp_push(arena, &sources, cupath_source_name(source));
+    }
+    if (config->cuda)
+        add_variable(arena, variables, "CUPATH_CUDA", cp_format(arena, "%d", config->cuda));
+    if (config->sources != CP_ALL_SOURCES)
+        add_variable(arena, variables, "CUPATH_SOURCES", cp_join_all(arena, &sources, ","));
+    if (config->names_python)
+        add_variable(arena, variables, "CUPATH_PYTHON", cp_native_path(arena, config->python));
+}
+
+/* Older releases of CMake do not tell the linker where the driver is when a program needs it only
+ * through a library. CMake reads this variable once, when it configures. */
+static void add_linker_flags(cp_arena *arena, const cp_config *config, const cp_view *view,
+                             cp_vector *variables) {
+    const char *earlier = cp_config_value(config, "LDFLAGS");
+    const char *flag = cp_concat(arena, "-Wl,-rpath-link=", view->path, "/" CP_VIEW_STUB_SONAMES);
+    if (view->runs_cmake && view->has_stub_sonames &&
+        !strpbrk(view->path, ", \t\n\"'\\$`()&|<>*?#") && !(earlier && strstr(earlier, flag)))
+        add_variable(arena, variables, "LDFLAGS",
+                     earlier ? cp_concat(arena, earlier, " ", flag) : flag);
+}
+
+void cp_view_variables(cp_arena *arena, const cp_config *config, const cp_view *view,
+                       cp_vector *variables) {
+    for (size_t index = 0; index < CP_COUNT(homes); index++) {
+        const char *outer = cp_config_value(config, homes[index].name);
+        add_variable(arena, variables, homes[index].name, cp_native_path(arena, view->path));
+        if (outer || cp_config_value(config, homes[index].saved))
+            add_variable(arena, variables, homes[index].saved, outer ? outer : "");
+    }
+    for (size_t row = 0; row < CP_COUNT(lists); row++)
+        add_list(arena, config, view, row, variables);
+    add_linker_flags(arena, config, view, variables);
+    add_options(arena, config, variables);
+}
