@@ -15,6 +15,11 @@ void record_explanation(record_writer *writer, const cupath_explanation *explana
         record_close(writer);
     }
     record_close(writer);
+    record_open_map(writer, "unreachable");
+    const char *reason;
+    for (size_t i = 0; (place = cupath_explanation_unreachable(explanation, i, &reason)); i++)
+        record_text(writer, place, reason);
+    record_close(writer);
     record_open_list(writer, "candidates");
     for (size_t i = 0; (hit = cupath_explanation_candidate(explanation, i)); i++)
         record_hit(writer, NULL, hit);

@@ -122,14 +122,12 @@ def test_the_default_context_follows_the_environment_and_sys_path(machine):
         os.environ["CUDA_HOME"] = "/first"
         result = [root("nvrtc")]
         os.environ["CUDA_HOME"] = "/second"
-        assert cupath.explain("header", "cudart").failure
         result.append(root("nvrtc"))
         sys.path += [None, b"bytes", "nul\\0", "\\ud800", "/site"]
         result += [root("cudart"), root("nvrtc")]
         os.environ["CUDA_HOME"] = "/first"
-        cupath.clear()
         result.append(root("nvrtc"))
-    """) == ["first", "first", "site", "second", "first"]
+    """) == ["first", "second", "site", "second", "first"]
 
 
 def test_a_path_that_is_not_utf_8(machine):

@@ -70,6 +70,12 @@ static void print_text(const cupath_explanation *explanation) {
     for (size_t i = 0; (place = cupath_explanation_place(explanation, i, &source)); i++)
         print_row(&out, "Looked in:", i, CLI_DIM, cupath_source_name(source), SOURCE_WIDTH, place);
 
+    const char *reason;
+    for (size_t i = 0; (place = cupath_explanation_unreachable(explanation, i, &reason)); i++) {
+        char *text = cli_format("%s: %s", place, reason);
+        print_row(&out, "Could not reach:", i, CLI_YELLOW, "skipped", VERDICT_WIDTH, text);
+        free(text);
+    }
     const cupath_hit *hit;
     for (size_t i = 0; (hit = cupath_explanation_candidate(explanation, i)); i++)
         print_candidate(&out, i, hit);

@@ -34,7 +34,8 @@ typedef enum cupath_status {
     CUPATH_UNKNOWN_NAME = 4, /**< The catalog has no such component. */
     CUPATH_BAD_OVERRIDE = 5, /**< A `CUPATH_<KIND>_<NAME>` variable names an unusable file. */
     CUPATH_LOAD_FAILED = 6,  /**< The library was found but cannot enter this process. */
-    CUPATH_IO_ERROR = 7      /**< A file call failed or a limit was passed: no answer is known. */
+    CUPATH_IO_ERROR = 7,     /**< A file call failed or a limit was passed: no answer is known. */
+    CUPATH_INTERRUPTED = 8   /**< The options' `should_stop` asked for it. */
 } cupath_status;
 
 /** What sort of component is meant. */

@@ -45,6 +45,12 @@ typedef struct cupath_options {
     const char *gpu;
     /** Take the driver and the GPUs from the lock in this file, unless `driver` or `gpu` is set. */
     const char *node;
+
+    /** Asked some fifty times a second during a long call, on the caller's thread. True ends that
+     * call with `CUPATH_INTERRUPTED`. */
+    bool (*should_stop)(void *data);
+    /** What `should_stop` is given. */
+    void *should_stop_data;
 } cupath_options;
 
 /** Makes a context. Copies `options` (NULL for the defaults) and the environment. */
@@ -54,6 +60,9 @@ CUPATH_API cupath_status cupath_context_new(const cupath_options *options, cupat
 /** Frees a context. Its results stay valid and its libraries stay loaded. */
 CUPATH_API void cupath_context_free(cupath_context *context);
 
+/** Whether the process's environment is still the one that the context copied. If not, a new
+ * context sees the change. Always true for a context with `environment` or `root`. */
+CUPATH_API bool cupath_context_is_current(const cupath_context *context);
 /** Forgets the cached hits, so that the next call searches again. */
 CUPATH_API void cupath_context_clear(cupath_context *context);
 

@@ -36,6 +36,10 @@ CUPATH_API const cupath_hit *cupath_explanation_candidate(const cupath_explanati
 CUPATH_API const char *cupath_explanation_place(const cupath_explanation *explanation, size_t index,
                                                 cupath_source *source);
 
+/** Place number `index` of those that could not be reached and were skipped, such as a dead network
+ * mount, or NULL past the last. Stores the system's reason in `reason`. */
+CUPATH_API const char *cupath_explanation_unreachable(const cupath_explanation *explanation,
+                                                      size_t index, const char **reason);
 /** The preferred CUDA major, or 0 if the machine gives no evidence. */
 CUPATH_API int cupath_explanation_cuda(const cupath_explanation *explanation);
 

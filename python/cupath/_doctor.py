@@ -60,9 +60,6 @@ class Diagnosis(Report):
     driver_version: str | None
     """That of the stated driver, else of the chosen library."""
 
-    def __hash__(self) -> int:
-        return hash(self.findings)
-
     def __str__(self) -> str:
         driver = self.driver_version or ("version unknown" if self.driver else "none")
         lines = [f"Driver  {driver}"]

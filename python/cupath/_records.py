@@ -30,7 +30,7 @@ class _Record:
         return vars(self) == vars(other) if type(other) is type(self) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(tuple(vars(self).values()))
+        return hash(tuple(value for value in vars(self).values() if not isinstance(value, dict)))
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
@@ -124,6 +124,8 @@ class Explanation(_Record):
     """What chose that major."""
     failure: str | None
     """The message that find() fails with, if it does."""
+    unreachable: dict[str, str]
+    """The places that were skipped, such as a dead network mount, each with the reason."""
 
     @property
     def chosen(self) -> cupath.Hit | None:

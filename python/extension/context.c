@@ -46,6 +46,14 @@ static const char **encode_sys_path(PyObject *keep) {
     return texts;
 }
 
+/* Runs Python's signal handlers during a long call. If one raises, its exception stays set. */
+static bool has_signal(void *Py_UNUSED(data)) {
+    PyGILState_STATE state = PyGILState_Ensure();
+    bool has_raised = PyErr_CheckSignals() < 0;
+    PyGILState_Release(state);
+    return has_raised;
+}
+
 static void free_context(void *context) {
     cupath_context_free(context);
 }
@@ -57,6 +65,7 @@ static PyObject *new_context(PyObject *module, cupath_options options) {
         return NULL;
     const char **path = encode_sys_path(keep);
     options.size = sizeof options;
+    options.should_stop = has_signal;
     options.python_path = path;
     options.python_prefix = encode_from_sys(PySys_GetObject("prefix"), keep);
     options.python_executable = encode_from_sys(PySys_GetObject("executable"), keep);
@@ -73,22 +82,39 @@ static PyObject *new_context(PyObject *module, cupath_options options) {
     return owner;
 }
 
-/* A new reference to the default context, or NULL while there is none. */
-static PyObject *get_default(PyObject *module) {
-    PyObject *owner;
-    PY_LOCK(module);
-    owner = Py_XNewRef(py_state(module)[PY_DEFAULT_CONTEXT]);
-    PY_UNLOCK();
-    return owner;
-}
-
-static void set_default(PyObject *module, PyObject *owner) {
+/* The default is a tuple: the context, and a copy of the sys.path that it was made with. */
+static PyObject *swap_default(PyObject *module, PyObject *fresh, bool replaces) {
     PyObject *old;
     PY_LOCK(module);
     old = py_state(module)[PY_DEFAULT_CONTEXT];
-    py_state(module)[PY_DEFAULT_CONTEXT] = Py_XNewRef(owner);
+    if (replaces)
+        py_state(module)[PY_DEFAULT_CONTEXT] = Py_XNewRef(fresh);
+    else
+        Py_XINCREF(old);
     PY_UNLOCK();
-    Py_XDECREF(old);
+    return old;
+}
+
+/* The default context, made anew if the environment or sys.path has changed. */
+static PyObject *current_default(PyObject *module) {
+    PyObject *entries = PySys_GetObject("path");
+    PyObject *path = entries ? PySequence_Tuple(entries) : PyTuple_New(0);
+    PyObject *kept = path ? swap_default(module, NULL, false) : NULL;
+    PyObject *owner = kept ? Py_NewRef(PyTuple_GetItem(kept, 0)) : NULL;
+    if (owner && (PyObject_RichCompareBool(PyTuple_GetItem(kept, 1), path, Py_EQ) != 1 ||
+                  !cupath_context_is_current(py_owned(owner))))
+        Py_CLEAR(owner);
+    if (!owner && !PyErr_Occurred() && (owner = new_context(module, (cupath_options){0})) != NULL) {
+        PyObject *fresh = PyTuple_Pack(2, owner, path);
+        if (fresh)
+            Py_XDECREF(swap_default(module, fresh, true));
+        else
+            Py_CLEAR(owner);
+        Py_XDECREF(fresh);
+    }
+    Py_XDECREF(kept);
+    Py_XDECREF(path);
+    return owner;
 }
 
 static cupath_status run_without_gil(PyObject *owner, py_operation operation, void *call,
@@ -100,31 +126,17 @@ static cupath_status run_without_gil(PyObject *owner, py_operation operation, vo
     return status;
 }
 
-static bool depends_on_environment(cupath_status status) {
-    return status == CUPATH_NOT_FOUND || status == CUPATH_BAD_OVERRIDE ||
-           status == CUPATH_LOAD_FAILED;
-}
-
 bool py_run(PyObject *self, py_operation operation, void *call) {
-    bool is_default = PyModule_Check(self);
-    PyObject *owner = is_default ? get_default(self) : Py_NewRef(((context_object *)self)->owner);
-    bool first_use = owner == NULL;
+    PyObject *owner =
+        PyModule_Check(self) ? current_default(self) : Py_NewRef(((context_object *)self)->owner);
+    if (!owner)
+        return false;
     char *error = NULL;
-    cupath_status status = first_use ? CUPATH_OK : run_without_gil(owner, operation, call, &error);
-    Py_XDECREF(owner);
-    if (first_use || (is_default && depends_on_environment(status))) {
+    cupath_status status = run_without_gil(owner, operation, call, &error);
+    Py_DECREF(owner);
+    if (status == CUPATH_INTERRUPTED && PyErr_Occurred())
         cupath_string_free(error);
-        owner = new_context(self, (cupath_options){0});
-        if (!owner)
-            return false;
-        if (first_use)
-            set_default(self, owner);
-        status = run_without_gil(owner, operation, call, &error);
-        if (!first_use && status == CUPATH_OK)
-            set_default(self, owner);
-        Py_DECREF(owner);
-    }
-    if (status != CUPATH_OK)
+    else if (status != CUPATH_OK)
         py_raise(self, status, error);
     return status == CUPATH_OK;
 }
@@ -136,15 +148,14 @@ static cupath_status clear(cupath_context *context, void *call, char **error) {
     return CUPATH_OK;
 }
 
-const char py_clear_doc[] =
-    "clear($self, /)\n--\n\n"
-    "Forget the cached hits. The default context also reads the environment and sys.path again.";
+const char py_clear_doc[] = "clear($self, /)\n--\n\n"
+                            "Forget the cached hits, so that the next call searches again.";
 
 PyObject *py_clear(PyObject *self, PyObject *args, PyObject *kwargs) {
     if (!py_parse_nothing(args, kwargs, ":clear"))
         return NULL;
     if (PyModule_Check(self))
-        set_default(self, NULL);
+        Py_XDECREF(swap_default(self, NULL, true));
     else if (!py_run(self, clear, NULL))
         return NULL;
     return Py_NewRef(Py_None);

@@ -34,8 +34,7 @@ static bool probe_drivers(PyObject *self, cupath_diagnosis *diagnosis, double se
 const char py_doctor_doc[] =
     "doctor($self, /, *, probe=False, timeout=20)\n--\n\n"
     "Examine the machine, and return what will be used and what is wrong.\n\n"
-    "With `probe`, also call the real driver in a child process, for at most `timeout` seconds.\n"
-    "The module's function reads the environment and sys.path as they are now.";
+    "With `probe`, also call the real driver in a child process, for at most `timeout` seconds.";
 
 PyObject *py_doctor(PyObject *self, PyObject *args, PyObject *kwargs) {
     static char *keywords[] = {"probe", "timeout", NULL};
@@ -45,12 +44,8 @@ PyObject *py_doctor(PyObject *self, PyObject *args, PyObject *kwargs) {
         return NULL;
     if (!(seconds > 0))
         return PyErr_Format(PyExc_ValueError, "timeout must be above 0");
-    /* People mend the environment and ask again, so the default context's copy will not do. */
-    PyObject *context =
-        PyModule_Check(self) ? PyObject_CallMethod(self, "Context", NULL) : Py_NewRef(self);
     cupath_diagnosis *diagnosis = NULL;
-    bool examined = context && py_run(context, examine, (void *)&diagnosis);
-    Py_XDECREF(context);
+    bool examined = py_run(self, examine, (void *)&diagnosis);
     PyObject *owner = examined ? py_owner(diagnosis, free_diagnosis) : NULL;
     record_writer writer = {.self = self, .owner = owner};
     if (owner && (!probe || probe_drivers(self, diagnosis, seconds)))

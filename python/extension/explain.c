@@ -5,14 +5,10 @@ typedef struct explain_call {
     cupath_explanation *explanation;
 } explain_call;
 
-/* Reports a miss as find() does, so that both end on the same context, but keeps its record. */
 static cupath_status explain(cupath_context *context, void *call, char **error) {
     explain_call *asked = call;
-    cupath_explanation_free(asked->explanation);
-    cupath_status status = cupath_explain(context, asked->question.kind, asked->question.name,
-                                          asked->question.arch, &asked->explanation, error);
-    bool missed = status == CUPATH_OK && cupath_explanation_failure(asked->explanation);
-    return missed ? CUPATH_NOT_FOUND : status;
+    return cupath_explain(context, asked->question.kind, asked->question.name, asked->question.arch,
+                          &asked->explanation, error);
 }
 
 static void free_explanation(void *explanation) {
@@ -36,12 +32,7 @@ PyObject *py_explain(PyObject *self, PyObject *args, PyObject *kwargs) {
     explain_call call = {0};
     if (!py_parse_question(self, args, kwargs, "ss|$z:explain", &call.question))
         return NULL;
-    if (!py_run(self, explain, &call)) {
-        if (!PyErr_ExceptionMatches(py_state(self)[PY_NOT_FOUND_ERROR]) || !call.explanation) {
-            cupath_explanation_free(call.explanation);
-            return NULL;
-        }
-        PyErr_Clear();
-    }
+    if (!py_run(self, explain, &call))
+        return NULL;
     return convert(self, call.explanation);
 }

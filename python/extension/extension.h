@@ -48,7 +48,7 @@ enum py_object {
     PY_UNKNOWN_NAME_ERROR,
     PY_OVERRIDE_ERROR,
     PY_LOAD_ERROR,
-    PY_DEFAULT_CONTEXT, /* A capsule, or NULL before the first use. */
+    PY_DEFAULT_CONTEXT, /* See context.c. NULL before the first use. */
     PY_OBJECT_COUNT
 };
 
@@ -64,8 +64,8 @@ extern PyType_Spec py_hit_spec;
 /* A call into the library. It runs without the GIL, so it must touch no Python object. */
 typedef cupath_status (*py_operation)(cupath_context *context, void *call, char **error);
 
-/* Runs `operation` on the context of `self`, and raises if it fails. After a miss on the default
- * context it runs once more, on one that has read the environment and sys.path anew. */
+/* Runs `operation` on the context of `self`, and raises if it fails. The default context is made
+ * anew whenever the environment or sys.path has changed. */
 bool py_run(PyObject *self, py_operation operation, void *call);
 
 /* errors.c */

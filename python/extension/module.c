@@ -104,8 +104,7 @@ static PyModuleDef definition = {
     PyModuleDef_HEAD_INIT,
     .m_name = "cupath",
     .m_doc = "Find, check and load NVIDIA CUDA components in wheels, conda and system installs.\n\n"
-             "The functions share a default Context, which reads the environment and sys.path at\n"
-             "its first use, and again whenever a search misses.",
+             "The functions share a default Context, which follows the environment and sys.path.",
     .m_size = PY_OBJECT_COUNT * sizeof(PyObject *),
     .m_methods = py_methods,
     .m_slots = slots,

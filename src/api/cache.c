@@ -9,6 +9,8 @@ struct cp_cached {
     uint64_t process; /* A hash of the NVIDIA libraries that were loaded. */
     int major;        /* The preferred one, or 0 if it played no part. */
     cupath_hit *hit;
+    const char *file; /* The hit lapses when this file changes. NULL for one that is loaded. */
+    cp_file_info info;
 };
 
 typedef struct origin {
@@ -38,31 +40,41 @@ static struct cp_cached **link_to(cupath_context *context, const cp_question *as
     return link;
 }
 
-/* With `process` NULL, only a hit from this very generation of the loader will do. */
-static cupath_hit *take(cupath_context *context, const cp_question *question,
-                        const uint64_t *process, bool *is_kept) {
+/* With `process` NULL, only a hit from this very generation of the loader will do. The entry lives
+ * as long as its hit, which the caller now holds. */
+static const struct cp_cached *take(cupath_context *context, const cp_question *question,
+                                    const uint64_t *process, bool *is_kept) {
     cp_os_lock();
     struct cp_cached *entry = *link_to(context, question);
+    *is_kept = entry != NULL;
     if (entry && process && entry->process == *process)
         entry->question.generation = question->generation;
-    cupath_hit *hit =
-        entry && entry->question.generation == question->generation ? entry->hit : NULL;
-    if (hit)
-        hit->owner->holders++;
+    if (entry && entry->question.generation != question->generation)
+        entry = NULL;
+    if (entry)
+        entry->hit->owner->holders++;
     cp_os_unlock();
-    *is_kept = entry != NULL;
-    return hit;
+    return entry;
 }
 
 cupath_hit *cp_cache_get(cupath_context *context, const cp_question *question) {
     bool is_kept;
-    cupath_hit *hit = take(context, question, NULL, &is_kept);
-    if (hit || !is_kept)
-        return hit;
+    const struct cp_cached *entry = take(context, question, NULL, &is_kept);
+    if (!is_kept || (entry && !entry->file))
+        return entry ? entry->hit : NULL;
     cp_resolver resolver;
     cp_resolver_begin(&resolver, &context->config);
-    uint64_t process = hash_process(resolver.machine);
-    return cp_resolver_end(&resolver, NULL) ? NULL : take(context, question, &process, &is_kept);
+    if (!entry) {
+        uint64_t process = hash_process(resolver.machine);
+        entry = resolver.arena->fault ? NULL : take(context, question, &process, &is_kept);
+    }
+    bool is_changed = entry && entry->file &&
+                      !cp_is_unchanged(cp_disk_info(resolver.machine, entry->file), entry->info);
+    cupath_hit *hit = entry ? entry->hit : NULL;
+    if (!cp_resolver_end(&resolver, NULL) && !is_changed)
+        return hit;
+    cupath_hit_free(hit);
+    return NULL;
 }
 
 static void release_entries(struct cp_cached *entry) {
@@ -74,14 +86,23 @@ static void release_entries(struct cp_cached *entry) {
 }
 
 void cp_cache_put(cupath_context *context, cp_resolver *resolver, const cp_question *question,
-                  cupath_hit *hit) {
+                  const cp_candidate *choice, cupath_hit *hit) {
     /* The entry lives in the hit's own memory, which no other thread can reach yet. */
     cp_arena *arena = &hit->owner->arena;
     struct cp_cached *fresh = CP_NEW(arena, struct cp_cached), *dropped = NULL;
     if (!fresh)
         return;
-    *fresh = (struct cp_cached){NULL, *question, hash_process(resolver->machine),
-                                resolver->evidence ? resolver->evidence->major : 0, hit};
+    *fresh = (struct cp_cached){NULL,
+                                *question,
+                                hash_process(resolver->machine),
+                                resolver->evidence ? resolver->evidence->major : 0,
+                                hit,
+                                NULL,
+                                {0}};
+    if (!question->is_load && !cp_is_loaded(choice)) {
+        fresh->file = cp_copy(arena, choice->file);
+        fresh->info = cp_disk_info(resolver->machine, choice->file);
+    }
     fresh->question.name = cp_copy(arena, question->name);
     fresh->question.arch = cp_copy(arena, question->arch);
     if (arena->fault || resolver->arena->fault)

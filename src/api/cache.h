@@ -11,13 +11,13 @@ typedef struct cp_question {
     uint64_t generation; /* Of the loader, from before the search. */
 } cp_question;
 
-/* A hit that the caller now holds, or NULL. The answer to a find lapses when another NVIDIA
- * library enters the process; that to a load never does, since the library stays. */
+/* A hit that the caller now holds, or NULL. The answer to a find lapses when its file changes or
+ * another NVIDIA library enters the process; that to a load never does, since the library stays. */
 cupath_hit *cp_cache_get(cupath_context *context, const cp_question *question);
 
 /* Keeps `hit`, unless memory is short. Drops the finds that preferred another CUDA major. */
 void cp_cache_put(cupath_context *context, cp_resolver *resolver, const cp_question *question,
-                  cupath_hit *hit);
+                  const cp_candidate *choice, cupath_hit *hit);
 
 void cp_cache_clear(cupath_context *context);
 

@@ -21,6 +21,7 @@ const char *cupath_status_text(cupath_status status) {
         [CUPATH_BAD_OVERRIDE] = "bad override",
         [CUPATH_LOAD_FAILED] = "cannot be loaded",
         [CUPATH_IO_ERROR] = "input or output error",
+        [CUPATH_INTERRUPTED] = "interrupted",
     };
     const char *text = WORD_FOR(texts, status);
     return text ? text : "unknown status";

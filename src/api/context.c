@@ -53,6 +53,20 @@ cupath_status cupath_context_new(const cupath_options *options, cupath_context *
     return status;
 }
 
+bool cupath_context_is_current(const cupath_context *context) {
+    if (!context || !context->follows_process)
+        return context != NULL;
+    cp_arena arena = {0};
+    const char *const *entries = cp_os_environment(&arena);
+    const cp_vector *copy = &context->config.environment;
+    size_t index = context->stated_variables;
+    while (*entries && index < copy->count && strcmp(*entries, copy->items[index]) == 0)
+        entries++, index++;
+    bool is_current = !*entries && index == copy->count;
+    cp_arena_free(&arena);
+    return is_current;
+}
+
 void cupath_context_clear(cupath_context *context) {
     if (context)
         cp_cache_clear(context);

@@ -9,6 +9,8 @@
 struct cupath_context {
     cp_arena arena;
     cp_config config;
+    bool follows_process;    /* Its environment is a copy of the process's. */
+    size_t stated_variables; /* How many entries from --env come before that copy. */
     /* The rest is under cp_os_lock(). */
     struct cp_cached *cache;
     cp_map own_loads; /* Where each library that it loaded came from, by path. */

@@ -4,7 +4,7 @@
 
 struct cupath_explanation {
     cp_result *owner;
-    cp_vector candidates, places;
+    cp_vector candidates, places, unreachable;
     int cuda;
     const char *evidence, *failure, *advice;
 };
@@ -53,7 +53,13 @@ static void record_search(cp_resolver *resolver, cupath_explanation *record, cp_
     }
     record->cuda = cp_evidence_of(resolver)->major;
     record->evidence = cp_copy(arena, cp_evidence_text(resolver));
-    if (!search->choice && !resolver->arena->fault) {
+    CP_EACH(const cp_unreachable, place, &resolver->machine->unreachable) {
+        cp_push(arena, &record->unreachable,
+                CP_MAKE(arena, cp_unreachable, cp_native_path(arena, cp_copy(arena, place->path)),
+                        cp_copy(arena, place->reason)));
+    }
+    record->failure = record->advice = cp_copy(arena, cp_hidden_choice(resolver, search));
+    if (!search->choice && !record->failure && !resolver->arena->fault) {
         cp_describe_miss(resolver, search, false, &record->failure);
         record->failure = cp_copy(arena, record->failure);
         cp_describe_miss(resolver, search, true, &record->advice);
@@ -89,6 +95,14 @@ const char *cupath_explanation_place(const cupath_explanation *explanation, size
     if (place && source)
         *source = place->source;
     return place ? place->root : NULL;
+}
+
+const char *cupath_explanation_unreachable(const cupath_explanation *explanation, size_t index,
+                                           const char **reason) {
+    const cp_unreachable *place = cp_at(&explanation->unreachable, index);
+    if (place && reason)
+        *reason = place->reason;
+    return place ? place->path : NULL;
 }
 
 int cupath_explanation_cuda(const cupath_explanation *explanation) {

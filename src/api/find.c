@@ -6,7 +6,7 @@
 static cp_candidate *choose_or_fail(cp_resolver *resolver, const cp_question *question) {
     cp_search *search =
         cp_search_for_request(resolver, question->kind, question->name, question->arch);
-    cp_candidate *choice = cp_choose(resolver, search);
+    cp_candidate *choice = cp_choose_for_set(resolver, search);
     if (search && !choice)
         cp_fail_with_miss(resolver, search);
     return choice;
@@ -41,7 +41,7 @@ static cupath_hit *search_anew(cupath_context *context, cp_resolver *resolver,
                                         : cp_hit_new(result, choice);
     if (!cp_result_finish(resolver, result))
         return NULL;
-    cp_cache_put(context, resolver, question, hit);
+    cp_cache_put(context, resolver, question, choice, hit);
     if (!resolver->arena->fault)
         return hit;
     cupath_hit_free(hit);

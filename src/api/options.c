@@ -3,8 +3,10 @@
 #include "sources/python.h"
 
 /* The first entry of a name counts, so --env comes first. */
-static void copy_environment(cp_machine *machine, cp_arena *keep, cp_config *config,
+static void copy_environment(cp_machine *machine, cupath_context *context,
                              const cupath_options *options) {
+    cp_arena *keep = &context->arena;
+    cp_config *config = &context->config;
     size_t count = 0;
     while (options->env && options->env[count])
         count++;
@@ -16,8 +18,10 @@ static void copy_environment(cp_machine *machine, cp_arena *keep, cp_config *con
                     cp_phrase(machine->arena, "--env takes NAME=VALUE, not '%s'", entry));
         cp_push(keep, &config->environment, cp_copy(keep, entry));
     }
+    context->stated_variables = config->environment.count;
+    context->follows_process = !options->environment && !options->root;
     const char *const *entries =
-        options->environment || options->root ? options->environment : cp_os_environment(keep);
+        context->follows_process ? cp_os_environment(keep) : options->environment;
     for (; entries && *entries; entries++)
         cp_push(keep, &config->environment, cp_copy(keep, *entries));
     CP_EACH(const char, entry, &config->environment) {
@@ -111,9 +115,8 @@ static void copy_python_path(cp_machine *machine, cp_arena *keep, cp_config *con
     for (; *entries; entries++) {
         if (!cp_is_absolute(*entries))
             continue;
-        const char *dir = cp_disk_tidy(machine, *entries), *name = cp_basename(dir);
-        if (working_dir && cp_equal(dir, working_dir) && !cp_equal(name, "site-packages") &&
-            !cp_equal(name, "dist-packages")) {
+        const char *dir = cp_disk_tidy(machine, *entries);
+        if (working_dir && cp_equal(dir, working_dir) && !cp_is_site_dir(dir)) {
             cp_vector asked = {0};
             cp_absolute_entries(machine, cp_getenv(machine, "PYTHONPATH"), CP_PATH_LIST_SEPARATOR,
                                 &asked);
@@ -136,7 +139,9 @@ void cp_configure(cp_machine *machine, cupath_context *context, const cupath_opt
         cp_fail(machine->arena, CUPATH_BAD_ARGUMENT, "the options' size is not set");
     cp_config *config = &context->config;
     cp_arena *keep = &context->arena;
-    copy_environment(machine, keep, config, &options);
+    config->should_stop = options.should_stop;
+    config->should_stop_data = options.should_stop_data;
+    copy_environment(machine, context, &options);
     if (options.root)
         cp_configure_root(machine, context, options.root);
     if (keep->fault || machine->arena->fault)

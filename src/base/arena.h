@@ -31,6 +31,9 @@ typedef struct cp_arena {
     size_t left, chunk_size;
     cupath_status fault;
     const char *fault_message;
+    /* Where the fault is one file's or mount's, and not this process's: the system's words for it.
+     */
+    const char *fault_of_place;
 } cp_arena;
 
 /* Zeroed, or NULL after recording the fault. */

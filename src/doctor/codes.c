@@ -23,6 +23,11 @@ const cp_code cp_doctor_codes[CP_DOCTOR_CODE_COUNT + 1] = {
     [CP_PYTHON_SHIM] = {"python-shim",
                         "python3 is a script, so its wheels cannot be found without running it.",
                         "Give the real interpreter with --python."},
+    [CP_UNREACHABLE_PLACE] =
+        {"unreachable-place",
+         "A directory that is searched does not answer, as on a dead network mount.",
+         "Mount it again, or take it off the search path."},
+
     [CP_BROKEN_FILE] = {"broken-file",
                         "A file is empty, cut short, a link to nothing or not what its name says.",
                         "Reinstall its package, or put a good copy ahead of it."},

@@ -12,6 +12,7 @@ typedef enum cp_doctor_code {
     CP_TOOLKIT_CONFLICT,
     CP_HIDDEN_GPUS,
     CP_PYTHON_SHIM,
+    CP_UNREACHABLE_PLACE,
 
     CP_BROKEN_FILE,
     CP_STUB_LIBRARY,

@@ -23,7 +23,7 @@ void cp_run_rules(cp_doctor *doctor, cp_resolver *resolver, cupath_report *repor
     static void (*const rules[])(cp_doctor *) = {
         cp_check_variable_names, cp_check_variable_values, cp_check_driver, cp_check_wheels,
         cp_check_files,          cp_check_majors,          cp_check_fit,    cp_check_parts,
-        cp_check_compilers,
+        cp_check_compilers,      cp_check_reach,
     };
     *doctor = (cp_doctor){.resolver = resolver,
                           .arena = resolver->arena,

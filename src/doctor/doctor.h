@@ -59,5 +59,6 @@ void cp_check_majors(cp_doctor *doctor);
 void cp_check_fit(cp_doctor *doctor);
 void cp_check_parts(cp_doctor *doctor);
 void cp_check_compilers(cp_doctor *doctor);
+void cp_check_reach(cp_doctor *doctor);
 
 #endif

@@ -64,6 +64,8 @@ static void check_home(cp_doctor *doctor, const char *variable, const cp_search 
     if (!value)
         return;
     const char *literal = cp_is_absolute(value) ? cp_disk_tidy(doctor->machine, value) : NULL;
+    if (literal && cp_disk_unreachable(doctor->machine, literal))
+        return;
     const char *meant = home_meant(doctor, variable, lead->component->product->flags & CP_TOOLKIT);
     if (!meant) {
         const cp_fix *fix = cp_fix_home(doctor->machine, variable, copy_with_home(doctor, lead));

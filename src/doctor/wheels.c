@@ -7,10 +7,14 @@ enum {
     MOST_PATHS = 20
 };
 
-static void list_installed(cp_doctor *doctor, const cp_product *product, cp_vector *wheels) {
-    bool has_wheels = doctor->machine->config->sources & 1U << CUPATH_SOURCE_WHEEL;
-    CP_EACH(const char, site, has_wheels ? &cp_python_of(doctor->machine)->path : NULL) {
-        cp_wheels_in(doctor->machine, site, product->wheels, wheels);
+static void list_installed(cp_doctor *doctor, const cp_component *component, cp_vector *wheels) {
+    const cp_stage *stage;
+    unsigned sources = doctor->machine->config->sources & 1U << CUPATH_SOURCE_WHEEL;
+    for (size_t index = 0; (stage = cp_stage_at(doctor->machine, index, sources, component));
+         index++) {
+        CP_EACH(const cp_place, site, &stage->places) {
+            cp_wheels_in(doctor->machine, site->root, component->product->wheels, wheels);
+        }
     }
 }
 
@@ -146,7 +150,7 @@ void cp_check_wheels(cp_doctor *doctor) {
         const cp_product *product = search->component->product;
         cp_vector wheels = {0};
         if (product->wheels && cp_map_add(doctor->arena, &products, product->wheels, product))
-            list_installed(doctor, product, &wheels);
+            list_installed(doctor, search->component, &wheels);
         CP_EACH(const cp_package, wheel, &wheels) {
             if (cp_map_add(doctor->arena, &records, wheel->record, wheel))
                 check_record(doctor, wheel);

@@ -1,5 +1,7 @@
 #include "facts/copies.h"
 
+#include "catalog/known_names.h"
+
 cp_candidate *cp_candidate_new(cp_machine *machine, const cp_component *component, const char *path,
                                cupath_source source) {
     if (!component)
@@ -25,6 +27,18 @@ bool cp_query_accepts(const cp_query *query, const char *file_name) {
 
 const cp_vector *cp_toolkit_wheels_in(cp_machine *machine, const char *site) {
     return cp_disk_list(machine, cp_join(machine->arena, site, cp_toolkit_wheels_dir));
+}
+
+cp_vector cp_names_beside(cp_machine *machine, const char *dir, const cp_component *library) {
+    const cp_listing *listing = cp_disk_listing(machine, dir);
+    if (listing->type != CP_FILE_FORBIDDEN)
+        return listing->names;
+    cp_vector names = {0}, known = cp_known_file_names(machine->arena, library);
+    CP_EACH(const char, name, &known) {
+        if (cp_disk_has_entry(machine, cp_join(machine->arena, dir, name)))
+            cp_push(machine->arena, &names, name);
+    }
+    return names;
 }
 
 typedef struct scan {
@@ -69,7 +83,8 @@ static void scan_for_library(scan *at, const char *dir) {
     cp_arena *arena = at->machine->arena;
     cp_vector names = {0};
     const char *stem = CP_PER_OS(at->query.component->file, "");
-    CP_EACH(const char, name, cp_disk_list(at->machine, dir)) {
+    cp_vector all = cp_names_beside(at->machine, dir, at->query.component);
+    CP_EACH(const char, name, &all) {
         /* Nearly every name fails this first test, which costs no call. */
         if (cp_after(name, stem) && cp_query_accepts(&at->query, name))
             cp_push(arena, &names, name);
@@ -95,7 +110,7 @@ static void scan_for_arch(scan *at, const char *dir) {
     const char *wanted[] = {exact, cp_copy_n(arena, exact, strspn(exact, "0123456789"))};
     for (size_t index = 0; query->arch && index < CP_COUNT(wanted); index++) {
         const char *name = cp_format(arena, "%ssm_%s.bc", prefix, wanted[index]);
-        if (cp_contains(names, name))
+        if (cp_disk_has_entry(at->machine, cp_join(arena, dir, name)))
             add(at, cp_join(arena, dir, name));
     }
     CP_EACH(const char, name, names) {

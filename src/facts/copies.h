@@ -57,6 +57,9 @@ void cp_push_copy(cp_arena *arena, cp_vector *copies, cp_candidate *copy);
 bool cp_query_accepts(const cp_query *query, const char *file_name);
 /* The copies below a root of that layout, best name first. CP_LAYOUT_LIBRARIES is one directory. */
 cp_vector cp_copies_in(cp_machine *machine, cp_query query, cp_layout layout, const char *root);
+/* The names in a directory or, if it may be entered but not listed, the known ones of `library` and
+ * its parts that are there. */
+cp_vector cp_names_beside(cp_machine *machine, const char *dir, const cp_component *library);
 /* The entries of a site directory's `nvidia`. */
 const cp_vector *cp_toolkit_wheels_in(cp_machine *machine, const char *site);
 

@@ -90,6 +90,7 @@ static void judge(cp_machine *machine, cp_inspection *file, cupath_kind kind) {
     }
     cp_input input;
     cp_file_info info = cp_disk_info(machine, file->path);
+    cp_disk_require_reach(machine, file->path);
     if (info.type == CP_FILE_ABSENT)
         set_flaw(file, CP_FLAW_MISSING,
                  cp_disk_read_link(machine, file->path) ? "it is a broken link"

@@ -36,8 +36,9 @@ static int newest_first(const void *a, const void *b) {
 static void collect(cp_machine *machine, cp_candidate *library, const char *dir,
                     cp_version wanted) {
     cp_arena *arena = machine->arena;
+    cp_vector names = cp_names_beside(machine, dir, library->component);
     CP_EACH_WORD(arena, prefix, library->component->parts) {
-        CP_EACH(const char, name, cp_disk_list(machine, dir)) {
+        CP_EACH(const char, name, &names) {
             cp_version named =
                 cp_after(name, prefix) ? cp_file_name_version(name) : (cp_version){0};
             if (named.count != digits_in_part_names(library) || cp_version_differs(named, wanted))

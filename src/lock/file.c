@@ -6,6 +6,7 @@ cp_lock cp_lock_from_file(cp_arena *arena, const char *path) {
     static const char *const problems[] = {
         [CP_FILE_ABSENT] = "it does not exist",
         [CP_FILE_FORBIDDEN] = "this user may not read it",
+        [CP_FILE_UNREACHABLE] = "its file system does not answer",
         [CP_FILE_REGULAR] = "it shrank while it was read",
         [CP_FILE_DIRECTORY] = "it is a directory",
         [CP_FILE_OTHER] = "it is a pipe or a device; pass - to read standard input"};

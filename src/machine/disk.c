@@ -9,22 +9,80 @@ typedef struct known_path {
     const char *link_text, *real_path;
 } known_path;
 
+static const cp_unreachable *known_unreachable(const cp_machine *machine, const char *path) {
+    CP_EACH(const cp_unreachable, place, &machine->unreachable) {
+        const char *rest = cp_after(path, place->path);
+        if (rest && (!*rest || *rest == '/'))
+            return place;
+    }
+    return NULL;
+}
+
+typedef cp_file_type disk_call(cp_machine *machine, const char *path, void *result);
+
+/* Makes a call. One that fails twice for a reason of the path's own marks the path as unreachable,
+ * unless its directory turns out to be so. Nothing below is tried again, since each try may wait.
+ */
+static cp_file_type attempt(cp_machine *machine, disk_call *call, const char *path, void *result) {
+    cp_arena *arena = machine->arena;
+    const char *reason = NULL;
+    cp_poll_interrupt(machine);
+    if (known_unreachable(machine, path))
+        return CP_FILE_UNREACHABLE;
+    if (arena->fault)
+        return CP_FILE_ABSENT;
+    for (int tries = 0; tries < 2; tries++) {
+        cp_file_type type = call(machine, path, result);
+        if (!arena->fault_of_place)
+            return type;
+        reason = arena->fault_of_place;
+        arena->fault = CUPATH_OK;
+        arena->fault_of_place = NULL;
+    }
+    const char *parent = cp_parent(arena, path);
+    if (cp_equal(parent, path) || cp_disk_listing(machine, parent)->type != CP_FILE_UNREACHABLE)
+        cp_push(arena, &machine->unreachable, CP_MAKE(arena, cp_unreachable, path, reason));
+    return CP_FILE_UNREACHABLE;
+}
+
+static cp_file_type stat_entry(cp_machine *machine, const char *path, void *result) {
+    known_path *entry = result;
+    entry->info = cp_os_lstat(machine->arena, cp_host_path(machine, path, false));
+    entry->is_link = entry->info.type == CP_FILE_LINK;
+    if (entry->is_link)
+        entry->info = cp_os_stat(machine->arena, cp_host_path(machine, path, true));
+    return entry->info.type;
+}
+
 static known_path *examine(cp_machine *machine, const char *path) {
     static const known_path nothing = {.real_path = ""};
-    known_path *entry = cp_map_get(&machine->paths, path);
-    if (entry)
-        return entry;
     cp_arena *arena = machine->arena;
-    cp_file_info info = cp_os_lstat(arena, cp_host_path(machine, path, false));
-    bool is_link = info.type == CP_FILE_LINK;
-    entry = CP_MAKE(arena, known_path,
-                    is_link ? cp_os_stat(arena, cp_host_path(machine, path, true)) : info, is_link,
-                    NULL, NULL);
-    if (!entry)
-        return (known_path *)&nothing;
-    cp_map_add(arena, &machine->paths, path, entry);
-    cp_push(arena, &machine->paths_read, path);
-    return entry;
+    known_path *entry = cp_map_get(&machine->paths, path);
+    if (!entry && (entry = CP_NEW(arena, known_path)) != NULL) {
+        cp_file_type type = attempt(machine, stat_entry, path, entry);
+        entry->info.type = type;
+        cp_map_add(arena, &machine->paths, path, entry);
+        cp_push(arena, &machine->paths_read, path);
+    }
+    return entry ? entry : (known_path *)&nothing;
+}
+
+const cp_unreachable *cp_disk_unreachable(cp_machine *machine, const char *path) {
+    examine(machine, path);
+    return known_unreachable(machine, path);
+}
+
+void cp_disk_require_reach(cp_machine *machine, const char *path) {
+    const cp_unreachable *place = cp_disk_unreachable(machine, path);
+    if (place)
+        cp_fail(machine->arena, CUPATH_IO_ERROR,
+                cp_phrase(machine->arena, "cannot reach %s: %s", path, place->reason));
+}
+
+/* Whether it is this very entry that fails, in a directory that answers. */
+static bool fails_alone(cp_machine *machine, const char *path) {
+    const cp_unreachable *place = cp_disk_unreachable(machine, path);
+    return place && cp_equal(place->path, path);
 }
 
 cp_file_info cp_disk_info(cp_machine *machine, const char *path) {
@@ -50,6 +108,11 @@ bool cp_same_file(cp_file_info a, cp_file_info b) {
     return a.inode && a.inode == b.inode && a.device == b.device;
 }
 
+bool cp_is_unchanged(cp_file_info a, cp_file_info b) {
+    return a.type == b.type && a.inode == b.inode && a.device == b.device && a.size == b.size &&
+           a.modified_ns == b.modified_ns;
+}
+
 bool cp_disk_is_same(cp_machine *machine, const char *a, const char *b) {
     return a && b &&
            (cp_equal(a, b) || cp_same_file(cp_disk_info(machine, a), cp_disk_info(machine, b)));
@@ -70,7 +133,7 @@ void cp_push_new_dir(cp_machine *machine, cp_vector *dirs, const char *dir) {
 
 bool cp_disk_has_entry(cp_machine *machine, const char *path) {
     const known_path *entry = examine(machine, path);
-    return entry->is_link || entry->info.type > CP_FILE_FORBIDDEN;
+    return entry->is_link || entry->info.type >= CP_FILE_REGULAR || fails_alone(machine, path);
 }
 
 bool cp_disk_is_executable(cp_machine *machine, const char *path) {
@@ -79,6 +142,7 @@ bool cp_disk_is_executable(cp_machine *machine, const char *path) {
 }
 
 bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input) {
+    cp_poll_interrupt(machine);
     return cp_input_open(input, machine->arena, cp_host_path(machine, path, true),
                          &examine(machine, path)->info);
 }
@@ -93,12 +157,17 @@ const void *cp_disk_map(cp_machine *machine, const char *path) {
     return machine->mapping;
 }
 
+static cp_file_type list_entries(cp_machine *machine, const char *dir, void *result) {
+    cp_vector *names = result;
+    names->count = 0;
+    return cp_os_list(machine->arena, cp_host_path(machine, dir, true), names);
+}
+
 const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir) {
     static const cp_listing nothing = {0};
     cp_listing *listing = cp_map_get(&machine->listings, dir);
     if (!listing && (listing = CP_NEW(machine->arena, cp_listing)) != NULL) {
-        listing->type =
-            cp_os_list(machine->arena, cp_host_path(machine, dir, true), &listing->names);
+        listing->type = attempt(machine, list_entries, dir, &listing->names);
         cp_map_add(machine->arena, &machine->listings, dir, listing);
         cp_push(machine->arena, &machine->paths_read, dir);
     }
@@ -107,7 +176,7 @@ const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir) {
 
 const char *cp_disk_real_path(cp_machine *machine, const char *path) {
     known_path *entry = examine(machine, path);
-    if (!entry->real_path)
+    if (!entry->real_path && entry->info.type != CP_FILE_UNREACHABLE)
         entry->real_path = machine->config->root ? cp_resolve_in_root(machine, path)
                                                  : cp_os_real_path(machine->arena, path);
     return entry->real_path ? entry->real_path : path;
@@ -137,6 +206,21 @@ const char *cp_disk_tidy(cp_machine *machine, const char *path) {
     return cp_join(machine->arena, cp_disk_real_path(machine, head), *end ? end + 1 : ".");
 }
 
+/* A directory that may be entered but not listed still answers to names such as cuda and cu13. */
+static void guess_matches(cp_machine *machine, const char *dir, const char *pattern,
+                          cp_vector *names) {
+    enum {
+        HIGHEST_NUMBER = 20
+    };
+    const char *plain = cp_copy_n(machine->arena, pattern, strcspn(pattern, "*"));
+    for (int number = strchr(plain, '#') ? 0 : HIGHEST_NUMBER; number <= HIGHEST_NUMBER; number++) {
+        const char *name = cp_fill_number(machine->arena, plain, number);
+        if (*name && cp_match(pattern, name) &&
+            cp_disk_has_entry(machine, cp_join(machine->arena, dir, name)))
+            cp_push(machine->arena, names, name);
+    }
+}
+
 void cp_disk_glob(cp_machine *machine, const char *base, const char *pattern, cp_vector *paths) {
     cp_arena *arena = machine->arena;
     /* An absolute pattern, which needs no base, may then have come back empty. */
@@ -163,15 +247,36 @@ void cp_disk_glob(cp_machine *machine, const char *base, const char *pattern, cp
         if (cp_match(element, name))
             cp_push(arena, &matches, name);
     }
+    if (cp_disk_listing(machine, base)->type == CP_FILE_FORBIDDEN)
+        guess_matches(machine, base, element, &matches);
     cp_sort_highest_first(&matches);
     CP_EACH(const char, name, &matches) {
         cp_disk_glob(machine, cp_join(arena, base, name), *rest ? rest + 1 : ".", paths);
     }
 }
 
-const char *cp_disk_text(cp_machine *machine, const char *path, size_t limit) {
+typedef struct text_read {
+    size_t limit;
+    const char *text;
+} text_read;
+
+static cp_file_type read_text(cp_machine *machine, const char *path, void *result) {
+    text_read *read = result;
     cp_file_info info = cp_disk_info(machine, path);
-    return cp_read_text(machine->arena, cp_host_path(machine, path, true), &info, limit);
+    read->text =
+        cp_read_text(machine->arena, cp_host_path(machine, path, true), &info, read->limit);
+    return info.type;
+}
+
+const char *cp_disk_text(cp_machine *machine, const char *path, size_t limit) {
+    text_read read = {.limit = limit};
+    if (attempt(machine, read_text, path, &read) != CP_FILE_UNREACHABLE)
+        return read.text;
+    /* The kernel's report on a GPU fails when that GPU does, which keeps no file from being found.
+     */
+    if (fails_alone(machine, path) && !cp_after(path, "/proc/") && !cp_after(path, "/sys/"))
+        cp_disk_require_reach(machine, path);
+    return NULL;
 }
 
 const char *cp_disk_whole_text(cp_machine *machine, const char *path, size_t limit) {

@@ -6,10 +6,23 @@
 #include "formats/input.h"
 #include "machine/machine.h"
 
+/* The outermost path that fails for a reason of its own, such as a dead mount. The loader and
+ * Python skip such a place, and all below it looks absent here too. */
+typedef struct cp_unreachable {
+    const char *path, *reason;
+} cp_unreachable;
+
+/* The place that keeps `path` from being examined, or NULL. */
+const cp_unreachable *cp_disk_unreachable(cp_machine *machine, const char *path);
+/* Makes that the call's fault, for a file that cannot be done without. */
+void cp_disk_require_reach(cp_machine *machine, const char *path);
+
 cp_file_info cp_disk_info(cp_machine *machine, const char *path);
 bool cp_disk_is_dir(cp_machine *machine, const char *path);
 bool cp_disk_is_file(cp_machine *machine, const char *path);
 bool cp_same_file(cp_file_info a, cp_file_info b);
+/* Whether it is also of the same size and date. */
+bool cp_is_unchanged(cp_file_info a, cp_file_info b);
 /* Whether two paths, either of which may be NULL, are names of one file. */
 bool cp_disk_is_same(cp_machine *machine, const char *a, const char *b);
 

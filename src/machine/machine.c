@@ -6,6 +6,19 @@ void cp_machine_end(cp_machine *machine) {
     machine->mapping = NULL;
 }
 
+void cp_poll_interrupt(cp_machine *machine) {
+    enum {
+        INTERVAL_MS = 20
+    };
+    const cp_config *config = machine->config;
+    int64_t now = config->should_stop && !machine->arena->fault ? cp_os_ticks_ms() : 0;
+    if (now <= machine->next_poll_ms)
+        return;
+    if (machine->next_poll_ms && config->should_stop(config->should_stop_data))
+        cp_fail(machine->arena, CUPATH_INTERRUPTED, "interrupted");
+    machine->next_poll_ms = now + INTERVAL_MS;
+}
+
 cp_map *cp_memory(cp_machine *machine, const char *topic) {
     cp_map *table = cp_map_get(&machine->memory, topic);
     if (!table && (table = CP_NEW(machine->arena, cp_map)) != NULL)

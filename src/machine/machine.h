@@ -26,6 +26,8 @@ typedef struct cp_config {
     bool hosted;           /* Python is the host, and gave the next three. */
     cp_vector python_path;
     const char *python_prefix, *python_executable;
+    bool (*should_stop)(void *data); /* May be NULL. */
+    void *should_stop_data;
 
     /* What the options state about the machine. */
     const char *stated_by; /* The first such option, as in "--root", or NULL if there is none. */
@@ -42,6 +44,8 @@ typedef struct cp_machine {
     const cp_config *config;
     /* All that an answer rests on: each path and the name of each variable that was asked about. */
     cp_vector paths_read, variables_read;
+    cp_vector unreachable; /* Of cp_unreachable. */
+    int64_t next_poll_ms;
     cp_map paths, listings, memory, spare;
     const void *mapping; /* From cp_disk_map(). */
     uint64_t mapping_size;
@@ -51,6 +55,8 @@ typedef struct cp_machine {
 
 /* Lets go of what it holds outside its arena. */
 void cp_machine_end(cp_machine *machine);
+/* Ends a long call if its caller wants that. Each look at the disk does this by itself. */
+void cp_poll_interrupt(cp_machine *machine);
 /* A table in which to keep what was worked out about this machine. Each topic has its own. */
 cp_map *cp_memory(cp_machine *machine, const char *topic);
 /* The list that `fill` makes. It is called once for each topic. */
@@ -102,6 +108,8 @@ const cp_vector *cp_modules(cp_machine *machine);
 /* The loaded library that owns this soname, or NULL. */
 const cp_module *cp_module_named(cp_machine *machine, const char *soname);
 const char *cp_module_path(cp_machine *machine, const cp_module *module);
+/* Whether a library was loaded from `path`, and another file or none is there now. */
+bool cp_is_loaded_from_old_file(cp_machine *machine, const char *path);
 /* Each is NULL if unknown. */
 const char *cp_program_path(cp_machine *machine);
 const char *cp_working_dir(cp_machine *machine);

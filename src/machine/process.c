@@ -35,6 +35,15 @@ const char *cp_module_path(cp_machine *machine, const cp_module *module) {
     return path ? cp_typed_path(machine, path) : "";
 }
 
+bool cp_is_loaded_from_old_file(cp_machine *machine, const char *path) {
+    CP_EACH(const cp_module, module, cp_modules(machine)) {
+        if (module->address && cp_equal(cp_basename(module->path), cp_basename(path)) &&
+            cp_equal(cp_module_path(machine, module), path))
+            return cp_os_is_replaced(machine->arena, module);
+    }
+    return false;
+}
+
 static void find_program(cp_machine *machine, cp_vector *found) {
     cp_push(machine->arena, found,
             machine->config->root ? NULL : cp_os_program_path(machine->arena));

@@ -15,7 +15,8 @@
 
 typedef enum cp_file_type {
     CP_FILE_ABSENT,
-    CP_FILE_FORBIDDEN, /* It may be there, but this user cannot reach or read it. */
+    CP_FILE_FORBIDDEN,   /* It may be there, but this user cannot reach or read it. */
+    CP_FILE_UNREACHABLE, /* As on a dead network mount. Only from machine/disk.h. */
     CP_FILE_REGULAR,
     CP_FILE_DIRECTORY,
     CP_FILE_OTHER, /* A pipe, socket or device. */
@@ -30,7 +31,7 @@ typedef struct cp_file_info {
     cp_file_type type;
     uint64_t size;
     uint64_t device, inode; /* Equal for two names of one file. */
-    int64_t modified_ns;    /* Only on Windows. */
+    int64_t modified_ns;
 
 } cp_file_info;
 
@@ -77,6 +78,8 @@ const char *cp_os_working_dir(cp_arena *arena);  /* NULL if it is gone. */
 const char *cp_os_program_path(cp_arena *arena); /* NULL if unknown, or if setuid. */
 /* This processor's level, as in x86-64-v3, where the loader cares; else 0. */
 int cp_os_processor_level(void);
+/* A clock for intervals. */
+int64_t cp_os_ticks_ms(void);
 void cp_os_write_debug(const char *line);
 
 /* One lock for the few words that threads share. Never held across a file or loader call. */
@@ -89,6 +92,7 @@ typedef struct cp_module {
     const char *path;            /* Empty for the program itself. */
     const char *soname;          /* Its file name if it declares none. */
     const char *rpath, *runpath; /* The program's own, or NULL. */
+    uintptr_t address;           /* Within its mapping, or 0. */
 } cp_module;
 
 /* Changes whenever a library is loaded or unloaded. */
@@ -97,6 +101,8 @@ uint64_t cp_os_loader_generation(void);
 /* Appends a cp_module for the program and then for each loaded library. */
 void cp_os_modules(cp_arena *arena, cp_vector *modules);
 
+/* Whether the module's file was deleted or replaced after it was loaded. */
+bool cp_os_is_replaced(cp_arena *arena, const cp_module *module);
 /* The running glibc's version, or NULL if this program does not use the system's glibc. */
 const char *cp_os_glibc_version(void);
 

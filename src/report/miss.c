@@ -57,6 +57,10 @@ static void add_places(cp_resolver *resolver, const cp_search *search, cp_vector
     if (idle.count)
         cp_push(arena, lines,
                 cp_phrase(arena, "  %s: no place to look", cp_join_all(arena, &idle, ", ")));
+    CP_EACH(const cp_unreachable, place, &resolver->machine->unreachable) {
+        cp_push(arena, lines,
+                cp_phrase(arena, "  (%s was skipped: %s)", place->path, place->reason));
+    }
     if (search->sources != CP_ALL_SOURCES)
         cp_push(arena, lines, "  (the other sources are switched off)");
 }
@@ -144,6 +148,9 @@ void cp_fail_with_miss(cp_resolver *resolver, cp_search *search) {
 
 cp_candidate *cp_choose_for_set(cp_resolver *resolver, cp_search *search) {
     cp_candidate *choice = cp_choose(resolver, search);
+    const char *hidden = cp_hidden_choice(resolver, search);
+    if (hidden)
+        cp_fail(resolver->arena, CUPATH_IO_ERROR, hidden);
     if (!choice && cp_override_of(resolver, search))
         cp_fail_with_miss(resolver, search);
     return choice;

@@ -115,6 +115,19 @@ cp_candidate *cp_choose_named(cp_resolver *resolver, cupath_kind kind, const cha
     return cp_choose(resolver, cp_search_for(resolver, cp_component_named(kind, name)));
 }
 
+const char *cp_hidden_choice(cp_resolver *resolver, const cp_search *search) {
+    const cp_place *place = search ? search->unreachable : NULL;
+    for (size_t index = 0; place && index < search->found_before_unreachable; index++) {
+        if (search->candidates.items[index] == search->choice)
+            return NULL;
+    }
+    const cp_unreachable *cause =
+        place ? cp_disk_unreachable(resolver->machine, place->root) : NULL;
+    return cause ? cp_phrase(resolver->arena, "cannot reach %s, which %s names: %s", place->root,
+                             place->variable, cause->reason)
+                 : NULL;
+}
+
 void cp_judge_all(cp_resolver *resolver, cp_search *search) {
     cp_choose(resolver, search);
     CP_EACH_CANDIDATE(resolver, candidate, search) {

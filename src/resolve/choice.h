@@ -63,6 +63,9 @@ cp_candidate *cp_choose_named(cp_resolver *resolver, cupath_kind kind, const cha
 /* Each cp_misfit of a usable candidate of `search`. */
 const cp_vector *cp_misfits_of(cp_resolver *resolver, const cp_search *search,
                                cp_candidate *candidate);
+/* Why the choice, or the lack of one, cannot be trusted: a place that the user named and that comes
+ * before it cannot be reached. Else NULL. */
+const char *cp_hidden_choice(cp_resolver *resolver, const cp_search *search);
 /* Carries a search on to its last source, so that every candidate has its verdict. */
 void cp_judge_all(cp_resolver *resolver, cp_search *search);
 /* After cp_judge_all(): why a candidate was chosen, shadowed or rejected. */

@@ -32,6 +32,9 @@ static bool can_be_chosen(cp_resolver *resolver, cp_candidate *candidate) {
 
 static bool has_unexplained_wheels(cp_resolver *resolver, const cp_place *site,
                                    const majors_held *held) {
+    const char *dir = cp_join(resolver->arena, site->root, cp_toolkit_wheels_dir);
+    if (cp_disk_listing(resolver->machine, dir)->type == CP_FILE_FORBIDDEN)
+        return true;
     CP_EACH(const char, name, cp_toolkit_wheels_in(resolver->machine, site->root)) {
         if (cp_match("cu#", name)) {
             int major = cp_version_parse(name + 2).number[0];
@@ -70,7 +73,7 @@ static bool is_plainly_bare(cp_machine *machine, const char *dir) {
         if (cp_looks_like_nvidia(name))
             return false;
     }
-    return true;
+    return cp_disk_listing(machine, dir)->type != CP_FILE_FORBIDDEN;
 }
 
 /* A toolkit or conda prefix has one major, which its first usable component shows. Wheels and the

@@ -59,6 +59,11 @@ static void search_place(cp_resolver *resolver, cp_search *search, const cp_plac
     cp_vector copies = cp_scan(resolver->machine, query, place);
     if (place->root && cp_place_can_hold(place, search->component))
         cp_push(resolver->arena, &search->places, place);
+    if (place->is_unreachable && !search->unreachable &&
+        cp_place_can_hold(place, search->component)) {
+        search->unreachable = place;
+        search->found_before_unreachable = search->candidates.count;
+    }
     CP_EACH(cp_candidate, copy, &copies) {
         if (!is_repeat(resolver->machine, search, copy))
             cp_push_copy(resolver->arena, &search->candidates, copy);
@@ -71,11 +76,12 @@ static cp_candidate *advance(cp_resolver *resolver, cp_search *search, size_t in
         /* Stages 0 and 1 are the loaded libraries and the override. */
         if (!past_pinned && search->next_stage > CUPATH_SOURCE_OVERRIDE)
             break;
-        const cp_stage *stage =
-            cp_stage_at(resolver->machine, search->next_stage, search->sources, search->component);
-        if (!stage)
+        if (!search->next_place)
+            search->stage = cp_stage_at(resolver->machine, search->next_stage, search->sources,
+                                        search->component);
+        if (!search->stage)
             break;
-        const cp_place *place = cp_at(&stage->places, search->next_place++);
+        const cp_place *place = cp_at(&search->stage->places, search->next_place++);
         if (place) {
             search_place(resolver, search, place);
         } else {

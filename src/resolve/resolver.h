@@ -33,8 +33,11 @@ typedef struct cp_search {
     unsigned sources;
 
     cp_vector candidates;
-    cp_vector places;       /* Each cp_place that was looked in. */
-    cp_vector other_arches; /* Of bitcode that was passed over, as in "sm_90". */
+    cp_vector places;            /* Each cp_place that was looked in. */
+    cp_vector other_arches;      /* Of bitcode that was passed over, as in "sm_90". */
+    const cp_place *unreachable; /* The first such place that the user named, or NULL. */
+    size_t found_before_unreachable;
+    const cp_stage *stage;
     size_t next_stage, next_place;
     bool has_choice;
     cp_candidate *choice;

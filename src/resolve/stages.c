@@ -101,6 +101,15 @@ static unsigned needs_of(const cp_component *component) {
            (component->product->home_variables ? HOMED_PRODUCTS : 0);
 }
 
+/* The first element of each of the component's wheel roots. */
+static const char *wheel_dirs_of(cp_arena *arena, const cp_component *component) {
+    cp_vector dirs = {0};
+    CP_EACH_WORD(arena, root, component ? component->product->wheel_roots : cp_toolkit_wheels_dir) {
+        cp_push_unique(arena, &dirs, cp_copy_n(arena, root, strcspn(root, "/")));
+    }
+    return cp_join_all(arena, &dirs, " ");
+}
+
 const cp_stage *cp_stage_at(cp_machine *machine, size_t index, unsigned sources,
                             const cp_component *component) {
     static const cp_stage empty = {0};
@@ -108,10 +117,14 @@ const cp_stage *cp_stage_at(cp_machine *machine, size_t index, unsigned sources,
         return NULL;
     if (!(sources & 1U << order[index].source) || !(order[index].holds & needs_of(component)))
         return &empty;
-    const char key[] = {(char)('a' + index), '\0'};
+    const char *wheel_dirs =
+        order[index].source == CUPATH_SOURCE_WHEEL ? wheel_dirs_of(machine->arena, component) : "";
+    const char letter[] = {(char)('a' + index), '\0'};
+    const char *key = *wheel_dirs ? wheel_dirs : letter;
     cp_stage *stage = cp_map_get(cp_memory(machine, "stages"), key);
-    if (!stage && (stage = CP_MAKE(machine->arena, cp_stage, .machine = machine,
-                                   .source = order[index].source)) != NULL) {
+    if (!stage &&
+        (stage = CP_MAKE(machine->arena, cp_stage, .machine = machine,
+                         .source = order[index].source, .wheel_dirs = wheel_dirs)) != NULL) {
         order[index].fill(stage);
         cp_map_add(machine->arena, cp_memory(machine, "stages"), cp_copy(machine->arena, key),
                    stage);

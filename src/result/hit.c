@@ -56,6 +56,10 @@ void cp_hit_describe(cp_resolver *resolver, cupath_hit *hit, cp_candidate *candi
     const char *version =
         cp_version_of(resolver->machine, candidate->whole ? candidate->whole : candidate);
     int cuda = cp_major_of(resolver->machine, candidate);
+    /* The disk has the version of the new file, and the process runs the old one. */
+    if (hit && (hit->handle || hit->source == CUPATH_SOURCE_LOADED) &&
+        cp_is_loaded_from_old_file(resolver->machine, candidate->path))
+        version = NULL;
     if (!hit || resolver->arena->fault)
         return;
     cp_os_lock();

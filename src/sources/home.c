@@ -31,6 +31,8 @@ static bool add_meaning(cp_machine *machine, const char *value, cp_vector *roots
         return false;
     const char *path = cp_disk_tidy(machine, value);
     bool is_literal = is_installation(machine, path);
+    if (cp_disk_unreachable(machine, path))
+        return false;
     if (is_literal)
         cp_push_unique(arena, roots, path);
     /* These have `include` and `lib` of their own, yet are only part of a toolkit. Debian's
@@ -67,6 +69,11 @@ static void add_homes(cp_stage *stage, const char *variable) {
     cp_vector roots = {0};
     cp_homes_meant(stage->machine, cp_getenv(stage->machine, variable), &roots);
     stage->variable = variable;
+    const char *named = roots.count ? NULL : cp_getenv_path(stage->machine, variable);
+    if (named && cp_disk_unreachable(stage->machine, named))
+        cp_push(stage->machine->arena, &stage->places,
+                CP_MAKE(stage->machine->arena, cp_place, stage->source, CP_LAYOUT_PRODUCT, named,
+                        variable, stage->product, true));
     CP_EACH(const char, root, &roots) {
         if (stage->product)
             cp_add_place(stage, CP_LAYOUT_PRODUCT, root);

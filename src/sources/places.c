@@ -22,5 +22,6 @@ void cp_add_place(cp_stage *stage, cp_layout layout, const char *root) {
                 cp_phrase(arena, "the source %s is over the limit of %d directories at %s",
                           cupath_source_name(stage->source), MOST_PLACES, root));
     cp_push(arena, &stage->places,
-            CP_MAKE(arena, cp_place, stage->source, layout, root, stage->variable, stage->product));
+            CP_MAKE(arena, cp_place, stage->source, layout, root, stage->variable, stage->product,
+                    false));
 }

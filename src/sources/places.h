@@ -11,15 +11,18 @@ typedef struct cp_place {
     const char *root;
     const char *variable;      /* The one that named it, or NULL. */
     const cp_product *product; /* The only product that it holds, or NULL. */
+    bool is_unreachable;       /* The user named it for CUDA, and it does not answer. */
 } cp_place;
 
-/* A stage while it is being filled. The last two fields go into each place that is added. */
+/* A stage while it is being filled. `variable` and `product` go into each place that is added. */
 typedef struct cp_stage {
     cp_machine *machine;
     cupath_source source;
     cp_vector places;
     const char *variable;
     const cp_product *product;
+
+    const char *wheel_dirs; /* For the wheel source: the list of top directories that count. */
 } cp_stage;
 
 void cp_add_place(cp_stage *stage, cp_layout layout, const char *root);

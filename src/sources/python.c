@@ -4,10 +4,23 @@
 #include "facts/copies.h"
 #include "sources/places.h"
 
+bool cp_is_site_dir(const char *dir) {
+    return cp_ends_with(dir, "/site-packages") || cp_ends_with(dir, "/dist-packages");
+}
+
+static bool holds_any(cp_machine *machine, const char *dir, const char *names) {
+    CP_EACH_WORD(machine->arena, name, names) {
+        const cp_listing *listing = cp_disk_listing(machine, cp_join(machine->arena, dir, name));
+        if (listing->names.count || listing->type == CP_FILE_FORBIDDEN)
+            return true;
+    }
+    return false;
+}
+
 static bool has_wheel(cp_machine *machine, const cp_python *python) {
-    CP_EACH(const char, dir, &python->path) {
-        CP_EACH_WORD(machine->arena, top, cp_wheel_top_dirs) {
-            if (cp_disk_list(machine, cp_join(machine->arena, dir, top))->count)
+    CP_EACH_WORD(machine->arena, top, cp_wheel_top_dirs) {
+        CP_EACH(const char, dir, &python->path) {
+            if (holds_any(machine, dir, top))
                 return true;
         }
     }
@@ -68,8 +81,12 @@ const cp_python *cp_python_of(cp_machine *machine) {
     return known ? known : &none;
 }
 
+/* sys.path may have thousands of entries. A site directory is shown as searched even if it is bare.
+ */
 void cp_wheel_places(cp_stage *stage) {
-    CP_EACH(const char, dir, &cp_python_of(stage->machine)->path) {
-        cp_add_place(stage, CP_LAYOUT_WHEEL, dir);
+    cp_machine *machine = stage->machine;
+    CP_EACH(const char, dir, &cp_python_of(machine)->path) {
+        if (cp_is_site_dir(dir) || holds_any(machine, dir, stage->wheel_dirs))
+            cp_add_place(stage, CP_LAYOUT_WHEEL, dir);
     }
 }

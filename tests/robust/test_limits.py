@@ -110,10 +110,12 @@ def test_copies_of_one_component(machine):
     assert "over the limit of 256 copies" in capped(machine, *FIND, status=1)
 
 
-def test_directories_in_one_source(wheel):
-    wheel.add({f"{SITE}/many.pth": "\n".join(numbered("/{}", 4000) + ["/"] * 300_000)})
+def test_only_entries_of_sys_path_that_hold_something_count(wheel):
+    wheel.add({f"{SITE}/many.pth": "\n".join(numbered("/{}", 20_000) + ["/"] * 300_000)})
     assert CUDART_12 in capped(wheel, "list")
-    wheel.add({f"{SITE}/many.pth": "\n".join(numbered("/{}", 100_000))})
+    sites = numbered("/sites/{}", 4200)
+    wheel.add({f"{site}/nvidia/cuda_runtime/lib/empty": "" for site in sites})
+    wheel.add({f"{SITE}/many.pth": "\n".join(sites)})
     assert "over the limit of 4096 directories" in capped(wheel, "list", status=1)
 
 

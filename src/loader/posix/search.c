@@ -12,7 +12,7 @@ static bool is_beside_running_libc(cp_machine *machine, const char *path) {
 /* The loader passes over what it cannot open and what is for another processor. */
 static cp_inspection *acceptable(const cp_loader *loader, const char *path) {
     cp_machine *machine = loader->machine;
-    if (!path || !cp_disk_has_entry(machine, path))
+    if (!path || !cp_disk_has_entry(machine, path) || cp_disk_unreachable(machine, path))
         return NULL;
     if (loader->is_running && is_beside_running_libc(machine, path))
         return cp_unread_library(machine, path);

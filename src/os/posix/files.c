@@ -20,6 +20,8 @@ static cp_file_info info_of(const struct stat *status) {
         .size = (uint64_t)status->st_size,
         .device = status->st_dev,
         .inode = status->st_ino,
+        .modified_ns = (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000U +
+                                 (uint64_t)status->st_mtim.tv_nsec),
     };
 }
 

@@ -8,6 +8,9 @@
 
 #ifdef __GLIBC__
 #include <gnu/libc-version.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #endif
 
 static void walk_modules(int (*visit)(struct dl_phdr_info *, size_t, void *), void *data) {
@@ -73,12 +76,31 @@ static int copy_module(struct dl_phdr_info *info, size_t size, void *data) {
         module->path = cp_copy(walk->arena, info->dlpi_name);
     }
     module->soname = soname ? cp_copy(walk->arena, soname) : cp_basename(module->path);
+    module->address = (uintptr_t)info->dlpi_phdr;
     cp_push(walk->arena, walk->modules, module);
     return 0;
 }
 
 void cp_os_modules(cp_arena *arena, cp_vector *modules) {
     walk_modules(copy_module, &(module_walk){arena, modules});
+}
+
+/* See proc_pid_maps(5). Without /proc there is no telling. */
+bool cp_os_is_replaced(cp_arena *arena, const cp_module *module) {
+    FILE *maps = arena->fault ? NULL : fopen("/proc/self/maps", "re");
+    char line[PATH_MAX + 128], *rest = line;
+    bool is_replaced = false;
+    while (maps && fgets(line, sizeof line, maps)) {
+        if (strtoull(line, &rest, 16) <= module->address && *rest == '-' &&
+            module->address < strtoull(rest + 1, NULL, 16)) {
+            /* NFS renames a file that is still in use, where others delete it. */
+            is_replaced = cp_ends_with(line, " (deleted)\n") || cp_after(cp_basename(line), ".nfs");
+            break;
+        }
+    }
+    if (maps)
+        fclose(maps);
+    return is_replaced;
 }
 
 const char *cp_os_glibc_version(void) {

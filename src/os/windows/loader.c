@@ -86,6 +86,13 @@ void cp_os_modules(cp_arena *arena, cp_vector *modules) {
     }
 }
 
+/* Windows lets nobody delete a file that is loaded. */
+bool cp_os_is_replaced(cp_arena *arena, const cp_module *module) {
+    (void)arena;
+    (void)module;
+    return false;
+}
+
 const char *cp_os_glibc_version(void) {
     return NULL;
 }

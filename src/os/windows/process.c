@@ -68,6 +68,10 @@ int cp_os_processor_level(void) {
     return 0;
 }
 
+int64_t cp_os_ticks_ms(void) {
+    return (int64_t)GetTickCount64();
+}
+
 void cp_os_write_debug(const char *line) {
     (void)fprintf(stderr, "cupath: %s\n", line);
 }
