@@ -26,7 +26,8 @@ static void print_line(const cli_terminal *out, const char *label, char *text) {
 static void print_driver(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
     const cupath_hit *driver = cupath_diagnosis_driver(diagnosis);
     const char *stated = driver ? NULL : cupath_diagnosis_driver_version(diagnosis);
-    const char *version = driver || stated ? cupath_diagnosis_driver_version(diagnosis) : "none";
+    const char *version =
+        driver || stated ? cupath_diagnosis_driver_version(diagnosis) : "not found";
     const char *kernel = cupath_diagnosis_kernel_module(diagnosis);
     bool shows_kernel = kernel && (!version || strcmp(kernel, version) != 0);
     char runs[32] = "";

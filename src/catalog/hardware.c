@@ -42,6 +42,8 @@ cp_branches cp_branches_for_gpu(int architecture) {
     return (cp_branches){0};
 }
 
+const char cp_image_compat_dir[] = "/usr/local/cuda/compat";
+
 /* JetPack 5's module has the number of its Linux release, such as 35. JetPack 6's has 540,
  * whichever CUDA its libraries are for. */
 bool cp_is_driver_branch(int number) {
@@ -55,6 +57,11 @@ bool cp_is_jetson(int architecture) {
             return true;
     }
     return false;
+}
+
+/* Orin is the last with the nvgpu module. Thor has the same open module as other GPUs. */
+const char *cp_jetpack_driver_for(int architecture) {
+    return !architecture ? "nvgpu openrm" : architecture == 87 ? "nvgpu" : "openrm";
 }
 
 const char *cp_tegra_chip(int id) {

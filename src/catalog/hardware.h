@@ -24,11 +24,17 @@ typedef struct cp_branches {
 
 cp_branches cp_branches_for_gpu(int architecture);
 
+/* Where NVIDIA's images keep their compat driver. */
+extern const char cp_image_compat_dir[];
+
 /* Whether a kernel module's first number is a branch of the driver. A Jetson's is not. */
 bool cp_is_driver_branch(int number);
 
 /* Whether GPUs of this architecture are built into Jetsons and other Tegra chips. */
 bool cp_is_jetson(int architecture);
+
+/* The list of directories, under JetPack 7's root for drivers, whose driver may run this GPU. */
+const char *cp_jetpack_driver_for(int architecture);
 
 /* The name of the Tegra chip with this number in /sys/devices/soc0/soc_id, or NULL. */
 const char *cp_tegra_chip(int id);

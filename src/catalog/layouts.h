@@ -20,6 +20,7 @@ typedef enum cp_layout {
     CP_LAYOUT_DISTRIBUTION,
     /* For libraries only. */
     CP_LAYOUT_LIBRARIES,
+    CP_LAYOUT_DRIVER_FILE, /* One file under its full version, which has no link by its soname. */
     CP_LAYOUT_LOADER_CACHE,
     CP_LAYOUT_PROCESS,
     /* Each product or component says where. */
@@ -42,5 +43,8 @@ extern const char cp_distribution_root[];
 extern const char cp_local_root[];
 extern const char cp_driver_dirs[];
 extern const char cp_wsl_driver_dir[];
+/* Linux alone has these two. They are searched only where there is a sign of a GPU. */
+extern const char cp_further_driver_dirs[];
+extern const char cp_jetpack_driver_root[];
 
 #endif

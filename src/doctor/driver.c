@@ -1,23 +1,9 @@
 /* The driver's libraries against the kernel module, the GPUs and the loader. */
-#include "doctor/doctor.h"
+#include "doctor/driver.h"
 
-static void check_presence(cp_doctor *doctor, const cp_search *search) {
-    cp_arena *arena = doctor->arena;
-    const char *kernel = cp_kernel_driver(doctor->machine);
-    if (search->choice || cp_override_of(doctor->resolver, (cp_search *)search))
-        return;
-    const char *message =
-        kernel ? cp_format(arena,
-                           "The kernel module %s is running, but there is no usable %s. Code can "
-                           "be compiled here, but not run. A container needs access to the GPU, "
-                           "as by docker run --gpus all.",
-                           kernel, search->component->file)
-        : cp_gpus_of(doctor->machine)->count
-            ? "There is an NVIDIA GPU but no driver. Code can be compiled here, but not run until "
-              "the driver is installed."
-            : "There is no NVIDIA driver. Code can be compiled here, but not run.";
-    CP_FLAG(doctor, CP_NO_DRIVER, CUPATH_NOTE, .message = message);
-}
+#include "catalog/hardware.h"
+#include "facts/compat.h"
+#include "loader/loader.h"
 
 /* Windows has no such module. Nor have WSL and Jetson, whose libraries' names give no version. */
 static void check_module(cp_doctor *doctor, cp_candidate *driver) {
@@ -52,7 +38,7 @@ static bool has_sibling(cp_doctor *doctor, const char *path, const char *stem,
  * host's libraries, which an upgrade would have replaced. */
 static bool is_compat(cp_doctor *doctor, cp_candidate *driver) {
     const char *path = cp_disk_real_path(doctor->machine, driver->path);
-    if (strstr(cp_parent(doctor->arena, path), "compat"))
+    if (cp_is_in_compat_dir(doctor->machine, driver))
         return true;
     if (has_sibling(doctor, path, "libnvidia-ml.so.", cp_version_of(doctor->machine, driver)))
         return false;
@@ -104,27 +90,59 @@ static void check_copies(cp_doctor *doctor, const cp_search *search) {
     }
 }
 
-/* NixOS gives its programs that directory as a run path. */
-static void check_reach(cp_doctor *doctor, const cp_candidate *driver) {
-    const char *dir = cp_parent(doctor->arena, driver->path);
-    if (driver->source == CUPATH_SOURCE_STANDARD &&
-        !cp_loader_gives(doctor->machine, driver->component->file))
-        CP_FLAG(doctor, CP_DRIVER_OFF_PATH, cp_after(dir, "/run/") ? CUPATH_NOTE : CUPATH_WARNING,
-                cp_format(doctor->arena,
-                          "The driver is %s, where the loader does not look for other programs.",
-                          driver->path),
-                {driver->path}, cp_fix_list(doctor->machine, CP_LIBRARY_PATH, dir, NULL));
+/* NVIDIA's container toolkit enables the compat driver of an image where it works. Other runtimes
+ * do not, so it counts only once the loader finds it. */
+static void offer_compat(cp_doctor *doctor, const cp_search *search, const char *stated) {
+    cp_machine *machine = doctor->machine;
+    cp_vector copies = cp_copies_in(machine, (cp_query){.component = search->component},
+                                    CP_LAYOUT_LIBRARIES, cp_image_compat_dir);
+    cp_candidate *compat = cp_at(&copies, 0);
+    const char *version =
+        compat && cp_is_usable(doctor->resolver, compat) ? cp_version_of(machine, compat) : NULL;
+    if (cp_version_older(cp_version_parse(stated), cp_version_parse(version)) &&
+        !cp_misfit_on_module(machine, compat, stated))
+        CP_FLAG(
+            doctor, CP_COMPAT_DRIVER, CUPATH_NOTE,
+            cp_format(doctor->arena,
+                      "%s is a compat driver of version %s, which can run on driver %s. NVIDIA's "
+                      "container toolkit enables it, but other runtimes do not, so cupath judged "
+                      "without it.",
+                      compat->path, version, stated),
+            {compat->path}, cp_fix_list(machine, CP_LIBRARY_PATH, cp_image_compat_dir, NULL));
+}
+
+/* A stated driver is whole and in place. Only a compat driver can get ahead of it. */
+static void check_stated(cp_doctor *doctor, const cp_search *search, const char *stated) {
+    cp_candidate *compat = cp_compat_over_stated(doctor->resolver);
+    const char *reason = compat ? cp_misfit_on_module(doctor->machine, compat, stated) : NULL;
+    if (!compat)
+        offer_compat(doctor, search, stated);
+    else if (reason)
+        CP_FLAG(doctor, CP_WRONG_DRIVER, CUPATH_WARNING,
+                cp_format(doctor->arena, "The loader gives other programs %s, but %s.",
+                          compat->path, reason),
+                {compat->path}, cp_fix_loader(doctor->machine, compat->path, NULL));
 }
 
 void cp_check_driver(cp_doctor *doctor) {
-    if (doctor->machine->config->driver)
-        return;
-    const cp_search *driver = cp_doctor_search(doctor, CUPATH_LIB, "cuda");
+    cp_search *driver = cp_doctor_search(doctor, CUPATH_LIB, "cuda");
     const cp_search *nvml = cp_doctor_search(doctor, CUPATH_LIB, "nvml");
-    check_presence(doctor, driver);
+    const char *stated = doctor->machine->config->driver;
+    cp_check_visible_devices(doctor);
+    /* Loading the module, or rebooting into it, is no help if it cannot run the GPU. */
+    bool runs_a_gpu = cp_check_gpu_support(doctor);
+    if (stated) {
+        check_stated(doctor, driver, stated);
+        return;
+    }
+    bool is_builder = cp_is_builder(doctor->resolver);
+    if ((!driver->choice || is_builder) && !cp_override_of(doctor->resolver, driver))
+        cp_report_no_driver(doctor);
+    if (is_builder || !runs_a_gpu)
+        return;
     if (driver->choice) {
         check_module(doctor, driver->choice);
-        check_reach(doctor, driver->choice);
+        cp_check_driver_reach(doctor, driver->choice);
     }
     if (check_upgrade(doctor, driver->choice, nvml->choice))
         return;

@@ -175,17 +175,6 @@ static void check_library_path_entries(cp_doctor *doctor) {
     }
 }
 
-static void check_visible_devices(cp_doctor *doctor) {
-    const char *value = cp_getenv_raw(doctor->machine, "CUDA_VISIBLE_DEVICES");
-    /* The driver reads indexes and UUIDs, and stops at the first that is neither. */
-    if (value && !cp_is_digit(*cp_trim(doctor->arena, value)) && !cp_after(value, "GPU-") &&
-        !cp_after(value, "MIG-"))
-        CP_FLAG(
-            doctor, CP_HIDDEN_GPUS, CUPATH_NOTE,
-            cp_format(doctor->arena, "CUDA_VISIBLE_DEVICES is '%s', which hides every GPU.", value),
-            .fix = cp_fix_set(doctor->arena, "CUDA_VISIBLE_DEVICES", NULL));
-}
-
 static void check_interpreter(cp_doctor *doctor) {
     const cp_python *python = cp_python_of(doctor->machine);
     if (python->is_shim && doctor->resolver->config->sources & 1U << CUPATH_SOURCE_WHEEL)
@@ -211,6 +200,5 @@ void cp_check_variable_values(cp_doctor *doctor) {
     check_homes_agree(doctor);
     check_library_path_agrees(doctor);
     check_library_path_entries(doctor);
-    check_visible_devices(doctor);
     check_interpreter(doctor);
 }

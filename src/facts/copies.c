@@ -171,6 +171,12 @@ static void scan_wheels(scan *at, const char *site) {
     }
 }
 
+static void scan_driver_file(scan *at, const char *path) {
+    const char *soname = at->query.component->file;
+    if (strncmp(cp_basename(path), soname, strcspn(soname, ".") + 1) == 0)
+        add(at, path);
+}
+
 cp_vector cp_copies_in(cp_machine *machine, cp_query query, cp_layout layout, const char *root) {
     scan at = {.machine = machine, .query = query};
     if (!query.component || !query.component->file)
@@ -179,6 +185,8 @@ cp_vector cp_copies_in(cp_machine *machine, cp_query query, cp_layout layout, co
         scan_wheels(&at, root);
     else if (layout == CP_LAYOUT_LIBRARIES)
         scan_dir(&at, root);
+    else if (layout == CP_LAYOUT_DRIVER_FILE)
+        scan_driver_file(&at, root);
     else if (layout == CP_LAYOUT_PRODUCT_PACKAGES)
         scan_dirs(&at, root, query.component->product->system_dirs);
     else

@@ -114,11 +114,17 @@ const char *cp_read_text(cp_arena *arena, const char *path, const cp_file_info *
     cp_file file;
     if (!cp_os_open(arena, path, known, &file))
         return NULL;
-    uint64_t stated = file.info.size ? file.info.size : KERNEL_TEXT;
-    size_t size = stated < limit ? (size_t)stated : limit;
-    char *text = cp_alloc_bytes(arena, size + 1);
-    if (text)
-        text[cp_os_read(arena, &file, 0, text, size)] = '\0';
+    /* The kernel's files state no size, so one that fills its buffer is read again into more. */
+    uint64_t wanted = file.info.size ? file.info.size : KERNEL_TEXT;
+    char *text = NULL;
+    for (bool has_more = true; has_more; wanted *= 4) {
+        size_t size = wanted < limit ? (size_t)wanted : limit;
+        if ((text = cp_alloc_bytes(arena, size + 1)) == NULL)
+            break;
+        size_t length = cp_os_read(arena, &file, 0, text, size);
+        text[length] = '\0';
+        has_more = !file.info.size && length == size && size < limit;
+    }
     cp_os_close(&file);
     const char *past_mark = text ? cp_after(text, "\xEF\xBB\xBF") : NULL;
     return past_mark ? past_mark : text;

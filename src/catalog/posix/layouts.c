@@ -40,7 +40,21 @@ const char cp_local_root[] = "/usr/local";
 
 #define WSL_DRIVER_DIR "/usr/lib/wsl/lib"
 const char cp_wsl_driver_dir[] = WSL_DRIVER_DIR;
-const char cp_driver_dirs[] = WSL_DRIVER_DIR " /run/opengl-driver/lib /usr/local/nvidia/lib64"
-                                             " /usr/lib/" CP_MULTIARCH "/nvidia/current"
-                                             " /usr/lib/" CP_MULTIARCH "/nvidia"
-                                             " /usr/lib/" CP_MULTIARCH "/tegra";
+
+/* WSL, NixOS, GKE and Kaggle, Apptainer, Colab, Debian, and Jetson before JetPack 7. */
+const char cp_driver_dirs[] = WSL_DRIVER_DIR
+    " /run/opengl-driver/lib /usr/local/nvidia/lib64 /.singularity.d/libs /usr/lib64-nvidia"
+    " /usr/lib/" CP_MULTIARCH "/nvidia/current /usr/lib/" CP_MULTIARCH "/nvidia"
+    " /usr/lib/" CP_MULTIARCH "/tegra";
+
+const char cp_further_driver_dirs[] =
+    /* A container on WSL. One whose host is of the other family, Debian's or Red Hat's. */
+    "/usr/lib/wsl/drivers/nv* /usr/lib64 /usr/lib/" CP_MULTIARCH
+    /* NVIDIA's images name this one, and its GPU Operator keeps a whole root. */
+    " /usr/local/nvidia/lib /run/nvidia/driver/usr/lib/" CP_MULTIARCH
+    " /run/nvidia/driver/usr/lib64"
+    /* The nodes of GKE, Container-Optimized OS, Bottlerocket and Talos. */
+    " /home/kubernetes/bin/nvidia/lib64 /var/lib/nvidia/lib64 /usr/lib/nvidia/tesla"
+    " /usr/local/glibc/lib /usr/local/glibc/usr/lib";
+
+const char cp_jetpack_driver_root[] = "/opt/nvidia/l4t-gpu-libs";

@@ -1,12 +1,6 @@
 /* Where installers and distributions usually put things. */
 #include "sources/places.h"
 
-void cp_driver_places(cp_stage *stage) {
-    CP_EACH_WORD(stage->machine->arena, dir, cp_for_processor(stage->machine, cp_driver_dirs)) {
-        cp_add_place(stage, CP_LAYOUT_LIBRARIES, dir);
-    }
-}
-
 static cp_vector matches_of(cp_machine *machine, const char *patterns) {
     cp_vector matches = {0}, unique = {0};
     CP_EACH_WORD(machine->arena, pattern, cp_for_processor(machine, patterns)) {

@@ -1,0 +1,108 @@
+/* Whether the driver is here, whole, and where the loader looks. */
+#include "doctor/driver.h"
+#include "loader/loader.h"
+
+static const char capabilities[] = "NVIDIA_DRIVER_CAPABILITIES";
+
+static bool has_compute(cp_arena *arena, const char *list) {
+    CP_EACH_FIELD(arena, capability, list, ", ") {
+        if (cp_equal(capability, "compute") || cp_equal(capability, "all"))
+            return true;
+    }
+    return false;
+}
+
+/* NVIDIA's runtime mounts libcuda only for the compute capability. Where the variable is unset,
+ * Enroot and older releases of that runtime mount NVML alone. */
+static const char *why_not_mounted(cp_doctor *doctor) {
+    const char *value = cp_getenv(doctor->machine, capabilities);
+    bool has_nvml = cp_doctor_search(doctor, CUPATH_LIB, "nvml")->choice != NULL;
+    if (value ? has_compute(doctor->arena, value)
+              : !has_nvml || !cp_getenv(doctor->machine, "NVIDIA_VISIBLE_DEVICES"))
+        return NULL;
+    return cp_format(doctor->arena,
+                     "%s is %s, so the container runtime left it out. Start the container with "
+                     "%s=%s,compute; setting it inside is too late.",
+                     capabilities, value ? cp_concat(doctor->arena, "'", value, "'") : "unset",
+                     capabilities, value && !cp_equal(value, "none") ? value : "utility");
+}
+
+static const char *without_device_nodes(cp_doctor *doctor) {
+    const char *kernel = cp_kernel_driver(doctor->machine);
+    if (doctor->machine->config->states_gpus)
+        return "cupath found no driver here, so it judged for the GPU alone. --driver states one.";
+    if (kernel)
+        return cp_format(
+            doctor->arena,
+            "The kernel module %s is running, but this process has no device nodes and "
+            "no usable driver, as in an image build. Code can be compiled here, but not run. "
+            "A container gets the GPU by docker run --gpus all, or apptainer --nv.",
+            kernel);
+    return cp_gpus_of(doctor->machine)->count
+               ? "There is an NVIDIA GPU, but cupath found no driver for it. Code can be compiled "
+                 "here, but not run until the driver is installed."
+               : "There is no NVIDIA driver. Code can be compiled here, but not run.";
+}
+
+void cp_report_no_driver(cp_doctor *doctor) {
+    cp_arena *arena = doctor->arena;
+    const cp_search *search = cp_doctor_search(doctor, CUPATH_LIB, "cuda");
+    if (!cp_has_device_nodes(doctor->machine)) {
+        CP_FLAG(doctor, CP_NO_DRIVER, CUPATH_NOTE, .message = without_device_nodes(doctor));
+        return;
+    }
+    const char *kernel = cp_kernel_driver(doctor->machine), *cause = why_not_mounted(doctor);
+    if (!cause)
+        cause = cp_format(arena,
+                          "If it is somewhere else, put its directory on %s. If not, install the "
+                          "CUDA library of %s%s, or mount it into the container.",
+                          CP_LIBRARY_PATH, kernel ? "driver " : "the driver", kernel ? kernel : "");
+    CP_FLAG(doctor, CP_NO_DRIVER, CUPATH_ERROR,
+            .message = cp_format(arena, "There is a GPU, but cupath found no usable %s. %s",
+                                 search->component->file, cause));
+}
+
+static const cp_fix *fix_link(cp_doctor *doctor, const char *file, const char *name) {
+    cp_arena *arena = doctor->arena;
+    return cp_fix_as_root(doctor->machine, CP_LIST(arena, "ln", "-sf", cp_basename(file),
+                                                   cp_join(arena, cp_parent(arena, file), name)));
+}
+
+/* A directory of another system would put its libc ahead of this one's. A view has only links to
+ * the driver's own files. */
+static const cp_fix *fix_path(cp_doctor *doctor, const char *dir) {
+    cp_arena *arena = doctor->arena;
+    return cp_disk_has_entry(doctor->machine, cp_join(arena, dir, "libc.so.6"))
+               ? cp_fix_shell(arena, "eval \"$(cupath env)\"")
+               : cp_fix_list(doctor->machine, CP_LIBRARY_PATH, dir, NULL);
+}
+
+void cp_check_driver_reach(cp_doctor *doctor, cp_candidate *driver) {
+    cp_arena *arena = doctor->arena;
+    const char *name = driver->component->file, *dir = cp_parent(arena, driver->path);
+    bool is_off_path = driver->source == CUPATH_SOURCE_STANDARD &&
+                       !cp_disk_is_among(doctor->machine, cp_library_path(doctor->machine), dir) &&
+                       !cp_disk_is_among(doctor->machine, cp_default_dirs(doctor->machine), dir);
+    if (driver->source <= CUPATH_SOURCE_OVERRIDE || cp_loader_gives(doctor->machine, name))
+        return;
+    if (!cp_disk_is_file(doctor->machine, cp_join(arena, dir, name)))
+        CP_FLAG(
+            doctor, CP_DRIVER_LINK, CUPATH_ERROR,
+            cp_format(
+                arena,
+                "The driver is %s, but programs open it as %s, and that link is missing or broken. "
+                "Where you cannot make it, cupath run supplies it.",
+                driver->path, name),
+            {driver->path},
+            cp_fix_then(arena, fix_link(doctor, driver->path, name),
+                        is_off_path ? fix_path(doctor, dir) : NULL));
+    else if (is_off_path)
+        CP_FLAG(doctor, CP_DRIVER_OFF_PATH,
+                /* NixOS gives its programs that directory as a run path. */
+                cp_after(dir, "/run/opengl-driver") ? CUPATH_NOTE : CUPATH_WARNING,
+                cp_format(arena,
+                          "The driver is %s, where the loader does not look, so other programs "
+                          "will not find it.",
+                          driver->path),
+                {driver->path}, fix_path(doctor, dir));
+}

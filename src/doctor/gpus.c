@@ -1,0 +1,90 @@
+/* The GPUs against CUDA_VISIBLE_DEVICES and the driver's branch. */
+#include "catalog/hardware.h"
+#include "doctor/driver.h"
+
+static const char visible_devices[] = "CUDA_VISIBLE_DEVICES";
+
+/* The usual ways to ask for no GPU. The last is Slurm's, for a job that was given none. */
+static bool asks_for_none(const char *value) {
+    return !*value || *value == '-' || cp_equal(value, "NoDevFiles");
+}
+
+static const char *valid_entries(cp_doctor *doctor) {
+    size_t count = 0;
+    CP_EACH(const cp_gpu, gpu, cp_gpus_of(doctor->machine)) {
+        count += !gpu->is_withheld;
+    }
+    return count > 1
+               ? cp_format(doctor->arena, "The GPUs here have the numbers 0 to %zu.", count - 1)
+           : count ? "The one GPU here has the number 0."
+                   : "It takes numbers or UUIDs, with commas between them.";
+}
+
+void cp_check_visible_devices(cp_doctor *doctor) {
+    cp_arena *arena = doctor->arena;
+    const cp_visibility *visibility = cp_visibility_of(doctor->machine);
+    const char *value = visibility->value;
+    bool is_builder = cp_is_builder(doctor->resolver);
+    if (visibility->hides_all) {
+        bool is_meant = asks_for_none(value);
+        CP_FLAG(
+            doctor, CP_HIDDEN_GPUS,
+            is_builder ? CUPATH_NOTE
+            : is_meant ? CUPATH_WARNING
+                       : CUPATH_ERROR,
+            cp_format(arena, "%s is '%s', which hides every GPU. %s", visible_devices, value,
+                      is_meant ? "Programs fall back to the CPU, or fail." : valid_entries(doctor)),
+            .fix = cp_fix_set(arena, visible_devices, NULL));
+    } else if (visibility->bad_entry && !is_builder) {
+        CP_FLAG(doctor, CP_HIDDEN_GPUS, CUPATH_NOTE,
+                .message = cp_format(
+                    arena, "%s is '%s', and CUDA ignores it from '%s' on, which names no GPU. %s",
+                    visible_devices, value, visibility->bad_entry, valid_entries(doctor)));
+    }
+    if (visibility->is_order_unknown && !is_builder)
+        CP_FLAG(doctor, CP_GPU_ORDER, CUPATH_NOTE,
+                cp_format(arena,
+                          "%s is '%s', but the GPUs differ. CUDA numbers the fastest first, unlike "
+                          "nvidia-smi, so cupath cannot tell which is meant.",
+                          visible_devices, value),
+                .fix = cp_fix_set(arena, "CUDA_DEVICE_ORDER", "PCI_BUS_ID"));
+}
+
+static const char *unsupported(cp_arena *arena, const cp_gpu *gpu, const char *driver) {
+    cp_branches branches = cp_branches_for_gpu(gpu->architecture);
+    int branch = cp_version_parse(driver).number[0];
+    const char *name = cp_format(arena, "%s (sm_%d)", cp_gpu_label(arena, gpu), gpu->architecture);
+    if (cp_is_jetson(gpu->architecture))
+        return NULL;
+    if (branches.last && branch > branches.last)
+        return cp_format(arena,
+                         "Driver %s has dropped %s. Branch %d is the last that runs it: install "
+                         "that in its place.",
+                         driver, name, branches.last);
+    return branch < branches.first
+               ? cp_format(arena, "Driver %s is older than %s. Install branch %d or a newer one.",
+                           driver, name, branches.first)
+               : NULL;
+}
+
+bool cp_check_gpu_support(cp_doctor *doctor) {
+    const char *driver = cp_driver_version(doctor->resolver);
+    const cp_vector *gpus = cp_visible_gpus(doctor->resolver);
+    cp_vector messages = {0};
+    size_t count = 0;
+    CP_EACH(const cp_gpu, gpu, driver ? gpus : NULL) {
+        const char *message = unsupported(doctor->arena, gpu, driver);
+        if (message) {
+            cp_push_unique(doctor->arena, &messages, message);
+            count++;
+        }
+    }
+    bool runs_none = count && count == gpus->count;
+    /* Each stated GPU is one that the user means to run on. */
+    CP_EACH(const char, message, &messages) {
+        CP_FLAG(doctor, CP_UNSUPPORTED_GPU,
+                runs_none || doctor->machine->config->states_gpus ? CUPATH_ERROR : CUPATH_NOTE,
+                .message = message);
+    }
+    return !runs_none;
+}
