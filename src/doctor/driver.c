@@ -143,6 +143,7 @@ void cp_check_driver(cp_doctor *doctor) {
     if (driver->choice) {
         check_module(doctor, driver->choice);
         cp_check_driver_reach(doctor, driver->choice);
+        cp_check_ptx_compiler(doctor, driver->choice);
     }
     if (check_upgrade(doctor, driver->choice, nvml->choice))
         return;

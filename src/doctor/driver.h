@@ -8,8 +8,9 @@
 
 /* For a machine on which no usable driver was found. */
 void cp_report_no_driver(cp_doctor *doctor);
-/* Whether programs can reach the chosen driver, and it can reach its own parts. */
+/* Whether programs can reach the chosen driver. */
 void cp_check_driver_reach(cp_doctor *doctor, cp_candidate *driver);
+void cp_check_ptx_compiler(cp_doctor *doctor, cp_candidate *driver);
 
 /* ---- gpus.c ---- */
 

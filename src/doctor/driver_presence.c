@@ -1,6 +1,7 @@
 /* Whether the driver is here, whole, and where the loader looks. */
 #include "doctor/driver.h"
 #include "loader/loader.h"
+#include "resolve/ptx_compiler.h"
 
 static const char capabilities[] = "NVIDIA_DRIVER_CAPABILITIES";
 
@@ -105,4 +106,26 @@ void cp_check_driver_reach(cp_doctor *doctor, cp_candidate *driver) {
                           "will not find it.",
                           driver->path),
                 {driver->path}, fix_path(doctor, dir));
+}
+
+void cp_check_ptx_compiler(cp_doctor *doctor, cp_candidate *driver) {
+    cp_arena *arena = doctor->arena;
+    const char *problem = cp_ptx_compiler_problem(doctor->machine, driver);
+    if (!problem)
+        return;
+    const char *dir = cp_parent(arena, cp_disk_link_target(doctor->machine, driver->path));
+    const char *version = cp_version_of(doctor->machine, driver);
+    const char *own =
+        cp_format(arena, "%s/%s.%s", dir, cp_ptx_compiler_stem, version ? version : "");
+    bool lacks_link = version && !cp_inspect(doctor->machine, CUPATH_LIB, own)->flaw;
+    CP_FLAG(
+        doctor, CP_NO_PTX_COMPILER, CUPATH_WARNING,
+        cp_format(arena,
+                  "The driver cannot compile PTX: %s. Programs fail unless they hold machine "
+                  "code for this GPU.%s",
+                  problem,
+                  lacks_link ? "" : " Install or mount that library with the rest of the driver."),
+        {driver->path},
+        lacks_link ? fix_link(doctor, own, cp_concat(arena, cp_ptx_compiler_stem, ".1", ""))
+                   : NULL);
 }

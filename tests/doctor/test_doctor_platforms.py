@@ -221,7 +221,11 @@ def test_a_ptx_compiler_without_its_link(container):
 
 @pytest.mark.parametrize(
     ("model", "driver", "branch"),
-    [("pascal", NEW, "580"), (("Tesla K80", 0x102D), OLD, "470"), ("blackwell", "550.54.15", "570")],
+    [
+        ("pascal", NEW, "580"),
+        (("Tesla K80", 0x102D), OLD, "470"),
+        ("blackwell", "550.54.15", "570"),
+    ],
 )
 def test_a_driver_branch_that_does_not_run_the_gpu(machine, model, driver, branch):
     machine.add(gpu_on_the_bus(model), {SYSTEM_LIB: fake.driver(driver)})
