@@ -42,6 +42,10 @@ cp_branches cp_branches_for_gpu(int architecture) {
     return (cp_branches){0};
 }
 
+const char *cp_module_kind_for(int architecture) {
+    return architecture >= 100 ? "open" : architecture && architecture < 75 ? "proprietary" : NULL;
+}
+
 const char cp_image_compat_dir[] = "/usr/local/cuda/compat";
 
 /* JetPack 5's module has the number of its Linux release, such as 35. JetPack 6's has 540,

@@ -24,6 +24,9 @@ typedef struct cp_branches {
 
 cp_branches cp_branches_for_gpu(int architecture);
 
+/* "open" or "proprietary" where only that kernel module runs the GPU, else NULL. */
+const char *cp_module_kind_for(int architecture);
+
 /* Where NVIDIA's images keep their compat driver. */
 extern const char cp_image_compat_dir[];
 

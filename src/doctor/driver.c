@@ -9,13 +9,17 @@
 static void check_module(cp_doctor *doctor, cp_candidate *driver) {
     const cp_gpu *gpu = cp_at(cp_gpus_of(doctor->machine), 0);
     if (CP_IS_WINDOWS || cp_kernel_driver(doctor->machine) ||
-        !cp_version_of(doctor->machine, driver) || (gpu && gpu->model))
+        cp_shows_running_module(doctor->machine) || !cp_version_of(doctor->machine, driver) ||
+        (gpu && gpu->model))
         return;
+    const char *kind = gpu ? cp_module_kind_for(gpu->architecture) : NULL;
     CP_FLAG(doctor, CP_NO_KERNEL_MODULE, gpu ? CUPATH_ERROR : CUPATH_NOTE,
-            cp_format(doctor->arena, "Driver %s is installed (%s), but %s.",
+            cp_format(doctor->arena, "Driver %s is installed (%s), but %s.%s",
                       cp_version_of(doctor->machine, driver), driver->path,
                       gpu ? "its kernel module is not running"
-                          : "no kernel module or GPU can be seen from here"),
+                          : "no kernel module or GPU can be seen from here",
+                      kind ? cp_format(doctor->arena, " This GPU needs NVIDIA's %s module.", kind)
+                           : ""),
             {driver->path},
             gpu ? cp_fix_as_root(doctor->machine, CP_LIST(doctor->arena, "modprobe", "nvidia"))
                 : NULL);

@@ -1,4 +1,5 @@
 /* Whether the driver is here, whole, and where the loader looks. */
+#include "catalog/hardware.h"
 #include "doctor/driver.h"
 #include "loader/loader.h"
 #include "resolve/ptx_compiler.h"
@@ -32,17 +33,27 @@ static const char *without_device_nodes(cp_doctor *doctor) {
     const char *kernel = cp_kernel_driver(doctor->machine);
     if (doctor->machine->config->states_gpus)
         return "cupath found no driver here, so it judged for the GPU alone. --driver states one.";
-    if (kernel)
+    if (cp_shows_running_module(doctor->machine))
         return cp_format(
             doctor->arena,
-            "The kernel module %s is running, but this process has no device nodes and "
-            "no usable driver, as in an image build. Code can be compiled here, but not run. "
-            "A container gets the GPU by docker run --gpus all, or apptainer --nv.",
-            kernel);
-    return cp_gpus_of(doctor->machine)->count
-               ? "There is an NVIDIA GPU, but cupath found no driver for it. Code can be compiled "
-                 "here, but not run until the driver is installed."
-               : "There is no NVIDIA driver. Code can be compiled here, but not run.";
+            "The kernel module%s%s is running, but this process has no device nodes "
+            "and no usable driver, as in an image build. Code can be compiled here, "
+            "but not run. A container gets the GPU by docker run --gpus all, or apptainer --nv.",
+            kernel ? " " : "", kernel ? kernel : "");
+    if (cp_has_wsl_device(doctor->machine))
+        return cp_format(doctor->arena,
+                         "WSL has a GPU, but cupath found no NVIDIA driver in %s. If the GPU is "
+                         "NVIDIA's, install its driver in Windows, and none inside WSL.",
+                         cp_wsl_driver_dir);
+    const cp_gpu *gpu = cp_at(cp_gpus_of(doctor->machine), 0);
+    if (!gpu)
+        return "There is no NVIDIA driver. Code can be compiled here, but not run.";
+    int last = cp_is_jetson(gpu->architecture) ? 0 : cp_branches_for_gpu(gpu->architecture).last;
+    return cp_format(doctor->arena,
+                     "There is an NVIDIA GPU, but cupath found no driver for it. Code can be "
+                     "compiled here, but not run until the driver is installed.%s",
+                     last ? cp_format(doctor->arena, " Branch %d is the last that runs it.", last)
+                          : "");
 }
 
 void cp_report_no_driver(cp_doctor *doctor) {

@@ -1,6 +1,7 @@
 /* The GPUs against CUDA_VISIBLE_DEVICES and the driver's branch. */
 #include "catalog/hardware.h"
 #include "doctor/driver.h"
+#include "formats/settings.h"
 
 static const char visible_devices[] = "CUDA_VISIBLE_DEVICES";
 
@@ -67,16 +68,32 @@ static const char *unsupported(cp_arena *arena, const cp_gpu *gpu, const char *d
                : NULL;
 }
 
+/* Of the usual systems, only Ubuntu names its packages after the branch. */
+static const cp_fix *fix_branch(cp_doctor *doctor, int branch) {
+    enum {
+        LARGEST_RELEASE = 4096
+    };
+    const char *release = cp_disk_text(doctor->machine, "/etc/os-release", LARGEST_RELEASE);
+    const char *system = cp_setting(doctor->arena, release, "ID", '=');
+    if (doctor->machine->config->stated_by || !system || !cp_equal(system, "ubuntu"))
+        return NULL;
+    return cp_fix_system_package(doctor->machine, NULL,
+                                 cp_format(doctor->arena, "nvidia-driver-%d", branch), NULL);
+}
+
 bool cp_check_gpu_support(cp_doctor *doctor) {
     const char *driver = cp_driver_version(doctor->resolver);
     const cp_vector *gpus = cp_visible_gpus(doctor->resolver);
     cp_vector messages = {0};
     size_t count = 0;
+    int last = 0;
     CP_EACH(const cp_gpu, gpu, driver ? gpus : NULL) {
         const char *message = unsupported(doctor->arena, gpu, driver);
         if (message) {
             cp_push_unique(doctor->arena, &messages, message);
             count++;
+            int own = cp_branches_for_gpu(gpu->architecture).last;
+            last = count == 1 || own < last ? own : last;
         }
     }
     bool runs_none = count && count == gpus->count;
@@ -84,7 +101,7 @@ bool cp_check_gpu_support(cp_doctor *doctor) {
     CP_EACH(const char, message, &messages) {
         CP_FLAG(doctor, CP_UNSUPPORTED_GPU,
                 runs_none || doctor->machine->config->states_gpus ? CUPATH_ERROR : CUPATH_NOTE,
-                .message = message);
+                .message = message, .fix = runs_none && last ? fix_branch(doctor, last) : NULL);
     }
     return !runs_none;
 }

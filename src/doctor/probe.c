@@ -29,6 +29,7 @@ static const struct {
      "it sees no GPU. " CP_PER_OS(
          "The kernel module may not be running, or a container may lack access to the GPU",
          "Device Manager shows whether one is there and enabled")},
+    {101, "CUDA_VISIBLE_DEVICES names a GPU twice, or names one that is not valid"},
     {304, "a call to the operating system failed" CP_PER_OS(
               ", as when /dev/nvidia* is out of reach", "")},
     {802, "the system is not ready; on NVSwitch machines, start nvidia-fabricmanager"},

@@ -36,6 +36,12 @@ void cp_read_gpus(cp_machine *machine, cp_vector *gpus);
 /* Whether /dev has the files through which a process reaches a GPU. */
 bool cp_has_device_nodes(cp_machine *machine);
 
+/* Whether a kernel module runs, even one whose version cannot be read, as in a sandbox. */
+bool cp_shows_running_module(cp_machine *machine);
+
+/* Whether it is WSL, with access to a GPU of any maker. */
+bool cp_has_wsl_device(cp_machine *machine);
+
 /* ---- visibility.c ---- */
 
 /* What CUDA_VISIBLE_DEVICES and the device nodes leave to a program. */

@@ -302,3 +302,29 @@ def test_a_compat_driver_that_the_loader_does_not_find_is_offered(machine):
     finding(machine, "cannot-run", "error", options=["--driver=570"])
     paste(machine, finding(machine, "compat-driver", "note", options=["--driver=570"]).fix)
     assert problems(machine, "--driver=570") == []
+
+
+def test_on_ubuntu_the_last_branch_is_one_package(machine):
+    machine.add(gpu_on_the_bus("pascal"), {SYSTEM_LIB: fake.driver(NEW)})
+    machine.add({"/etc/os-release": 'NAME="Ubuntu"\nID=ubuntu\nID_LIKE=debian\n'})
+    assert finding(machine, "unsupported-gpu", "error").fix.endswith("install nvidia-driver-580")
+
+
+@pytest.mark.parametrize(("model", "kind"), [("pascal", "proprietary"), ("blackwell", "open")])
+def test_a_gpu_that_only_one_kind_of_module_runs(machine, model, kind):
+    machine.add(gpu_on_the_bus(model), {SYSTEM_LIB: fake.driver("580.95.05")})
+    finding(machine, "no-kernel-module", "error", kind)
+
+
+def test_a_sandbox_that_hides_the_modules_version(machine):
+    machine.add({"/proc/driver/nvidia/params": "", SYSTEM_LIB: fake.driver(NEW)}, device_nodes())
+    machine.add(gpu_on_the_bus("hopper"))
+    assert problems(machine) == []
+
+
+@pytest.mark.parametrize(
+    ("sign", "word"), [({"/dev/dxg": ""}, "in Windows"), (gpu_on_the_bus("pascal"), "580")]
+)
+def test_with_a_gpu_in_sight_the_driver_is_only_not_found(machine, sign, word):
+    machine.add(sign)
+    finding(machine, "no-driver", "note", "found no", word)

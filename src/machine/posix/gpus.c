@@ -38,14 +38,25 @@ void cp_read_kernel_driver(cp_machine *machine, cp_vector *version) {
         cp_push(machine->arena, version, found);
 }
 
-/* WSL's /dev/dxg is not among them: it is there for any maker's GPU. */
-bool cp_has_device_nodes(cp_machine *machine) {
-    CP_EACH_WORD(machine->arena, node,
-                 "/dev/nvidiactl /dev/nvidia0 /dev/nvgpu/igpu0 /dev/nvhost-ctrl-gpu") {
-        if (cp_disk_info(machine, node).type != CP_FILE_ABSENT)
+static bool has_any(cp_machine *machine, const char *paths) {
+    CP_EACH_WORD(machine->arena, path, paths) {
+        if (cp_disk_info(machine, path).type != CP_FILE_ABSENT)
             return true;
     }
     return false;
+}
+
+/* The last two are those of Jetsons. */
+bool cp_has_device_nodes(cp_machine *machine) {
+    return has_any(machine, "/dev/nvidiactl /dev/nvidia0 /dev/nvgpu /dev/nvhost-ctrl-gpu");
+}
+
+bool cp_shows_running_module(cp_machine *machine) {
+    return has_any(machine, "/proc/driver/nvidia /sys/module/nvidia");
+}
+
+bool cp_has_wsl_device(cp_machine *machine) {
+    return has_any(machine, "/dev/dxg");
 }
 
 static const char *device_report(cp_machine *machine, const char *dir, const char *bus,

@@ -19,6 +19,16 @@ bool cp_has_device_nodes(cp_machine *machine) {
     return false;
 }
 
+bool cp_shows_running_module(cp_machine *machine) {
+    (void)machine;
+    return false;
+}
+
+bool cp_has_wsl_device(cp_machine *machine) {
+    (void)machine;
+    return false;
+}
+
 /* `instance` is as in PCI\VEN_10DE&DEV_1B80&SUBSYS_...\4&2f1c&0&0008. */
 static cp_gpu gpu_of(cp_arena *arena, const char *instance) {
     const char *key = cp_concat(arena, CONTROL_SET "Enum\\", instance, "");

@@ -27,11 +27,8 @@ static void add_dirs(cp_stage *stage, const char *base, const char *patterns) {
 }
 
 static bool has_sign_of_gpu(cp_machine *machine) {
-    CP_EACH_WORD(machine->arena, path, "/proc/driver/nvidia /sys/module/nvidia /dev/dxg") {
-        if (cp_disk_info(machine, path).type != CP_FILE_ABSENT)
-            return true;
-    }
-    return cp_has_device_nodes(machine);
+    return cp_shows_running_module(machine) || cp_has_device_nodes(machine) ||
+           cp_has_wsl_device(machine);
 }
 
 /* JetPack 7 installs two drivers, and only the one for the board's own GPU works. */
