@@ -328,3 +328,10 @@ def test_a_sandbox_that_hides_the_modules_version(machine):
 def test_with_a_gpu_in_sight_the_driver_is_only_not_found(machine, sign, word):
     machine.add(sign)
     finding(machine, "no-driver", "note", "found no", word)
+
+
+def test_a_control_node_that_a_library_left_is_no_gpu(machine):
+    machine.add({"/dev/nvidiactl": ""})
+    finding(machine, "no-driver", "note")
+    machine.add({"/dev/nvidia3": ""})
+    finding(machine, "no-driver", "error")

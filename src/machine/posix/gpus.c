@@ -46,9 +46,18 @@ static bool has_any(cp_machine *machine, const char *paths) {
     return false;
 }
 
-/* The last two are those of Jetsons. */
+/* A libcuda that runs as root makes /dev/nvidiactl even on a machine with no GPU, so that node
+ * counts only with the module or with a GPU's own node. Jetsons have other nodes. */
 bool cp_has_device_nodes(cp_machine *machine) {
-    return has_any(machine, "/dev/nvidiactl /dev/nvidia0 /dev/nvgpu /dev/nvhost-ctrl-gpu");
+    if (!has_any(machine, "/dev/nvidiactl"))
+        return has_any(machine, "/dev/nvidia0 /dev/nvgpu /dev/nvhost-ctrl-gpu");
+    if (cp_shows_running_module(machine))
+        return true;
+    CP_EACH(const char, name, cp_disk_list(machine, "/dev")) {
+        if (cp_match("nvidia#", name))
+            return true;
+    }
+    return false;
 }
 
 bool cp_shows_running_module(cp_machine *machine) {

@@ -133,8 +133,10 @@ void cp_driver_places(cp_stage *stage) {
         cp_loader_gives(stage->machine, cp_component_named(CUPATH_LIB, "cuda")->file);
     if (pick && !pick->flaw)
         return;
-    add_mount_points(stage);
-    add_dirs_near_smi(stage);
-    add_configured_dirs(stage);
+    if (cp_has_device_nodes(stage->machine) || cp_has_wsl_device(stage->machine)) {
+        add_mount_points(stage);
+        add_dirs_near_smi(stage);
+        add_configured_dirs(stage);
+    }
     add_unlinked_files(stage);
 }
