@@ -124,3 +124,8 @@ void cli_hit_tree(const cli_terminal *out, const cupath_hit *hit) {
     draw(out, NULL, hit, &seen);
     free((void *)seen.hits);
 }
+
+cupath_status cli_kind(const cli_call *call, cupath_kind *kind, char **error) {
+    return call->operand_count > 1 ? cupath_kind_parse(call->operands[0], kind, error)
+                                   : cupath_kind_of(call->operands[0], kind, error);
+}

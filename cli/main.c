@@ -14,9 +14,11 @@ static const cli_command *const default_command = &cli_doctor_command;
 
 const cli_option cli_common_options[] = {
     {"--json", NULL, "Print JSON."},
-    {"--cuda", "MAJOR", "Accept only this CUDA major, such as 12. Default: CUPATH_CUDA."},
+    {"--cuda", "MAJOR",
+     "Accept only these CUDA versions: 12, or 12,13, or '>=12.4'. Default: CUPATH_CUDA."},
     {"--sources", "LIST", "Search only these, such as wheel,conda. Default: CUPATH_SOURCES."},
-    {"--python", "PATH", "Use the wheels of this interpreter or environment. It is never run."},
+    {"--python", "PATH",
+     "Use the wheels of this interpreter, environment or version on PATH. It is never run."},
     {"--root", "DIR",
      "Judge the machine whose files are under DIR, such as an unpacked image. Paths are then that "
      "machine's."},

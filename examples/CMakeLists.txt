@@ -1,2 +1,3 @@
 add_executable(compile_kernel compile_kernel.c)
-target_link_libraries(compile_kernel PRIVATE cupath::cupath ${CMAKE_DL_LIBS})
+target_include_directories(compile_kernel SYSTEM PRIVATE without_cuda)
+target_link_libraries(compile_kernel PRIVATE cupath::cupath)

@@ -91,10 +91,10 @@ static int run(const cli_call *call) {
     cupath_kind kind;
     cupath_explanation *explanation;
     char *error;
-    cupath_status status = cupath_kind_parse(call->operands[0], &kind, &error);
+    cupath_status status = cli_kind(call, &kind, &error);
     if (status == CUPATH_OK)
-        status = cupath_explain(call->context, kind, call->operands[1], cli_value(call, "--arch"),
-                                &explanation, &error);
+        status = cupath_explain(call->context, kind, call->operands[call->operand_count - 1],
+                                cli_value(call, "--arch"), &explanation, &error);
     if (status != CUPATH_OK)
         return cli_fail(status, error);
 
@@ -115,7 +115,7 @@ static int run(const cli_call *call) {
 const cli_command cli_explain_command = {
     .name = "explain",
     .operands = "KIND NAME",
-    .min_operands = 2,
+    .min_operands = 1,
     .max_operands = 2,
     .summary = "Show every place and candidate, with its verdict.",
     .description = "Show why find gives its answer: the evidence for the CUDA major, every place "

@@ -12,10 +12,10 @@ static int run(const cli_call *call) {
     cupath_kind kind;
     cupath_hit *hit;
     char *error;
-    cupath_status status = cupath_kind_parse(call->operands[0], &kind, &error);
+    cupath_status status = cli_kind(call, &kind, &error);
     if (status == CUPATH_OK)
-        status = cupath_find(call->context, kind, call->operands[1], cli_value(call, "--arch"),
-                             &hit, &error);
+        status = cupath_find(call->context, kind, call->operands[call->operand_count - 1],
+                             cli_value(call, "--arch"), &hit, &error);
     if (status != CUPATH_OK)
         return cli_fail(status, error);
 
@@ -31,12 +31,13 @@ static int run(const cli_call *call) {
 const cli_command cli_find_command = {
     .name = "find",
     .operands = "KIND NAME",
-    .min_operands = 2,
+    .min_operands = 1,
     .max_operands = 2,
     .summary = "Print the path of a lib, header, tool, static or bitcode.",
     .description = "Print the path of one component; for headers, the directory to include. "
                    "Nothing is loaded.\n\n" CLI_KIND_AND_NAME_HELP "\n\nExamples:\n"
                    "  cupath find lib nvrtc\n"
+                   "  cupath find nvcc\n"
                    "  cupath find header cudart --cuda 12\n"
                    "  cupath find bitcode nvshmem_device --arch sm_90",
     .options = cli_component_options,

@@ -58,7 +58,8 @@ typedef enum cupath_source {
     CUPATH_SOURCE_CUDA_HOME = 6,    /**< `CUDA_PATH` or `CUDA_HOME`. */
     CUPATH_SOURCE_SYSTEM = 7,       /**< What the loader finds by itself. */
     CUPATH_SOURCE_INFERRED = 8,     /**< The installation around a file found another way. */
-    CUPATH_SOURCE_STANDARD = 9      /**< A usual installation directory. */
+    CUPATH_SOURCE_STANDARD = 9,     /**< A usual installation directory. */
+    CUPATH_SOURCE_DIRECTORY = 10 /**< One of the options' `directories`. It comes before wheels. */
 } cupath_source;
 
 /** The release of the library that is running. */
@@ -70,8 +71,12 @@ CUPATH_API const char *cupath_status_text(cupath_status status);
 /** The word for `kind`, such as `lib`; NULL past the last kind. */
 CUPATH_API const char *cupath_kind_name(cupath_kind kind);
 
-/** Reads a kind's word, in any letter case. */
+/** Reads a kind's word, or another usual one such as `library`, in any letter case. */
 CUPATH_API cupath_status cupath_kind_parse(const char *word, cupath_kind *kind, char **error);
+
+/** The kind that a name alone stands for: a library if there is one, else a tool, else the only
+ * kind that has the name. */
+CUPATH_API cupath_status cupath_kind_of(const char *name, cupath_kind *kind, char **error);
 
 /** The word for `source`, such as `wheel`; NULL past the last source. */
 CUPATH_API const char *cupath_source_name(cupath_source source);

@@ -17,7 +17,8 @@ typedef struct cupath_context cupath_context;
 typedef struct cupath_options {
     /** The size of this struct as the caller knows it. */
     size_t size;
-    /** The only CUDA major to accept, such as `"12"`. Default: `CUPATH_CUDA`, else the evidence. */
+    /** The CUDA versions to accept: `"12"`, `"12,13"` or `">=12.4"`. Default: `CUPATH_CUDA`, else
+     * any. */
     const char *cuda;
     /** The sources to search, such as `"wheel,conda"`. Default: `CUPATH_SOURCES`, else all. */
     const char *sources;
@@ -51,6 +52,11 @@ typedef struct cupath_options {
     bool (*should_stop)(void *data);
     /** What `should_stop` is given. */
     void *should_stop_data;
+
+    /** The program's own directories, ending with NULL. They come after what is loaded and the
+     * overrides, and before every other source. Each holds libraries, or `lib` and `include`. A
+     * leading `$ORIGIN` stands for the program's directory. */
+    const char *const *directories;
 } cupath_options;
 
 /** Makes a context. Copies `options` (NULL for the defaults) and the environment. */
@@ -63,6 +69,7 @@ CUPATH_API void cupath_context_free(cupath_context *context);
 /** Whether the process's environment is still the one that the context copied. If not, a new
  * context sees the change. Always true for a context with `environment` or `root`. */
 CUPATH_API bool cupath_context_is_current(const cupath_context *context);
+
 /** Forgets the cached hits, so that the next call searches again. */
 CUPATH_API void cupath_context_clear(cupath_context *context);
 

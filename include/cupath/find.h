@@ -18,8 +18,8 @@ typedef struct cupath_list cupath_list;
 
 /** Chooses a component. Reads files but loads nothing. Hits are cached and misses are not.
  *
- * `name` is a catalog name in any letter case or, for a library, a file name. `arch` is NULL or,
- * for bitcode, a GPU architecture such as `"sm_90"`. */
+ * `name` is a catalog name in any letter case, or a file's name such as `libnvinfer.so.10` or
+ * `cublas_v2.h`. `arch` is NULL or, for bitcode, a GPU architecture such as `"sm_90"`. */
 CUPATH_API cupath_status cupath_find(cupath_context *context, cupath_kind kind, const char *name,
                                      const char *arch, cupath_hit **hit, char **error);
 
@@ -29,6 +29,11 @@ CUPATH_API cupath_status cupath_find(cupath_context *context, cupath_kind kind, 
  * dependencies loaded before it stay loaded. */
 CUPATH_API cupath_status cupath_load(cupath_context *context, const char *name, cupath_hit **hit,
                                      char **error);
+
+/** Loads a set of libraries, all of one CUDA major, or none of them. `names` ends with NULL, and
+ * the list has a hit for each. If the preferred major lacks one, the other majors are tried. */
+CUPATH_API cupath_status cupath_load_all(cupath_context *context, const char *const *names,
+                                         cupath_list **list, char **error);
 
 /** Chooses every component of the catalog that has a usable copy. */
 CUPATH_API cupath_status cupath_find_all(cupath_context *context, cupath_list **list, char **error);
@@ -63,6 +68,29 @@ CUPATH_API int cupath_hit_cuda(const cupath_hit *hit);
 
 /** The loader's handle for a hit from cupath_load(), else NULL. Never close it. */
 CUPATH_API void *cupath_hit_handle(const cupath_hit *hit);
+
+/** Any function. Cast it to its real type before calling it. */
+typedef void (*cupath_function)(void);
+
+/** The function that a loaded library exports under exactly this name, or NULL. */
+CUPATH_API cupath_function cupath_hit_function(const cupath_hit *hit, const char *name);
+
+/** The type of a pointer to a function that a header declares. */
+#ifdef __cplusplus
+#define CUPATH_POINTER(function) decltype(&function)
+#else
+#define CUPATH_POINTER(function) __typeof__(&function)
+#endif
+
+/** A typed pointer to a function of a loaded library, or NULL if this release lacks it.
+ *
+ * Include NVIDIA's header first. Its macros apply, so `CUPATH_FUNCTION(cuda, cuMemAlloc)` gives
+ * `cuMemAlloc_v2`. The program does not link the library. */
+#define CUPATH_FUNCTION(hit, function)                                                             \
+    ((CUPATH_POINTER(function))cupath_hit_function((hit), CUPATH_QUOTE(function)))
+
+/** Its argument as a string. */
+#define CUPATH_QUOTE(name) #name
 
 /** What a library from cupath_load() or cupath_explain() brings with it, or NULL past the last.
  *

@@ -258,7 +258,7 @@ static PyType_Slot slots[] = {
      "Context(*, cuda=None, sources=None, python=None, root=None, env=None, "
      "driver=None, gpu=None, node=None)\n--\n\n"
      "Options, a copy of the environment and sys.path, and a cache of hits.\n\n"
-     "`cuda` is the only CUDA major to accept, `sources` the only sources to search,\n"
+     "`cuda` is 12, [12, 13] or '>=12.4', `sources` the only sources to search,\n"
      "and `python` another interpreter or environment whose wheels count instead of\n"
      "this one's. A context may be shared between threads.\n\n"
      "The rest name another machine to judge, and such a context cannot load or write.\n"

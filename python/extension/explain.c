@@ -24,13 +24,13 @@ static PyObject *convert(PyObject *self, cupath_explanation *explanation) {
 }
 
 const char py_explain_doc[] =
-    "explain($self, /, kind, name, *, arch=None)\n--\n\n"
+    "explain($self, /, kind, name=None, *, arch=None)\n--\n\n"
     "Run the search of find() to the last source, and return its places and verdicts.\n\n"
     "A miss raises nothing: see Explanation.failure.";
 
 PyObject *py_explain(PyObject *self, PyObject *args, PyObject *kwargs) {
     explain_call call = {0};
-    if (!py_parse_question(self, args, kwargs, "ss|$z:explain", &call.question))
+    if (!py_parse_question(self, args, kwargs, "s|z$z:explain", &call.question))
         return NULL;
     if (!py_run(self, explain, &call))
         return NULL;

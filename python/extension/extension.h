@@ -13,6 +13,7 @@
 #define PY_METHODS(X) \
     X(find)           \
     X(load)           \
+    X(load_all)       \
     X(explain)        \
     X(list)           \
     X(view)           \

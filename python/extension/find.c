@@ -1,4 +1,4 @@
-/* find(), load() and list(). */
+/* find(), load(), load_all() and list(). */
 #include "extension.h"
 
 typedef struct search {
@@ -15,7 +15,9 @@ bool py_parse_question(PyObject *self, PyObject *args, PyObject *kwargs, const c
                                      &question->arch))
         return false;
     char *error;
-    cupath_status status = cupath_kind_parse(kind, &question->kind, &error);
+    cupath_status status = question->name ? cupath_kind_parse(kind, &question->kind, &error)
+                                          : cupath_kind_of(kind, &question->kind, &error);
+    question->name = question->name ? question->name : kind;
     if (status != CUPATH_OK)
         py_raise(self, status, error);
     return status == CUPATH_OK;
@@ -44,14 +46,15 @@ static cupath_status find(cupath_context *context, void *call, char **error) {
 }
 
 const char py_find_doc[] =
-    "find($self, /, kind, name, *, arch=None)\n--\n\n"
+    "find($self, /, kind, name=None, *, arch=None)\n--\n\n"
     "Choose a component without loading anything, or raise NotFoundError.\n\n"
     "`kind` is 'lib', 'header', 'tool', 'static' or 'bitcode'. `name` is a catalog name in any\n"
-    "letter case, or a library's file name. `arch`, such as 'sm_90', picks bitcode for a GPU.";
+    "letter case, or a file's name. A name alone means the library, else the tool.\n"
+    "`arch`, such as 'sm_90', picks bitcode for a GPU.";
 
 PyObject *py_find(PyObject *self, PyObject *args, PyObject *kwargs) {
     search call = {0};
-    if (!py_parse_question(self, args, kwargs, "ss|$z:find", &call.question))
+    if (!py_parse_question(self, args, kwargs, "s|z$z:find", &call.question))
         return NULL;
     return answer(self, find, &call);
 }
@@ -81,13 +84,7 @@ static void free_list(void *list) {
     cupath_list_free(list);
 }
 
-const char py_list_doc[] = "list($self, /)\n--\n\n"
-                           "The chosen copy of every component that has a usable one.";
-
-PyObject *py_list(PyObject *self, PyObject *args, PyObject *kwargs) {
-    cupath_list *list;
-    if (!py_parse_nothing(args, kwargs, ":list") || !py_run(self, find_all, (void *)&list))
-        return NULL;
+static PyObject *hits_of(PyObject *self, cupath_list *list) {
     PyObject *owner = py_owner(list, free_list);
     PyObject *hits = owner ? PyList_New(0) : NULL;
     const cupath_hit *hit;
@@ -95,4 +92,37 @@ PyObject *py_list(PyObject *self, PyObject *args, PyObject *kwargs) {
         py_append(&hits, py_hit(self, hit, owner));
     Py_XDECREF(owner);
     return hits;
+}
+
+const char py_list_doc[] = "list($self, /)\n--\n\n"
+                           "The chosen copy of every component that has a usable one.";
+
+PyObject *py_list(PyObject *self, PyObject *args, PyObject *kwargs) {
+    cupath_list *list;
+    if (!py_parse_nothing(args, kwargs, ":list") || !py_run(self, find_all, (void *)&list))
+        return NULL;
+    return hits_of(self, list);
+}
+
+typedef struct set_call {
+    py_paths names;
+    cupath_list *list;
+} set_call;
+
+static cupath_status load_all(cupath_context *context, void *call, char **error) {
+    set_call *set = call;
+    return cupath_load_all(context, set->names.items, &set->list, error);
+}
+
+const char py_load_all_doc[] =
+    "load_all($self, /, *names)\n--\n\n"
+    "Load libraries as a set: all of one CUDA major, or none. Return a hit for each name.";
+
+PyObject *py_load_all(PyObject *self, PyObject *args, PyObject *kwargs) {
+    if (kwargs && PyDict_Size(kwargs))
+        return PyErr_Format(PyExc_TypeError, "load_all() takes no keyword arguments");
+    set_call call = {0};
+    bool is_loaded = py_read_paths(args, &call.names) && py_run(self, load_all, &call);
+    py_free_paths(&call.names);
+    return is_loaded ? hits_of(self, call.list) : NULL;
 }

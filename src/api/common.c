@@ -1,6 +1,7 @@
 /* The words for the public enums, and strings. */
 #include "base/message.h"
 #include "catalog/catalog.h"
+#include "catalog/spellings.h"
 
 #include <cupath/cupath.h>
 #include <stdlib.h>
@@ -35,7 +36,7 @@ const char *cupath_kind_name(cupath_kind kind) {
 const char *cupath_source_name(cupath_source source) {
     static const char *const words[] = {"loaded",       "override",     "wheel",     "conda",
                                         "library-path", "product-home", "cuda-home", "system",
-                                        "inferred",     "standard"};
+                                        "inferred",     "standard",     "directory"};
     return WORD_FOR(words, source);
 }
 
@@ -48,7 +49,7 @@ cupath_status cupath_kind_parse(const char *word, cupath_kind *kind, char **erro
     if (error)
         *error = NULL;
     for (cupath_kind known = 0; word && kind && cupath_kind_name(known); known++) {
-        if (cp_equal_any_case(word, cupath_kind_name(known))) {
+        if (cp_spells_kind(word, known)) {
             *kind = known;
             return CUPATH_OK;
         }

@@ -1,44 +1,41 @@
-/* cupath_find() and cupath_load(). */
+/* cupath_find(), cupath_load() and cupath_load_all(). */
 #include "api/cache.h"
 #include "load/load.h"
+#include "load/set.h"
 #include "report/miss.h"
 
-static cp_candidate *choose_or_fail(cp_resolver *resolver, const cp_question *question) {
-    cp_search *search =
-        cp_search_for_request(resolver, question->kind, question->name, question->arch);
-    cp_candidate *choice = cp_choose_for_set(resolver, search);
-    if (search && !choice)
-        cp_fail_with_miss(resolver, search);
-    return choice;
-}
-
-static cupath_hit *load_choice(cupath_context *context, cp_resolver *resolver, cp_result *result,
-                               cp_candidate *choice) {
-    cp_step *root = cp_plan(resolver, choice);
-    if (!root)
-        return NULL;
-    cp_vector steps = {0};
-    cp_list_steps(resolver->arena, root, &steps);
+/* Loads the libraries of these names, and returns a hit for each. */
+static cp_vector load_set(cupath_context *context, cp_resolver *resolver, cp_result *result,
+                          const cp_vector *names) {
+    cp_vector roots = cp_plan_set(resolver, names), steps = {0}, loaded = {0};
+    CP_EACH(cp_step, root, &roots) {
+        cp_list_steps(resolver->arena, root, &steps);
+    }
     /* Before loading, or another thread could see the library arrive from nowhere. */
-    if (!root->problem && !resolver->arena->fault)
+    if (!resolver->arena->fault)
         cp_cache_note_loads(context, resolver->arena, &steps);
-    cp_map hits = {0}, handles = cp_load(resolver->arena, root);
-    cupath_hit *hit = cp_hit_of_plan(resolver, result, root, &handles, &hits);
+    cp_map hits = {0}, handles = cp_load(resolver->arena, &roots);
+    CP_EACH(const cp_step, root, &roots) {
+        cp_push(&result->arena, &loaded, cp_hit_of_plan(resolver, result, root, &handles, &hits));
+    }
     CP_EACH(const cp_step, step, &steps) {
         if (step->is_loaded)
             cp_cache_trace_source(context, step->library->path, cp_map_get(&hits, step->soname));
     }
-    return hit;
+    return loaded;
 }
 
 static cupath_hit *search_anew(cupath_context *context, cp_resolver *resolver,
                                const cp_question *question) {
-    cp_candidate *choice = choose_or_fail(resolver, question);
+    cp_candidate *choice = cp_choose_or_fail(
+        resolver, cp_search_for_request(resolver, question->kind, question->name, question->arch));
     cp_result *result = choice ? cp_result_new(resolver) : NULL;
     if (!result)
         return NULL;
-    cupath_hit *hit = question->is_load ? load_choice(context, resolver, result, choice)
-                                        : cp_hit_new(result, choice);
+    cp_vector names = CP_LIST(resolver->arena, question->name);
+    cp_vector loaded =
+        question->is_load ? load_set(context, resolver, result, &names) : (cp_vector){0};
+    cupath_hit *hit = question->is_load ? cp_at(&loaded, 0) : cp_hit_new(result, choice);
     if (!cp_result_finish(resolver, result))
         return NULL;
     cp_cache_put(context, resolver, question, choice, hit);
@@ -76,4 +73,28 @@ cupath_status cupath_load(cupath_context *context, const char *name, cupath_hit 
                           char **error) {
     return answer(context, &(cp_question){.is_load = true, .kind = CUPATH_LIB, .name = name}, hit,
                   error);
+}
+
+cupath_status cupath_load_all(cupath_context *context, const char *const *names, cupath_list **list,
+                              char **error) {
+    cp_resolver resolver;
+    cp_call_begin(&resolver, context, list);
+    cp_require_own_machine(&resolver, "load a library");
+    cp_vector wanted = {0};
+    for (; names && *names; names++)
+        cp_push(resolver.arena, &wanted, *names);
+    cupath_list *loaded = cp_call_result(&resolver, sizeof *loaded);
+    if (loaded)
+        loaded->hits = load_set(context, &resolver, loaded->owner, &wanted);
+    return cp_call_end(&resolver, loaded, (void *)list, error);
+}
+
+cupath_status cupath_kind_of(const char *name, cupath_kind *kind, char **error) {
+    cp_resolver resolver;
+    cp_resolver_begin(&resolver, NULL);
+    if (name && kind)
+        *kind = cp_kind_meant(resolver.arena, name);
+    else
+        cp_fail(resolver.arena, CUPATH_BAD_ARGUMENT, "the name or the result pointer is NULL");
+    return cp_resolver_end(&resolver, error);
 }

@@ -2,11 +2,6 @@
 #include "api/context.h"
 #include "report/miss.h"
 
-struct cupath_list {
-    cp_result *owner;
-    cp_vector hits;
-};
-
 static void add_choice(cp_resolver *resolver, cupath_list *list, const cp_component *component) {
     cp_candidate *choice = cp_choose_for_set(resolver, cp_search_for(resolver, component));
     if (choice) {

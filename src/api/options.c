@@ -33,31 +33,35 @@ static void copy_environment(cp_machine *machine, cupath_context *context,
     config->debug = debug && !cp_equal(debug, "0");
 }
 
-static void parse_cuda(cp_machine *machine, cp_config *config, const char *option) {
-    enum {
-        OLDEST = 9,
-        NEWEST = 63
-    };
+static void parse_cuda(cp_machine *machine, cupath_context *context, const char *option) {
+    cp_config *config = &context->config;
     const char *given = option ? option : cp_getenv(machine, "CUPATH_CUDA");
     config->cuda_origin = option ? "--cuda" : "CUPATH_CUDA";
     const char *text = given ? cp_unwrap_value(machine, given) : "";
     if (!*text && !option)
         return;
-    const char *number = cp_after_any_case(text, "cuda");
-    number = number ? number : cp_after_any_case(text, "cu");
-    number = number ? number + strspn(number, " -") : text;
-    config->cuda = cp_version_parse(number).number[0];
-    const char *rest = number + strspn(number, "0123456789");
-    bool is_known = config->cuda >= OLDEST && config->cuda <= NEWEST;
-    if (is_known && (!*rest || cp_equal_any_case(rest, ".x") || cp_equal_any_case(rest, "x")))
-        return;
-    cp_fail(machine->arena, CUPATH_BAD_ARGUMENT,
-            is_known && *rest == '.'
-                ? cp_phrase(machine->arena,
-                            "%s takes a CUDA major and cannot pick a minor: use %d, not '%s'",
-                            config->cuda_origin, config->cuda, given)
-                : cp_phrase(machine->arena, "%s takes a CUDA major such as 12, not '%s'",
-                            config->cuda_origin, given));
+    config->cuda_range = cp_parse_cuda_range(machine->arena, text, config->cuda_origin);
+    config->cuda_range.text = cp_copy(&context->arena, config->cuda_range.text);
+    config->cuda = cp_only_major(&config->cuda_range);
+}
+
+static void copy_directories(cp_machine *machine, cupath_context *context,
+                             const char *const *dirs) {
+    for (; dirs && *dirs; dirs++) {
+        const char *rest = cp_after(*dirs, "$ORIGIN");
+        rest = rest ? rest : cp_after(*dirs, "${ORIGIN}");
+        /* Whoever starts a setuid program chooses its working directory, and by a link its path. */
+        if (cp_os_is_privileged() && !cp_is_absolute(*dirs))
+            continue;
+        const char *program = rest ? cp_program_path(machine) : NULL;
+        if (rest && !program)
+            continue;
+        const char *dir =
+            rest ? cp_concat(machine->arena, cp_parent(machine->arena, program), rest, "") : *dirs;
+        cp_push(&context->arena, &context->config.directories,
+                cp_copy(&context->arena, cp_typed_path(machine, dir)));
+        context->config.sources |= 1U << CUPATH_SOURCE_DIRECTORY;
+    }
 }
 
 static unsigned source_bit(cp_arena *arena, const char *word, const char *origin) {
@@ -93,6 +97,11 @@ static const char *locate_python(cp_machine *machine, const char *option, const 
     cp_arena *arena = machine->arena;
     const char *path = cp_after(option, "~/") ? cp_unwrap_value(machine, option) : option;
     const char *found = *path && cp_basename(path) == path ? cp_which(machine, path) : NULL;
+    bool is_version = cp_match("#", path) || cp_match("#.#", path) || cp_match("#.#t", path);
+    if (!found && is_version && !cp_disk_is_dir(machine, cp_typed_path(machine, path)) &&
+        (found = cp_which(machine, cp_concat(arena, "python", path, ""))) == NULL)
+        cp_fail(arena, CUPATH_BAD_ARGUMENT,
+                cp_phrase(arena, "--python %s means python%s, which is not on PATH", path, path));
     path = found ? found : cp_typed_path(machine, path);
     cp_python python;
     if (!*option || !cp_is_absolute(path) || !cp_python_inspect(machine, path, &python))
@@ -147,8 +156,9 @@ void cp_configure(cp_machine *machine, cupath_context *context, const cupath_opt
     if (keep->fault || machine->arena->fault)
         return;
     cp_configure_hardware(machine, context, &options);
-    parse_cuda(machine, config, options.cuda);
+    parse_cuda(machine, context, options.cuda);
     parse_sources(machine, config, options.sources);
+    copy_directories(machine, context, options.directories);
     const char *python = options.python ? options.python : cp_getenv(machine, "CUPATH_PYTHON");
     if (python) {
         config->python = cp_copy(

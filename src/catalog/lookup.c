@@ -28,16 +28,11 @@ const cp_component *cp_component_named(cupath_kind kind, const char *name) {
 }
 
 const cp_component *cp_component_nearest(cupath_kind kind, const char *name) {
-    const char *bare = cp_after_any_case(name, "lib");
     cp_nearest nearest = {.word = name, .most_edits = 1 + (int)(strnlen(name, 24) / 3)};
     for (size_t index = 0; index < cp_component_count; index++) {
         const cp_component *component = &cp_components[index];
-        if (component->kind != kind)
-            continue;
-        if ((bare && cp_equal_any_case(bare, component->name)) ||
-            (component->file && cp_equal_any_case(name, component->file)))
-            return component;
-        cp_nearest_offer(&nearest, component->name);
+        if (component->kind == kind)
+            cp_nearest_offer(&nearest, component->name);
     }
     return nearest.best ? cp_component_named(kind, nearest.best) : NULL;
 }

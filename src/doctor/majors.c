@@ -4,11 +4,12 @@
 
 static void check_presence(cp_doctor *doctor) {
     const cp_config *config = doctor->resolver->config;
+    const char *asked = cp_cuda_asked_for(doctor->arena, config);
     CP_EACH(const cp_search, search, &doctor->searches) {
         unsigned flags = search->component->product->flags;
         CP_EACH(const cp_candidate, copy, &search->candidates) {
-            bool counts = config->cuda ? (flags & (CP_TOOLKIT | CP_ANY_MAJOR)) == CP_TOOLKIT
-                                       : !(flags & CP_DRIVER);
+            bool counts =
+                asked ? (flags & (CP_TOOLKIT | CP_ANY_MAJOR)) == CP_TOOLKIT : !(flags & CP_DRIVER);
             if (counts && copy->flaw != CP_FLAW_EXCLUDED && copy->flaw != CP_FLAW_STUB)
                 return;
         }
@@ -16,9 +17,9 @@ static void check_presence(cp_doctor *doctor) {
     cp_vector basics = {0};
     for (size_t index = 0; index < CP_BASIC_COUNT; index++)
         cp_push(doctor->arena, &basics, &cp_components[index]);
-    CP_FLAG(doctor, CP_NO_CUDA, config->cuda ? CUPATH_ERROR : CUPATH_NOTE,
-            config->cuda ? cp_format(doctor->arena, "%s asks for CUDA %d, and none was found.",
-                                     config->cuda_origin, config->cuda)
+    CP_FLAG(doctor, CP_NO_CUDA, asked ? CUPATH_ERROR : CUPATH_NOTE,
+            asked ? cp_format(doctor->arena, "%s asks for CUDA %s, and none was found.",
+                              config->cuda_origin, asked)
             : config->sources == CP_ALL_SOURCES
                 ? "No CUDA was found in wheels, conda or the system's directories."
                 : "No CUDA was found in the sources that were asked for.",

@@ -132,7 +132,9 @@ static void scan_dir(scan *at, const char *dir) {
     if (component->flags & CP_PER_ARCH)
         scan_for_arch(at, dir);
     const char *file = cp_join(at->machine->arena, dir, component->file);
-    if (cp_disk_has_entry(at->machine, file))
+    const char *wanted = component->kind == CUPATH_HEADER ? at->query.file_name : NULL;
+    if (cp_disk_has_entry(at->machine, file) &&
+        (!wanted || cp_disk_is_file(at->machine, cp_join(at->machine->arena, dir, wanted))))
         add(at, component->kind == CUPATH_HEADER ? dir : file);
 }
 

@@ -41,12 +41,15 @@ static const char *load_step(loading *work, const cp_step *step) {
     return problem;
 }
 
-cp_map cp_load(cp_arena *arena, const cp_step *root) {
+cp_map cp_load(cp_arena *arena, const cp_vector *roots) {
     loading work = {.arena = arena};
-    /* A plan that was made after a fault may name the wrong files. */
-    const char *problem = arena->fault ? NULL : load_step(&work, root);
-    if (problem)
-        cp_fail(arena, CUPATH_LOAD_FAILED,
+    CP_EACH(const cp_step, root, roots) {
+        /* A plan that was made after a fault may name the wrong files. */
+        const char *problem = arena->fault ? NULL : load_step(&work, root);
+        if (problem)
+            cp_fail(
+                arena, CUPATH_LOAD_FAILED,
                 cp_phrase(arena, "cannot load %s: %s", root->library->component->name, problem));
+    }
     return work.handles;
 }

@@ -6,6 +6,6 @@
 
 /* Loads each step after those before it, and returns the loader's handles by soname. A failure is
  * the arena's fault. */
-cp_map cp_load(cp_arena *arena, const cp_step *root);
+cp_map cp_load(cp_arena *arena, const cp_vector *roots);
 
 #endif

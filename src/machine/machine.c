@@ -38,3 +38,8 @@ const cp_vector *cp_remembered_list(cp_machine *machine, const char *topic,
     }
     return list ? list : &none;
 }
+
+const char *cp_cuda_asked_for(cp_arena *arena, const cp_config *config) {
+    return config->cuda && !config->cuda_range.least.count ? cp_format(arena, "%d", config->cuda)
+                                                           : config->cuda_range.text;
+}

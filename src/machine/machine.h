@@ -8,18 +8,21 @@
 #include "base/map.h"
 #include "base/message.h"
 #include "base/path.h"
+#include "catalog/cuda_range.h"
 #include "catalog/processors.h"
 #include "os/os.h"
 
-#define CP_ALL_SOURCES ((1U << (CUPATH_SOURCE_STANDARD + 1)) - 1)
+#define CP_ALL_SOURCES ((1U << (CUPATH_SOURCE_DIRECTORY + 1)) - 1)
 
 /* A context's options after parsing. They never change. */
 typedef struct cp_config {
-    int cuda;
-    const char *cuda_origin; /* For messages: "--cuda" or "CUPATH_CUDA". */
-    int preferred_cuda;      /* Takes the place of the evidence, but excludes nothing. */
-    unsigned sources;        /* A bit for each cupath_source. */
+    int cuda;                 /* The only CUDA major to accept, or 0. */
+    cp_cuda_range cuda_range; /* What --cuda accepts. `cuda` narrows it. */
+    const char *cuda_origin;  /* For messages: "--cuda" or "CUPATH_CUDA". */
+    int preferred_cuda;       /* Takes the place of the evidence, but excludes nothing. */
+    unsigned sources;         /* A bit for each cupath_source. */
     bool debug, has_overrides;
+    cp_vector directories; /* The caller's own, which are searched first. */
     cp_vector environment; /* NAME=value */
     const char *python;    /* Absolute, or NULL. */
     bool names_python;     /* The user gave that. */
@@ -37,6 +40,9 @@ typedef struct cp_config {
     bool states_gpus;
     cp_vector gpus; /* Of cp_gpu. */
 } cp_config;
+
+/* As in "12" or ">=12.4"; NULL if every CUDA version is accepted. */
+const char *cp_cuda_asked_for(cp_arena *arena, const cp_config *config);
 
 /* Start from {.arena = ..., .config = ...}. The rest fills on first use. */
 typedef struct cp_machine {

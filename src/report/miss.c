@@ -9,12 +9,13 @@ static const char *headline(cp_resolver *resolver, const cp_search *search) {
                                         "bitcode library"};
     const cp_component *component = search->component;
     cp_arena *arena = resolver->arena;
-    return cp_phrase(
-        arena, "cannot find %s %s %s%s%s",
-        search->candidates.count ? "a usable copy of the" : "the", nouns[component->kind],
-        search->file_name ? search->file_name : component->name,
-        search->arch ? cp_concat(arena, " for sm_", search->arch, "") : "",
-        resolver->config->cuda ? cp_format(arena, " for CUDA %d", resolver->config->cuda) : "");
+    const char *asked = cp_cuda_asked_for(arena, resolver->config);
+    return cp_phrase(arena, "cannot find %s %s %s%s%s",
+                     search->candidates.count ? "a usable copy of the" : "the",
+                     nouns[component->kind],
+                     search->file_name ? search->file_name : component->name,
+                     search->arch ? cp_concat(arena, " for sm_", search->arch, "") : "",
+                     asked ? cp_concat(arena, " for CUDA ", asked, "") : "");
 }
 
 static void add_rejections(cp_arena *arena, const cp_search *search, cp_vector *lines) {
@@ -51,7 +52,7 @@ static void add_places(cp_resolver *resolver, const cp_search *search, cp_vector
             cp_push(arena, lines,
                     cp_phrase(arena, "  %s: %s", cupath_source_name(source),
                               cp_join_all(arena, &roots, ", ")));
-        else if (search->sources & 1U << source)
+        else if (search->sources & 1U << source && source != CUPATH_SOURCE_DIRECTORY)
             cp_push(arena, &idle, cupath_source_name(source));
     }
     if (idle.count)
@@ -152,6 +153,13 @@ cp_candidate *cp_choose_for_set(cp_resolver *resolver, cp_search *search) {
     if (hidden)
         cp_fail(resolver->arena, CUPATH_IO_ERROR, hidden);
     if (!choice && cp_override_of(resolver, search))
+        cp_fail_with_miss(resolver, search);
+    return choice;
+}
+
+cp_candidate *cp_choose_or_fail(cp_resolver *resolver, cp_search *search) {
+    cp_candidate *choice = cp_choose_for_set(resolver, search);
+    if (search && !choice)
         cp_fail_with_miss(resolver, search);
     return choice;
 }

@@ -13,4 +13,7 @@ void cp_fail_with_miss(cp_resolver *resolver, cp_search *search);
 /* For calls that take the whole set: a miss is NULL, but a bad override is a fault. */
 cp_candidate *cp_choose_for_set(cp_resolver *resolver, cp_search *search);
 
+/* The same, but every miss is the call's fault. */
+cp_candidate *cp_choose_or_fail(cp_resolver *resolver, cp_search *search);
+
 #endif

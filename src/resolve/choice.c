@@ -64,12 +64,16 @@ static uint64_t cost_of(cp_resolver *resolver, const cp_search *search, cp_candi
 
 /* A library from a plain directory or an override can have headers where no source looks. */
 static bool add_own_copy(cp_resolver *resolver, cp_search *search) {
-    if (!(search->sources & 1U << CUPATH_SOURCE_INFERRED) || search->file_name ||
+    if (!(search->sources & 1U << CUPATH_SOURCE_INFERRED) ||
+        (search->file_name && search->component->kind == CUPATH_LIB) ||
         cp_pinned_at(resolver, search, 0))
         return false;
     cp_candidate *library = chosen_lead(resolver, search);
     cp_candidate *own =
         library ? cp_own_copy(resolver, library, search->component, search->arch) : NULL;
+    if (own && search->file_name &&
+        !cp_disk_is_file(resolver->machine, cp_join(resolver->arena, own->path, search->file_name)))
+        return false;
     CP_EACH(const cp_candidate, found, &search->candidates) {
         if (own && cp_disk_is_same(resolver->machine, found->file, own->file) && !found->flaw)
             return false;

@@ -5,13 +5,12 @@
 #include "sources/python.h"
 
 enum {
-    MAJOR_LIMIT = 64,
     LAST_SPREAD_WHEELS = 12
 };
 
 /* For each major that a stage holds, the first usable toolkit component that shows it. */
 typedef struct majors_held {
-    cp_candidate *sample[MAJOR_LIMIT];
+    cp_candidate *sample[CP_MAJOR_LIMIT];
     int count;
 } majors_held;
 
@@ -38,7 +37,7 @@ static bool has_unexplained_wheels(cp_resolver *resolver, const cp_place *site,
     CP_EACH(const char, name, cp_toolkit_wheels_in(resolver->machine, site->root)) {
         if (cp_match("cu#", name)) {
             int major = cp_version_parse(name + 2).number[0];
-            if (major < MAJOR_LIMIT && !held->sample[major])
+            if (major < CP_MAJOR_LIMIT && !held->sample[major])
                 return true;
         } else if (!held->sample[LAST_SPREAD_WHEELS] &&
                    cp_is_toolkit_wheel_dir(resolver->arena, name)) {
@@ -54,7 +53,7 @@ static bool note_majors(cp_resolver *resolver, const cp_place *place, const cp_c
     bool has_any = false;
     CP_EACH(cp_candidate, candidate, &copies) {
         int major = cp_major_of(resolver->machine, candidate);
-        if (!major || major >= MAJOR_LIMIT)
+        if (!major || major >= CP_MAJOR_LIMIT)
             continue;
         if (!held->sample[major] && cp_is_usable(resolver, candidate) &&
             can_be_chosen(resolver, candidate)) {
@@ -93,7 +92,7 @@ static void note_place(cp_resolver *resolver, const cp_place *place, majors_held
             majors_held own = {0};
             if (!note_majors(resolver, place, component, &own))
                 continue;
-            for (int major = 0; major < MAJOR_LIMIT; major++) {
+            for (int major = 0; major < CP_MAJOR_LIMIT; major++) {
                 if (own.sample[major] && !held->sample[major]) {
                     held->sample[major] = own.sample[major];
                     held->count++;
@@ -137,12 +136,12 @@ static cp_evidence pick(cp_resolver *resolver, const majors_held *held) {
     cp_evidence evidence = {.had_rivals = held->count > 1};
     cp_vector clients = evidence.had_rivals ? packages_with_a_major(resolver) : (cp_vector){0};
     CP_EACH(const cp_package, client, &clients) {
-        if (!evidence.major && client->number < MAJOR_LIMIT && held->sample[client->number]) {
+        if (!evidence.major && client->number < CP_MAJOR_LIMIT && held->sample[client->number]) {
             evidence.major = client->number;
             evidence.client = client->name;
         }
     }
-    for (int major = MAJOR_LIMIT - 1; major && !evidence.major; major--)
+    for (int major = CP_MAJOR_LIMIT - 1; major && !evidence.major; major--)
         evidence.major = held->sample[major] ? major : 0;
     evidence.sample = held->sample[evidence.major];
     return evidence;
@@ -184,7 +183,7 @@ static cp_evidence weigh(cp_resolver *resolver) {
         if (!held.count || stage->source == CUPATH_SOURCE_LOADED)
             continue;
         majors_held runnable = held;
-        for (int major = MAJOR_LIMIT - 1; major; major--) {
+        for (int major = CP_MAJOR_LIMIT - 1; major; major--) {
             if (held.sample[major] && obstacle_to(resolver, major)) {
                 passed_over = passed_over ? passed_over : major;
                 runnable.sample[major] = NULL;
@@ -206,8 +205,10 @@ static cp_evidence weigh(cp_resolver *resolver) {
 const cp_evidence *cp_evidence_of(cp_resolver *resolver) {
     static const cp_evidence none = {0};
     if (!resolver->evidence) {
-        int asked =
-            resolver->config->cuda ? resolver->config->cuda : resolver->config->preferred_cuda;
+        const cp_config *config = resolver->config;
+        int asked = config->cuda ? config->cuda : config->preferred_cuda;
+        if (!cp_range_has_major(&config->cuda_range, asked))
+            asked = 0;
         cp_evidence evidence = asked ? (cp_evidence){.major = asked} : weigh(resolver);
         resolver->evidence = cp_duplicate(resolver->arena, &evidence, sizeof evidence);
     }
@@ -218,16 +219,21 @@ int cp_major_to_install(cp_resolver *resolver) {
     int major = cp_evidence_of(resolver)->major;
     if (major)
         return major;
+    const cp_cuda_range *range = &resolver->config->cuda_range;
     cp_vector clients = packages_with_a_major(resolver);
     CP_EACH(const cp_package, client, &clients) {
-        if (!cp_cannot_run(resolver, client->number))
+        if (cp_range_has_major(range, client->number) && !cp_cannot_run(resolver, client->number))
             return client->number;
     }
+    int newest = 0;
     for (major = cp_newest_major(); cp_requirements_of(major).major; major--) {
+        if (!cp_range_has_major(range, major))
+            continue;
         if (!cp_cannot_run(resolver, major))
             return major;
+        newest = newest ? newest : major;
     }
-    return cp_newest_major();
+    return newest ? newest : cp_newest_major();
 }
 
 const char *cp_evidence_text(cp_resolver *resolver) {

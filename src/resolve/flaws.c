@@ -26,11 +26,25 @@ static const char *predates_kernel(cp_machine *machine, cp_candidate *library) {
 
 static const char *outside_request(cp_machine *machine, cp_candidate *candidate) {
     const cp_config *config = machine->config;
-    int major = config->cuda && !candidate->whole ? cp_major_of(machine, candidate) : 0;
-    if (!major || major == config->cuda)
+    const cp_cuda_range *range = &config->cuda_range;
+    const char *asked = cp_cuda_asked_for(machine->arena, config);
+    int major = asked && !candidate->whole ? cp_major_of(machine, candidate) : 0;
+    if (!major)
         return NULL;
-    return cp_phrase(machine->arena, "it is for CUDA %d, and %s asks for %d", major,
-                     config->cuda_origin, config->cuda);
+    cp_version release = {1, {major}};
+    unsigned flags = candidate->component->product->flags;
+    if (major == range->least.number[0] && range->least.number[1] && flags & CP_TOOLKIT) {
+        cp_version known = flags & CP_RELEASED_AS_CUDA
+                               ? cp_release_of(machine, candidate)
+                               : cp_installation_release(machine, candidate);
+        release = known.number[0] == major ? cp_version_cut(known, 2) : release;
+    }
+    if (config->cuda && major != config->cuda)
+        asked = cp_format(machine->arena, "%d", config->cuda);
+    else if (cp_range_has_major(range, major) && !cp_version_older(release, range->least))
+        return NULL;
+    return cp_phrase(machine->arena, "it is for CUDA %s, and %s asks for %s",
+                     cp_version_text(machine->arena, release), config->cuda_origin, asked);
 }
 
 bool cp_is_loaded(const cp_candidate *candidate) {

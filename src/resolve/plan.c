@@ -210,19 +210,33 @@ static const char *soname_conflict(cp_resolver *resolver, cp_candidate *library)
                      library->path, library->major, owner->path, owner->major, soname);
 }
 
-cp_step *cp_plan(cp_resolver *resolver, cp_candidate *library) {
+cp_vector cp_plan_all(cp_resolver *resolver, const cp_vector *libraries) {
     planner plan = {.resolver = resolver};
-    cp_step *root;
+    cp_vector roots = {0};
     /* Each retry has added a user to some need, and there are only so many. */
     do {
         plan.steps = (cp_map){0};
         plan.must_retry = false;
-        root = add_step(&plan, library, cp_soname_of(resolver->machine, library), false);
-    } while (root && plan.must_retry && !resolver->arena->fault);
-    const char *conflict = root ? soname_conflict(resolver, library) : NULL;
-    if (conflict)
-        root->problem = conflict;
-    return root;
+        roots.count = 0;
+        CP_EACH(cp_candidate, library, libraries) {
+            const char *soname = cp_soname_of(resolver->machine, library);
+            cp_step *root = cp_map_get(&plan.steps, soname);
+            if (!root && (root = add_step(&plan, library, soname, false)) == NULL)
+                return (cp_vector){0};
+            const char *conflict = soname_conflict(resolver, library);
+            root->problem = conflict ? conflict : root->problem;
+            root->is_optional = false;
+            cp_push(resolver->arena, &roots, root);
+        }
+    } while (plan.must_retry && !resolver->arena->fault);
+    return roots;
+}
+
+cp_step *cp_plan(cp_resolver *resolver, cp_candidate *library) {
+    cp_vector libraries = {0};
+    cp_push(resolver->arena, &libraries, library);
+    cp_vector roots = cp_plan_all(resolver, &libraries);
+    return cp_at(&roots, 0);
 }
 
 void cp_list_steps(cp_arena *arena, cp_step *root, cp_vector *steps) {

@@ -18,6 +18,9 @@ typedef struct cp_step {
 /* Binds each soname to one file that serves all of its users. NULL only after a fault. */
 cp_step *cp_plan(cp_resolver *resolver, cp_candidate *library);
 
+/* The same for libraries that are loaded together: a step for each, and none after a fault. */
+cp_vector cp_plan_all(cp_resolver *resolver, const cp_vector *libraries);
+
 /* Appends `root` and every step before it, each once. */
 void cp_list_steps(cp_arena *arena, cp_step *root, cp_vector *steps);
 

@@ -1,5 +1,7 @@
 /* Turns the name and architecture that a user typed into a search. */
+#include "base/nearest.h"
 #include "catalog/architecture.h"
+#include "catalog/spellings.h"
 #include "resolve/resolver.h"
 
 static const char *unknown_name_message(cp_arena *arena, cupath_kind kind, const char *name) {
@@ -7,7 +9,7 @@ static const char *unknown_name_message(cp_arena *arena, cupath_kind kind, const
     const cp_component *nearest = cp_component_nearest(kind, name);
     cp_vector kinds = {0};
     for (cupath_kind other = 0; cupath_kind_name(other); other++) {
-        if (cp_component_named(other, name))
+        if (cp_component_spelt(arena, other, name))
             cp_push(arena, &kinds, cupath_kind_name(other));
     }
     if (kinds.count) {
@@ -61,13 +63,54 @@ cp_search *cp_search_for_request(cp_resolver *resolver, cupath_kind kind, const 
                        : cp_phrase(arena, "'%s' is not a GPU architecture such as sm_90", arch));
         return NULL;
     }
-    const cp_component *component = cp_component_named(kind, name);
+    const cp_component *component = cp_component_spelt(arena, kind, name);
     if (component && number && component->flags & CP_PER_ARCH)
         return narrowed(resolver, component, NULL, number);
     if (component)
         return cp_search_for(resolver, component);
     if (kind == CUPATH_LIB && cp_is_library_file_name(name))
         return search_for_file(resolver, name);
+    if (kind == CUPATH_HEADER && (component = cp_headers_with_file(arena, name)) != NULL)
+        return narrowed(resolver, component, name, NULL);
+
     cp_fail(arena, CUPATH_UNKNOWN_NAME, unknown_name_message(arena, kind, name));
     return NULL;
+}
+
+static bool is_known(cp_arena *arena, cupath_kind kind, const char *name) {
+    return cp_component_spelt(arena, kind, name) ||
+           (kind == CUPATH_LIB && cp_is_library_file_name(name)) ||
+           (kind == CUPATH_HEADER && cp_headers_with_file(arena, name));
+}
+
+cupath_kind cp_kind_meant(cp_arena *arena, const char *name) {
+    name = cp_trim(arena, name);
+    /* Headers come with a library or a tool, and go by its name. */
+    if (is_known(arena, CUPATH_LIB, name) || is_known(arena, CUPATH_TOOL, name))
+        return is_known(arena, CUPATH_LIB, name) ? CUPATH_LIB : CUPATH_TOOL;
+    cupath_kind meant = CUPATH_LIB;
+    cp_vector choices = {0};
+    cp_nearest nearest = {.word = name, .most_edits = 2};
+    for (cupath_kind kind = 0; cupath_kind_name(kind); kind++) {
+        const cp_component *near = cp_component_nearest(kind, name);
+        if (cp_spells_kind(name, kind))
+            cp_fail(arena, CUPATH_BAD_ARGUMENT,
+                    cp_phrase(arena, "a name must follow the kind '%s', as in '%s %s'", name, name,
+                              cupath_component_name(kind, 0)));
+        if (near)
+            cp_nearest_offer(&nearest, near->name);
+        if (is_known(arena, kind, name)) {
+            cp_push(arena, &choices, cp_phrase(arena, "'%s %s'", cupath_kind_name(kind), name));
+            meant = kind;
+        }
+    }
+    if (choices.count > 1)
+        cp_fail(arena, CUPATH_BAD_ARGUMENT,
+                cp_format(arena, "say which you mean: %s", cp_join_all(arena, &choices, " or ")));
+    else if (!choices.count)
+        cp_fail(arena, CUPATH_UNKNOWN_NAME,
+                nearest.best ? cp_phrase(arena, "nothing is named '%s'; did you mean '%s'?", name,
+                                         nearest.best)
+                             : unknown_name_message(arena, CUPATH_LIB, name));
+    return meant;
 }

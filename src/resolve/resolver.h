@@ -28,7 +28,7 @@ typedef struct cp_misfit {
 /* The copies of one component, found only as far as they are asked for. */
 typedef struct cp_search {
     const cp_component *component;
-    const char *file_name; /* Narrows a library to this name and its longer versions. */
+    const char *file_name; /* Narrows it to a library of this name, or headers with this file. */
     const char *arch;      /* For bitcode, as in "90a". */
     unsigned sources;
 
@@ -90,6 +90,9 @@ cp_search *cp_search_everywhere(cp_resolver *resolver, const cp_component *compo
 /* A search for what a user typed. Records a fault and returns NULL if that makes no sense. */
 cp_search *cp_search_for_request(cp_resolver *resolver, cupath_kind kind, const char *name,
                                  const char *arch);
+
+/* The kind that a name alone stands for. Records a fault if there is none, or no obvious one. */
+cupath_kind cp_kind_meant(cp_arena *arena, const char *name);
 
 /* Candidate number `index` in search order, or NULL past the last. */
 cp_candidate *cp_candidate_at(cp_resolver *resolver, cp_search *search, size_t index);

@@ -10,6 +10,13 @@ static void override_places(cp_stage *stage) {
         cp_add_place(stage, CP_LAYOUT_VARIABLES, NULL);
 }
 
+static void own_places(cp_stage *stage) {
+    CP_EACH(const char, dir, &stage->machine->config->directories) {
+        cp_add_place(stage, CP_LAYOUT_LIBRARIES, dir);
+        cp_add_place(stage, CP_LAYOUT_TOOLKIT, dir);
+    }
+}
+
 /* Adds the toolkit around a copy that has no flaw of its own, and returns whether it has none. */
 static bool add_toolkit_around(cp_stage *stage, cp_candidate *copy) {
     const char *reason;
@@ -75,6 +82,7 @@ static const struct {
 } order[] = {
     {CUPATH_SOURCE_LOADED, FOR_LOADER, process_places},
     {CUPATH_SOURCE_OVERRIDE, FOR_LOADER | FOR_PREFIX, override_places},
+    {CUPATH_SOURCE_DIRECTORY, FOR_PREFIX, own_places},
     {CUPATH_SOURCE_WHEEL, FOR_PREFIX, cp_wheel_places},
     {CUPATH_SOURCE_CONDA, FOR_PREFIX, cp_active_conda_places},
     {CUPATH_SOURCE_CONDA, FOR_PREFIX, cp_own_conda_places},

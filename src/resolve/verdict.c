@@ -86,7 +86,7 @@ static cupath_source last_eligible_source(cp_resolver *resolver, cp_search *sear
     }
     return has_loaded ? CUPATH_SOURCE_LOADED
            : override ? CUPATH_SOURCE_OVERRIDE
-                      : CUPATH_SOURCE_STANDARD;
+                      : CUPATH_SOURCE_DIRECTORY;
 }
 
 cp_candidate *cp_next_eligible(cp_resolver *resolver, cp_search *search, size_t *index) {

@@ -33,6 +33,11 @@ struct cupath_hit {
     char version[CP_VERSION_SIZE];
 };
 
+struct cupath_list {
+    cp_result *owner;
+    cp_vector hits;
+};
+
 /* NULL after recording a fault in the resolver. */
 cp_result *cp_result_new(cp_resolver *resolver);
 

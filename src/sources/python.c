@@ -37,6 +37,15 @@ static const char *active_venv(cp_machine *machine) {
     return cp_getenv_path(machine, "VIRTUAL_ENV");
 }
 
+/* pipx and uv give a tool an environment of its own, where the user's packages never are. */
+static bool is_for_one_tool(cp_machine *machine, const char *prefix) {
+    CP_EACH_WORD(machine->arena, receipt, "uv-receipt.toml pipx_metadata.json") {
+        if (cp_disk_is_file(machine, cp_join(machine->arena, prefix, receipt)))
+            return true;
+    }
+    return strstr(prefix, "/archive-v0/") != NULL;
+}
+
 static const char *python_on_path(cp_machine *machine) {
     return cp_which(machine, CP_PYTHON_COMMAND);
 }
@@ -52,7 +61,8 @@ static void pick_interpreter(cp_machine *machine, cp_python *python) {
             continue;
         guess.path = cp_python_path(machine, &guess);
         bool is_meant = has_wheel(machine, &guess);
-        if (is_meant || !python->executable)
+        if (is_meant || (!python->executable &&
+                         (guesses[index] != cp_program_prefix || !is_for_one_tool(machine, path))))
             *python = guess;
         if (is_meant)
             return;

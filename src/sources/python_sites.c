@@ -8,7 +8,36 @@ static void add_entry(cp_arena *arena, const char *entry, cp_map *seen, cp_vecto
         cp_push(arena, path, dir);
 }
 
-static void add_path_files(cp_machine *machine, const char *site, cp_map *seen, cp_vector *path) {
+static void add_site(cp_machine *machine, const char *site, int depth, cp_map *seen,
+                     cp_vector *path);
+
+/* uv layers environments with lines such as: import site; site.addsitedir("/env/site-packages") */
+static void add_sites_of_line(cp_machine *machine, const char *line, int depth, cp_map *seen,
+                              cp_vector *path) {
+    static const char call[] = "addsitedir(";
+    for (const char *at = line; (at = strstr(at, call)) != NULL;) {
+        at += strlen(call);
+        bool is_raw = *at == 'r';
+        char quote = at[is_raw];
+        if (quote != '"' && quote != '\'')
+            continue;
+        const char *start = at += is_raw + 1;
+        while (*at && *at != quote)
+            at += *at == '\\' && at[1] ? 2 : 1;
+        char *dir = (char *)cp_copy_n(machine->arena, start, (size_t)(at - start)), *end = dir;
+        for (const char *from = dir; !is_raw && *from; from++) {
+            from += *from == '\\' && from[1];
+            *end++ = *from;
+        }
+        if (end != dir)
+            *end = '\0';
+        if (*at && at[1] == ')' && cp_is_absolute(dir))
+            add_site(machine, cp_collapse(machine->arena, dir), depth + 1, seen, path);
+    }
+}
+
+static void add_path_files(cp_machine *machine, const char *site, int depth, cp_map *seen,
+                           cp_vector *path) {
     cp_arena *arena = machine->arena;
     cp_vector files = {0};
     CP_EACH(const char, name, cp_disk_list(machine, site)) {
@@ -21,8 +50,10 @@ static void add_path_files(cp_machine *machine, const char *site, cp_map *seen, 
             cp_disk_whole_text(machine, cp_join(arena, site, name), CP_LARGEST_SETTINGS);
         CP_EACH_FIELD(arena, line, text, "\r\n") {
             const char *entry = cp_trim(arena, line);
-            if (!*entry || line[0] == '#' || cp_after(line, "import ") ||
-                cp_after(line, "import\t"))
+            bool is_code = cp_after(line, "import ") || cp_after(line, "import\t");
+            if (is_code)
+                add_sites_of_line(machine, line, depth, seen, path);
+            if (!*entry || line[0] == '#' || is_code)
                 continue;
             /* Blanks at the start are part of the name. */
             entry = cp_copy_n(arena, line, strspn(line, " \t") + strlen(entry));
@@ -30,6 +61,20 @@ static void add_path_files(cp_machine *machine, const char *site, cp_map *seen, 
                       path);
         }
     }
+}
+
+static void add_site(cp_machine *machine, const char *site, int depth, cp_map *seen,
+                     cp_vector *path) {
+    enum {
+        DEEPEST = 32
+    };
+    add_entry(machine->arena, site, seen, path);
+    if (depth > DEEPEST)
+        cp_fail(machine->arena, CUPATH_IO_ERROR,
+                cp_phrase(machine->arena, "site directories are nested over %d deep at %s", DEEPEST,
+                          site));
+    else if (cp_map_add(machine->arena, seen, cp_concat(machine->arena, "site ", site, ""), site))
+        add_path_files(machine, site, depth, seen, path);
 }
 
 cp_vector cp_python_path(cp_machine *machine, const cp_python *python) {
@@ -40,8 +85,7 @@ cp_vector cp_python_path(cp_machine *machine, const cp_python *python) {
             add_entry(machine->arena, entry, &seen, &path);
     }
     CP_EACH(const char, site, &python->sites) {
-        add_entry(machine->arena, site, &seen, &path);
-        add_path_files(machine, site, &seen, &path);
+        add_site(machine, site, 0, &seen, &path);
     }
     return path;
 }

@@ -14,8 +14,9 @@ static bool choose_all(cp_contents *contents, bool is_for_running) {
     for (size_t row = 0; row < cp_component_count; row++) {
         cp_candidate *choice = contents->chosen[row] =
             cp_choose_for_set(resolver, cp_search_for(resolver, &cp_components[row]));
-        has_any |= choice && ((is_for_running && !resolver->config->cuda) ||
-                              !(choice->component->product->flags & (CP_DRIVER | CP_ANY_MAJOR)));
+        has_any |=
+            choice && ((is_for_running && !cp_cuda_asked_for(resolver->arena, resolver->config)) ||
+                       !(choice->component->product->flags & (CP_DRIVER | CP_ANY_MAJOR)));
     }
     return has_any;
 }

@@ -54,6 +54,10 @@ static const char *key_of(cp_machine *machine, const cp_identity *identity) {
         CP_LIST(arena, identity->environment,
                 cp_format(arena, "%d %u", config->cuda ? config->cuda : config->preferred_cuda,
                           config->sources));
+    cp_push(arena, &key, config->cuda ? NULL : config->cuda_range.text);
+    CP_EACH(const char, dir, &config->directories) {
+        cp_push(arena, &key, dir);
+    }
     /* Apptainer's images share the user's home, and each may have its own /opt/venv. */
     add_variables(machine,
                   "CUDA_HOME CUDA_PATH CONDA_PREFIX NVHPC_ROOT APPTAINER_CONTAINER "

@@ -44,6 +44,8 @@ static const char *question_of(cp_machine *machine, const char *wish, const cp_c
         CUPATH_VERSION,
         cp_format(arena, "%d %u %d %d", config->cuda, config->sources, config->has_overrides,
                   config->hosted),
+        config->cuda_range.text,
+        cp_join_all(arena, &config->directories, "\n"),
         cp_command_text(arena, command),
         wish,
         cp_os_host_name(arena),

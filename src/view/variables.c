@@ -96,8 +96,8 @@ static void add_options(cp_arena *arena, const cp_config *config, cp_vector *var
         if (config->sources & 1U << source)
             cp_push(arena, &sources, cupath_source_name(source));
     }
-    if (config->cuda)
-        add_variable(arena, variables, "CUPATH_CUDA", cp_format(arena, "%d", config->cuda));
+    if (cp_cuda_asked_for(arena, config))
+        add_variable(arena, variables, "CUPATH_CUDA", cp_cuda_asked_for(arena, config));
     if (config->sources != CP_ALL_SOURCES)
         add_variable(arena, variables, "CUPATH_SOURCES", cp_join_all(arena, &sources, ","));
     if (config->names_python)

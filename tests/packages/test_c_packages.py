@@ -117,7 +117,8 @@ def test_pkg_config_builds_the_c_example(prefix, user, nvrtc, version, tmp_path,
     release = run("pkg-config", "--modversion", "cupath", env=env).strip()
     assert release == Version(version).base_version
     flags = shlex.split(run("pkg-config", *options, "cupath", env=env))
-    run("cc", PROJECT / "examples/compile_kernel.c", "-o", tmp_path / "example", *flags, "-ldl")
+    flags.append("-I" + run(copy / "bin/cupath", "find", "header", "nvrtc", env=user).strip())
+    run("cc", PROJECT / "examples/compile_kernel.c", "-o", tmp_path / "example", *flags)
     compiled = run(tmp_path / "example", env=user | {"LD_LIBRARY_PATH": f"{copy}/lib"})
     assert nvrtc in compiled
     assert ".entry twice" in compiled

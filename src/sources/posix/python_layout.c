@@ -1,5 +1,6 @@
 /* Where Python's `site` module finds its directories on Linux. */
 #include "formats/settings.h"
+#include "sources/posix/pyenv.h"
 #include "sources/python.h"
 
 static void add_site(cp_machine *machine, cp_python *python, const char *prefix, const char *lib,
@@ -39,6 +40,13 @@ static void add_shared_sites(cp_machine *machine, cp_python *python, const char 
     add_plain_sites(machine, python, prefix, version);
 }
 
+static bool has_standard_library(cp_machine *machine, const char *prefix, const char *version) {
+    return cp_disk_is_file(machine,
+                           cp_format(machine->arena, "%s/lib/%s/os.py", prefix, version)) ||
+           cp_disk_is_file(machine,
+                           cp_format(machine->arena, "%s/lib64/%s/os.py", prefix, version));
+}
+
 /* As in "python3.12" or "python3.14t": the stated version if the prefix has it, else the newest
  * there. */
 static const char *version_dir(cp_machine *machine, const char *prefix, const char *text) {
@@ -63,6 +71,23 @@ static const char *version_dir(cp_machine *machine, const char *prefix, const ch
     return newest ? cp_basename(newest) : "python3";
 }
 
+/* A venv's home may be a directory of links, such as ~/.local/bin. */
+static const char *base_prefix(cp_machine *machine, const cp_python *python, const char *home,
+                               const char *version) {
+    cp_arena *arena = machine->arena;
+    const char *around_home = cp_parent(arena, cp_disk_real_path(machine, home));
+    const char *links[] = {python->executable, cp_join(arena, home, version),
+                           cp_join(arena, home, "python3"), cp_join(arena, home, "python")};
+    for (size_t index = 0;
+         index < CP_COUNT(links) && !has_standard_library(machine, around_home, version); index++) {
+        const char *prefix =
+            cp_parent(arena, cp_parent(arena, cp_disk_real_path(machine, links[index])));
+        if (has_standard_library(machine, prefix, version))
+            return prefix;
+    }
+    return around_home;
+}
+
 static void inspect_venv(cp_machine *machine, cp_python *python, const char *settings) {
     cp_arena *arena = machine->arena;
     const char *stated = cp_setting(arena, settings, "version", '=');
@@ -76,20 +101,30 @@ static void inspect_venv(cp_machine *machine, cp_python *python, const char *set
         return;
     const char *home = cp_setting(arena, settings, "home", '=');
     bool has_home = home && cp_is_absolute(home);
-    add_shared_sites(machine, python,
-                     has_home ? cp_parent(arena, cp_disk_real_path(machine, home)) : NULL, version);
+    add_shared_sites(machine, python, has_home ? base_prefix(machine, python, home, version) : NULL,
+                     version);
 }
 
-static void inspect_installed(cp_machine *machine, cp_python *python) {
+static bool is_script(cp_machine *machine, const char *path) {
+    const char *start = cp_disk_text(machine, path, 2);
+    return start && cp_equal(start, "#!");
+}
+
+static bool is_named_as_python(const char *path) {
+    return strstr(cp_basename(path), "python") || strstr(cp_basename(path), "pypy");
+}
+
+static bool inspect_installed(cp_machine *machine, cp_python *python) {
     cp_arena *arena = machine->arena;
-    const char *start = cp_disk_text(machine, python->executable, 2);
-    python->is_shim = start && cp_equal(start, "#!");
-    if (python->is_shim) {
-        python->prefix = NULL;
-        return;
-    }
     const char *real = cp_disk_link_target(machine, python->executable);
     const char *name = cp_basename(real);
+    if (!is_named_as_python(real) && !is_named_as_python(python->executable))
+        return false;
+    python->is_shim = is_script(machine, python->executable);
+    if (python->is_shim) {
+        python->prefix = NULL;
+        return true;
+    }
     /* A conda environment keeps its prefix even where its python is a link to somewhere else. */
     if (!cp_disk_is_dir(machine, cp_join(arena, python->prefix, "conda-meta")))
         python->prefix = cp_parent(arena, cp_disk_real_path(machine, cp_parent(arena, real)));
@@ -97,12 +132,20 @@ static void inspect_installed(cp_machine *machine, cp_python *python) {
     if (home && cp_is_absolute(home))
         python->prefix = cp_disk_tidy(machine, cp_copy_n(arena, home, strcspn(home, ":")));
     bool names_version = cp_match("python3.#", name) || cp_match("python3.#t", name);
-    add_shared_sites(machine, python, python->prefix,
-                     names_version ? name : version_dir(machine, python->prefix, ""));
+    const char *version = names_version ? name : version_dir(machine, python->prefix, "");
+    /* conda's free-threaded interpreter goes by python3.14, and its library by python3.14t. */
+    const char *free_threaded = cp_concat(arena, version, "t", "");
+    if (!has_standard_library(machine, python->prefix, version) &&
+        has_standard_library(machine, python->prefix, free_threaded))
+        version = free_threaded;
+    add_shared_sites(machine, python, python->prefix, version);
+    return true;
 }
 
 bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python) {
     cp_arena *arena = machine->arena;
+    const char *selected = cp_behind_pyenv(machine, path);
+    path = selected ? selected : path;
     *python = (cp_python){.executable = path};
     cp_file_type type = cp_disk_info(machine, path).type;
     if (type == CP_FILE_DIRECTORY) {
@@ -120,11 +163,8 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
     if (!settings)
         settings =
             cp_disk_whole_text(machine, cp_join(arena, bin, "pyvenv.cfg"), CP_LARGEST_SETTINGS);
-    if (settings)
-        inspect_venv(machine, python, settings);
-    else if (cp_disk_is_file(machine, python->executable))
-        inspect_installed(machine, python);
-    else
-        return false;
+    if (!settings)
+        return cp_disk_is_file(machine, python->executable) && inspect_installed(machine, python);
+    inspect_venv(machine, python, settings);
     return true;
 }

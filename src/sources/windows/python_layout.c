@@ -68,7 +68,7 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
     /* py.exe and the shims of uv, Scoop and pyenv have no interpreter's DLL beside them. */
     python->is_shim = !version_in(machine, prefix);
     if (python->is_shim)
-        return true;
+        return cp_after_any_case(cp_basename(python->executable), "py") != NULL;
     const char *home = cp_getenv(machine, "PYTHONHOME");
     python->prefix = home && cp_is_absolute(home) ? cp_disk_tidy(machine, home) : prefix;
     add_shared_sites(machine, python, python->prefix);

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     _Function = TypeVar("_Function", bound=Callable[..., object])
 
-__version__ = "1.9.0+cupath"
+__version__ = "1.10.2+cupath"
 
 _WINDOWS = os.name == "nt"
 
@@ -188,15 +188,44 @@ def _found_via(hit: cupath.Hit) -> str:
     return "system-search" if is_library and source != "inferred" else "system-ctk-root"
 
 
-# Each function looks in its own dictionary first, which is quicker than functools.cache and needs
-# no import. A miss is not kept.
+# A loaded library stays, so that answer is final. Every other function asks cupath each time, which
+# sees today's variables and files and keeps its own cache.
 _libraries: dict[str, LoadedDL] = {}
-_headers: dict[str, LocatedHeaderDir] = {}
-_header_paths: dict[str, str | None] = {}
-_tools: dict[str, str] = {}
-_static_paths: dict[str, str] = {}
-_bitcode_paths: dict[object, str] = {}
-_cuda_home: dict[None, str | None] = {}
+_cuda_home: dict[tuple[str | None, str | None], str | None] = {}
+_last_hits: dict[tuple[str, str, str | None], cupath.Hit] = {}
+
+_WITHOUT_HOMES = "loaded,override,wheel,conda,library-path,system,inferred,standard"
+
+
+def _find(kind: str, name: str, arch: str | None = None) -> cupath.Hit:
+    """cupath's answer, or else the one that NVIDIA's package would still give."""
+    key = kind, name, arch
+    try:
+        try:
+            hit = cupath.find(kind, name, arch=arch)
+        except OSError:
+            hit = _without_homes().find(kind, name, arch=arch)
+    except cupath.NotFoundError:
+        # NVIDIA's package remembers a hit, so callers may undo the setting that led to it.
+        if key in _last_hits and os.path.exists(_last_hits[key].path):
+            return _last_hits[key]
+        raise
+    _last_hits[key] = hit
+    return hit
+
+
+def _without_homes() -> cupath.Context:
+    """cupath fails where CUDA_HOME or its like cannot be reached. NVIDIA's package skips it."""
+    if os.environ.get("CUPATH_SOURCES"):
+        return cupath.Context()
+    return cupath.Context(sources=_WITHOUT_HOMES)
+
+
+def _load(name: str) -> cupath.Hit:
+    try:
+        return cupath.load(name)
+    except OSError:
+        return _without_homes().load(name)
 
 
 def _cached_in(*caches: "dict[Any, Any]") -> "Callable[[_Function], _Function]":
@@ -222,7 +251,7 @@ def load_nvidia_dynamic_lib(libname: str) -> LoadedDL:
     except KeyError:
         pass
     try:
-        hit = cupath.load(libname)
+        hit = _load(libname)
     except cupath.UnknownNameError as error:
         raise DynamicLibUnknownError(f"Unknown library name: {libname!r}. {error}") from None
     except (cupath.NotFoundError, cupath.LoadError) as error:
@@ -233,45 +262,33 @@ def load_nvidia_dynamic_lib(libname: str) -> LoadedDL:
     return _libraries.setdefault(libname, loaded)
 
 
-@_cached_in(_headers, _header_paths)
+@_cached_in(_last_hits)
 def locate_nvidia_header_directory(libname: str) -> LocatedHeaderDir | None:
     """The directory of a library's headers and how it was found, or None."""
     try:
-        return _headers[libname]
-    except KeyError:
-        pass
-    try:
-        hit = cupath.find("header", libname)
+        hit = _find("header", libname)
     except cupath.UnknownNameError as error:
         raise RuntimeError(f"UNKNOWN libname={libname!r}. {error}") from None
     except cupath.NotFoundError:
         return None
-    return _headers.setdefault(libname, LocatedHeaderDir(hit.path, _found_via(hit)))
+    return LocatedHeaderDir(hit.path, _found_via(hit))
 
 
-@_cached_in(_headers, _header_paths)
+@_cached_in(_last_hits)
 def find_nvidia_header_directory(libname: str) -> str | None:
     """The directory of a library's headers, or None."""
-    try:
-        return _header_paths[libname]
-    except KeyError:
-        pass
     located = locate_nvidia_header_directory(libname)
-    return _header_paths.setdefault(libname, located.abs_path) if located else None
+    return located.abs_path if located else None
 
 
 _find_nvidia_header_directory = find_nvidia_header_directory
 
 
-@_cached_in(_tools)
+@_cached_in(_last_hits)
 def find_nvidia_binary_utility(utility_name: str) -> str | None:
     """The path of a tool such as nvcc, or None."""
     try:
-        return _tools[utility_name]
-    except KeyError:
-        pass
-    try:
-        return _tools.setdefault(utility_name, cupath.find("tool", utility_name).path)
+        return _find("tool", utility_name).path
     except cupath.UnknownNameError:
         raise UnsupportedBinaryError(utility_name) from None
     except cupath.NotFoundError:
@@ -282,7 +299,7 @@ def _locate_file(
     kind: str, name: str, arch: str | None, miss: type[Exception]
 ) -> tuple[str, str, str, str]:
     try:
-        hit = cupath.find(kind, name, arch=arch)
+        hit = _find(kind, name, arch)
     except cupath.UnknownNameError as error:
         raise ValueError(f"Unknown {kind} library: {name!r}. {error}") from None
     except cupath.NotFoundError as error:
@@ -295,14 +312,10 @@ def locate_static_lib(name: str) -> LocatedStaticLib:
     return LocatedStaticLib(*_locate_file("static", name, None, StaticLibNotFoundError))
 
 
-@_cached_in(_static_paths)
+@_cached_in(_last_hits)
 def find_static_lib(name: str) -> str:
     """The path of a static library, or StaticLibNotFoundError."""
-    try:
-        return _static_paths[name]
-    except KeyError:
-        pass
-    return _static_paths.setdefault(name, locate_static_lib(name).abs_path)
+    return locate_static_lib(name).abs_path
 
 
 def locate_bitcode_lib(name: str, sm_arch: str | None = None) -> LocatedBitcodeLib:
@@ -314,25 +327,18 @@ def locate_bitcode_lib(name: str, sm_arch: str | None = None) -> LocatedBitcodeL
     return LocatedBitcodeLib(*_locate_file("bitcode", name, arch, BitcodeLibNotFoundError))
 
 
-@_cached_in(_bitcode_paths)
+@_cached_in(_last_hits)
 def find_bitcode_lib(name: str, sm_arch: str | None = None) -> str:
     """The path that locate_bitcode_lib() finds."""
-    key = name if sm_arch is None else (name, sm_arch)
-    try:
-        return _bitcode_paths[key]
-    except KeyError:
-        pass
-    return _bitcode_paths.setdefault(key, locate_bitcode_lib(name, sm_arch).abs_path)
+    return locate_bitcode_lib(name, sm_arch).abs_path
 
 
 @_cached_in(_cuda_home)
 def get_cuda_path_or_home() -> str | None:
     """CUDA_PATH, else CUDA_HOME, exactly as set. Warns once if they name different places."""
-    try:
-        return _cuda_home[None]
-    except KeyError:
-        pass
     path, home = os.environ.get("CUDA_PATH"), os.environ.get("CUDA_HOME")
+    if (path, home) in _cuda_home:
+        return _cuda_home[path, home]
     if path and home and len({os.path.normcase(os.path.realpath(p)) for p in (path, home)}) > 1:
         import warnings
 
@@ -340,4 +346,4 @@ def get_cuda_path_or_home() -> str | None:
         warnings.warn(
             f"Multiple CUDA environment variables are set but differ: {message}", stacklevel=2
         )
-    return _cuda_home.setdefault(None, path or home or None)
+    return _cuda_home.setdefault((path, home), path or home or None)
