@@ -35,6 +35,8 @@ static const char *const stems[] = {
     "nvperf_host",
     "nvperf_target",
     "nvrtc-builtins",
+    "nvrtc-builtins.alt",
+    "nvrtc.alt",
     "nvtiff",
 };
 
