@@ -1,4 +1,5 @@
 #include "formats/elf.h"
+#include "formats/elf_notes.h"
 #include "support/fuzz.h"
 
 void fuzz(sample given) {
@@ -11,6 +12,8 @@ void fuzz(sample given) {
         return;
     use_binary(&binary);
     use_text(cp_elf_build_id(&input, &binary));
+    cp_vector branches = cp_elf_served_branches(&input, &binary);
+    use_texts(&branches);
     cp_elf_is_stub(&input, &binary);
     if (cp_elf_read_imports(&input, &binary, &imports))
         use_imports(&imports);

@@ -8,9 +8,8 @@
 /* Windows has no such module. Nor have WSL and Jetson, whose libraries' names give no version. */
 static void check_module(cp_doctor *doctor, cp_candidate *driver) {
     const cp_gpu *gpu = cp_at(cp_gpus_of(doctor->machine), 0);
-    if (CP_IS_WINDOWS || cp_kernel_driver(doctor->machine) ||
-        cp_shows_running_module(doctor->machine) || !cp_version_of(doctor->machine, driver) ||
-        (gpu && gpu->model))
+    if (CP_IS_WINDOWS || doctor->machine->config->states_gpus ||
+        cp_shows_running_module(doctor->machine) || !cp_version_of(doctor->machine, driver))
         return;
     const char *kind = gpu ? cp_module_kind_for(gpu->architecture) : NULL;
     CP_FLAG(doctor, CP_NO_KERNEL_MODULE, gpu ? CUPATH_ERROR : CUPATH_NOTE,
@@ -103,7 +102,7 @@ static void offer_compat(cp_doctor *doctor, const cp_search *search, const char 
     cp_candidate *compat = cp_at(&copies, 0);
     const char *version =
         compat && cp_is_usable(doctor->resolver, compat) ? cp_version_of(machine, compat) : NULL;
-    if (cp_version_older(cp_version_parse(stated), cp_version_parse(version)) &&
+    if (version && cp_version_older(cp_version_parse(stated), cp_version_parse(version)) &&
         !cp_misfit_on_module(machine, compat, stated))
         CP_FLAG(
             doctor, CP_COMPAT_DRIVER, CUPATH_NOTE,

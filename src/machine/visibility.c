@@ -16,9 +16,11 @@ static bool is_display_card(const cp_gpu *gpu) {
  * slower than the rest, whose order counts as known if no newer one comes later on the bus. */
 static numbering number_gpus(cp_machine *machine, const cp_vector *present) {
     const char *order = cp_getenv(machine, "CUDA_DEVICE_ORDER");
-    if (order && cp_equal(order, "PCI_BUS_ID"))
-        return (numbering){.gpus = *present};
     numbering numbered = {0};
+    if (order && cp_equal(order, "PCI_BUS_ID")) {
+        cp_extend(machine->arena, &numbered.gpus, *present);
+        return numbered;
+    }
     cp_vector display_cards = {0};
     bool is_newest_first = true;
     CP_EACH(const cp_gpu, gpu, present) {

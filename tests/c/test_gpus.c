@@ -118,12 +118,25 @@ TEST(old_generations_have_a_last_driver) {
     assert_int_equal(cp_branches_for_gpu(0).last, 0);
 }
 
+TEST(only_consumer_gpus_refuse_a_compat_driver) {
+    const char *refusers[] = {"NVIDIA GeForce MX450", "TITAN V", "NVS 810", "rtx4090", "1660"};
+    const char *others[] = {
+        "Tesla T4",        "NVIDIA RTX 5880 Ada Generation", "RTX A4500",
+        "Quadro RTX 8000", "NVIDIA A100-PG509-200",          "NVIDIA H100 80GB HBM3",
+        "GRID GTX P40-6"};
+    for (size_t index = 0; index < CP_COUNT(refusers); index++)
+        assert_true(cp_refuses_compat_driver(refusers[index]));
+    for (size_t index = 0; index < CP_COUNT(others); index++)
+        assert_false(cp_refuses_compat_driver(others[index]));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_name_and_a_device_number_give_the_exact_capability),
         CASE(a_typed_name_is_known_only_if_it_has_one_meaning),
         CASE(every_suggested_name_is_known),
         CASE(old_generations_have_a_last_driver),
+        CASE(only_consumer_gpus_refuse_a_compat_driver),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -335,3 +335,8 @@ def test_a_control_node_that_a_library_left_is_no_gpu(machine):
     finding(machine, "no-driver", "note")
     machine.add({"/dev/nvidia3": ""})
     finding(machine, "no-driver", "error")
+
+
+def test_a_stated_gpu_needs_no_module_here(machine):
+    machine.add({SYSTEM_LIB: fake.driver(NEW)})
+    assert problems(machine, "--gpu=sm_90") == []

@@ -4,6 +4,8 @@
 #include "machine/gpus.h"
 #include "sources/places.h"
 
+#include <stdlib.h>
+
 enum {
     LARGEST_LIST = 4 << 20
 };
@@ -42,15 +44,18 @@ static void add_jetpack_dir(cp_stage *stage) {
 /* The kernel writes a space or a backslash in a mount point as an octal escape, such as \040. */
 static const char *unescape(cp_arena *arena, const char *text) {
     char *plain = cp_duplicate(arena, text, strlen(text) + 1), *end = plain;
-    for (; plain && *text; text++) {
-        bool is_escape = *text == '\\' && strspn(text + 1, "01234567") >= 3;
-        *end++ = is_escape ? (char)((text[1] - '0') << 6 | (text[2] - '0') << 3 | (text[3] - '0'))
-                           : *text;
-        text += is_escape ? 3 : 0;
+    if (!plain)
+        return "";
+    while (*text) {
+        if (*text == '\\' && strspn(text + 1, "01234567") >= 3) {
+            *end++ = (char)strtol(cp_copy_n(arena, text + 1, 3), NULL, 8);
+            text += 4;
+        } else {
+            *end++ = *text++;
+        }
     }
-    if (plain)
-        *end = '\0';
-    return plain ? plain : "";
+    *end = '\0';
+    return plain;
 }
 
 /* Container runtimes mount the driver's files one by one, wherever they were told to. */
