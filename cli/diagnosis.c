@@ -11,7 +11,8 @@ enum {
     INDENT = 2,
     GAP = 2,
     PASTED_WIDTH = 100, /* Where there is no terminal, the grid must still suit a bug report. */
-    PRODUCT_FIELDS = 3
+    PRODUCT_FIELDS = 3,
+    NARROWEST_REASON = 30
 };
 
 /* Prints a labelled line of prose, and frees `text`. */
@@ -131,14 +132,111 @@ static void print_products(const cli_terminal *out, const cupath_diagnosis *diag
     cli_table_print(&list, out);
 }
 
+/* The GPUs and the driver in one line, as the packages' verdicts take them. */
+static void print_hardware(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
+    const char *version = cupath_diagnosis_driver_version(diagnosis);
+    const char *release = cupath_diagnosis_driver_release(diagnosis);
+    char *name = gpu_name(diagnosis, 0), *line = cli_format("%s", name ? "" : "none seen, ");
+    for (size_t first = 0, end = 1; name; end++) {
+        char *next = gpu_name(diagnosis, end), *start = line;
+        if (!next || strcmp(next, name) != 0) {
+            line = end - first > 1 ? cli_format("%s%zu x %s, ", start, end - first, name)
+                                   : cli_format("%s%s, ", start, name);
+            first = end;
+            free(start);
+        }
+        free(name);
+        name = next;
+    }
+    const char *absent = cupath_diagnosis_driver(diagnosis) ? "of unknown version" : "none";
+    print_line(out, "GPU",
+               cli_format("%sdriver %s%s%s%s", line, version ? version : absent,
+                          release ? " (CUDA " : "", release ? release : "", release ? ")" : ""));
+    free(line);
+}
+
+static size_t at_least(size_t width, const char *text) {
+    return cli_width(text) > width ? cli_width(text) : width;
+}
+
+static void put_cell(const cli_terminal *out, cli_style style, const char *text, size_t width) {
+    char *shown = cli_printable(text);
+    size_t used = cli_put(out, style, shown);
+    cli_pad(out, used < width ? width - used : 0);
+    cupath_string_free(shown);
+}
+
+/* The reason wraps in its own column, or starts a line where that would be narrow. */
+static void print_packages(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
+    static const cli_style styles[] = {[CUPATH_PACKAGE_READY] = CLI_GREEN,
+                                       [CUPATH_PACKAGE_UNKNOWN] = CLI_PLAIN,
+                                       [CUPATH_PACKAGE_CPU] = CLI_YELLOW,
+                                       [CUPATH_PACKAGE_FAILS] = CLI_RED};
+    const cupath_package *package;
+    size_t name = 0, version = 0, build = 1, verdict = 0;
+    for (size_t i = 0; (package = cupath_diagnosis_package(diagnosis, i)); i++) {
+        const char *cuda = cupath_package_cuda(package);
+        name = at_least(name, cupath_package_name(package));
+        version = at_least(version, cupath_package_version(package));
+        build =
+            cuda && strlen("CUDA ") + strlen(cuda) > build ? strlen("CUDA ") + strlen(cuda) : build;
+        verdict = at_least(verdict, cupath_readiness_name(cupath_package_readiness(package)));
+    }
+    size_t column = name + GAP + version + GAP + build + GAP + verdict + GAP;
+    fputc('\n', out->stream);
+    for (size_t i = 0; (package = cupath_diagnosis_package(diagnosis, i)); i++) {
+        const char *cuda = cupath_package_cuda(package), *reason = cupath_package_reason(package);
+        char *label = cuda ? cli_format("CUDA %s", cuda) : cli_format("-");
+        cupath_readiness readiness = cupath_package_readiness(package);
+        bool is_beside = *reason && column + NARROWEST_REASON <= out->width;
+        put_cell(out, CLI_BOLD, cupath_package_name(package), name + GAP);
+        put_cell(out, CLI_PLAIN, cupath_package_version(package), version + GAP);
+        put_cell(out, CLI_PLAIN, label, build + GAP);
+        put_cell(out, styles[readiness], cupath_readiness_name(readiness),
+                 is_beside ? verdict + GAP : 0);
+        free(label);
+        if (!is_beside)
+            fputc('\n', out->stream);
+        if (*reason && !is_beside)
+            cli_pad(out, INDENT);
+        if (*reason)
+            cli_wrap(out, is_beside ? column : INDENT, is_beside ? column : INDENT, reason);
+    }
+    fputc('\n', out->stream);
+}
+
+static void print_product_count(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
+    size_t count = 0;
+    while (cupath_diagnosis_component(diagnosis, count))
+        count++;
+    int cuda = cupath_diagnosis_cuda(diagnosis);
+    print_line(out, "CUDA",
+               cuda ? cli_format("%d, with %zu components: `cupath list` shows them", cuda, count)
+                    : cli_format("none of NVIDIA's components outside the packages"));
+}
+
 void cli_diagnosis_print(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
+    const cupath_report *report = cupath_diagnosis_report(diagnosis);
     const char *python = cupath_diagnosis_python(diagnosis);
     const char *evidence = cupath_diagnosis_evidence(diagnosis);
     int cuda = cupath_diagnosis_cuda(diagnosis);
+    bool has_packages = cupath_diagnosis_package(diagnosis, 0) != NULL;
+    bool is_brief = has_packages && !cupath_report_count(report, CUPATH_ERROR) &&
+                    !cupath_report_count(report, CUPATH_WARNING);
+    if (has_packages) {
+        print_hardware(out, diagnosis);
+        print_packages(out, diagnosis);
+    }
     print_line(out, "cupath", cli_format("%s", cupath_version()));
-    print_driver(out, diagnosis);
-    print_gpus(out, diagnosis);
+    if (!is_brief || cupath_diagnosis_probe(diagnosis))
+        print_driver(out, diagnosis);
+    if (!has_packages)
+        print_gpus(out, diagnosis);
     print_line(out, "Python", cli_format("%s", python ? python : "none"));
+    if (is_brief) {
+        print_product_count(out, diagnosis);
+        return;
+    }
     print_line(out, "CUDA",
                cuda ? cli_format("%d: %s", cuda, evidence) : cli_format("none: %s", evidence));
     print_installations(out, diagnosis);

@@ -33,6 +33,21 @@ static void record_gpus(record_writer *writer, const cupath_diagnosis *diagnosis
     record_close(writer);
 }
 
+static void record_packages(record_writer *writer, const cupath_diagnosis *diagnosis) {
+    const cupath_package *package;
+    record_open_list(writer, "packages");
+    for (size_t i = 0; (package = cupath_diagnosis_package(diagnosis, i)); i++) {
+        record_open(writer, NULL, "Package");
+        record_text(writer, "name", cupath_package_name(package));
+        record_text(writer, "version", cupath_package_version(package));
+        record_text(writer, "cuda", cupath_package_cuda(package));
+        record_text(writer, "verdict", cupath_readiness_name(cupath_package_readiness(package)));
+        record_text(writer, "reason", cupath_package_reason(package));
+        record_close(writer);
+    }
+    record_close(writer);
+}
+
 static void record_installations(record_writer *writer, const cupath_diagnosis *diagnosis) {
     const char *path, *version;
     cupath_source source;
@@ -64,6 +79,7 @@ void record_diagnosis(record_writer *writer, const cupath_diagnosis *diagnosis) 
     record_text(writer, "python", cupath_diagnosis_python(diagnosis));
     record_known_number(writer, "cuda", cupath_diagnosis_cuda(diagnosis));
     record_text(writer, "evidence", cupath_diagnosis_evidence(diagnosis));
+    record_packages(writer, diagnosis);
     record_installations(writer, diagnosis);
     record_open_list(writer, "components");
     for (size_t i = 0; (hit = cupath_diagnosis_component(diagnosis, i)); i++)

@@ -76,11 +76,12 @@ static const cli_option options[] = {
 
 const cli_command cli_doctor_command = {
     .name = "doctor",
-    .summary = "Show what will be used, what is wrong and how to fix it. The default.",
-    .description = "Show the driver, the installations and what will be used, and then what is "
-                   "wrong, each with a line to paste. An error cannot work at all, and makes the "
-                   "exit status 1. A warning is something that cupath steps around but other "
-                   "programs trip on. Nothing is loaded or run without --probe.",
+    .summary = "Say whether each package can use the GPU, and how to fix it. The default.",
+    .description = "Give each installed Python package that uses CUDA a verdict. Show the driver, "
+                   "the installations and what will be used, and then what is wrong, each with a "
+                   "line to paste. An error means that something cannot use the GPU or do its job, "
+                   "and makes the exit status 1. A warning means that a usual use will fail or "
+                   "fall back to the CPU. Nothing is loaded or run without --probe.",
     .options = options,
     .run = run,
 };

@@ -16,6 +16,31 @@ extern "C" {
 /** The result of cupath_doctor(). It owns everything that it returns. */
 typedef struct cupath_diagnosis cupath_diagnosis;
 
+/** Whether an installed Python package can use the GPU. These numbers never change. */
+typedef enum cupath_readiness {
+    CUPATH_PACKAGE_READY = 0,   /**< Its libraries resolve, and it suits the GPU and the driver. */
+    CUPATH_PACKAGE_UNKNOWN = 1, /**< The files do not show. Its reason says what is missing. */
+    CUPATH_PACKAGE_CPU = 2,     /**< It will run on the CPU alone. */
+    CUPATH_PACKAGE_FAILS = 3    /**< Importing it, or its first use of the GPU, fails. */
+} cupath_readiness;
+
+/** `ready`, `unknown`, `cpu` or `fails`; NULL for any other number. */
+CUPATH_API const char *cupath_readiness_name(cupath_readiness readiness);
+
+/** An installed Python package that uses CUDA, with its verdict. */
+typedef struct cupath_package cupath_package;
+
+/** The name of its distribution, as PyPI spells it. */
+CUPATH_API const char *cupath_package_name(const cupath_package *package);
+/** Its version. */
+CUPATH_API const char *cupath_package_version(const cupath_package *package);
+/** The CUDA that it was built for, such as `12.4` or `12`; NULL for none or an unknown one. */
+CUPATH_API const char *cupath_package_cuda(const cupath_package *package);
+/** Its verdict. */
+CUPATH_API cupath_readiness cupath_package_readiness(const cupath_package *package);
+/** Why, as a phrase. For one that is ready it is a remark, or empty. */
+CUPATH_API const char *cupath_package_reason(const cupath_package *package);
+
 /** Examines the machine. Reads files but loads nothing. Whatever is wrong with the machine, a bad
  * override included, is a finding and not a failure. */
 CUPATH_API cupath_status cupath_doctor(cupath_context *context, cupath_diagnosis **diagnosis,
@@ -26,6 +51,10 @@ CUPATH_API void cupath_diagnosis_free(cupath_diagnosis *diagnosis);
 
 /** The findings. */
 CUPATH_API const cupath_report *cupath_diagnosis_report(const cupath_diagnosis *diagnosis);
+
+/** Package number `index`, or NULL past the last. The well-known frameworks come first. */
+CUPATH_API const cupath_package *cupath_diagnosis_package(const cupath_diagnosis *diagnosis,
+                                                          size_t index);
 
 /** The machine's processor, such as `x86_64`. */
 CUPATH_API const char *cupath_diagnosis_processor(const cupath_diagnosis *diagnosis);
@@ -42,6 +71,9 @@ CUPATH_API const cupath_hit *cupath_diagnosis_driver(const cupath_diagnosis *dia
 
 /** The newest CUDA major that this driver runs, or 0 if unknown. */
 CUPATH_API int cupath_diagnosis_driver_cuda(const cupath_diagnosis *diagnosis);
+
+/** The newest CUDA release whose features it has, such as `12.9`, or NULL if unknown. */
+CUPATH_API const char *cupath_diagnosis_driver_release(const cupath_diagnosis *diagnosis);
 
 /** The running kernel module's version, or NULL. */
 CUPATH_API const char *cupath_diagnosis_kernel_module(const cupath_diagnosis *diagnosis);

@@ -26,9 +26,26 @@ class Installation(_Record):
     """The toolkit releases in it, such as "12.9, 13.0"."""
 
 
+class Package(_Record):
+    """An installed Python package that uses CUDA, and whether it can use the GPU."""
+
+    name: str
+    """Its distribution's, as PyPI spells it."""
+    version: str
+    """As it is installed."""
+    cuda: str | None
+    """The CUDA that it was built for, such as "12.4" or "12"."""
+    verdict: str
+    """One of "ready", "fails", "cpu" and "unknown"."""
+    reason: str
+    """Why. For one that is ready it is a remark, or empty."""
+
+
 class Diagnosis(Report):
     """The machine as doctor() saw it, with the findings."""
 
+    packages: tuple[Package, ...]
+    """Each installed package that uses CUDA, the well-known frameworks first."""
     gpus: tuple[Gpu, ...]
     """Those that the kernel reports."""
     installations: tuple[Installation, ...]
@@ -65,6 +82,7 @@ class Diagnosis(Report):
         lines = [f"Driver  {driver}"]
         lines += [f"Probe   {self.probe}"] if self.probe else []
         lines += [f"GPU     {gpu.model or gpu.bus}" for gpu in self.gpus]
+        lines += [f"  {p.name} {p.version}  {p.verdict}  {p.reason}".rstrip() for p in self.packages]
         lines += [f"CUDA    {self.cuda or 'none'}: {self.evidence}"]
         lines += [f"  {i.version or '-'}  {i.source}  {i.path!r}" for i in self.installations]
         return "\n".join([*lines, "", super().__str__()])

@@ -5,12 +5,14 @@
 #include "check/check.h"
 #include "doctor/codes.h"
 #include "lock/snapshot.h"
+#include "packages/packages.h"
 
 /* X(doctor) stands for the array `cp_doctor_codes`. */
 /* clang-format off */
 #define CP_CODE_TABLES(X) \
     X(doctor)             \
     X(check)              \
+    X(packages)           \
     X(lock)               \
     /* Add a table above. */
 /* clang-format on */

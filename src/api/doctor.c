@@ -27,6 +27,34 @@ const cupath_report *cupath_diagnosis_report(const cupath_diagnosis *diagnosis) 
     return &diagnosis->report;
 }
 
+const cupath_package *cupath_diagnosis_package(const cupath_diagnosis *diagnosis, size_t index) {
+    return cp_at(&diagnosis->packages, index);
+}
+
+const char *cupath_package_name(const cupath_package *package) {
+    return package->name;
+}
+
+const char *cupath_package_version(const cupath_package *package) {
+    return package->version;
+}
+
+const char *cupath_package_cuda(const cupath_package *package) {
+    return package->cuda;
+}
+
+cupath_readiness cupath_package_readiness(const cupath_package *package) {
+    return package->readiness;
+}
+
+const char *cupath_package_reason(const cupath_package *package) {
+    return package->reason;
+}
+
+const char *cupath_diagnosis_driver_release(const cupath_diagnosis *diagnosis) {
+    return diagnosis->driver_release;
+}
+
 const cupath_hit *cupath_diagnosis_driver(const cupath_diagnosis *diagnosis) {
     return diagnosis->driver;
 }

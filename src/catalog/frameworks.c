@@ -12,23 +12,26 @@ static const cp_framework_build torch_builds[] = {
     {"2.6", "2.15", "12.6", .oldest_gpu = 50, .newest_gpu = 90},
     {"2.7", "2.8", "12.6", .oldest_gpu = 50, .newest_gpu = 90, .is_on_pypi = true},
     {"2.7", "2.12", "12.8", .oldest_gpu = 75, .newest_gpu = 120},
-    {"2.8", "2.11", "12.8", .oldest_gpu = 70, .newest_gpu = 120, .is_on_pypi = true},
+    {"2.8", "2.11", "12.8", .oldest_gpu = 70, .newest_gpu = 120, .cudnn = "9.10.2",
+     .is_on_pypi = true},
     {"2.9", "2.15", "13.0", .oldest_gpu = 75, .newest_gpu = 120},
-    {"2.11", "2.15", "13.0", .oldest_gpu = 75, .newest_gpu = 120, .is_on_pypi = true},
-    {"2.15", "2.17", "13.2", .oldest_gpu = 75, .newest_gpu = 120, .is_on_pypi = true},
+    {"2.11", "2.15", "13.0", .oldest_gpu = 75, .newest_gpu = 120, .cudnn = "9.24",
+     .is_on_pypi = true},
+    {"2.15", "2.17", "13.2", .oldest_gpu = 75, .newest_gpu = 120, .cudnn = "9.28",
+     .is_on_pypi = true},
     {0},
 };
 
 /* 1.27 is for CUDA 13 too, but its extras name wheels that do not exist. */
 static const cp_framework_build onnxruntime_builds[] = {
-    {"1.19", "1.27", "12", .cudnn = 9},
-    {"1.28", "1.33", "13", .cudnn = 9},
+    {"1.19", "1.27", "12", .cudnn = "9"},
+    {"1.28", "1.33", "13", .cudnn = "9"},
     {0},
 };
 
 static const cp_framework_build ctranslate2_builds[] = {
-    {"4.0", "4.5", "12", .cudnn = 8},
-    {"4.5", "5", "12", .cudnn = 9},
+    {"4.0", "4.5", "12", .cudnn = "8"},
+    {"4.5", "5", "12", .cudnn = "9"},
     {0},
 };
 
@@ -97,7 +100,7 @@ const cp_framework cp_frameworks[] = {
         .names = "jax",
         .module = "jax",
         .conda = "jaxlib",
-        .flags = CP_FALLS_BACK,
+        .flags = CP_FALLS_BACK | CP_ONLY_LINUX,
         .pieces = "jaxlib jax-cuda#-plugin jax-cuda#-pjrt",
         .in_step = "jaxlib jax-cuda#-plugin jax-cuda#-pjrt",
         .binaries = "jax_plugins/xla_cuda#/xla_cuda_plugin.so jaxlib/cuda/_versions.so",
@@ -111,7 +114,7 @@ const cp_framework cp_frameworks[] = {
         .names = "tensorflow tensorflow-cpu tensorflow-gpu tf-nightly tf-nightly-cpu",
         .module = "tensorflow",
         .conda = "tensorflow",
-        .flags = CP_FALLS_BACK,
+        .flags = CP_FALLS_BACK | CP_ONLY_LINUX,
         .records = "tensorflow/python/platform/build_info.py:cuda_version "
                    "tensorflow/include/third_party/gpus/cuda/cuda_config.h:TF_CUDA_VERSION",
         .binaries = "tensorflow/libtensorflow_framework.so.2 tensorflow/libtensorflow_cc.so.2",
@@ -129,6 +132,7 @@ const cp_framework cp_frameworks[] = {
         .records = "onnxruntime/capi/build_and_package_info.py:cuda_version",
         .binaries = LIBRARY("onnxruntime/capi", "onnxruntime_providers_cuda"),
         .opens = "cudnn",
+        .uses = "cudart cublas cufft curand nvrtc cudnn",
         .extras = "cuda cudnn",
         .builds = onnxruntime_builds,
         .preload_advice = "call onnxruntime.preload_dlls() first",
@@ -137,7 +141,7 @@ const cp_framework cp_frameworks[] = {
         .names = "cupy-cuda#x cupy cupy-core",
         .module = "cupy",
         .conda = "cupy",
-        .flags = CP_NEEDS_HEADERS,
+        .flags = CP_NEEDS_HEADERS | CP_ONLY_CUDA,
         .records = "cupy/.data/_wheel.json:cuda",
         .binaries = EXTENSION("cupy_backends/cuda/api/runtime."),
         .opens = "nvrtc cublas",
@@ -150,12 +154,14 @@ const cp_framework cp_frameworks[] = {
         .host = "torch",
         .host_sign = "ctranslate2/__init__.py:import converters",
         .opens = "cublas",
+        .uses = "cublas cudnn",
         .builds = ctranslate2_builds,
     },
     {
         .names = "numba-cuda",
         .module = "numba_cuda",
         .conda = "numba-cuda",
+        .flags = CP_ONLY_CUDA,
         .major_from = "cuda-bindings",
         .binaries = EXTENSION("numba_cuda/numba/cuda/cext/_dispatcher."),
         .opens = "nvvm nvrtc",
@@ -164,9 +170,17 @@ const cp_framework cp_frameworks[] = {
 };
 const size_t cp_framework_count = CP_COUNT(cp_frameworks);
 
-const char cp_optional_libraries[] =
-    "nccl nvshmem_host cufile cupti nvToolsExt cusparseLt cutensor "
-    "cutensorMg nvinfer nvinfer_plugin nvonnxparser nvjpeg nvcomp";
+const char cp_basic_libraries[] =
+    "cudart nvrtc nvJitLink cublas cublasLt cudnn cufft curand cusolver cusparse";
+
+const char *cp_library_title(const cp_component *library) {
+    static const char titles[][12] = {"cuDNN", "cuBLAS", "NCCL", "NVRTC", "cuFFT", "cuTENSOR"};
+    for (size_t index = 0; index < CP_COUNT(titles); index++) {
+        if (cp_equal_any_case(titles[index], library->name))
+            return titles[index];
+    }
+    return library->name;
+}
 
 const cp_framework *cp_framework_named(const char *name) {
     for (size_t index = 0; index < cp_framework_count; index++) {
@@ -174,6 +188,14 @@ const cp_framework *cp_framework_named(const char *name) {
             return &cp_frameworks[index];
     }
     return NULL;
+}
+
+bool cp_is_framework_piece(const char *name) {
+    for (size_t index = 0; index < cp_framework_count; index++) {
+        if (cp_matches_any(cp_frameworks[index].pieces, name))
+            return true;
+    }
+    return false;
 }
 
 bool cp_matches_any(const char *patterns, const char *text) {

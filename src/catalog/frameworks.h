@@ -10,7 +10,7 @@ typedef struct cp_framework_build {
     const char *first, *end; /* It exists from release `first` up to, but without, `end`. */
     const char *cuda;
     int oldest_gpu, newest_gpu; /* As in sm_75; 0 for whatever that CUDA supports. */
-    int cudnn;                  /* The major of cuDNN that it needs, where builds differ in it. */
+    const char *cudnn;          /* The version that it needs or brings, where that is known. */
     bool is_on_pypi;            /* For Linux on x86-64, where the framework has its own index. */
 } cp_framework_build;
 
@@ -20,6 +20,8 @@ enum cp_framework_flag {
     CP_BUILT_WITH_HOST = 1U << 2, /* Its host's index has it, and their CUDA majors must agree. */
     CP_ONE_PER_RELEASE = 1U << 3, /* It has a binary for each CUDA release, and loads its host's. */
     CP_OWN_COMPILER = 1U << 4,    /* It carries all of CUDA that it needs, and compiles kernels. */
+    CP_ONLY_CUDA = 1U << 5,       /* It has no build for the CPU. */
+    CP_ONLY_LINUX = 1U << 6,      /* Its builds for Windows have no CUDA. */
 };
 
 typedef struct cp_framework {
@@ -47,6 +49,8 @@ typedef struct cp_framework {
     const char *binaries;
     /* List of libraries, by catalog name, that it opens at run time and cannot do without. */
     const char *opens;
+    /* List of libraries that one or another of its builds needs. */
+    const char *uses;
     /* List of libraries that it loads from NVIDIA's wheels by path. With the sign it does so before
      * the loader looks; without it, only where the loader finds none. */
     const char *preloads, *preload_sign;
@@ -69,11 +73,17 @@ typedef struct cp_framework {
 extern const cp_framework cp_frameworks[];
 extern const size_t cp_framework_count;
 
-/* Libraries, by catalog name, that serve a feature that a usual program does without. */
-extern const char cp_optional_libraries[];
+/* The libraries, by catalog name, that are no optional feature of whatever uses them. */
+extern const char cp_basic_libraries[];
+
+/* A library's name as NVIDIA writes it, as in cuDNN. */
+const char *cp_library_title(const cp_component *library);
 
 /* The row of a distribution, by its canonical name, or NULL. */
 const cp_framework *cp_framework_named(const char *name);
+
+/* Whether a distribution is a piece of some framework. */
+bool cp_is_framework_piece(const char *name);
 
 /* Whether `text` matches one of a list of patterns, which may be NULL. */
 bool cp_matches_any(const char *patterns, const char *text);

@@ -13,15 +13,20 @@ typedef struct cp_installation {
     const char *version; /* NULL if it holds no toolkit release. */
 } cp_installation;
 
+struct cupath_package {
+    const char *name, *version, *cuda, *reason;
+    cupath_readiness readiness;
+};
+
 struct cupath_diagnosis {
     cp_result *owner;
     cupath_report report;
     const cupath_hit *driver;
-    const char *probe_refusal, *processor, *glibc, *driver_version;
+    const char *probe_refusal, *processor, *glibc, *driver_version, *driver_release;
     cp_vector variable_names, variable_values;
     const char *kernel_module, *python, *evidence, *probe;
     int driver_cuda, cuda;
-    cp_vector gpus, installations, components, products;
+    cp_vector packages, gpus, installations, components, products;
     cp_vector probe_targets; /* Of cp_probe_target. */
 };
 

@@ -19,11 +19,12 @@ static void judge_components(cp_doctor *doctor) {
 }
 
 void cp_run_rules(cp_doctor *doctor, cp_resolver *resolver, cupath_report *report) {
-    /* Wheels come before files, which use their repairs. */
+    /* Packages come before the rules that they explain, and wheels before files, which use their
+     * repairs. */
     static void (*const rules[])(cp_doctor *) = {
-        cp_check_variable_names, cp_check_variable_values, cp_check_driver, cp_check_wheels,
-        cp_check_files,          cp_check_majors,          cp_check_fit,    cp_check_parts,
-        cp_check_compilers,      cp_check_reach,
+        cp_check_variable_names, cp_check_variable_values, cp_check_driver, cp_check_packages,
+        cp_check_wheels,         cp_check_files,           cp_check_majors, cp_check_fit,
+        cp_check_parts,          cp_check_compilers,       cp_check_reach,
     };
     *doctor = (cp_doctor){.resolver = resolver,
                           .arena = resolver->arena,
@@ -31,6 +32,8 @@ void cp_run_rules(cp_doctor *doctor, cp_resolver *resolver, cupath_report *repor
                           .report = report};
     doctor->major = cp_evidence_of(resolver)->major;
     judge_components(doctor);
+    if (resolver->config->sources & (1U << CUPATH_SOURCE_WHEEL | 1U << CUPATH_SOURCE_CONDA))
+        doctor->packages = cp_judge_packages(resolver, NULL);
     for (size_t index = 0; index < CP_COUNT(rules) && !doctor->arena->fault; index++)
         rules[index](doctor);
 }
@@ -42,6 +45,10 @@ cupath_finding *cp_flag(cupath_report *report, const cp_flagged *finding) {
         cp_finding_add_path(added, finding->paths[index]);
     cp_finding_set_fix(added, finding->fix);
     return added;
+}
+
+cupath_finding *cp_flag_unexplained(cp_doctor *doctor, const cp_flagged *finding) {
+    return cp_is_explained(doctor, finding->paths[0]) ? NULL : cp_flag(doctor->report, finding);
 }
 
 cp_candidate *cp_member_of_set(cp_doctor *doctor, cupath_kind kind, const char *name) {

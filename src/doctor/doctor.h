@@ -5,7 +5,7 @@
 #include "doctor/codes.h"
 #include "fix/fix.h"
 #include "machine/gpus.h"
-#include "resolve/choice.h"
+#include "packages/packages.h"
 
 typedef struct cp_doctor {
     cp_resolver *resolver;
@@ -15,6 +15,9 @@ typedef struct cp_doctor {
     cp_vector searches; /* One for each component. Each candidate in it is judged. */
     int major;          /* The set's, or 0. */
     cp_map repairs;     /* For each wheel that has lost files, by name: what brings them back. */
+    cp_vector packages; /* Of cp_judged. */
+    /* The files, and the names of missing ones, that a package's finding is about. */
+    cp_vector explained, explained_names;
 } cp_doctor;
 
 /* Any member but the first three may be left out. */
@@ -32,7 +35,9 @@ typedef struct cp_flagged {
 void cp_run_rules(cp_doctor *doctor, cp_resolver *resolver, cupath_report *report);
 
 cupath_finding *cp_flag(cupath_report *report, const cp_flagged *finding);
-#define CP_FLAG(doctor, ...) cp_flag((doctor)->report, &(cp_flagged){__VA_ARGS__})
+/* NULL where a package's finding is about the same file: that one says who suffers. */
+cupath_finding *cp_flag_unexplained(cp_doctor *doctor, const cp_flagged *finding);
+#define CP_FLAG(doctor, ...) cp_flag_unexplained((doctor), &(cp_flagged){__VA_ARGS__})
 
 cp_search *cp_doctor_search(cp_doctor *doctor, cupath_kind kind, const char *name);
 
@@ -48,10 +53,17 @@ bool cp_is_packaged(const cp_candidate *candidate);
 /* As in "nvrtc 12.9.86 (PATH)". */
 const char *cp_named_with_path(cp_doctor *doctor, cp_candidate *candidate);
 
+/* ---- packages.c ---- */
+
+bool cp_is_explained(cp_doctor *doctor, const char *path);
+/* Whether it was installed for some package, whose verdict then speaks for it. */
+bool cp_is_for_packages(cp_doctor *doctor, cp_candidate *copy);
+
 /* ---- The rules, a file for each ---- */
 
 void cp_check_variable_names(cp_doctor *doctor);
 void cp_check_variable_values(cp_doctor *doctor);
+void cp_check_packages(cp_doctor *doctor);
 void cp_check_wheels(cp_doctor *doctor);
 void cp_check_files(cp_doctor *doctor);
 void cp_check_driver(cp_doctor *doctor);

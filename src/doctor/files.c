@@ -123,7 +123,7 @@ static void flag(cp_doctor *doctor, damage *found) {
     if (names.count)
         found->finding.message = cp_format(arena, "%s Also affected: %s.", found->finding.message,
                                            cp_join_all(arena, &names, ", "));
-    cupath_finding *finding = cp_flag(doctor->report, &found->finding);
+    cupath_finding *finding = cp_flag_unexplained(doctor, &found->finding);
     CP_EACH(const cp_candidate, other, &found->others) {
         cp_finding_add_path(finding, other->path);
     }

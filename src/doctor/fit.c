@@ -62,8 +62,13 @@ static void flag_clash(cp_doctor *doctor, const cp_search *search, cp_candidate 
     const char *sequel = is_chosen ? ""
                                    : cp_format(arena, " Other programs use it; cupath uses %s.",
                                                search->choice->path);
+    /* Each package that brought one of the two has a verdict, and need not use them together. */
+    bool are_packages = doctor->packages.count && cp_is_for_packages(doctor, copy) &&
+                        cp_is_for_packages(doctor, anchor);
     CP_FLAG(doctor, CP_VERSION_MISFIT,
-            is_chosen ? severity_of(doctor, copy, anchor) : CUPATH_WARNING,
+            are_packages ? CUPATH_NOTE
+            : is_chosen  ? severity_of(doctor, copy, anchor)
+                         : CUPATH_WARNING,
             cp_format(arena, "%s does not fit %s: %s.%s", copy->path, anchor->path, reason, sequel),
             {copy->path, anchor->path}, fix_for(doctor, search, copy, anchor));
 }

@@ -5,6 +5,8 @@
 static void check_presence(cp_doctor *doctor) {
     const cp_config *config = doctor->resolver->config;
     const char *asked = cp_cuda_asked_for(doctor->arena, config);
+    if (doctor->packages.count && !asked)
+        return;
     CP_EACH(const cp_search, search, &doctor->searches) {
         unsigned flags = search->component->product->flags;
         CP_EACH(const cp_candidate, copy, &search->candidates) {
@@ -77,6 +79,8 @@ static void check_runs(cp_doctor *doctor) {
     if (!obstacle)
         return;
     cp_candidate *sample = cp_evidence_of(doctor->resolver)->sample;
+    if (sample && cp_is_for_packages(doctor, sample) && doctor->packages.count)
+        return;
     int runnable = newest_runnable_major(doctor);
     const char *origin = doctor->resolver->config->cuda_origin;
     const cp_fix *fix = NULL;
@@ -111,7 +115,7 @@ static void check_passed_over(cp_doctor *doctor) {
     cp_candidate *copy =
         evidence->passed_over ? selected_copy(doctor, evidence->passed_over) : NULL;
     const char *obstacle = copy ? cp_cannot_run(doctor->resolver, evidence->passed_over) : NULL;
-    if (!obstacle)
+    if (!obstacle || (doctor->packages.count && cp_is_for_packages(doctor, copy)))
         return;
     const cp_fix *fix = NULL;
     if (cp_is_packaged(copy))
@@ -120,7 +124,9 @@ static void check_passed_over(cp_doctor *doctor) {
         fix = cp_fix_loader(doctor->machine, copy->path, NULL);
     else if (copy->source == CUPATH_SOURCE_CUDA_HOME)
         fix = cp_fix_home(doctor->machine, copy->variable, evidence->sample);
-    CP_FLAG(doctor, CP_CANNOT_RUN, CUPATH_WARNING,
+    CP_FLAG(doctor, CP_CANNOT_RUN,
+            doctor->packages.count && copy->source == CUPATH_SOURCE_WHEEL ? CUPATH_NOTE
+                                                                          : CUPATH_WARNING,
             cp_format(doctor->arena, "Other programs may take %s, but %s. cupath uses CUDA %d.",
                       copy->path, obstacle, doctor->major),
             {copy->path}, fix);
@@ -217,14 +223,17 @@ static void check_one_major(cp_doctor *doctor) {
             continue;
         const cp_package *wheel = cp_wheel_of(doctor->machine, choice);
         if ((wheel && cp_map_get(&doctor->repairs, wheel->name)) ||
-            cp_awaits_repair(doctor, choice->component))
+            cp_awaits_repair(doctor, choice->component) ||
+            (choice->source != CUPATH_SOURCE_OVERRIDE && cp_is_for_packages(doctor, choice)))
             continue;
         bool is_harmful = choice->source == CUPATH_SOURCE_OVERRIDE ||
                           (breaks_the_set(choice) && can_be_replaced(doctor, choice));
         cp_push(doctor->arena, is_harmful ? &harmful : &harmless, choice);
     }
     flag_odd_copies(doctor, &harmful, CUPATH_WARNING);
-    flag_odd_copies(doctor, &harmless, CUPATH_NOTE);
+    /* Frameworks take nothing from a toolkit of another major. */
+    if (!doctor->packages.count)
+        flag_odd_copies(doctor, &harmless, CUPATH_NOTE);
 }
 
 static void check_client(cp_doctor *doctor, const cp_package *client) {
@@ -249,6 +258,17 @@ static void check_client(cp_doctor *doctor, const cp_package *client) {
                     cp_fix_pip(doctor->machine, site, CP_INSTALL, NULL, CP_LIST(arena, wanted))));
 }
 
+/* A package that brings its own major, or is there for one that does, need not share the set's. */
+static bool has_own_verdict(cp_doctor *doctor, const cp_package *client) {
+    CP_EACH(const cp_judged, package, &doctor->packages) {
+        if (package->row->names && package->binaries.count &&
+            (cp_equal(package->distribution->name, client->name) ||
+             package->release.number[0] == client->number))
+            return true;
+    }
+    return false;
+}
+
 void cp_check_majors(cp_doctor *doctor) {
     check_presence(doctor);
     check_runs(doctor);
@@ -258,7 +278,7 @@ void cp_check_majors(cp_doctor *doctor) {
     if (doctor->major && doctor->resolver->config->sources & 1U << CUPATH_SOURCE_WHEEL)
         cp_client_packages_of(doctor->resolver, &clients);
     CP_EACH(const cp_package, client, &clients) {
-        if (client->number != doctor->major)
+        if (client->number != doctor->major && !has_own_verdict(doctor, client))
             check_client(doctor, client);
     }
 }

@@ -1,5 +1,6 @@
 /* The facts that doctor shows above its findings. */
 #include "catalog/hardware.h"
+#include "catalog/releases.h"
 #include "doctor/diagnosis.h"
 #include "sources/python.h"
 
@@ -20,10 +21,25 @@ static void add_hardware(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     if (driver || stated)
         diagnosis->driver_cuda =
             cp_major_of_driver(cp_version_parse(cp_driver_version(doctor->resolver)).number[0]);
+    cp_version release =
+        cp_release_of_driver(cp_version_parse(diagnosis->driver_version).number[0]);
+    diagnosis->driver_release = release.count ? cp_version_text(keep, release) : NULL;
     CP_EACH(const cp_gpu, gpu, cp_gpus_of(doctor->machine)) {
         cp_push(keep, &diagnosis->gpus,
                 CP_MAKE(keep, cp_gpu, .bus = cp_copy(keep, gpu->bus),
                         .model = cp_copy(keep, gpu->model), .architecture = gpu->architecture));
+    }
+}
+
+static void add_packages(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
+    cp_arena *keep = &diagnosis->owner->arena;
+    CP_EACH(const cp_judged, package, &doctor->packages) {
+        cp_push(keep, &diagnosis->packages,
+                CP_MAKE(keep, cupath_package, cp_copy(keep, package->distribution->name),
+                        cp_copy(keep, package->distribution->version),
+                        package->release.count ? cp_version_text(keep, package->release) : NULL,
+                        cp_phrase(keep, "%s", package->reason ? package->reason : ""),
+                        package->readiness));
     }
 }
 
@@ -147,6 +163,7 @@ void cp_summarize(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     diagnosis->cuda = doctor->major;
     diagnosis->evidence = cp_copy(keep, cp_evidence_text(doctor->resolver));
     add_hardware(doctor, diagnosis);
+    add_packages(doctor, diagnosis);
     add_installations(doctor, diagnosis);
     add_components(doctor, diagnosis);
     diagnosis->processor = cp_processor_of(doctor->machine)->name;

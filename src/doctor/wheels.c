@@ -53,8 +53,9 @@ static void check_twins(cp_doctor *doctor, const cp_candidate *library) {
     CP_EACH(const cp_package, twin, &twins) {
         cp_push(arena, &labels, label_of(doctor, twin));
         cp_push_unique(arena, &names, twin->name);
-        int merit =
-            2 * (twin->number == doctor->major) + (owner && cp_equal(owner->record, twin->record));
+        bool is_required = cp_demands_on(doctor->machine, twin->name, false).count > 0;
+        int merit = 4 * is_required + 2 * (twin->number == doctor->major) +
+                    (owner && cp_equal(owner->record, twin->record));
         if (merit > best) {
             best = merit;
             wanted = twin;
@@ -70,9 +71,15 @@ static void check_twins(cp_doctor *doctor, const cp_candidate *library) {
     const cp_fix *fix =
         cp_fix_then(arena, cp_fix_pip(doctor->machine, site, CP_REMOVE, NULL, unwanted),
                     cp_fix_reinstall_wheel(doctor->machine, wanted));
-    bool is_wrong = owner && doctor->major && owner->number != doctor->major;
+    /* A package that needs the other build has a finding of its own. */
+    bool is_in_use =
+        owner && doctor->packages.count && cp_demands_on(doctor->machine, owner->name, false).count;
+    bool is_wrong = !is_in_use && owner && doctor->major && owner->number != doctor->major;
     CP_FLAG(
-        doctor, CP_TWIN_WHEELS, is_wrong ? CUPATH_ERROR : CUPATH_WARNING,
+        doctor, CP_TWIN_WHEELS,
+        is_wrong    ? CUPATH_ERROR
+        : is_in_use ? CUPATH_NOTE
+                    : CUPATH_WARNING,
         cp_format(arena, "%s write the same files. %s on disk is %s%s.",
                   cp_join_all(arena, &labels, " and "), library->path,
                   owner ? cp_concat(arena, "that of ", owner->name, "") : "that of either",

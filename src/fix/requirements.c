@@ -100,6 +100,21 @@ static bool has_clause(const cp_vector *clauses, const cp_clause *wanted) {
     return false;
 }
 
+/* Whether the clauses other than this bound, and those dropped before it, leave nothing beyond it.
+ */
+static bool is_implied(cp_arena *arena, const cp_vector *kept, const cp_vector *all, size_t index) {
+    const cp_clause *bound = all->items[index];
+    const char *opposite = cp_equal(bound->relation, "<")    ? ">="
+                           : cp_equal(bound->relation, ">=") ? "<"
+                                                             : NULL;
+    cp_vector others = {0}, beyond = {0};
+    cp_extend(arena, &others, *kept);
+    for (size_t later = index + 1; later < all->count; later++)
+        cp_push(arena, &others, all->items[later]);
+    cp_push(arena, &beyond, CP_MAKE(arena, cp_clause, opposite, bound->version));
+    return opposite && !cp_specifiers_overlap(arena, &others, &beyond);
+}
+
 const cp_demand *cp_narrow(cp_machine *machine, cp_requirement *requirement,
                            const cp_vector *demands) {
     cp_arena *arena = machine->arena;
@@ -113,8 +128,15 @@ const cp_demand *cp_narrow(cp_machine *machine, cp_requirement *requirement,
         }
     }
     const cp_clause *pin = pin_in(&clauses);
-    requirement->clauses = pin ? (cp_vector){0} : clauses;
-    cp_push(arena, &requirement->clauses, pin);
+    requirement->clauses = (cp_vector){0};
+    CP_EACH(const cp_clause, clause, &clauses) {
+        bool rules_out_build = cp_equal(clause->relation, "!=") && strchr(clause->version, '+');
+        cp_push(arena, &requirement->clauses,
+                (pin ? clause == pin || rules_out_build
+                     : !is_implied(arena, &requirement->clauses, &clauses, clause_index))
+                    ? clause
+                    : NULL);
+    }
     return NULL;
 }
 
@@ -151,6 +173,8 @@ static const char *obstacle_in_extras(cp_machine *machine, const cp_vector *aske
 const char *cp_obstacle_to_install(cp_machine *machine, cp_vector *packages) {
     cp_arena *arena = machine->arena;
     cp_vector asked = parse_all(arena, packages), narrowed = {0};
+    const cp_demand *pinned = NULL;
+    bool changes_any = false;
     if (asked.count != packages->count)
         return NULL;
     CP_EACH(const cp_requirement, requirement, &asked) {
@@ -159,10 +183,20 @@ const char *cp_obstacle_to_install(cp_machine *machine, cp_vector *packages) {
         obstacle = obstacle ? obstacle : obstacle_in_extras(machine, &asked, requirement);
         if (obstacle)
             return obstacle;
+        cp_vector pins = is_kept(machine, &result) && !is_kept(machine, requirement)
+                             ? standing_demands(machine, &asked, result.name, false)
+                             : (cp_vector){0};
+        CP_EACH(const cp_demand, demand, &pins) {
+            pinned = pin_in(&demand->requirement->clauses) ? demand : pinned;
+        }
+        changes_any |= !pins.count;
         const char *text = cp_requirement_text(arena, &result);
         bool is_same = cp_equal(text, cp_requirement_text(arena, requirement));
         cp_push(arena, &narrowed, is_same ? packages->items[requirement_index] : text);
     }
+    /* An upgrade that the pins leave where it is would mend nothing. */
+    if (!changes_any && pinned)
+        return describe(arena, pinned);
     *packages = narrowed;
     return NULL;
 }

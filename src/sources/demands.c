@@ -92,7 +92,8 @@ bool cp_is_met(cp_machine *machine, const cp_requirement *requirement) {
 }
 
 /* Of a package that the catalog does not list, an extra counts if it asks for NVIDIA's wheels and
- * all that it asks for is there. NVIDIA's own lists of wheels say nothing of who needs them. */
+ * all that it asks for is there. The extras of cuda-toolkit and of a framework's pieces count for
+ * whoever asks for them. */
 static const char *extras_in_use(cp_machine *machine, cp_distribution *distribution) {
     const cp_metadata *metadata = cp_metadata_of(machine, distribution);
     bool names_cuda = false;
@@ -100,7 +101,8 @@ static const char *extras_in_use(cp_machine *machine, cp_distribution *distribut
         names_cuda |= cp_after(requirement->name, "nvidia-") || strstr(requirement->name, "cuda");
     }
     cp_vector extras = {0};
-    bool is_list = cp_equal(distribution->name, "cuda-toolkit");
+    bool is_list =
+        cp_equal(distribution->name, "cuda-toolkit") || cp_is_framework_piece(distribution->name);
     CP_EACH(const char, extra, names_cuda && !is_list ? &metadata->extras : NULL) {
         walk state = {.machine = machine, .by = distribution};
         bool is_all_there = true, has_wheel = false;

@@ -119,7 +119,7 @@ CASES = {
     ),
     "onnxruntime-overwritten": Case(
         [ONNX, "install onnxruntime==1.32.0"],
-        {"onnxruntime-gpu": "cpu", "onnxruntime": "cpu"},
+        {"onnxruntime-gpu": "cpu"},
         ("onnxruntime 1.32.0 overwrote",),
     ),
     "onnxruntime-with-its-extras": Case([ONNX], {"onnxruntime-gpu": "cpu"}, ("preload_dlls",)),

@@ -5,10 +5,12 @@ GPU. So pip can install them, and the loader says what works.
 """
 
 import functools
-import struct
 
 from support import fake
 from support.binaries import library
+from support.kernels import code as kernel_code
+from support.kernels import opens
+from support.products import CUDNN_PARTS
 
 CUDA = {
     "12.4": {"cuda-runtime": "12.4.127", "cuda-nvrtc": "12.4.127", "nvjitlink": "12.4.127"}
@@ -35,16 +37,7 @@ def require(opener, *names):
 
 
 def kernels(*gpus):
-    """C for a fatbin with a cubin for each of these GPUs, given as in sm_90."""
-    entry = struct.Struct("<HHIQIIHHI8xQ16x")
-    images = b"".join(entry.pack(2, 0x101, 64, 8, 0, 0, 7, 1, sm, 0x11) + bytes(8) for sm in gpus)
-    fatbin = struct.pack("<IHHQ", 0xBA55ED50, 1, 16, len(images)) + images
-    attributes = '__attribute__((used, aligned(8), section(".nv_fatbin")))'
-    return f"{attributes} static const unsigned char gpu[] = {{{','.join(map(str, fatbin))}}};"
-
-
-def strings(*texts):
-    return "".join(f'const char text{index}[] = "{text}";' for index, text in enumerate(texts))
+    return kernel_code(" ".join(f"sm_{gpu}" for gpu in gpus))
 
 
 def _is_merged(product, release):
@@ -75,7 +68,7 @@ def nvidia(product, release):
     linker = [f"__nvJitLinkCreate_{major}_{n}@libnvJitLink.so.{major}" for n in range(9)]
     linker = linker[: int(minor) + 1]
     symbols = {"nvjitlink": linker, "nccl": ["ncclGetVersion"]}.get(product, [])
-    part = {"cublas": f"libcublasLt.so.{major}", "cudnn": "libcudnn_graph.so.9"}.get(product)
+    part = {"cublas": f"libcublasLt.so.{major}"}.get(product)
     part = f"libnvrtc-builtins.so.{release}" if product == "cuda-nvrtc" else part
     needs = {"cusparse": {f"libnvJitLink.so.{major}": linker[-1:]}, "cublas": [part]}
     needed = {"cusparse": ["nvjitlink"], "cudnn": ["cublas"]}.get(product, [])
@@ -87,7 +80,8 @@ def nvidia(product, release):
     files = {
         name: library(name, symbols, needs=needs.get(product, []), runpath=run_path, code=code)
     }
-    files |= {part: library(part, code=code)} if part else {}
+    parts = [f"libcudnn_{each}.so.9" for each in CUDNN_PARTS] if product == "cudnn" else [part]
+    files |= {each: library(each, code=code) for each in parts if each}
     files = {f"{directory(product, release)}/{file}": content for file, content in files.items()}
     if product == "cuda-runtime":
         include = directory(product, release).removesuffix("lib") + "include"
@@ -115,7 +109,7 @@ def torch(version, release=None, gpus=(), recorded=None):
     """A CPU build without `release`. `recorded` is the release that it names, if that differs."""
     cuda = recorded or release
     files = {
-        "torch/version.py": f"__all__ = ['cuda', 'hip']\ncuda: 'Optional[str]' = {cuda!r}\n",
+        "torch/version.py": f"from typing import Optional\n__all__ = ['cuda', 'hip']\ncuda: Optional[str] = {cuda!r}\n",
         "torch/lib/libtorch_cpu.so": library("libtorch_cpu.so", _torch_symbols(version)),
         "torch/__init__.py": _PRELUDE + "load('torch/lib/libtorch_cpu.so')\n",
     }
@@ -207,7 +201,7 @@ def ctranslate2(version):
     """Up to 4.4 it carries the front of cuDNN 8, and imports PyTorch."""
     is_old, front = version < "4.5", "libcudnn-463fd6d5.so.8.9.7"
     opened = ["libcublas.so.12", *(["libcudnn_ops_infer.so.8"] if is_old else [])]
-    code = _OPENER + kernels(70, 80, 90) + strings("libcublas.so.12", "libnccl.so.2")
+    code = _OPENER + kernels(70, 80, 90) + opens("libcublas.so.12", "libnccl.so.2")
     rpath = "$ORIGIN/../ctranslate2.libs"
     files = {
         "ctranslate2/_ext.abi3.so": library(None, needs=[front] * is_old, rpath=rpath, code=code),
@@ -216,7 +210,7 @@ def ctranslate2(version):
         "ctranslate2/converters.py": "import torch\n",
     }
     if is_old:
-        files[f"ctranslate2.libs/{front}"] = library(front, code=strings(opened[1]))
+        files[f"ctranslate2.libs/{front}"] = library(front, code=opens(opened[1]))
     return fake.distribution("ctranslate2", version, files)
 
 
@@ -254,6 +248,7 @@ def pypi():
         ctranslate2("4.9.5"),
         fake.distribution("faster-whisper", "1.2.1", requires=["ctranslate2", "onnxruntime"]),
         cupy(),
+        *fake.wheels("12.9", "cudart"),
         *(fake.distribution(name, "1") for name in ["numpy", "pillow", "setuptools"]),
     ]
 

@@ -1,0 +1,199 @@
+/* Which of a package's binaries have to do with CUDA, and which of those Python loads itself. */
+#include "catalog/renamed.h"
+#include "facts/gpu.h"
+#include "packages/judging.h"
+
+const cp_component *cp_nvidia_library_named(cp_arena *arena, const char *file_name) {
+    const cp_component *library = cp_looks_like_nvidia(file_name)
+                                      ? cp_library_of_file(cp_original_name(arena, file_name))
+                                      : NULL;
+    return library && !(library->product->flags & CP_DRIVER) ? library : NULL;
+}
+
+bool cp_is_module_name(const char *path) {
+    return cp_matches_any("*.cpython-* *.abi3.* *.pyd", cp_basename(path));
+}
+
+static const cp_framework *host_linked_by(const cp_inspection *file) {
+    for (size_t index = 0; index < cp_framework_count; index++) {
+        CP_EACH(const char, name, cp_frameworks[index].libraries ? &file->binary.needed : NULL) {
+            if (cp_matches_any(cp_frameworks[index].libraries, name))
+                return &cp_frameworks[index];
+        }
+    }
+    return NULL;
+}
+
+static bool names_nvidia_library(cp_arena *arena, const cp_vector *names) {
+    CP_EACH(const char, name, names) {
+        if (cp_nvidia_library_named(arena, name))
+            return true;
+    }
+    return false;
+}
+
+/* A name without a version may be only a word in a message or a table. */
+static bool names_basic_library(cp_arena *arena, const cp_vector *names) {
+    CP_EACH(const char, name, names) {
+        const cp_component *library = cp_nvidia_library_named(arena, name);
+        if (library && cp_file_name_version(name).count &&
+            cp_is_among(arena, library->name, cp_basic_libraries))
+            return true;
+    }
+    return false;
+}
+
+/* Video and monitoring libraries name the driver as one device among many, so that name counts
+ * only where it is linked. */
+static bool uses_cuda(cp_machine *machine, cp_inspection *file) {
+    CP_EACH(const char, name, &file->binary.needed) {
+        if (cp_library_goes_by(cp_component_named(CUPATH_LIB, "cuda"), name) ||
+            cp_matches_any("*c10_cuda.* *torch_cuda.*", name))
+            return true;
+    }
+    return names_nvidia_library(machine->arena, &file->binary.needed) ||
+           cp_gpu_code_of(machine, file)->sets.count || cp_static_runtime_of(machine, file) ||
+           names_basic_library(machine->arena, cp_opened_names_of(machine, file));
+}
+
+typedef struct member {
+    cp_inspection *file;
+    bool is_needed;  /* By another member. */
+    bool is_telling; /* It uses CUDA, or links to a framework. */
+    const struct member *reached_from;
+} member;
+
+/* The size of all that loading `root` maps of the package, or 0 if none of that is telling. */
+static uint64_t weigh(cp_machine *machine, const cp_map *by_name, member *root) {
+    cp_vector reached = {0};
+    uint64_t weight = 0;
+    bool is_telling = false;
+    cp_push(machine->arena, &reached, root);
+    root->reached_from = root;
+    CP_EACH(const member, one, &reached) {
+        weight += cp_disk_info(machine, one->file->path).size;
+        is_telling |= one->is_telling;
+        CP_EACH(const char, name, &one->file->binary.needed) {
+            member *next = cp_map_get(by_name, name);
+            if (next && next->reached_from != root) {
+                next->reached_from = root;
+                cp_push(machine->arena, &reached, next);
+            }
+        }
+    }
+    return is_telling ? weight : 0;
+}
+
+static const char *without_digits(cp_arena *arena, const char *text) {
+    char *result = cp_alloc(arena, strlen(text) + 1);
+    for (char *out = result; out && *text; text++) {
+        if (!cp_is_digit(*text))
+            *out++ = *text;
+    }
+    return result ? result : "";
+}
+
+static void add_entry_point(cp_arena *arena, cp_contents *contents, cp_map *by_pattern,
+                            cp_inspection *file, uint64_t weight) {
+    const char *key = without_digits(arena, file->path);
+    cp_entry_point *entry = cp_map_get(by_pattern, key);
+    if (!entry && (entry = CP_NEW(arena, cp_entry_point)) != NULL) {
+        cp_map_add(arena, by_pattern, key, entry);
+        cp_push(arena, &contents->entry_points, entry);
+    }
+    if (!entry)
+        return;
+    cp_push(arena, &entry->variants, file);
+    entry->weight = weight > entry->weight ? weight : entry->weight;
+    entry->is_module = cp_is_module_name(file->path);
+}
+
+static int main_first(const void *a, const void *b) {
+    const cp_entry_point *left = *(const cp_entry_point *const *)a;
+    const cp_entry_point *right = *(const cp_entry_point *const *)b;
+    if (left->is_module != right->is_module)
+        return left->is_module ? -1 : 1;
+    if (left->weight != right->weight)
+        return left->weight > right->weight ? -1 : 1;
+    return strcmp(((const cp_inspection *)left->variants.items[0])->path,
+                  ((const cp_inspection *)right->variants.items[0])->path);
+}
+
+static cp_vector members_of(cp_machine *machine, cp_distribution *distribution, cp_map *by_name) {
+    cp_arena *arena = machine->arena;
+    cp_vector members = {0};
+    CP_EACH(const cp_record_row, row, cp_binaries_of(machine, distribution)) {
+        cp_inspection *file = cp_inspect(machine, CUPATH_LIB, row->path);
+        member *one = cp_is_binary(&file->binary) && file->flaw != CP_FLAW_STUB
+                          ? CP_MAKE(arena, member, .file = file)
+                          : NULL;
+        cp_push(arena, &members, one);
+        if (one)
+            cp_map_add(arena, by_name, cp_basename(file->path), one);
+    }
+    CP_EACH(const member, one, &members) {
+        CP_EACH(const char, name, &one->file->binary.needed) {
+            member *needed = cp_map_get(by_name, name);
+            if (needed && needed != one)
+                needed->is_needed = true;
+        }
+    }
+    return members;
+}
+
+static cp_contents found_contents(cp_machine *machine, cp_distribution *distribution) {
+    cp_arena *arena = machine->arena;
+    cp_contents contents = {0};
+    cp_map by_name = {0}, by_pattern = {0};
+    cp_vector members = members_of(machine, distribution, &by_name);
+    CP_EACH(member, one, &members) {
+        /* A copy of NVIDIA's own library tells only through what links to it. */
+        if (cp_nvidia_library_named(arena, cp_basename(one->file->path))) {
+            one->is_needed = true;
+            continue;
+        }
+        const cp_framework *host = host_linked_by(one->file);
+        bool is_cuda = uses_cuda(machine, one->file);
+        one->is_telling = is_cuda || host;
+        contents.uses_cuda |= is_cuda;
+        contents.host = contents.host || host == distribution->framework ? contents.host : host;
+    }
+    CP_EACH(member, one, contents.uses_cuda || contents.host ? &members : NULL) {
+        uint64_t weight = one->is_needed ? 0 : weigh(machine, &by_name, one);
+        if (weight)
+            add_entry_point(arena, &contents, &by_pattern, one->file, weight);
+    }
+    cp_sort(&contents.entry_points, main_first);
+    return contents;
+}
+
+static cp_contents listed_contents(cp_machine *machine, const cp_distribution *distribution) {
+    cp_arena *arena = machine->arena;
+    cp_contents contents = {.are_listed = true};
+    cp_map by_pattern = {0};
+    CP_EACH_WORD(arena, pattern, distribution->framework->binaries) {
+        cp_vector paths = {0};
+        cp_disk_glob(machine, distribution->site, pattern, &paths);
+        CP_EACH(const char, path, &paths) {
+            cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
+            if (!cp_disk_has_entry(machine, path))
+                continue;
+            add_entry_point(arena, &contents, &by_pattern, file, 0);
+            contents.uses_cuda = contents.uses_cuda ||
+                                 names_nvidia_library(arena, &file->binary.needed) ||
+                                 cp_gpu_code_of(machine, file)->sets.count;
+        }
+    }
+    return contents;
+}
+
+cp_contents cp_contents_of(cp_machine *machine, cp_distribution *distribution) {
+    const cp_framework *row = distribution->framework;
+    cp_contents contents = row ? listed_contents(machine, distribution) : (cp_contents){0};
+    bool is_known_cpu_build =
+        row && row->records && !cp_recorded_release(machine, distribution).count &&
+        cp_disk_is_dir(machine, cp_join(machine->arena, distribution->site, row->module));
+    if (contents.entry_points.count || is_known_cpu_build || (row && row->flags & CP_OWN_COMPILER))
+        return contents;
+    return found_contents(machine, distribution);
+}

@@ -1,0 +1,206 @@
+/* Picks the packages that use CUDA, and turns the faults of each into a verdict. */
+#include "catalog/hardware.h"
+#include "packages/judging.h"
+
+const cp_fault *cp_first_fault(const cp_judged *package) {
+    const cp_fault *first = NULL;
+    CP_EACH(const cp_fault, fault, &package->faults) {
+        if (!first || fault->kind < first->kind)
+            first = fault;
+    }
+    return first;
+}
+
+static cp_judged *judged_for(const cp_vector *packages, const cp_distribution *distribution) {
+    CP_EACH(cp_judged, package, packages) {
+        if (package->distribution == distribution)
+            return package;
+    }
+    return NULL;
+}
+
+/* A framework that falls back does so where it lacks a library, or has only the CPU's code. */
+static cupath_readiness readiness_with(const cp_judged *package, const cp_fault *fault) {
+    bool falls_back = package->row->flags & CP_FALLS_BACK;
+    bool is_cpu_code = fault->kind == CP_FAULT_CPU_BUILD ||
+                       (fault->kind == CP_FAULT_OVERWRITTEN && !fault->library && falls_back);
+    bool lacks = fault->kind == CP_FAULT_MISMATCH || fault->kind == CP_FAULT_NO_LIBRARY;
+    if (fault->kind == CP_FAULT_HOST && package->host && !fault->stops_import)
+        return package->host->readiness;
+    return is_cpu_code || (falls_back && lacks) ? CUPATH_PACKAGE_CPU : CUPATH_PACKAGE_FAILS;
+}
+
+static const char *what_is_unjudged(const cp_judged *package) {
+    if (cp_visibility_of(package->machine)->hides_all)
+        return "its libraries resolve, and CUDA_VISIBLE_DEVICES hides every GPU";
+    if (!cp_visible_gpus(package->resolver)->count)
+        return "its libraries resolve, and no GPU is here to judge for: state one with --gpu";
+    if (!cp_driver_version(package->resolver) && package->machine->config->states_gpus)
+        return "it suits the GPU, and no driver is here to judge for: state one with --driver";
+    return NULL;
+}
+
+static void conclude(cp_judged *package) {
+    const cp_fault *fault = cp_first_fault(package);
+    const char *doubt = package->doubt ? package->doubt : what_is_unjudged(package);
+    bool stops_import = false;
+    CP_EACH(const cp_fault, each, &package->faults) {
+        stops_import |= each->stops_import;
+    }
+    if (!fault) {
+        package->readiness = doubt ? CUPATH_PACKAGE_UNKNOWN : CUPATH_PACKAGE_READY;
+        package->reason = doubt ? doubt : package->remark;
+        return;
+    }
+    package->readiness = readiness_with(package, fault);
+    package->reason = fault->reason;
+    if (package->readiness == CUPATH_PACKAGE_FAILS && !stops_import &&
+        cp_is_builder(package->resolver)) {
+        package->readiness = CUPATH_PACKAGE_UNKNOWN;
+        package->reason = cp_concat(
+            package->arena, "no GPU is here, and on one it would fail: ", fault->reason, "");
+    }
+}
+
+/* False where the host's own fault is all that there is to say. */
+static bool follows_host(cp_judged *package, const char *module, bool uses_cuda) {
+    bool is_linked = package->links_to_host;
+    cp_arena *arena = package->arena;
+    const cp_judged *host = package->host;
+    const cp_fault *fault = host ? cp_first_fault(host) : NULL;
+    if (!host && is_linked)
+        cp_add_fault(package, (cp_fault){.kind = CP_FAULT_HOST,
+                                         .reason = cp_format(
+                                             arena, "it needs %s, which is not installed", module),
+                                         .stops_import = true});
+    else if (fault && (is_linked || package->row->flags & (CP_OWN_COMPILER | CP_ONE_PER_RELEASE)))
+        cp_add_fault(package, (cp_fault){.kind = CP_FAULT_HOST,
+                                         .reason = cp_format(arena,
+                                                             fault->kind == CP_FAULT_CPU_BUILD
+                                                                 ? "it needs a CUDA build of %s"
+                                                                 : "it needs %s to use the GPU",
+                                                             module),
+                                         .stops_import = fault->stops_import ||
+                                                         (fault->kind == CP_FAULT_CPU_BUILD &&
+                                                          is_linked && uses_cuda)});
+    else if (host && is_linked && !host->binaries.count)
+        package->doubt = cp_format(arena, "the libraries of %s cannot be found", module);
+    else
+        return true;
+    return false;
+}
+
+static cp_version required_major(cp_machine *machine, cp_distribution *distribution) {
+    CP_EACH(const cp_demand, demand, cp_demands_of(machine, distribution)) {
+        const char *name = demand->requirement->name;
+        const cp_product *product = cp_product_of_wheel(machine, name);
+        if (product && !demand->is_optional && product->flags & CP_TOOLKIT)
+            return cp_match("*-cu#", name) ? cp_named_release(name, "")
+                                           : cp_any_release_of(cp_newest_major());
+    }
+    return (cp_version){0};
+}
+
+static cp_version linked_major(cp_arena *arena, const cp_contents *contents) {
+    const cp_entry_point *entry = cp_at(&contents->entry_points, 0);
+    const cp_inspection *file =
+        entry && entry->variants.count == 1 ? entry->variants.items[0] : NULL;
+    CP_EACH(const char, name, file ? &file->binary.needed : NULL) {
+        if (cp_major_of_name(arena, name))
+            return cp_any_release_of(cp_major_of_name(arena, name));
+    }
+    return (cp_version){0};
+}
+
+static void judge_build(cp_judged *package, const cp_contents *contents) {
+    const cp_framework *row = package->row;
+    const cp_distribution *distribution = package->distribution;
+    const char *module =
+        row->module ? cp_join(package->arena, distribution->site, row->module) : NULL;
+    bool is_cuda = contents->uses_cuda || package->release.count;
+    if (module && !cp_disk_is_dir(package->machine, module)) {
+        package->doubt = "its files are not in site-packages, as with an editable install";
+    } else if (row->flags & CP_OWN_COMPILER) {
+        package->release = package->host ? package->host->release : package->release;
+        package->doubt = package->host ? package->host->doubt : NULL;
+    } else if (row->names && !is_cuda && !(row->flags & CP_ONLY_CUDA)) {
+        cp_add_fault(package, (cp_fault){.kind = CP_FAULT_CPU_BUILD,
+                                         .reason = row->pieces ? "its CUDA plugin is not installed"
+                                                               : "it is built without CUDA"});
+    } else {
+        cp_judge_versions(package);
+        cp_judge_loading(package, contents);
+        if (!package->release.count && package->host)
+            package->release = package->host->release;
+        if (!package->release.count && !row->names)
+            package->release = required_major(package->machine, package->distribution);
+        if (row->flags & CP_NEEDS_HEADERS && package->binaries.count)
+            cp_judge_headers(package);
+        cp_judge_hardware(package);
+        if (row->names && !package->doubt && !(package->binaries.count && package->release.count))
+            package->doubt = package->release.count ? "its binaries cannot be found"
+                                                    : "its files do not show which CUDA it is for";
+    }
+}
+
+/* NULL for a package that has nothing to do with CUDA. */
+static cp_judged *judge(cp_resolver *resolver, const char *library_path, const cp_vector *earlier,
+                        cp_distribution *distribution) {
+    static const cp_framework unlisted = {0};
+    cp_machine *machine = resolver->machine;
+    const cp_framework *row = distribution->framework ? distribution->framework : &unlisted;
+    cp_contents contents = cp_contents_of(machine, distribution);
+    if (!row->names && !contents.entry_points.count)
+        return NULL;
+    const char *module = contents.host ? contents.host->module
+                         : cp_has_sign(machine, distribution, row->host_sign) ? row->host
+                                                                              : NULL;
+    cp_judged *package =
+        CP_MAKE(resolver->arena, cp_judged, resolver, machine, resolver->arena, library_path,
+                .distribution = distribution, .row = row,
+                .host = judged_for(earlier, cp_framework_of_module(machine, module)),
+                .release = cp_stated_release(machine, distribution));
+    if (!package)
+        return NULL;
+    package->links_to_host =
+        contents.host || (row->host && contents.are_listed && contents.entry_points.count &&
+                          !(row->flags & CP_ONE_PER_RELEASE));
+    cp_judge_files(package);
+    if (follows_host(package, module, contents.uses_cuda))
+        judge_build(package, &contents);
+    else if (!package->release.count)
+        package->release = linked_major(resolver->arena, &contents);
+    conclude(package);
+    /* An extension for the CPU is worth a line only if its framework's build breaks it. */
+    const cp_fault *fault = cp_first_fault(package);
+    return row->names || contents.uses_cuda || (fault && fault->kind == CP_FAULT_MISMATCH) ? package
+                                                                                           : NULL;
+}
+
+cp_vector cp_judge_packages(cp_resolver *resolver, const char *library_path) {
+    cp_machine *machine = resolver->machine;
+    cp_vector packages = {0};
+    for (size_t index = 0; index < cp_framework_count; index++) {
+        const cp_framework *row = &cp_frameworks[index];
+        cp_vector builds = cp_distributions_like(machine, row->names);
+        /* The builds of one framework share their files, so a CPU build beside the other is no
+         * package of its own. */
+        CP_EACH(cp_distribution, build, &builds) {
+            if (!build_index || cp_named_release(build->name, "").count)
+                cp_push(resolver->arena, &packages,
+                        judge(resolver, library_path, &packages, build));
+        }
+    }
+    CP_EACH(cp_distribution, distribution, cp_distributions(machine)) {
+        if (!distribution->framework && !cp_is_framework_piece(distribution->name) &&
+            !cp_product_of_wheel(machine, distribution->name))
+            cp_push(resolver->arena, &packages,
+                    judge(resolver, library_path, &packages, distribution));
+    }
+    return packages;
+}
+
+const char *cupath_readiness_name(cupath_readiness readiness) {
+    static const char names[][8] = {"ready", "unknown", "cpu", "fails"};
+    return (size_t)readiness < CP_COUNT(names) ? names[readiness] : NULL;
+}

@@ -1,0 +1,61 @@
+/* The ways to mend a package. Each gives an empty cp_remedy where it does not apply. */
+#ifndef CP_REMEDIES_H
+#define CP_REMEDIES_H
+
+#include "packages/judging.h"
+
+static inline bool cp_can_be_run(const cp_fix *fix) {
+    return fix && !fix->obstacle;
+}
+
+/* ---- installs.c ---- */
+
+/* NAME[EXTRAS]VERSIONS, from a list of extras that may be NULL. */
+const char *cp_requirement_for(cp_arena *arena, const char *name, const char *extras,
+                               const char *versions);
+/* The same for the version that is installed, with the extras that bring this major. */
+const char *cp_same_version_for(const cp_judged *package, int major);
+
+/* Installs into the package's environment. Every other package with pins of NVIDIA's wheels is
+ * named too, so that the installer keeps those. */
+const cp_fix *cp_install_beside(const cp_judged *package, const cp_vector *packages,
+                                const char *options, cp_vector requirements);
+
+const cp_fix *cp_reinstall(const cp_judged *package, const cp_distribution *distribution);
+
+/* Whether the installed wheel of a library is not what the package requires. */
+bool cp_is_unmet(const cp_judged *package, const cp_component *library);
+
+/* The conda environment that the package came with, or NULL if it is a wheel. */
+const char *cp_conda_home_of(const cp_judged *package);
+
+/* Installs it anew in an environment of its own. */
+cp_remedy cp_move_out(const cp_judged *package, const cp_distribution *other);
+
+/* Whether a package does not suit the hardware, and so must change its build whatever else does. */
+bool cp_must_change(const cp_vector *packages, const cp_distribution *distribution);
+
+/* The package that needs a distribution, other than this one; or NULL. */
+const cp_distribution *cp_other_user_of(const cp_judged *package, const cp_distribution *needed);
+
+/* ---- other_build.c ---- */
+
+/* Another build, for this driver and GPU. */
+cp_remedy cp_other_build(const cp_judged *package, const cp_vector *packages);
+/* The build of an extension for its host. */
+cp_remedy cp_build_for_host(const cp_judged *package, const cp_vector *packages);
+/* A newer release of the framework whose pin holds a library back. */
+cp_remedy cp_newer_neighbour(const cp_judged *package, const cp_vector *packages,
+                             const cp_fault *fault);
+
+/* ---- supplies.c ---- */
+
+/* Installs the libraries that it lacks, and puts good copies where it looks. */
+cp_remedy cp_supply_libraries(const cp_judged *package, const cp_vector *packages);
+/* The same for what another of its builds will need. */
+cp_remedy cp_supply_for_build(const cp_judged *package, const cp_vector *packages, int major);
+cp_remedy cp_supply_headers(const cp_judged *package, const cp_fault *fault);
+/* A requirement for each library whose newest release has dropped the GPU. */
+cp_vector cp_bounds_for_gpu(const cp_judged *package, const char *libraries, int major);
+
+#endif

@@ -1,0 +1,193 @@
+/* Where a package's own Python looks for libraries, besides the loader. */
+#include "packages/judging.h"
+#include "sources/python.h"
+
+enum {
+    FIRST_MERGED_WHEELS = 13
+};
+
+static const char *const wheel_lib = CP_PER_OS("lib", "bin");
+
+const char *cp_wheel_dir_of(const cp_judged *package, const cp_component *library, int major) {
+    cp_arena *arena = package->arena;
+    const char *root = NULL;
+    bool is_merged = major >= FIRST_MERGED_WHEELS && library->product->flags & CP_TOOLKIT;
+    CP_EACH_WORD(arena, pattern, library->product->wheel_roots) {
+        if (!root && (strchr(pattern, '#') != NULL) == is_merged)
+            root = cp_fill_number(arena, pattern, major);
+    }
+    return root ? cp_join(arena, cp_join(arena, package->distribution->site, root), wheel_lib)
+                : NULL;
+}
+
+/* PyTorch and JAX try the directory of CUDA 12's wheel first, whatever they were built for. */
+static const char *copy_in_wheels(const cp_judged *package, const cp_component *library,
+                                  const char *soname, bool minds_major) {
+    cp_machine *machine = package->machine;
+    int major = cp_major_of_package(package);
+    const char *best = NULL;
+    CP_EACH(const char, site, &cp_python_of(machine)->path) {
+        cp_query query = {.component = library, .file_name = soname};
+        cp_vector copies = cp_copies_in(machine, query, CP_LAYOUT_WHEEL, site);
+        CP_EACH(cp_candidate, copy, &copies) {
+            bool is_merged = cp_strip_elements(machine->arena, copy->path, "cu#/*/*") != NULL;
+            if (!best || (minds_major ? cp_major_of(machine, copy) == major : !is_merged))
+                best = copy->path;
+        }
+        if (best)
+            break;
+    }
+    return best;
+}
+
+static bool requires(cp_machine *machine, cp_distribution *distribution, const char *name) {
+    CP_EACH(const cp_demand, demand, cp_demands_of(machine, distribution)) {
+        if (cp_equal(demand->requirement->name, name))
+            return true;
+    }
+    return false;
+}
+
+bool cp_uses_pathfinder(const cp_judged *package) {
+    return requires(package->machine, package->distribution, "cuda-pathfinder") ||
+           (!package->row->names && requires(package->machine, package->distribution, "cuda-core"));
+}
+
+/* cuda-pathfinder looks in wheels, conda, the loader's places and CUDA_HOME, as cupath does. */
+static const char *copy_by_pathfinder(const cp_judged *package, const cp_component *library,
+                                      const char *soname) {
+    const char *other = NULL;
+    CP_EACH_CANDIDATE(package->resolver, copy, cp_search_everywhere(package->resolver, library)) {
+        int major = cp_major_of(package->machine, copy);
+        if (copy->source <= CUPATH_SOURCE_OVERRIDE || !cp_is_usable(package->resolver, copy) ||
+            !cp_equal(cp_soname_of(package->machine, copy), soname))
+            continue;
+        if (!major || major == cp_major_of_package(package))
+            return copy->path;
+        other = other ? other : copy->path;
+    }
+    return other;
+}
+
+static bool source_loads_libraries(cp_machine *machine, const char *path, bool is_declared) {
+    enum {
+        LARGEST_SOURCE = 1 << 20
+    };
+    cp_arena scratch = {0};
+    cp_input input;
+    bool does = false;
+    if (cp_disk_open(machine, path, &input)) {
+        size_t size = input.size < LARGEST_SOURCE ? (size_t)input.size : LARGEST_SOURCE;
+        char *text = cp_alloc(&scratch, size + 1);
+        if (text && cp_input_read(&input, 0, text, size)) {
+            bool loads = strstr(text, "CDLL") || strstr(text, "LoadLibrary") ||
+                         strstr(text, "load_library") || strstr(text, "add_dll_directory");
+            does = strstr(text, "load_nvidia_dynamic_lib") ||
+                   (loads && (is_declared || strstr(text, "nvidia")));
+        }
+        cp_input_close(&input);
+    }
+    if (scratch.fault)
+        cp_fail(machine->arena, scratch.fault, "out of memory");
+    cp_arena_free(&scratch);
+    return does;
+}
+
+/* Whether the Python of an unlisted package loads libraries by path, and these are likely among
+ * them: it requires their wheel, or that source names NVIDIA's directory. */
+static bool loads_wheels(const cp_judged *package, const cp_component *library) {
+    enum {
+        DEEPEST = 3,
+        MOST_SOURCES = 300
+    };
+    cp_machine *machine = package->machine;
+    const cp_distribution *distribution = package->distribution;
+    bool is_declared = cp_demands_for_library(package, library).count > 0;
+    cp_map *known = cp_memory(machine, is_declared ? "loads declared wheels" : "loads wheels");
+    const char *answer = cp_map_get(known, distribution->name);
+    cp_vector sources = answer ? (cp_vector){0} : cp_files_named(machine, distribution, ".py");
+    size_t count = 0;
+    CP_EACH(const cp_record_row, source, &sources) {
+        int depth = 0;
+        for (const char *at = cp_after(source->path, distribution->site); at && *at; at++)
+            depth += *at == '/';
+        if (!answer && depth <= DEEPEST && cp_ends_with(source->path, ".py") &&
+            count++ < MOST_SOURCES && source_loads_libraries(machine, source->path, is_declared))
+            answer = "yes";
+    }
+    cp_map_add(machine->arena, known, distribution->name, answer ? answer : "");
+    return answer && *answer;
+}
+
+const char *cp_preloaded_copy(const cp_judged *package, const cp_component *library,
+                              const char *soname, const cp_pick *pick) {
+    const cp_framework *row = package->row;
+    if (cp_is_among(package->arena, library->name, row->preloads) &&
+        (!pick->file || cp_has_sign(package->machine, package->distribution, row->preload_sign)))
+        return copy_in_wheels(package, library, soname, false);
+    if (package->host && cp_has_sign(package->machine, package->host->distribution,
+                                     package->host->row->preload_sign)) {
+        const char *path = cp_preloaded_copy(package->host, library, soname, pick);
+        if (path)
+            return path;
+    }
+    if (cp_uses_pathfinder(package))
+        return copy_by_pathfinder(package, library, soname);
+    const char *path = (!pick->file || pick->is_systems) && !row->names
+                           ? copy_in_wheels(package, library, soname, true)
+                           : NULL;
+    return path && loads_wheels(package, library) ? path : NULL;
+}
+
+const char *cp_copy_among_packages(const cp_judged *package, const char *name) {
+    cp_machine *machine = package->machine;
+    cp_vector owners = {0};
+    cp_push(package->arena, &owners, package->distribution);
+    cp_push(package->arena, &owners, package->host ? package->host->distribution : NULL);
+    cp_extend(package->arena, &owners, cp_closure_of(machine, package->distribution));
+    CP_EACH(cp_distribution, owner, &owners) {
+        CP_EACH(const cp_record_row, file,
+                cp_product_of_wheel(machine, owner->name) ? NULL : cp_binaries_of(machine, owner)) {
+            bool is_its_to_load = owner == package->distribution || !cp_looks_like_nvidia(name);
+            if (is_its_to_load && cp_equal(cp_basename(file->path), name) &&
+                cp_disk_is_file(machine, file->path))
+                return file->path;
+        }
+    }
+    return NULL;
+}
+
+bool cp_finds_wheel(const cp_judged *package, const cp_component *library, int major) {
+    cp_machine *machine = package->machine;
+    const char *dir = cp_wheel_dir_of(package, library, major);
+    CP_EACH(const cp_inspection, file, &package->binaries) {
+        cp_vector dirs = cp_run_path_dirs(machine, &file->binary, file->path);
+        if (dir && cp_disk_is_among(machine, &dirs, dir))
+            return true;
+        const char *site = package->distribution->site;
+        if (dir && cp_contains(&dirs, cp_concat(package->arena, cp_disk_real_path(machine, site),
+                                                dir + strlen(site), "")))
+            return true;
+    }
+    const cp_judged *host = package->host;
+    return cp_is_among(package->arena, library->name, package->row->preloads) ||
+           cp_uses_pathfinder(package) ||
+           (!package->row->names && loads_wheels(package, library)) ||
+           (host && cp_major_of_package(host) == major && cp_finds_wheel(host, library, major));
+}
+
+cp_vector cp_demands_for_library(const cp_judged *package, const cp_component *library) {
+    cp_machine *machine = package->machine;
+    cp_vector demands = {0}, closure = cp_closure_of(machine, package->distribution);
+    int major = cp_major_of_package(package);
+    const char *wheel = major ? cp_wheel_to_install(package->arena, library, major) : NULL;
+    CP_EACH(cp_distribution, member, &closure) {
+        CP_EACH(const cp_demand, demand, cp_demands_of(machine, member)) {
+            const char *name = demand->requirement->name;
+            if (wheel ? cp_equal(name, wheel)
+                      : cp_product_of_wheel(machine, name) == library->product)
+                cp_push(package->arena, &demands, demand);
+        }
+    }
+    return demands;
+}

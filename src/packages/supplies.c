@@ -1,0 +1,254 @@
+/* Gets a package the libraries that it lacks, and puts them where it looks. */
+#include "catalog/library_support.h"
+#include "packages/remedies.h"
+
+typedef struct plan {
+    cp_vector requirements;
+    cp_vector components; /* For conda. */
+    cp_vector dirs;       /* To go first on the library path. */
+    cp_vector bad_dirs;   /* Those on it that hold a wrong copy. */
+    const cp_fix *repairs;
+    bool needs_extras, is_incomplete;
+} plan;
+
+cp_vector cp_bounds_for_gpu(const cp_judged *package, const char *libraries, int major) {
+    cp_arena *arena = package->arena;
+    cp_vector bounds = {0}, gpus = cp_deciding_gpus(package->resolver);
+    CP_EACH_WORD(arena, name, libraries) {
+        const cp_component *library = cp_component_named(CUPATH_LIB, name);
+        const char *wheel = library ? cp_wheel_to_install(arena, library, major) : NULL;
+        CP_EACH(const cp_gpu, gpu, wheel ? &gpus : NULL) {
+            const cp_library_support *drop =
+                gpu->architecture ? cp_support_that_drops(library->product, gpu->architecture)
+                                  : NULL;
+            if (drop && drop->since.count && !drop->is_optional) {
+                cp_push(arena, &bounds,
+                        cp_concat(arena, wheel, "<", cp_version_text(arena, drop->since)));
+                break;
+            }
+        }
+    }
+    return bounds;
+}
+
+/* A copy that is here already and would serve, or NULL. */
+static const char *good_copy(const cp_judged *package, const cp_fault *fault, bool only_wheels) {
+    cp_machine *machine = package->machine;
+    CP_EACH_CANDIDATE(package->resolver, copy,
+                      cp_search_everywhere(package->resolver, fault->library)) {
+        const char *path =
+            cp_join(package->arena, cp_parent(package->arena, copy->path), fault->soname);
+        cp_fault trial = *fault;
+        int major = cp_major_of(machine, copy), wanted = cp_major_of_package(package);
+        if ((!only_wheels || copy->source == CUPATH_SOURCE_WHEEL) &&
+            cp_disk_is_file(machine, path) && !cp_disk_is_same(machine, path, fault->path) &&
+            (!major || !wanted || major == wanted) && cp_is_usable(package->resolver, copy) &&
+            !cp_is_wrong_copy(package, copy, &trial))
+            return path;
+    }
+    return NULL;
+}
+
+/* The wheel's versions that have this soname and are new enough. */
+static const char *wheel_for(const cp_judged *package, const cp_fault *fault, const char *name,
+                             int major) {
+    cp_arena *arena = package->arena;
+    const cp_product *product = fault->library->product;
+    const cp_distribution *installed = cp_distribution_named(package->machine, name);
+    cp_version number = cp_file_name_version(fault->soname);
+    cp_vector bounds = cp_bounds_for_gpu(package, fault->library->name, major), clauses = {0};
+    if (bounds.count)
+        cp_push(arena, &clauses, strchr(bounds.items[0], '<'));
+    else if (installed && fault->kind == CP_FAULT_WRONG_LIBRARY &&
+             !cp_is_unmet(package, fault->library))
+        cp_push(arena, &clauses, cp_concat(arena, ">", installed->version, ""));
+    bool is_part = !cp_library_of_file(fault->soname);
+    if (number.count && !(product->flags & CP_SONAME_IS_NOT_VERSION) &&
+        (is_part || !(product->flags & CP_TOOLKIT) || !cp_match("*-cu#", name)))
+        cp_push(arena, &clauses,
+                cp_format(arena, "==%s.*",
+                          cp_version_text(arena, cp_version_cut(number, is_part ? 2 : 1))));
+    return cp_concat(arena, name, cp_join_all(arena, &clauses, ","), "");
+}
+
+static void plan_wheel(const cp_judged *package, const cp_fault *fault, const cp_demand *demand,
+                       plan *steps) {
+    cp_machine *machine = package->machine;
+    cp_arena *arena = package->arena;
+    int major = cp_major_of_package(package);
+    const char *name = major ? cp_wheel_to_install(arena, fault->library, major) : NULL;
+    const cp_distribution *installed = name ? cp_distribution_named(machine, name) : NULL;
+    const char *dir = name ? cp_wheel_dir_of(package, fault->library, major) : NULL;
+    const char *path = dir ? cp_join(arena, dir, fault->soname) : NULL;
+    bool is_lead = cp_library_of_file(fault->soname) != NULL;
+    bool should_be_there = installed && path &&
+                           ((is_lead && fault->library->product->flags & CP_TOOLKIT) ||
+                            cp_version_same(cp_version_parse(installed->version),
+                                            cp_file_name_version(fault->soname)));
+    steps->is_incomplete |= !name;
+    cp_candidate *own = should_be_there ? cp_copy_at(package, fault->library, path) : NULL;
+    if (own && (own->flaw == CP_FLAW_PART || cp_inspect(machine, CUPATH_LIB, path)->flaw))
+        steps->repairs = cp_fix_then(arena, steps->repairs, cp_reinstall(package, installed));
+    else if (demand && demand->is_optional && demand->by == package->distribution &&
+             package->row->extras && !installed)
+        steps->needs_extras = true;
+    else if (name)
+        cp_push_unique(arena, &steps->requirements, wheel_for(package, fault, name, major));
+    bool is_shadowed = fault->path && cp_disk_is_among(machine, cp_library_path(machine),
+                                                       cp_parent(arena, fault->path));
+    if (dir && (is_shadowed || !cp_finds_wheel(package, fault->library, major)))
+        cp_push_unique(arena, &steps->dirs, dir);
+}
+
+static void plan_library(const cp_judged *package, const cp_fault *fault, plan *steps) {
+    cp_machine *machine = package->machine;
+    cp_arena *arena = package->arena;
+    cp_vector demands = cp_demands_for_library(package, fault->library);
+    const cp_demand *demand = cp_at(&demands, 0);
+    const char *bad_dir = fault->path ? cp_parent(arena, fault->path) : NULL;
+    bool is_on_path = bad_dir && cp_disk_is_among(machine, cp_library_path(machine), bad_dir);
+    /* A run path outranks the library path, and so does what the package loads by itself. */
+    bool can_be_passed = !fault->path || is_on_path ||
+                         !cp_after(fault->path, cp_parent(arena, package->distribution->site));
+    const char *good =
+        can_be_passed ? good_copy(package, fault, demand && !demand->is_optional) : NULL;
+    if (is_on_path)
+        cp_push_unique(arena, &steps->bad_dirs, bad_dir);
+    if (good)
+        cp_push_unique(arena, &steps->dirs, cp_parent(arena, good));
+    else if (cp_conda_home_of(package))
+        cp_push(arena, &steps->components, fault->library);
+    else
+        plan_wheel(package, fault, demand, steps);
+}
+
+static const char *library_path_with(const cp_judged *package, const cp_vector *first,
+                                     const cp_vector *dropped) {
+    cp_machine *machine = package->machine;
+    cp_vector entries = {0};
+    cp_extend(package->arena, &entries, *first);
+    CP_EACH_FIELD(package->arena, entry, cp_getenv(machine, CP_LIBRARY_PATH),
+                  CP_PATH_LIST_SEPARATOR) {
+        const char *dir = cp_is_absolute(entry) ? cp_disk_tidy(machine, entry) : NULL;
+        if (!dir ||
+            !(cp_disk_is_among(machine, first, dir) || cp_disk_is_among(machine, dropped, dir)))
+            cp_push(package->arena, &entries, entry);
+    }
+    return cp_join_all(package->arena, &entries, CP_PATH_LIST_SEPARATOR);
+}
+
+/* A package whose verdict that library path would make worse, or NULL. With `must_mend`, this one
+ * unless it makes it whole. */
+static const cp_judged *who_would_suffer(const cp_judged *package, const cp_vector *packages,
+                                         const char *path, bool must_mend) {
+    cp_vector after = cp_judge_packages(package->resolver, path);
+    CP_EACH(const cp_judged, before, packages) {
+        CP_EACH(const cp_judged, then, &after) {
+            if (then->distribution != before->distribution)
+                continue;
+            const cp_fault *fault = cp_first_fault(then);
+            if (before == package ? must_mend && fault && fault->library
+                                  : fault && !cp_first_fault(before))
+                return before;
+        }
+    }
+    return NULL;
+}
+
+/* A directory with a wrong copy stays on the path if it can: other programs may need it. */
+static cp_remedy set_library_path(const cp_judged *package, const cp_vector *packages,
+                                  const plan *steps, bool is_all) {
+    cp_arena *arena = package->arena;
+    static const cp_vector none = {0};
+    if (!steps->dirs.count)
+        return (cp_remedy){0};
+    const char *path = library_path_with(package, &steps->dirs, &none);
+    const cp_judged *loser = who_would_suffer(package, packages, path, is_all);
+    const char *without = library_path_with(package, &none, &steps->bad_dirs);
+    if (loser && steps->bad_dirs.count && !who_would_suffer(package, packages, without, is_all))
+        return (cp_remedy){.fix = cp_fix_set(arena, CP_LIBRARY_PATH, *without ? without : NULL)};
+    if (loser && loser != package)
+        return (cp_remedy){
+            .advice = cp_format(
+                arena, "Put %s on " CP_LIBRARY_PATH " for its programs alone: that would break %s.",
+                cp_join_all(arena, &steps->dirs, CP_PATH_LIST_SEPARATOR),
+                loser->distribution->name)};
+    const char *other_way = package->row->preload_advice;
+    return (cp_remedy){cp_fix_set(arena, CP_LIBRARY_PATH, path),
+                       other_way && !steps->bad_dirs.count
+                           ? cp_format(arena,
+                                       "In place of setting " CP_LIBRARY_PATH ", a program can %s.",
+                                       other_way)
+                           : NULL};
+}
+
+static cp_remedy carry_out(const cp_judged *package, const cp_vector *packages, plan *steps) {
+    cp_arena *arena = package->arena;
+    int major = cp_major_of_package(package);
+    const cp_fix *fix = steps->repairs;
+    if (steps->needs_extras) {
+        cp_push(arena, &steps->requirements, cp_same_version_for(package, major));
+        cp_extend(arena, &steps->requirements,
+                  cp_bounds_for_gpu(package, package->row->opens, major));
+    }
+    if (steps->requirements.count)
+        fix = cp_fix_then(arena, fix,
+                          cp_fix_pip(package->machine, package->distribution->site, CP_INSTALL,
+                                     NULL, steps->requirements));
+    if (steps->components.count && major)
+        fix = cp_fix_then(arena, fix,
+                          cp_fix_install_all(package->machine, &steps->components,
+                                             cp_any_release_of(major), NULL));
+    if (fix && fix->obstacle)
+        return (cp_remedy){.fix = fix};
+    cp_remedy path = set_library_path(package, packages, steps, !fix);
+    return (cp_remedy){cp_fix_then(arena, fix, path.fix), path.advice};
+}
+
+cp_remedy cp_supply_libraries(const cp_judged *package, const cp_vector *packages) {
+    plan steps = {0};
+    CP_EACH(const cp_fault, fault, &package->faults) {
+        if (fault->kind == CP_FAULT_NO_LIBRARY || fault->kind == CP_FAULT_WRONG_LIBRARY)
+            plan_library(package, fault, &steps);
+    }
+    return steps.is_incomplete
+               ? (cp_remedy){.advice = "No wheel is known for it: install it from NVIDIA."}
+               : carry_out(package, packages, &steps);
+}
+
+cp_remedy cp_supply_for_build(const cp_judged *package, const cp_vector *packages, int major) {
+    cp_arena *arena = package->arena;
+    const cp_framework *row = package->row;
+    plan steps = {0};
+    CP_EACH_WORD(arena, name, row->uses) {
+        const cp_component *library = cp_component_named(CUPATH_LIB, name);
+        const char *wheel = library ? cp_wheel_to_install(arena, library, major) : NULL;
+        bool is_coming = wheel && (row->extras || cp_distribution_named(package->machine, wheel));
+        bool is_needed = wheel && !is_coming && cp_is_among(arena, name, row->opens);
+        if (is_needed)
+            cp_push(arena, &steps.requirements, wheel);
+        if (is_needed || is_coming)
+            cp_push_unique(arena, &steps.dirs, cp_wheel_dir_of(package, library, major));
+    }
+    const cp_fix *fix = steps.requirements.count
+                            ? cp_fix_pip(package->machine, package->distribution->site, CP_INSTALL,
+                                         NULL, steps.requirements)
+                            : NULL;
+    cp_remedy path = set_library_path(package, packages, &steps, false);
+    return (cp_remedy){cp_fix_then(arena, fix, path.fix), path.advice};
+}
+
+cp_remedy cp_supply_headers(const cp_judged *package, const cp_fault *fault) {
+    cp_machine *machine = package->machine;
+    cp_arena *arena = package->arena;
+    cp_version release = fault->least.count ? fault->least : package->release;
+    cp_vector components = {0};
+    cp_push(arena, &components, fault->library);
+    const cp_fix *fix = cp_fix_install_all(machine, &components, release, NULL);
+    const char *dir = cp_wheel_dir_of(package, cp_lead_of(fault->library), release.number[0]);
+    bool needs_root = dir && !cp_conda_home_of(package) && !cp_uses_pathfinder(package) &&
+                      !cp_cupy_cuda_root(machine);
+    return (cp_remedy){
+        .fix = cp_fix_then(
+            arena, fix, needs_root ? cp_fix_set(arena, "CUDA_PATH", cp_parent(arena, dir)) : NULL)};
+}

@@ -1,0 +1,71 @@
+"""Verdicts and fixes against the truth. `make test-frameworks` runs these on the real packages."""
+
+import os
+
+import pytest
+
+from frameworks.cases import CASES, HEALTHY, Case
+from frameworks.indexes import UV, PyPI, StandIns
+from support import Link, gpu, host, kernel_module, patient, real
+
+INDEX = PyPI() if os.environ.get("CUPATH_TEST_FRAMEWORKS") == "real" else StandIns()
+COME_WITH_TORCH = {"triton", "cuda-bindings"}
+RANK = ["ready", "unknown", "cpu", "fails"]
+
+
+def build(machine, case):
+    machine.add(
+        kernel_module(real.DRIVERS[case.driver][1]),
+        gpu(case.gpu),
+        {"/driver": INDEX.driver(case.driver), "/usr/local/bin/uv": Link(str(UV))},
+        host.device_nodes(),
+        {case.extra_at: INDEX.extra(case.extra)} if case.extra else {},
+    )
+    machine.ldconfig("/driver")
+    machine.env |= case.env
+    for step in case.steps:
+        INDEX.uv(machine, "pip", *step.split())
+
+
+def verdicts(machine, *options):
+    packages = machine.json("doctor", *options, status=None)["packages"]
+    return {package["name"]: package["verdict"] for package in packages}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, name):
+    case = CASES[name]
+    package, verdict = next(iter(case.verdicts.items()))
+    build(machine, case)
+    assert INDEX.works(machine, package) == case.needs_gpu
+
+    before = verdicts(machine)
+    assert {name: before[name] for name in case.verdicts} == case.verdicts
+    others = {name: before[name] for name in before.keys() - case.verdicts.keys() - COME_WITH_TORCH}
+    assert set(others.values()) <= {"ready"}, others
+    first, *rest = patient.problems(machine)
+    assert rest == []
+    assert first.severity == {"fails": "error", "cpu": "warning"}[verdict]
+    assert [word for word in [package, *case.says] if word not in first.message] == [], first
+    assert [word for word in case.fix if word not in str(first.fix)] == [], first
+
+    unmet = INDEX.unmet_requirements(machine)
+    INDEX.paste(machine, first)
+    assert INDEX.unmet_requirements(machine) <= unmet
+    after = verdicts(machine)
+    assert [n for n in before if RANK.index(after.get(n, "ready")) > RANK.index(before[n])] == []
+    options = ["--python", case.moves_to] if case.moves_to else []
+    assert verdicts(machine, *options)[package] == "ready"
+    assert patient.problems(machine, *options) == []
+    assert INDEX.works(machine, package, case.moves_to or "/venv")
+
+
+@pytest.mark.parametrize("name", HEALTHY)
+def test_a_healthy_environment_gets_no_warning(machine, name):
+    build(machine, Case(HEALTHY[name], {}))
+    said = verdicts(machine)
+    assert set(said.values()) <= {"ready", "unknown"}, said
+    assert patient.problems(machine) == []
+    for package in said.keys() & {"torch", "torchvision", "jax", "tensorflow", "vllm"}:
+        assert said[package] == "ready"
+        assert INDEX.works(machine, package)
