@@ -192,7 +192,9 @@ cp_vector cp_judge_packages(cp_resolver *resolver, const char *library_path) {
         }
     }
     CP_EACH(cp_distribution, distribution, cp_distributions(machine)) {
-        if (!distribution->framework && !cp_is_framework_piece(distribution->name) &&
+        /* cupath's own module holds every string that it looks for in others. */
+        if (!distribution->framework && !cp_equal(distribution->name, "cupath") &&
+            !cp_is_framework_piece(distribution->name) &&
             !cp_product_of_wheel(machine, distribution->name))
             cp_push(resolver->arena, &packages,
                     judge(resolver, library_path, &packages, distribution));
