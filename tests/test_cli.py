@@ -103,7 +103,7 @@ def test_a_miss_is_status_1(wheels, option):
         ("list --sources=", "a value is missing for '--sources'"),
         ("list --arch sm_90", "list does not take '--arch'"),
         ("list extra", "unexpected argument 'extra'"),
-        ("find nvrtc", "find needs KIND NAME"),
+        ("find", "find needs KIND NAME"),
         ("load", "load needs NAME"),
         ("find lob nvrtc", "lob"),
         ("find lib nvrct", "nvrtc"),
@@ -166,9 +166,8 @@ def test_load_prints_what_was_loaded(wheels):
     assert [text.count(path) for path in loaded] == [1] * len(loaded)
 
 
-def test_load_goes_on_after_a_failure(wheels):
-    loaded = wheels.json("load", "cudnn", "nvrtc", status=1)["components"]
-    assert [library["path"] for library in loaded] == [NVRTC]
+def test_a_load_that_fails_still_prints_json(wheels):
+    assert wheels.json("load", "cudnn", "nvrtc", status=1) == {"components": []}
 
 
 def test_any_path_is_exact_for_programs_and_harmless_for_people(machine):

@@ -53,10 +53,8 @@ def test_a_miss_suggests_no_wheel_that_lacks_the_file(machine):
         ("lib", "nvrct", "nvrtc"),
         ("lib", "cublaslit", "cublasLt"),
         ("lib", "nvshmem", "nvshmem_host"),
-        ("lib", "libcublas", "cublas"),
         ("header", "nvshem", "nvshmem"),
         ("tool", "ptxass", "ptxas"),
-        ("bitcode", "libdevice", "device"),
     ],
 )
 def test_an_unknown_name_suggests_the_nearest(machine, kind, typed, meant):

@@ -161,7 +161,7 @@ def test_a_rejected_file_anywhere_never_changes_an_answer(layout, additions):
         layout.install(machine)
         before = answers(machine, questions)
         for path, fault in additions:
-                        # Even a broken driver shows that the GPU was given to this machine.
+            # Even a broken driver shows that the GPU was given to this machine.
             reveals_gpu = "libcuda.so" in path and layout.gpu and not layout.driver
             if not machine.file(path).exists() and not reveals_gpu:
                 machine.add({path: FAULTS[fault](path.rpartition("/")[2])})

@@ -109,6 +109,13 @@ SYS_PATHS = {
     "PYTHONPATH back through nothing": ({}, {"PYTHONPATH": "/missing/../../a/nvidia/.."}),
     "pth outside a site": ({"/a/extra.pth": "/b\n"}, {"PYTHONPATH": "/a"}),
     "pth in an added directory": ({f"{SITE}/x.pth": "/a\n", "/a/y.pth": "/b\n"}, {}),
+    "pth that adds sites, as uv's does": (
+        {
+            f"{SITE}/x.pth": """import site; site.addsitedir("/b"); site.addsitedir('/b')""",
+            "/b/y.pth": "/a\n",
+        },
+        {},
+    ),
     "no user site in a venv": ({}, {}),
     "user site with system sites": ({VENV: venv(system_site=True)}, {}),
     "user site turned off": ({VENV: venv(system_site=True)}, {"PYTHONNOUSERSITE": "1"}),
@@ -172,3 +179,45 @@ def test_a_conda_interpreter_brings_its_environment(machine):
 def test_a_prefix_without_conda_records_is_not_conda(machine):
     machine.add({VENV: fake.prefix("12.9", "cudart")})
     assert machine.python("result = len(cupath.explain('lib', 'cudart').candidates)") == 0
+
+
+def test_the_system_site_of_a_venv_that_was_made_from_a_link(machine):
+    machine.add({"/base": base_installation(wheel()), "/links/python3": Link("/base/bin/python3")})
+    machine.add({"/env": venv(system_site=True, home="/links")})
+    machine.add({"/env/bin/python": Link("/links/python3")})
+    machine.finds_in("/base", (*CUDART, "--python", "/env"))
+
+
+@pytest.mark.parametrize(
+    ("files", "variables", "selected"),
+    [
+        ({"/pyenv/version": "3.11.9\n"}, {}, "/pyenv/versions/3.11.9"),
+        ({"/pyenv/version": "3.11\n"}, {}, "/pyenv/versions/3.11.10"),
+        (
+            {"/pyenv/version": "3.11.9", "/home/.python-version": "# ml\r\n3.11.10\r\n"},
+            {},
+            "/pyenv/versions/3.11.10",
+        ),
+        (
+            {"/home/.python-version": "3.11.10"},
+            {"PYENV_VERSION": "2.7:3.11.9"},
+            "/pyenv/versions/3.11.9",
+        ),
+        ({}, {}, "/system"),
+    ],
+)
+def test_a_shim_of_pyenv_stands_for_the_selected_version(machine, files, variables, selected):
+    for prefix in ("/pyenv/versions/3.11.9", "/pyenv/versions/3.11.10", "/system"):
+        machine.add({prefix: base_installation(wheel())})
+    machine.add({"/pyenv/shims/python3": Executable(b"#!/usr/bin/env bash\n")}, files)
+    del machine.env["VIRTUAL_ENV"]
+    machine.env |= {"PATH": "/pyenv/shims:/system/bin", **variables}
+    machine.finds_in(selected, CUDART, (*CUDART, "--python", "python3"))
+
+
+@pytest.mark.parametrize("receipt", ["uv-receipt.toml", "pipx_metadata.json"])
+def test_the_environment_of_a_tool_installer_is_not_the_users(machine, receipt):
+    machine.add({"/tool": [venv(), {receipt: "", "bin/cupath": Executable(COMMAND.read_bytes())}]})
+    del machine.env["VIRTUAL_ENV"]
+    machine.env["PATH"] = f"{VENV}/bin"
+    assert f"wheel: {SITE}" in machine.run("/tool/bin/cupath", "find", *CUDART, status=1).stderr

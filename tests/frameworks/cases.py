@@ -34,7 +34,12 @@ class Case:
 
 CASES = {
     "torch-on-an-old-driver": Case(
-        [TORCH], {"torch": "fails"}, ("CUDA 13", "580"), ("whl/cu126",), driver="575", needs_gpu=True
+        [TORCH],
+        {"torch": "fails"},
+        ("CUDA 13", "580"),
+        ("whl/cu126",),
+        driver="575",
+        needs_gpu=True,
     ),
     "torch-on-a-v100": Case(
         [TORCH], {"torch": "fails"}, ("sm_70",), ("whl/cu126",), "volta", "575", needs_gpu=True

@@ -167,7 +167,9 @@ def jax(version="0.10.2"):
 
 def jax_plugin(release, version="0.10.2"):
     opened = ["cuda-runtime", "cublas", "cuda-cupti", "cusparse", "cufft", "cudnn"]
-    code = "".join(f"load('{directory(name, release)}/{soname(name, release)}')\n" for name in opened)
+    code = "".join(
+        f"load('{directory(name, release)}/{soname(name, release)}')\n" for name in opened
+    )
     folder = f"jax_plugins/xla_cuda{release[:2]}"
     files = {
         f"{folder}/xla_cuda_plugin.so": library(None, rpath=_run_path("../..", release)),
@@ -183,7 +185,9 @@ def onnxruntime(version, release=None):
     capi, name = "onnxruntime/capi", "onnxruntime-gpu" if release else "onnxruntime"
     provider = f"{capi}/libonnxruntime_providers_cuda.so"
     files = {
-        f"{capi}/state.so": library(None, code=f"const char size[{9000 if release else 1}] = {{1}};"),
+        f"{capi}/state.so": library(
+            None, code=f"const char size[{9000 if release else 1}] = {{1}};"
+        ),
         f"{capi}/build_and_package_info.py": f"cuda_version = '{release}'\n" if release else "\n",
         "onnxruntime/__init__.py": _PRELUDE
         + (f"require(load('{provider}'), 'libcudnn.so.9')\n" if release else "assert False\n"),
@@ -215,7 +219,9 @@ def ctranslate2(version):
 
 
 def cupy():
-    headers = "glob.glob(f'{site}/nvidia/cuda_runtime/include') + glob.glob('/usr/local/cuda/include')"
+    headers = (
+        "glob.glob(f'{site}/nvidia/cuda_runtime/include') + glob.glob('/usr/local/cuda/include')"
+    )
     files = {
         "cupy/.data/_wheel.json": '{"cuda": "12.x", "packaging": "pip"}',
         "cupy_backends/cuda/api/runtime.abi3.so": library(None),

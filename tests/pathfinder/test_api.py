@@ -122,7 +122,7 @@ def test_already_loaded_means_by_someone_else(machine):
         ("find_bitcode_lib", "device"),
     ],
 )
-def test_cache_clear_makes_the_next_call_search_again(machine, function, name):
+def test_difference_each_call_sees_todays_variables(machine, function, name):
     machine.add({"/first": fake.toolkit("12.9"), "/second": fake.toolkit("12.9")})
     machine.env["CUDA_HOME"] = "/first"
     code = f"""
@@ -131,11 +131,16 @@ def test_cache_clear_makes_the_next_call_search_again(machine, function, name):
         result = [find({name!r})]
         os.environ["CUDA_HOME"] = "/second"
         result.append(find({name!r}))
-        find.cache_clear()
+        del os.environ["CUDA_HOME"]
         result.append(find({name!r}))
+        find.cache_clear()
+        try:
+            assert find({name!r}) is None
+        except (pathfinder.StaticLibNotFoundError, pathfinder.BitcodeLibNotFoundError):
+            pass
     """
     roots = [path.split("/")[1] for path in evaluate(machine, DROP_IN, code)]
-    assert roots == ["first", "first", "second"]
+    assert roots == ["first", "second", "second"]
 
 
 @pytest.mark.parametrize(

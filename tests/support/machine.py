@@ -34,6 +34,7 @@ class Machine:
         (CACHE / "machines").mkdir(parents=True, exist_ok=True)
         self.root = Path(tempfile.mkdtemp(dir=CACHE / "machines"))
         self.cwd = "/home/user"
+        self._dead_mounts = []
         self.env = {
             "HOME": "/home/user",
             "PATH": "/usr/local/bin:/usr/bin:/bin",
@@ -75,11 +76,17 @@ class Machine:
         self.add({"/etc/ld.so.conf": "".join(f"{directory}\n" for directory in directories)})
         self.run("/sbin/ldconfig", "-X", "-i", status=0)
 
+    def dead_mount(self, *directories):
+        """Puts a mount that fails every call over each of these directories."""
+        self.add(dict.fromkeys(directories, {}))
+        self._dead_mounts += map(self.file, directories)
+
     def command_line(self, *command):
         """What runs `command` on the machine, for a test that needs its own Popen."""
         self._sandbox = self._sandbox or sandbox.prepare(self.root)
         variables = [word for item in self.env.items() for word in ("--setenv", *item)]
-        return [*self._sandbox, "--clearenv", *variables, "--chdir", self.cwd, "--", *command]
+        start = [*sandbox.with_dead_mounts(self._dead_mounts), *self._sandbox]
+        return [*start, "--clearenv", *variables, "--chdir", self.cwd, "--", *command]
 
     def run(self, *command, status=None, timeout=120, **options):
         """Runs any program, with no privilege and no network, and checks `status` if given."""

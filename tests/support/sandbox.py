@@ -72,6 +72,16 @@ def _mirror(root, directory):
             _mirror(root, child)
 
 
+def with_dead_mounts(directories):
+    """What goes before the sandbox's command line to give it these dead mounts."""
+    if not directories:
+        return []
+    if not os.access("/dev/fuse", os.R_OK | os.W_OK):
+        pytest.skip("needs /dev/fuse")
+    script = Path(__file__).with_name("dead_mount.py")
+    return ["unshare", "--map-root-user", "--mount", PYTHON, "-IS", script, *directories, "--"]
+
+
 def prepare(root):
     """Completes `root`, and returns the start of a command line that runs a program in it."""
     command = [_bubblewrap(), "--die-with-parent", "--unshare-net", "--cap-drop", "ALL"]

@@ -88,7 +88,7 @@ cp_file_type cp_os_list(cp_arena *arena, const char *path, cp_vector *names) {
     }
     do {
         if (wcscmp(entry.cFileName, L".") != 0 && wcscmp(entry.cFileName, L"..") != 0)
-            cp_push(arena, names, cp_narrow(arena, entry.cFileName));
+            cp_push(arena, names, cp_from_wide(arena, entry.cFileName));
     } while (FindNextFileW(listing, &entry));
     if (GetLastError() != ERROR_NO_MORE_FILES)
         cp_windows_fail(arena, "list", path);
@@ -117,7 +117,7 @@ static const char *target_in(cp_arena *arena, reparse_data *data) {
     if (end >= CP_COUNT(data->names))
         return NULL;
     data->names[end] = L'\0';
-    const char *target = cp_narrow(arena, data->names + start);
+    const char *target = cp_from_wide(arena, data->names + start);
     const char *rest = cp_after(target, "\\??\\");
     target = rest ? cp_concat(arena, "\\\\?\\", rest, "") : target;
     /* A mounted volume has no path of its own. */

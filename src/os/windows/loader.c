@@ -107,7 +107,7 @@ const char *cp_windows_added_dirs(cp_arena *arena) {
     wchar_t *path = NULL, *unused = NULL;
     if (!get || !release || get(NULL, LOAD_LIBRARY_SEARCH_USER_DIRS, &path, &unused) != 0 || !path)
         return NULL;
-    const char *list = cp_narrow(arena, path);
+    const char *list = cp_from_wide(arena, path);
     release(path);
     return list;
 }

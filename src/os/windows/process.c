@@ -21,7 +21,7 @@ const char *const *cp_os_environment(cp_arena *arena) {
     for (const wchar_t *entry = block; *entry; entry += wcslen(entry) + 1) {
         /* Entries that start with `=` hold each drive's working directory. */
         if (*entry != L'=')
-            cp_push(arena, &entries, cp_narrow(arena, entry));
+            cp_push(arena, &entries, cp_from_wide(arena, entry));
     }
     FreeEnvironmentStringsW(block);
     const char **list = (const char **)cp_alloc(arena, (entries.count + 1) * sizeof *list);
@@ -53,15 +53,16 @@ const char *cp_windows_setting(cp_arena *arena, const char *key, const char *nam
     DWORD size = sizeof value;
     return RegGetValueW(HKEY_LOCAL_MACHINE, cp_widen(arena, key), cp_widen(arena, name),
                         RRF_RT_REG_SZ, NULL, value, &size) == ERROR_SUCCESS
-               ? cp_narrow(arena, value)
+               ? cp_from_wide(arena, value)
                : NULL;
 }
 
 const char *cp_os_host_name(cp_arena *arena) {
     wchar_t name[256];
     DWORD size = CP_COUNT(name);
-    return GetComputerNameExW(ComputerNameDnsHostname, name, &size) && size ? cp_narrow(arena, name)
-                                                                            : "localhost";
+    return GetComputerNameExW(ComputerNameDnsHostname, name, &size) && size
+               ? cp_from_wide(arena, name)
+               : "localhost";
 }
 
 int cp_os_processor_level(void) {

@@ -9,7 +9,7 @@ const wchar_t *cp_widen(cp_arena *arena, const char *text) {
     return wide && MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, count) ? wide : L"";
 }
 
-const char *cp_narrow(cp_arena *arena, const wchar_t *text) {
+const char *cp_from_wide(cp_arena *arena, const wchar_t *text) {
     int size = WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
     char *narrow = cp_alloc_bytes(arena, (size_t)size);
     return narrow && WideCharToMultiByte(CP_UTF8, 0, text, -1, narrow, size, NULL, NULL) ? narrow
@@ -24,7 +24,7 @@ const char *cp_path_from(cp_arena *arena, cp_path_call *call, void *subject) {
     DWORD size = MAX_PATH, length = call(subject, buffer, size);
     if (length >= size && (buffer = cp_alloc(arena, LONGEST_PATH * sizeof *buffer)) != NULL)
         length = call(subject, buffer, size = LONGEST_PATH);
-    return length && length < size ? cp_normalize(arena, cp_narrow(arena, buffer)) : NULL;
+    return length && length < size ? cp_normalize(arena, cp_from_wide(arena, buffer)) : NULL;
 }
 
 static DWORD full_path(void *path, wchar_t *buffer, DWORD size) {
@@ -62,7 +62,7 @@ const char *cp_windows_words(cp_arena *arena, DWORD error) {
                             FORMAT_MESSAGE_MAX_WIDTH_MASK,
                         NULL, error, 0, words, CP_COUNT(words), NULL))
         return cp_format(arena, "error %lu", error);
-    const char *text = cp_trim(arena, cp_narrow(arena, words));
+    const char *text = cp_trim(arena, cp_from_wide(arena, words));
     return cp_format(arena, "%.*s (error %lu)", (int)strlen(text) - cp_ends_with(text, "."), text,
                      error);
 }

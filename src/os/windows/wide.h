@@ -9,7 +9,7 @@
 
 /* Both give an empty string after a fault. */
 const wchar_t *cp_widen(cp_arena *arena, const char *text);
-const char *cp_narrow(cp_arena *arena, const wchar_t *text);
+const char *cp_from_wide(cp_arena *arena, const wchar_t *text);
 
 /* A path of any length as Windows takes it. Empty, so that the call fails, unless it is absolute.
  */
