@@ -9,6 +9,7 @@ from cupath._check import Node as Node
 from cupath._doctor import Diagnosis as Diagnosis
 from cupath._doctor import Gpu as Gpu
 from cupath._doctor import Installation as Installation
+from cupath._doctor import Package as Package
 from cupath._records import Action as Action
 from cupath._records import Comparison as Comparison
 from cupath._records import Explanation as Explanation
