@@ -32,8 +32,7 @@ void cp_run_rules(cp_doctor *doctor, cp_resolver *resolver, cupath_report *repor
                           .report = report};
     doctor->major = cp_evidence_of(resolver)->major;
     judge_components(doctor);
-    if (resolver->config->sources & (1U << CUPATH_SOURCE_WHEEL | 1U << CUPATH_SOURCE_CONDA))
-        doctor->packages = cp_judge_packages(resolver, NULL);
+    doctor->packages = cp_judge_packages(resolver, NULL);
     for (size_t index = 0; index < CP_COUNT(rules) && !doctor->arena->fault; index++)
         rules[index](doctor);
 }

@@ -96,7 +96,8 @@ static bool is_kind(const char *word) {
         if (cp_equal(word, cupath_kind_name(kind)))
             return true;
     }
-    return cp_equal(word, "driver") || cp_equal(word, "gpu") || cp_equal(word, "part");
+    return cp_equal(word, "driver") || cp_equal(word, "gpu") || cp_equal(word, "part") ||
+           cp_equal(word, "package");
 }
 
 /* Each of these returns what is wrong with the line, or NULL. */

@@ -1,10 +1,12 @@
+#include "formats/pep440.h"
 #include "lock/snapshot.h"
 #include "resolve/choice.h"
 
 const cp_code cp_lock_codes[] = {
-    [CP_LOCK_MISSING] = {"lock-missing",
-                         "The lock has a component of which this machine has no usable copy.",
-                         "Install it, or delete its line from the lock."},
+    [CP_LOCK_MISSING] =
+        {"lock-missing",
+         "The lock has a component or package of which this machine has no usable copy.",
+         "Install it, or delete its line from the lock."},
     [CP_LOCK_OTHER_VERSION] =
         {"lock-other-version",
          "The chosen copy is of another version or CUDA major than the lock's.",
@@ -38,6 +40,12 @@ static const char *place_of(cp_arena *arena, const cp_lock_entry *entry) {
 static bool releases_differ(const cp_lock_entry *locked, const cp_lock_entry *here) {
     if (locked->cuda && here->cuda && !cp_equal(locked->cuda, here->cuda))
         return true;
+    /* A package's version is whole, and its end may be all that tells two builds apart. */
+    cp_pep440 before, now;
+    if (cp_equal(locked->kind, "package") && locked->version && here->version &&
+        cp_pep440_parse(locked->version, &before) && cp_pep440_parse(here->version, &now) &&
+        before.count >= now.count)
+        return cp_pep440_compare(&before, &now) != 0;
     if (locked->version && !here->version)
         return !locked->build;
     return cp_version_differs(cp_version_parse(locked->version), cp_version_parse(here->version));
@@ -81,10 +89,10 @@ static void report_missing(cp_resolver *resolver, const cp_lock_entry *locked,
                            cupath_report *report) {
     cp_arena *arena = resolver->arena;
     const char *key = cp_lock_key(arena, locked);
-    const cp_component *component = component_of(locked);
-    bool is_known = component
-                        ? cp_equal(component->name, locked->name)
-                        : cp_equal(locked->kind, "part") || cp_equal(key, "driver kernel-module");
+    const cp_component *component = cp_equal(locked->kind, "package") ? NULL : component_of(locked);
+    bool is_known = component ? cp_equal(component->name, locked->name)
+                              : cp_is_among(arena, locked->kind, "part package") ||
+                                    cp_equal(key, "driver kernel-module");
     if (!is_known) {
         cp_report_add(report, &cp_lock_codes[CP_LOCK_UNKNOWN], CUPATH_ERROR,
                       "%s, on line %zu of the lock, is unknown to cupath %s.", key, locked->line,
@@ -102,12 +110,16 @@ static void report_missing(cp_resolver *resolver, const cp_lock_entry *locked,
 }
 
 /* One finding for them all: a lock that was pruned to a few lines leaves hundreds. */
-static void report_extras(cp_arena *arena, const cp_vector *here, const cp_map *locked,
+static void report_extras(cp_arena *arena, const cp_vector *here, const cp_map *locked, int format,
                           cupath_report *report) {
+    enum {
+        FIRST_FORMAT_WITH_PACKAGES = 2
+    };
     cp_vector names = {0}, paths = {0};
     CP_EACH(const cp_lock_entry, entry, here) {
         const char *key = cp_lock_key(arena, entry);
-        if (cp_map_get(locked, key) || cp_equal(entry->kind, "gpu"))
+        if (cp_map_get(locked, key) || cp_equal(entry->kind, "gpu") ||
+            (cp_equal(entry->kind, "package") && format < FIRST_FORMAT_WITH_PACKAGES))
             continue;
         cp_push(arena, &names, entry->version ? cp_concat(arena, key, " ", entry->version) : key);
         cp_push(arena, &paths, entry->path);
@@ -148,5 +160,5 @@ void cp_report_differences(cp_resolver *resolver, const cp_lock *lock, cupath_re
             report_missing(resolver, entry, report);
     }
     cp_compare_gpus(resolver->machine, lock, report);
-    report_extras(arena, &here, &locked_by_key, report);
+    report_extras(arena, &here, &locked_by_key, lock->format, report);
 }

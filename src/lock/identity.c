@@ -29,16 +29,24 @@ static const char *checksum(cp_input *input) {
     return cp_format(input->arena, "sum:%016llx", (unsigned long long)sum);
 }
 
+static const char *identity_of(cp_machine *machine, const char *path, const cp_binary *binary) {
+    cp_input input;
+    if (!cp_disk_open(machine, path, &input))
+        return NULL;
+    const char *id = binary->elf ? cp_elf_build_id(&input, binary) : NULL;
+    id = id ? cp_concat(machine->arena, "id:", id, "") : checksum(&input);
+    cp_input_close(&input);
+    return id;
+}
+
+const char *cp_file_identity(cp_machine *machine, const cp_inspection *file) {
+    return identity_of(machine, file->path, &file->binary);
+}
+
 const char *cp_build_identity(cp_resolver *resolver, const cp_candidate *candidate) {
     const cp_binary *binary = cp_binary_of(resolver->machine, candidate);
     /* A tool that is a script may have the place of its installation written into it. */
     if (candidate->component->kind == CUPATH_TOOL && binary->form == CP_FORM_OTHER)
         return NULL;
-    cp_input input;
-    if (!cp_disk_open(resolver->machine, candidate->file, &input))
-        return NULL;
-    const char *id = binary->elf ? cp_elf_build_id(&input, binary) : NULL;
-    id = id ? cp_concat(resolver->arena, "id:", id, "") : checksum(&input);
-    cp_input_close(&input);
-    return id;
+    return identity_of(resolver->machine, candidate->file, binary);
 }

@@ -35,6 +35,7 @@ static void add_choice(cp_resolver *resolver, cp_candidate *choice, cp_vector *e
 void cp_snapshot(cp_resolver *resolver, cp_vector *entries) {
     const cp_search *driver = cp_driver_search(resolver);
     cp_snapshot_hardware(resolver, entries);
+    cp_snapshot_packages(resolver, entries);
     for (size_t index = 0; driver && index < cp_component_count; index++) {
         cp_candidate *choice =
             cp_choose_for_set(resolver, cp_search_for(resolver, &cp_components[index]));

@@ -6,13 +6,14 @@
 #include "report/report.h"
 #include "resolve/resolver.h"
 
-/* Appends a cp_lock_entry for the driver and for everything that is chosen. A bad override is a
- * fault. */
+/* Appends a cp_lock_entry for the driver, the packages and everything that is chosen. A bad
+ * override is a fault. */
 void cp_snapshot(cp_resolver *resolver, cp_vector *entries);
 
 /* What tells this build of a file from any other, or NULL. Part of the lock format: it must give
  * the same answer in every release. */
 const char *cp_build_identity(cp_resolver *resolver, const cp_candidate *candidate);
+const char *cp_file_identity(cp_machine *machine, const cp_inspection *file);
 
 /* Reports how this machine differs from a lock. */
 void cp_report_differences(cp_resolver *resolver, const cp_lock *lock, cupath_report *report);
@@ -21,6 +22,10 @@ void cp_report_differences(cp_resolver *resolver, const cp_lock *lock, cupath_re
 
 /* Reads a lock that the user names. The path is this host's, whichever machine is judged. */
 cp_lock cp_lock_from_file(cp_arena *arena, const char *path);
+
+/* ---- packages.c ---- */
+
+void cp_snapshot_packages(cp_resolver *resolver, cp_vector *entries);
 
 /* ---- hardware.c ---- */
 

@@ -197,3 +197,14 @@ cp_contents cp_contents_of(cp_machine *machine, cp_distribution *distribution) {
         return contents;
     return found_contents(machine, distribution);
 }
+
+cp_version cp_linked_major(cp_arena *arena, const cp_contents *contents) {
+    const cp_entry_point *entry = cp_at(&contents->entry_points, 0);
+    const cp_inspection *file =
+        entry && entry->variants.count == 1 ? entry->variants.items[0] : NULL;
+    CP_EACH(const char, name, file ? &file->binary.needed : NULL) {
+        if (cp_major_of_name(arena, name))
+            return cp_any_release_of(cp_major_of_name(arena, name));
+    }
+    return (cp_version){0};
+}

@@ -1,4 +1,4 @@
-/* Picks the packages that use CUDA, and turns the faults of each into a verdict. */
+/* Takes each package through the steps, and turns its faults into a verdict. */
 #include "catalog/hardware.h"
 #include "packages/judging.h"
 
@@ -101,17 +101,6 @@ static cp_version required_major(cp_machine *machine, cp_distribution *distribut
     return (cp_version){0};
 }
 
-static cp_version linked_major(cp_arena *arena, const cp_contents *contents) {
-    const cp_entry_point *entry = cp_at(&contents->entry_points, 0);
-    const cp_inspection *file =
-        entry && entry->variants.count == 1 ? entry->variants.items[0] : NULL;
-    CP_EACH(const char, name, file ? &file->binary.needed : NULL) {
-        if (cp_major_of_name(arena, name))
-            return cp_any_release_of(cp_major_of_name(arena, name));
-    }
-    return (cp_version){0};
-}
-
 static void judge_build(cp_judged *package, const cp_contents *contents) {
     const cp_framework *row = package->row;
     const cp_distribution *distribution = package->distribution;
@@ -143,15 +132,14 @@ static void judge_build(cp_judged *package, const cp_contents *contents) {
     }
 }
 
-/* NULL for a package that has nothing to do with CUDA. */
+/* NULL for a package that turns out to have nothing to do with CUDA. */
 static cp_judged *judge(cp_resolver *resolver, const char *library_path, const cp_vector *earlier,
-                        cp_distribution *distribution) {
+                        const cp_subject_package *subject) {
+    cp_distribution *distribution = subject->distribution;
     static const cp_framework unlisted = {0};
     cp_machine *machine = resolver->machine;
     const cp_framework *row = distribution->framework ? distribution->framework : &unlisted;
-    cp_contents contents = cp_contents_of(machine, distribution);
-    if (!row->names && !contents.entry_points.count)
-        return NULL;
+    cp_contents contents = subject->contents;
     const char *module = contents.host ? contents.host->module
                          : cp_has_sign(machine, distribution, row->host_sign) ? row->host
                                                                               : NULL;
@@ -169,7 +157,7 @@ static cp_judged *judge(cp_resolver *resolver, const char *library_path, const c
     if (follows_host(package, module, contents.uses_cuda))
         judge_build(package, &contents);
     else if (!package->release.count)
-        package->release = linked_major(resolver->arena, &contents);
+        package->release = cp_linked_major(resolver->arena, &contents);
     conclude(package);
     /* An extension for the CPU is worth a line only if its framework's build breaks it. */
     const cp_fault *fault = cp_first_fault(package);
@@ -178,26 +166,9 @@ static cp_judged *judge(cp_resolver *resolver, const char *library_path, const c
 }
 
 cp_vector cp_judge_packages(cp_resolver *resolver, const char *library_path) {
-    cp_machine *machine = resolver->machine;
     cp_vector packages = {0};
-    for (size_t index = 0; index < cp_framework_count; index++) {
-        const cp_framework *row = &cp_frameworks[index];
-        cp_vector builds = cp_distributions_like(machine, row->names);
-        /* The builds of one framework share their files, so a CPU build beside the other is no
-         * package of its own. */
-        CP_EACH(cp_distribution, build, &builds) {
-            if (!build_index || cp_named_release(build->name, "").count)
-                cp_push(resolver->arena, &packages,
-                        judge(resolver, library_path, &packages, build));
-        }
-    }
-    CP_EACH(cp_distribution, distribution, cp_distributions(machine)) {
-        /* cupath's own module holds every string that it looks for in others. */
-        if (!distribution->framework && !cp_equal(distribution->name, "cupath") &&
-            !cp_is_framework_piece(distribution->name) &&
-            !cp_product_of_wheel(machine, distribution->name))
-            cp_push(resolver->arena, &packages,
-                    judge(resolver, library_path, &packages, distribution));
+    CP_EACH(const cp_subject_package, subject, cp_subject_packages(resolver->machine)) {
+        cp_push(resolver->arena, &packages, judge(resolver, library_path, &packages, subject));
     }
     return packages;
 }

@@ -40,6 +40,20 @@ bool cp_is_module_name(const char *path);
  * driver's. */
 const cp_component *cp_nvidia_library_named(cp_arena *arena, const char *file_name);
 
+/* The CUDA major that its main entry point links to, where it has only one build of that. */
+cp_version cp_linked_major(cp_arena *arena, const cp_contents *contents);
+
+/* ---- subjects.c ---- */
+
+typedef struct cp_subject_package {
+    cp_distribution *distribution;
+    cp_contents contents;
+} cp_subject_package;
+
+/* Each framework of the catalog, in its order, and then each package whose binaries use CUDA or a
+ * framework, by name. */
+const cp_vector *cp_subject_packages(cp_machine *machine);
+
 /* ---- search.c: where a package's own Python looks, besides the loader ---- */
 
 /* The directory in which NVIDIA's wheel for this major has, or would have, the library. */

@@ -65,6 +65,18 @@ typedef struct cp_judged {
     const char *reason;
 } cp_judged;
 
+/* ---- subjects.c ---- */
+
+/* What a package is, whatever machine it is on. */
+typedef struct cp_cuda_package {
+    const cp_distribution *distribution;
+    cp_version release;
+    const cp_inspection *binary; /* The one that tells its builds apart, or NULL. */
+} cp_cuda_package;
+
+/* A cp_cuda_package for each framework, and for each other package that uses CUDA. */
+cp_vector cp_cuda_packages(cp_machine *machine);
+
 /* ---- judge.c ---- */
 
 /* Each cp_judged: the catalog's frameworks in its order, and then the others by name. */
