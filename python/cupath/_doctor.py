@@ -82,7 +82,9 @@ class Diagnosis(Report):
         lines = [f"Driver  {driver}"]
         lines += [f"Probe   {self.probe}"] if self.probe else []
         lines += [f"GPU     {gpu.model or gpu.bus}" for gpu in self.gpus]
-        lines += [f"  {p.name} {p.version}  {p.verdict}  {p.reason}".rstrip() for p in self.packages]
+        lines += [
+            f"  {p.name} {p.version}  {p.verdict}  {p.reason}".rstrip() for p in self.packages
+        ]
         lines += [f"CUDA    {self.cuda or 'none'}: {self.evidence}"]
         lines += [f"  {i.version or '-'}  {i.source}  {i.path!r}" for i in self.installations]
         return "\n".join([*lines, "", super().__str__()])

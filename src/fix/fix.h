@@ -48,6 +48,11 @@ const cp_fix *cp_fix_as_root(cp_machine *machine, cp_vector command);
 /* The command with sudo in front, where the machine has that. */
 cp_vector cp_as_root(cp_machine *machine, cp_vector command);
 
+/* ---- hints.c: a line for a failed search. `option` may be NULL ---- */
+
+const char *cp_wheel_hint(cp_machine *machine, const char *wheel, const char *option);
+const char *cp_conda_hint(cp_machine *machine, const char *package, int major);
+
 /* ---- reinstall.c ---- */
 
 const cp_fix *cp_fix_reinstall_wheel(cp_machine *machine, const cp_package *wheel);

@@ -1,5 +1,7 @@
 #include "report/miss.h"
 
+#include "fix/fix.h"
+
 enum {
     MOST_SHOWN = 8
 };
@@ -89,23 +91,21 @@ static void add_advice(cp_resolver *resolver, const cp_search *search, cp_vector
         return;
     }
     int major = cp_major_to_install(resolver);
-    const char *option = "";
+    const char *option = NULL;
     if (broken && broken->lacking && cp_is_listed(broken->lacking)) {
         component = broken->lacking;
         major = broken->major ? broken->major : major;
-        option = "--upgrade ";
+        option = "--upgrade";
     } else if (broken && broken->source == CUPATH_SOURCE_WHEEL && broken->flaw != CP_FLAW_GLIBC &&
                broken->flaw != CP_FLAW_HEADER_MAJOR) {
-        option = "--force-reinstall ";
+        option = "--force-reinstall --no-deps";
     }
     const char *wheel = cp_wheel_to_install(arena, component, major);
     const char *conda = cp_conda_package_to_install(arena, component, major);
     if (wheel)
-        cp_push(arena, lines, cp_format(arena, "With pip:  pip install %s%s", option, wheel));
+        cp_push(arena, lines, cp_wheel_hint(resolver->machine, wheel, option));
     if (conda)
-        cp_push(arena, lines,
-                cp_format(arena, "With conda:  conda install -c conda-forge %s cuda-version=%d",
-                          conda, major));
+        cp_push(arena, lines, cp_conda_hint(resolver->machine, conda, major));
     if (!wheel && !conda && cp_is_listed(component))
         cp_push(arena, lines, "No wheel or conda package is known for it: install it from NVIDIA.");
 }

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support import VENV, Executable, fake, patient, real, tree
+from support import VENV, Executable, Link, fake, host, patient, real, tree
 from support.config import cached
 
 from . import standins
@@ -27,6 +27,19 @@ class Index:
     def uv(self, machine, *arguments):
         result = _uv(machine, arguments, **self.variables())
         assert result.returncode == 0, result.stderr
+
+    def build(self, machine, case):
+        machine.add(
+            host.kernel_module(real.DRIVERS[case.driver][1]),
+            host.gpu(case.gpu),
+            host.device_nodes(),
+            {"/driver": self.driver(case.driver), "/usr/local/bin/uv": Link(str(UV))},
+            {case.extra_at: self.extra(case.extra)} if case.extra else {},
+        )
+        machine.ldconfig("/driver")
+        machine.env |= case.env
+        for step in case.steps:
+            self.uv(machine, "pip", *step.split())
 
     def unmet_requirements(self, machine):
         return set(re.findall("^The package.*", _uv(machine, ["pip", "check"]).stderr, re.M))

@@ -267,3 +267,17 @@ def pytorch_index():
         "cu126": [torch(f"{v}+cu126", "12.8", legacy, "12.6") for v in ["2.8.0", "2.14.1"]],
         "cu128": [torch("2.11.0+cu128", "12.8", (75, 80, 86, 90, 100, 120))],
     }
+
+
+def cuda(release, *products):
+    """NVIDIA's wheels of a release: all that the stand-in for PyTorch pins, or these."""
+    return [nvidia(product, release) for product in products or CUDA[release]]
+
+
+def old_torch():
+    """PyTorch 2.5.1 with its wheels."""
+    return [torch("2.5.1", "12.4", (50, 60, 70, 75, 80, 86, 90)), *cuda("12.4")]
+
+
+def new_torch():
+    return [torch("2.16.0", "13.2", (75, 80, 86, 90, 100, 120)), *cuda("13.2")]

@@ -5,38 +5,20 @@ import os
 import pytest
 
 from frameworks.cases import CASES, HEALTHY, Case
-from frameworks.indexes import UV, PyPI, StandIns
-from support import Link, gpu, host, kernel_module, patient, real
+from frameworks.indexes import PyPI, StandIns
+from frameworks.verdicts import verdicts
+from support import patient
 
 INDEX = PyPI() if os.environ.get("CUPATH_TEST_FRAMEWORKS") == "real" else StandIns()
 COME_WITH_TORCH = {"triton", "cuda-bindings"}
 RANK = ["ready", "unknown", "cpu", "fails"]
 
 
-def build(machine, case):
-    machine.add(
-        kernel_module(real.DRIVERS[case.driver][1]),
-        gpu(case.gpu),
-        {"/driver": INDEX.driver(case.driver), "/usr/local/bin/uv": Link(str(UV))},
-        host.device_nodes(),
-        {case.extra_at: INDEX.extra(case.extra)} if case.extra else {},
-    )
-    machine.ldconfig("/driver")
-    machine.env |= case.env
-    for step in case.steps:
-        INDEX.uv(machine, "pip", *step.split())
-
-
-def verdicts(machine, *options):
-    packages = machine.json("doctor", *options, status=None)["packages"]
-    return {package["name"]: package["verdict"] for package in packages}
-
-
 @pytest.mark.parametrize("name", CASES)
 def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, name):
     case = CASES[name]
     package, verdict = next(iter(case.verdicts.items()))
-    build(machine, case)
+    INDEX.build(machine, case)
     assert INDEX.works(machine, package) == case.needs_gpu
 
     before = verdicts(machine)
@@ -62,7 +44,7 @@ def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, nam
 
 @pytest.mark.parametrize("name", HEALTHY)
 def test_a_healthy_environment_gets_no_warning(machine, name):
-    build(machine, Case(HEALTHY[name], {}))
+    INDEX.build(machine, Case(HEALTHY[name], {}))
     said = verdicts(machine)
     assert set(said.values()) <= {"ready", "unknown"}, said
     assert patient.problems(machine) == []

@@ -1,0 +1,46 @@
+/* What a failed search suggests. Programs probe for optional libraries, so a miss must stay cheap:
+ * only the frameworks' requirements are read. */
+#include "base/shell.h"
+#include "fix/fix.h"
+#include "sources/python.h"
+
+const char *cp_wheel_hint(cp_machine *machine, const char *wheel, const char *option) {
+    cp_arena *arena = machine->arena;
+    cp_requirement requirement = {.name = wheel};
+    cp_vector demands = cp_demands_on(machine, wheel, true);
+    cp_narrow(machine, &requirement, &demands);
+    const char *text = cp_requirement_text(arena, &requirement);
+    cp_vector twins = cp_twins_of(machine, wheel);
+    CP_EACH(const cp_distribution, twin, &twins) {
+        cp_vector users = cp_demands_on(machine, twin->name, true);
+        const cp_demand *user = cp_at(&users, 0);
+        if (user)
+            return cp_phrase(arena,
+                             "Its wheel, %s, would overwrite the %s that %s uses: install it in "
+                             "another environment.",
+                             wheel, twin->name, user->by->name);
+    }
+    const cp_fix *fix =
+        cp_fix_pip_unchecked(machine, NULL, CP_INSTALL, option, CP_LIST(arena, text));
+    const cupath_action *action = fix ? cp_at(&fix->actions, fix->actions.count - 1) : NULL;
+    if (action && !cp_equal(action->tool, "pip"))
+        return cp_phrase(arena, "With %s:  %s", action->tool, cp_fix_line(arena, fix));
+    return cp_phrase(arena, "With pip:  pip install %s%s%s", option ? option : "",
+                     option ? " " : "", cp_shell_word(arena, text));
+}
+
+const char *cp_conda_hint(cp_machine *machine, const char *package, int major) {
+    cp_arena *arena = machine->arena;
+    const char *prefix = cp_python_of(machine)->prefix;
+    cp_vector specs = CP_LIST(arena, package, cp_format(arena, "cuda-version=%d", major));
+    if (!prefix || !cp_disk_is_dir(machine, cp_join(arena, prefix, "conda-meta")))
+        prefix = cp_getenv_path(machine, "CONDA_PREFIX");
+    if (cp_pixi_workspace_of(machine, prefix))
+        return cp_phrase(arena, "With pixi:  %s",
+                         cp_fix_line(arena, cp_fix_conda(machine, prefix, NULL, specs)));
+    cp_vector channels =
+        prefix ? cp_conda_channels(machine, prefix, &specs) : CP_LIST(arena, "conda-forge");
+    const char *channel = cp_at(&channels, 0);
+    return cp_phrase(arena, "With conda:  conda install -c %s %s",
+                     cp_shell_word(arena, channel ? channel : ""), cp_join_all(arena, &specs, " "));
+}

@@ -1,0 +1,89 @@
+"""A fix keeps what installed packages require, and uses the environment's own tool and channel."""
+
+import json
+
+import pytest
+
+from frameworks import standins
+from frameworks.verdicts import verdicts
+from support import SITE, SITE_PACKAGES, Executable, Link, fake, host, patient
+
+OLD_DRIVER = ["--driver", "575", "--gpu", "H100"]
+NVRTC = "nvidia-cuda-nvrtc"
+
+
+def cannot_run(machine):
+    return patient.finding(machine, "cannot-run", "error", options=OLD_DRIVER)
+
+
+@pytest.mark.parametrize(
+    ("requirement", "is_kept"),
+    [
+        (NVRTC, True),
+        (f"{NVRTC}; sys_platform == 'linux' and python_version >= '3'", True),
+        ("toolkit[NVRTC]", True),
+        (f"{NVRTC}; sys_platform == 'darwin'", False),
+        ("toolkit[other]", False),
+    ],
+)
+def test_a_wheel_that_a_package_requires_is_not_removed(machine, requirement, is_kept):
+    toolkit = fake.distribution("toolkit", "1", requires=[f"{NVRTC}; extra == 'nvrtc'"])
+    machine.add({SITE: [fake.wheels("13.0", "nvrtc"), toolkit]})
+    machine.add({SITE: fake.distribution("jit", "2", requires=[requirement])})
+    found = cannot_run(machine)
+    assert (found.fix is None, "jit 2 requires" in found.message) == (is_kept, is_kept)
+
+
+def test_the_hint_of_a_failed_search_has_the_frameworks_pin(machine):
+    machine.add({SITE: [standins.torch("2.5.1", "12.4", (90,)), standins.cuda("12.4", "cudnn")]})
+    assert "pip install nvidia-nccl-cu12==2.21.5\n" in machine.miss("lib", "nccl")
+    assert "would overwrite" in machine.miss("lib", "cudnn", "--cuda", "13")
+
+
+def conda(channel, *layers):
+    """An environment with CUDA 13, all of which is from this channel."""
+    files = {
+        path: content
+        for layer in [*fake.conda("13.0", "nvrtc"), *layers]
+        for path, content in layer.items()
+    }
+    for path in [path for path in files if path.endswith(".json") and "conda-meta" in path]:
+        files[path] = json.dumps(json.loads(files[path]) | {"channel": channel})
+    return [files, {"bin/python3": Link(str(host.PYTHON)), SITE_PACKAGES: {}}]
+
+
+def activate(machine, prefix):
+    del machine.env["VIRTUAL_ENV"]
+    machine.env |= {"CONDA_PREFIX": prefix, "PATH": f"{prefix}/bin:{machine.env['PATH']}"}
+
+
+@pytest.mark.parametrize(
+    ("channel", "option"),
+    [("https://conda.anaconda.org/nvidia/linux-64", "nvidia"), ("conda-forge", "conda-forge")],
+)
+def test_conda_installs_from_the_environments_channel(machine, channel, option):
+    machine.add({"/env": conda(channel), "/usr/local/bin/mamba": Executable(b"#!/bin/sh\n")})
+    activate(machine, "/env")
+    assert cannot_run(machine).fix == f"mamba install -y -p /env -c {option} cuda-version=12"
+    assert f"conda install -c {option} cudnn" in machine.miss("lib", "cudnn")
+
+
+def test_pixi_changes_its_own_environments(machine):
+    prefix = "/project/.pixi/envs/default"
+    machine.add({prefix: conda("https://conda.anaconda.org/conda-forge/")})
+    activate(machine, prefix)
+    found = cannot_run(machine)
+    assert found.fix == "pixi add --manifest-path /project cuda-version=12"
+    assert found.actions[0]["tool"] == "pixi"
+    assert "pixi add --manifest-path /project cudnn" in machine.miss("lib", "cudnn")
+
+
+def test_a_framework_from_conda_is_replaced_by_conda(machine):
+    torch = {f"{SITE_PACKAGES}/{path}": text for path, text in standins.torch("2.8.0").items()}
+    machine.add({"/env": conda("conda-forge", torch, fake.conda_record("pytorch", "2.8.0"))})
+    machine.add({"/env/lib/python3.11/os.py": ""})
+    activate(machine, "/env")
+    options = ["--python", "/env", "--driver", "575", "--gpu", "B200"]
+    assert verdicts(machine, *options) == {"torch": "cpu"}
+    found = patient.finding(machine, "package-cpu-build", "warning", options=options)
+    assert found.actions[0]["packages"] == ["pytorch=*=*cuda*", "cuda-version>=12.8,<13"]
