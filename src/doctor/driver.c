@@ -74,6 +74,12 @@ static bool check_upgrade(cp_doctor *doctor, cp_candidate *driver, cp_candidate 
     return newer != NULL;
 }
 
+/* cupath steps round the loader's libcuda, but installed packages cannot. */
+static cupath_severity severity_for_others(cp_doctor *doctor, const cp_candidate *copy) {
+    return doctor->packages.count && cp_equal(copy->component->name, "cuda") ? CUPATH_ERROR
+                                                                             : CUPATH_WARNING;
+}
+
 static void check_copies(cp_doctor *doctor, const cp_search *search) {
     CP_EACH(cp_candidate, copy, &search->candidates) {
         const cp_misfit *misfit =
@@ -82,7 +88,7 @@ static void check_copies(cp_doctor *doctor, const cp_search *search) {
         if (!misfit || !search->choice || (!is_chosen && !cp_is_loaders_pick(doctor, copy)))
             continue;
         CP_FLAG(
-            doctor, CP_WRONG_DRIVER, is_chosen ? CUPATH_ERROR : CUPATH_WARNING,
+            doctor, CP_WRONG_DRIVER, is_chosen ? CUPATH_ERROR : severity_for_others(doctor, copy),
             cp_format(doctor->arena, "%s %s, but %s.",
                       is_chosen ? "The driver in use is" : "The loader gives other programs",
                       copy->path, misfit->reason),
@@ -121,7 +127,7 @@ static void check_stated(cp_doctor *doctor, const cp_search *search, const char 
     if (!compat)
         offer_compat(doctor, search, stated);
     else if (reason)
-        CP_FLAG(doctor, CP_WRONG_DRIVER, CUPATH_WARNING,
+        CP_FLAG(doctor, CP_WRONG_DRIVER, severity_for_others(doctor, compat),
                 cp_format(doctor->arena, "The loader gives other programs %s, but %s.",
                           compat->path, reason),
                 {compat->path}, cp_fix_loader(doctor->machine, compat->path, NULL));

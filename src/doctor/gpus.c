@@ -51,23 +51,6 @@ void cp_check_visible_devices(cp_doctor *doctor) {
                 .fix = cp_fix_set(arena, "CUDA_DEVICE_ORDER", "PCI_BUS_ID"));
 }
 
-static const char *unsupported(cp_arena *arena, const cp_gpu *gpu, const char *driver) {
-    cp_branches branches = cp_branches_for_gpu(gpu->architecture);
-    int branch = cp_version_parse(driver).number[0];
-    const char *name = cp_format(arena, "%s (sm_%d)", cp_gpu_label(arena, gpu), gpu->architecture);
-    if (cp_is_jetson(gpu->architecture))
-        return NULL;
-    if (branches.last && branch > branches.last)
-        return cp_format(arena,
-                         "Driver %s has dropped %s. Branch %d is the last that runs it: install "
-                         "that in its place.",
-                         driver, name, branches.last);
-    return branch < branches.first
-               ? cp_format(arena, "Driver %s is older than %s. Install branch %d or a newer one.",
-                           driver, name, branches.first)
-               : NULL;
-}
-
 /* Of the usual systems, only Ubuntu names its packages after the branch. */
 static const cp_fix *fix_branch(cp_doctor *doctor, int branch) {
     enum {
@@ -82,13 +65,12 @@ static const cp_fix *fix_branch(cp_doctor *doctor, int branch) {
 }
 
 bool cp_check_gpu_support(cp_doctor *doctor) {
-    const char *driver = cp_driver_version(doctor->resolver);
     const cp_vector *gpus = cp_visible_gpus(doctor->resolver);
     cp_vector messages = {0};
     size_t count = 0;
     int last = 0;
-    CP_EACH(const cp_gpu, gpu, driver ? gpus : NULL) {
-        const char *message = unsupported(doctor->arena, gpu, driver);
+    CP_EACH(const cp_gpu, gpu, gpus) {
+        const char *message = cp_branch_obstacle(doctor->resolver, gpu);
         if (message) {
             cp_push_unique(doctor->arena, &messages, message);
             count++;
@@ -101,7 +83,10 @@ bool cp_check_gpu_support(cp_doctor *doctor) {
     CP_EACH(const char, message, &messages) {
         CP_FLAG(doctor, CP_UNSUPPORTED_GPU,
                 runs_none || doctor->machine->config->states_gpus ? CUPATH_ERROR : CUPATH_NOTE,
-                .message = message, .fix = runs_none && last ? fix_branch(doctor, last) : NULL);
+                .message =
+                    cp_format(doctor->arena,
+                              "No program can use this GPU: %s. Install that branch.", message),
+                .fix = runs_none && last ? fix_branch(doctor, last) : NULL);
     }
     return !runs_none;
 }

@@ -5,6 +5,7 @@
 #define CP_CHOICE_H
 
 #include "catalog/relations.h"
+#include "machine/gpus.h"
 #include "resolve/verdict.h"
 
 /* ---- driver.c ---- */
@@ -31,6 +32,8 @@ const char *cp_driver_version(cp_resolver *resolver);
 const char *cp_cannot_run(cp_resolver *resolver, int major);
 /* The same, but also where only some of the GPUs that may be the visible one cannot. */
 const char *cp_may_not_run(cp_resolver *resolver, int major);
+/* Why the driver's branch does not run this GPU at all, or NULL. */
+const char *cp_branch_obstacle(cp_resolver *resolver, const cp_gpu *gpu);
 
 /* ---- evidence.c ---- */
 

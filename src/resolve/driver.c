@@ -164,3 +164,22 @@ const char *cp_may_not_run(cp_resolver *resolver, int major) {
     }
     return obstacle;
 }
+
+const char *cp_branch_obstacle(cp_resolver *resolver, const cp_gpu *gpu) {
+    cp_arena *arena = resolver->arena;
+    const char *driver = cp_driver_version(resolver);
+    /* Only a module that runs a GPU reports its model, and that outweighs the table. */
+    bool is_running = gpu->model && !resolver->config->driver && !resolver->config->states_gpus;
+    if (!driver || is_running || cp_is_jetson(gpu->architecture))
+        return NULL;
+    cp_branches branches = cp_branches_for_gpu(gpu->architecture);
+    int branch = cp_version_parse(driver).number[0];
+    const char *name = cp_format(arena, "%s (sm_%d)", cp_gpu_label(arena, gpu), gpu->architecture);
+    if (branches.last && branch > branches.last)
+        return cp_format(arena, "driver %s has dropped %s, and %d is the last branch that runs it",
+                         driver, name, branches.last);
+    if (branch < branches.first)
+        return cp_format(arena, "driver %s is older than %s, which needs branch %d or a newer one",
+                         driver, name, branches.first);
+    return NULL;
+}

@@ -340,3 +340,16 @@ def test_a_control_node_that_a_library_left_is_no_gpu(machine):
 def test_a_stated_gpu_needs_no_module_here(machine):
     machine.add({SYSTEM_LIB: fake.driver(NEW)})
     assert problems(machine, "--gpu=sm_90") == []
+
+
+def test_a_module_that_runs_the_gpu_outweighs_the_table(machine):
+    machine.add({SYSTEM_LIB: fake.driver(NEW)}, kernel_module(NEW), gpu("pascal"))
+    assert problems(machine) == []
+
+
+def test_no_package_is_ready_behind_a_compat_driver_that_cannot_work(machine):
+    with_compat(machine, compat_driver(NEW, [580]), "580.95.05", "geforce")
+    module = {"mine/_gpu.so": binaries.library(None, needs=["libcuda.so.1"])}
+    machine.add({SITE: fake.distribution("mine", "1.0", module)})
+    assert [p["verdict"] for p in machine.json("doctor", status=1)["packages"]] == ["fails"]
+    mend(machine, finding(machine, "wrong-driver", "error"))
