@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import re
 import subprocess
 
 from rich.console import Console
@@ -11,7 +12,7 @@ from rich.text import Text
 
 from docs import machines
 
-COLUMNS = 92
+COLUMNS = 100
 # Rich's own template fetches a font from another site.
 TEMPLATE = """\
 <svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
@@ -34,7 +35,7 @@ TEMPLATE = """\
 def doctor_in_a_terminal() -> str:
     screen, terminal = os.openpty()
     output = b""
-    with machines.make("troubled") as machine:
+    with machines.make("frameworks") as machine:
         machine.env |= {"TERM": "xterm-256color", "COLUMNS": str(COLUMNS)}
         with subprocess.Popen(machine.command_line("cupath"), stdout=terminal):
             os.close(terminal)
@@ -46,8 +47,8 @@ def doctor_in_a_terminal() -> str:
 
 def main() -> None:
     console = Console(width=COLUMNS, record=True, file=io.StringIO())
-    # The first line is cupath's version, which would make each release need a new picture.
-    output = doctor_in_a_terminal().partition("\n")[2].rstrip()
+    # With cupath's version in it, each release would need a new picture.
+    output = re.sub(r"(?m)^\S*cupath\S* +\d.*\n", "", doctor_in_a_terminal()).rstrip()
     console.print(Text.from_ansi(f"$ cupath\n{output}"))
     print(
         console.export_svg(title="", theme=MONOKAI, code_format=TEMPLATE, unique_id="doctor"),

@@ -1,5 +1,7 @@
 """The machines that the manual's examples run on. A page picks one with <!-- machine: NAME -->."""
 
+from frameworks import standins
+from frameworks.cases import RTX_5090
 from support import (
     PROJECT,
     SITE,
@@ -14,7 +16,7 @@ from support import (
     real,
 )
 from support.config import MODULE
-from support.host import PYTHON_VERSION
+from support.host import PYTHON_VERSION, device_nodes
 from support.machine import MODULE_LINK
 
 MACHINES = {}
@@ -67,16 +69,13 @@ def two_majors(machine):
 
 
 @named
-def troubled(machine):
-    """A workstation with a link stub ahead of its driver, and a mistyped CUDA_HOME."""
-    toolkit = "/usr/local/cuda-12.9"
-    machine.add({SITE: real.wheels("12.9", "cudart", "nvrtc", "nvjitlink")})
-    machine.add({toolkit: real.toolkit("12.9"), SYSTEM_LIB: real.driver("575")})
-    machine.add({f"{toolkit}/lib64/stubs/libcuda.so.1": Link("libcuda.so")})
-    machine.add(kernel_module(real.DRIVERS["575"][1]), gpu("geforce"))
-    machine.add({"/dev": {"nvidiactl": "", "nvidia0": "", "nvidia-uvm": ""}})
+def frameworks(machine):
+    """A new GPU with an old PyTorch, and JAX without its extra."""
+    machine.add(
+        {SITE: [standins.old_torch(), standins.jax()], SYSTEM_LIB: fake.driver("575.57.08")}
+    )
+    machine.add(kernel_module("575.57.08"), gpu(RTX_5090), device_nodes())
     machine.ldconfig()
-    machine.env |= {"CUDA_HOME": f"{toolkit}/bin", "LD_LIBRARY_PATH": f"{toolkit}/lib64/stubs"}
 
 
 @named

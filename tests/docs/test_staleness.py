@@ -99,6 +99,6 @@ def test_the_man_page_has_all_that_the_help_has():
 def test_the_picture_is_what_doctor_prints_today():
     draw = [sys.executable, PROJECT / "docs/picture.py"]
     picture = subprocess.check_output(draw, env={**os.environ, "PYTHONPATH": PROJECT / "tests"})
-    assert b"stub-library" in picture
+    assert b"package-wrong-gpu" in picture
     is_current = picture == (PROJECT / "docs/doctor.svg").read_bytes()
     assert is_current, "doctor's output has changed: run `make docs-picture`"

@@ -109,7 +109,8 @@ def torch(version, release=None, gpus=(), recorded=None):
     """A CPU build without `release`. `recorded` is the release that it names, if that differs."""
     cuda = recorded or release
     files = {
-        "torch/version.py": f"from typing import Optional\n__all__ = ['cuda', 'hip']\ncuda: Optional[str] = {cuda!r}\n",
+        "torch/version.py": "from typing import Optional\n__all__ = ['cuda', 'hip']\n"
+        f"cuda: Optional[str] = {cuda!r}\n",
         "torch/lib/libtorch_cpu.so": library("libtorch_cpu.so", _torch_symbols(version)),
         "torch/__init__.py": _PRELUDE + "load('torch/lib/libtorch_cpu.so')\n",
     }

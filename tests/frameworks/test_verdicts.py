@@ -19,7 +19,8 @@ def test_plain_cupath_opens_with_the_gpu_and_the_verdicts(machine):
     gpu, _, *rows = output.splitlines()[:5]
     assert re.fullmatch(r"GPU +.*RTX 5090 \(sm_120\), driver 575.57.08 \(CUDA 12.9\)", gpu)
     assert rows[:2] == [
-        "torch        2.5.1   CUDA 12.4  fails  it has kernels for sm_50 to sm_90, and none for sm_120",
+        "torch        2.5.1   CUDA 12.4  fails  "
+        "it has kernels for sm_50 to sm_90, and none for sm_120",
         "jax          0.10.2  -          cpu    its CUDA plugin is not installed",
     ]
     assert output.index("ctranslate2") < output.index("Will use") < output.index("error [")
