@@ -13,8 +13,8 @@ def test_every_call_sees_todays_variables(machine):
         result = []
         for home in "/first", "/second":
             os.environ.update(CUDA_HOME=home, LD_LIBRARY_PATH=f"{home}/lib64")
-            view = cupath.env().variables["CUDA_HOME"]
-            paths = [cupath.find("lib", "cudart").path, os.path.realpath(f"{view}/lib/libcudart.so")]
+            linked = cupath.env().variables["CUDA_HOME"] + "/lib/libcudart.so"
+            paths = [cupath.find("lib", "cudart").path, os.path.realpath(linked)]
             paths += [cupath.check("/app").files[0].dependencies[0].path]
             result.append({path.split("/")[1] for path in paths}.pop())
             assert all(path.startswith(home) for path in paths), paths

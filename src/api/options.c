@@ -97,13 +97,16 @@ static const char *locate_python(cp_machine *machine, const char *option, const 
     cp_arena *arena = machine->arena;
     const char *path = cp_after(option, "~/") ? cp_unwrap_value(machine, option) : option;
     const char *found = *path && cp_basename(path) == path ? cp_which(machine, path) : NULL;
+    cp_python python;
+    /* An environment is often named env, as a command is. */
+    if (found && !cp_python_inspect(machine, found, &python))
+        found = NULL;
     bool is_version = cp_match("#", path) || cp_match("#.#", path) || cp_match("#.#t", path);
     if (!found && is_version && !cp_disk_is_dir(machine, cp_typed_path(machine, path)) &&
         (found = cp_which(machine, cp_concat(arena, "python", path, ""))) == NULL)
         cp_fail(arena, CUPATH_BAD_ARGUMENT,
                 cp_phrase(arena, "--python %s means python%s, which is not on PATH", path, path));
     path = found ? found : cp_typed_path(machine, path);
-    cp_python python;
     if (!*option || !cp_is_absolute(path) || !cp_python_inspect(machine, path, &python))
         cp_fail(arena, CUPATH_BAD_ARGUMENT,
                 cp_phrase(arena, "%s names neither an interpreter nor an environment: '%s'", origin,

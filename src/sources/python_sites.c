@@ -1,6 +1,8 @@
 /* Follows the rules of Python's `site` module. */
 #include "sources/python.h"
 
+#include <stdlib.h>
+
 /* Appends an absolute entry as os.path.abspath() spells it, unless it was seen. */
 static void add_entry(cp_arena *arena, const char *entry, cp_map *seen, cp_vector *path) {
     const char *dir = cp_collapse(arena, entry);
@@ -11,27 +13,34 @@ static void add_entry(cp_arena *arena, const char *entry, cp_map *seen, cp_vecto
 static void add_site(cp_machine *machine, const char *site, int depth, cp_map *seen,
                      cp_vector *path);
 
+/* The value of the Python string or bytes literal at `text`, if it is all of a call's argument. */
+static const char *literal_argument(cp_arena *arena, const char *text) {
+    bool is_raw = *text == 'r';
+    text += is_raw || *text == 'b';
+    char quote = *text++;
+    char *value = quote == '"' || quote == '\'' ? cp_alloc(arena, strlen(text) + 1) : NULL;
+    for (char *end = value; value && *text && *text != quote; text++) {
+        bool is_escape = *text == '\\' && text[1] && !is_raw;
+        text += is_escape;
+        if (is_escape && *text == 'x' && text[1] && text[2]) {
+            *end++ = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
+            text += 2;
+        } else {
+            *end++ = *text;
+        }
+    }
+    return value && *text && text[1] == ')' ? value : NULL;
+}
+
 /* uv layers environments with lines such as: import site; site.addsitedir("/env/site-packages") */
 static void add_sites_of_line(cp_machine *machine, const char *line, int depth, cp_map *seen,
                               cp_vector *path) {
-    static const char call[] = "addsitedir(";
-    for (const char *at = line; (at = strstr(at, call)) != NULL;) {
-        at += strlen(call);
-        bool is_raw = *at == 'r';
-        char quote = at[is_raw];
-        if (quote != '"' && quote != '\'')
-            continue;
-        const char *start = at += is_raw + 1;
-        while (*at && *at != quote)
-            at += *at == '\\' && at[1] ? 2 : 1;
-        char *dir = (char *)cp_copy_n(machine->arena, start, (size_t)(at - start)), *end = dir;
-        for (const char *from = dir; !is_raw && *from; from++) {
-            from += *from == '\\' && from[1];
-            *end++ = *from;
-        }
-        if (end != dir)
-            *end = '\0';
-        if (*at && at[1] == ')' && cp_is_absolute(dir))
+    CP_EACH_FIELD(machine->arena, statement, strstr(line, "addsitedir(") ? line : NULL, ";") {
+        const char *argument = cp_after(cp_trim(machine->arena, statement), "site.addsitedir(");
+        const char *bytes = argument ? cp_after(argument, "__import__(\"os\").fsdecode(") : NULL;
+        const char *dir =
+            argument ? literal_argument(machine->arena, bytes ? bytes : argument) : NULL;
+        if (dir && cp_is_absolute(dir))
             add_site(machine, cp_collapse(machine->arena, dir), depth + 1, seen, path);
     }
 }

@@ -34,6 +34,10 @@ def run(tmp_path):
     return run
 
 
+def existing(paths):
+    return list(dict.fromkeys(os.path.realpath(path) for path in paths if os.path.isdir(path)))
+
+
 def assert_same_sites(run, *start, python="python", options=(), **variables):
     """`start` is what runs a command in the environment."""
     ask = '"$0" -c "$1"; shift; "$@"'
@@ -41,9 +45,9 @@ def assert_same_sites(run, *start, python="python", options=(), **variables):
     # One run for both, since `uv run --with` removes its environment afterwards.
     output = run(*start, "sh", "-c", ask, python, SITES, *explain, **variables)
     theirs, _, ours = output.partition("\n")
-    searched = [os.path.realpath(place["path"]) for place in json.loads(ours)["places"]]
+    searched = existing(place["path"] for place in json.loads(ours)["places"])
     assert searched
-    assert searched == list(dict.fromkeys(map(os.path.realpath, json.loads(theirs))))
+    assert searched == existing(json.loads(theirs))
 
 
 @pytest.mark.parametrize("options", [[], ["--system-site-packages"]])

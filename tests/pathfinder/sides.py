@@ -29,7 +29,7 @@ def run(machine, side, *arguments, status=None, python=PYTHON):
     if side == PEER and not machine.file(PEER).exists():
         machine.add({PEER: real.wheel(PEER_REQUIREMENT)})
     path = ":".join(filter(None, [side, machine.env.get("PYTHONPATH")]))
-    return machine.run("env", f"PYTHONPATH={path}", python, *arguments, status=status)
+    return machine.run("/usr/bin/env", f"PYTHONPATH={path}", python, *arguments, status=status)
 
 
 def evaluate(machine, side, code, python=PYTHON):
