@@ -12,7 +12,7 @@ from timing import Samples, print_heading, print_row, python_timing
 
 from support import SITE_PACKAGES, Machine
 
-PARTS = ("goals", "layouts", "usual", "large", "cold")
+PARTS = ("goals", "slow", "layouts", "usual", "large", "cold")
 
 
 def run_inside(machine: Machine, script: str, rounds: int, *arguments: str) -> None:
@@ -59,6 +59,8 @@ def main() -> None:
         print(f"{peer.stem}, Python {platform.python_version()}, {libc}, {os.cpu_count()} cores")
         if "goals" in parts:
             run_inside(machine, "goals.py", rounds)
+        if "slow" in parts:
+            run_inside(machine, "slow.py", rounds)
         if "usual" in parts:
             print("\nThe usual machine:", flush=True)
             run_inside(machine, "wide.py", rounds)
