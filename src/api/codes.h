@@ -4,6 +4,7 @@
 
 #include "check/check.h"
 #include "doctor/codes.h"
+#include "doctor/compile.h"
 #include "lock/snapshot.h"
 #include "packages/packages.h"
 
@@ -11,6 +12,7 @@
 /* clang-format off */
 #define CP_CODE_TABLES(X) \
     X(doctor)             \
+    X(compile)            \
     X(check)              \
     X(packages)           \
     X(lock)               \

@@ -1,219 +1,190 @@
-/* ptxas and nvcc, which depend on more than the libraries around them. */
-#include "catalog/hardware.h"
-#include "catalog/targets.h"
-#include "doctor/doctor.h"
+/* nvcc as builds get it: from PATH, from CUDA_HOME, or else from `cupath run`. */
+#include "doctor/compile.h"
 
-/* The oldest release that will do, and for what. Unknown where nothing asks for one. */
-typedef struct demand {
-    cp_version release;
-    const char *reason;
-} demand;
-
-/* What ptxas must keep up with. */
-typedef struct ptxas_needs {
-    demand gpus, compilers;
-} ptxas_needs;
-
-static void raise_to(demand *most, demand other) {
-    if (other.release.count && (!most->reason || cp_version_older(most->release, other.release)))
-        *most = other;
-}
-
-static ptxas_needs needs_of_machine(cp_doctor *doctor) {
-    cp_arena *arena = doctor->arena;
-    ptxas_needs needs = {0};
-    CP_EACH(const cp_gpu, gpu, cp_gpus_of(doctor->machine)) {
-        cp_version first = cp_first_release_for_gpu(gpu->architecture);
-        raise_to(&needs.gpus,
-                 (demand){first, cp_format(arena, "the %s (sm_%d), which needs %s",
-                                           gpu->model ? gpu->model : "GPU", gpu->architecture,
-                                           cp_version_text(arena, first))});
-    }
-    CP_EACH_WORD(arena, name, "nvrtc nvvm") {
-        cp_candidate *compiler = cp_member_of_set(doctor, CUPATH_LIB, name);
-        if (compiler)
-            raise_to(&needs.compilers,
-                     (demand){cp_release_of(doctor->machine, compiler),
-                              cp_concat(arena, "the PTX of ",
-                                        cp_label_of(doctor->machine, compiler), "")});
-    }
-    return needs;
-}
-
-static const char *ptxas_problem(cp_doctor *doctor, const ptxas_needs *needs, cp_candidate *ptxas) {
-    cp_version release = cp_release_of(doctor->machine, ptxas);
-    const char *obstacle =
-        release.count ? cp_cannot_run(doctor->resolver, release.number[0]) : NULL;
-    if (obstacle)
-        return cp_concat(doctor->arena, "too new: ", obstacle, "");
-    const demand *unmet = cp_version_older(release, needs->gpus.release)        ? &needs->gpus
-                          : cp_version_older(release, needs->compilers.release) ? &needs->compilers
-                                                                                : NULL;
-    return unmet ? cp_concat(doctor->arena, "too old for ", unmet->reason, "") : NULL;
-}
-
-static cp_candidate *fitting_ptxas(cp_doctor *doctor, const ptxas_needs *needs,
-                                   const cp_search *search) {
-    if (!ptxas_problem(doctor, needs, search->choice))
+cp_candidate *cp_tool_at(cp_doctor *doctor, const char *name, const char *dir) {
+    cp_machine *machine = doctor->machine;
+    const cp_search *search = cp_doctor_search(doctor, CUPATH_TOOL, name);
+    const char *file = search->component->file;
+    const char *path = dir ? cp_join(doctor->arena, dir, file) : cp_which(machine, file);
+    if (!path || !cp_disk_is_file(machine, path))
+        return NULL;
+    if (search->choice && cp_disk_is_same(machine, path, search->choice->path))
         return search->choice;
     CP_EACH(cp_candidate, copy, &search->candidates) {
-        if (!copy->flaw && cp_release_of(doctor->machine, copy).count &&
-            !ptxas_problem(doctor, needs, copy))
-            return copy;
+        if (cp_disk_is_same(machine, path, copy->path))
+            return !copy->flaw || copy->flaw == CP_FLAW_EXCLUDED ? copy : NULL;
     }
-    return NULL;
+    /* No source leads to it, yet the shell runs it. */
+    cp_map *strays = cp_memory(machine, "stray tools");
+    const char *real = cp_disk_real_path(machine, path);
+    if (!cp_map_get(strays, real))
+        cp_map_add(doctor->arena, strays, real,
+                   cp_candidate_new(machine, search->component, path, CUPATH_SOURCE_INFERRED));
+    return cp_map_get(strays, real);
 }
 
-static const cp_fix *install_ptxas(cp_doctor *doctor, const ptxas_needs *needs,
-                                   cp_candidate *ptxas) {
-    demand least = needs->gpus;
-    raise_to(&least, needs->compilers);
-    cp_version release = least.release;
-    if (release.number[0] < doctor->major)
-        release = cp_any_release_of(doctor->major);
-    while (cp_requirements_of(release.number[0]).major &&
-           cp_cannot_run(doctor->resolver, release.number[0]))
-        release = cp_any_release_of(release.number[0] - 1);
-    if (!cp_requirements_of(release.number[0]).major || cp_version_older(release, least.release))
-        return NULL;
-    /* Its wheel depends on these two without a version. */
-    cp_vector components = {0};
-    cp_push(doctor->arena, &components, ptxas->component);
-    cp_push(doctor->arena, &components, cp_component_named(CUPATH_HEADER, "crt"));
-    cp_push(doctor->arena, &components, cp_component_named(CUPATH_TOOL, "cicc"));
-    return cp_fix_install_all(doctor->machine, &components, release,
-                              cp_is_packaged(ptxas) ? ptxas
-                                                    : cp_evidence_of(doctor->resolver)->sample);
+static cp_candidate *in_home(cp_doctor *doctor) {
+    const char *home = cp_getenv_path(doctor->machine, "CUDA_HOME");
+    home = home ? home : cp_getenv_path(doctor->machine, "CUDA_PATH");
+    return home ? cp_tool_at(doctor, "nvcc", cp_join(doctor->arena, home, "bin")) : NULL;
 }
 
-/* A toolkit that suits the hardware is not broken by wheels of a later release beside it, whose
- * NVRTC assembles its own code. */
-static bool is_only_a_stand_in(cp_doctor *doctor, const ptxas_needs *needs, cp_candidate *ptxas) {
-    const cp_candidate *sample = cp_evidence_of(doctor->resolver)->sample;
-    return ptxas->source > CUPATH_SOURCE_CONDA && sample && cp_is_packaged(sample) &&
-           !ptxas_problem(doctor, &(ptxas_needs){.gpus = needs->gpus}, ptxas);
+/* Whether it is there only because some package, such as JAX, needs other files of its wheel. */
+static bool is_only_a_dependency(cp_doctor *doctor, const cp_candidate *nvcc) {
+    const cp_package *wheel = cp_wheel_of(doctor->machine, nvcc);
+    return wheel && cp_demands_on(doctor->machine, wheel->name, false).count;
 }
 
-static void check_ptxas_copy(cp_doctor *doctor, const cp_search *search, cp_candidate *ptxas,
-                             bool is_on_path) {
-    cp_arena *arena = doctor->arena;
-    ptxas_needs needs = needs_of_machine(doctor);
-    const char *problem = ptxas_problem(doctor, &needs, ptxas);
-    const cp_fix *fix = NULL;
-    if (!problem)
-        return;
-    cp_candidate *good = fitting_ptxas(doctor, &needs, search);
-    if (good && ptxas == search->choice)
-        fix = cp_fix_set(arena, cp_override_variable(arena, ptxas->component), good->path);
-    if (good && is_on_path)
-        fix = cp_fix_then(arena, fix,
-                          cp_fix_list(doctor->machine, "PATH", cp_parent(arena, good->path), NULL));
-    CP_FLAG(
-        doctor, CP_PTXAS_MISFIT,
-        is_only_a_stand_in(doctor, &needs, ptxas) ? CUPATH_NOTE : CUPATH_WARNING,
-        cp_format(arena, "%s%s is %s.%s", cp_named_with_path(doctor, ptxas),
-                  is_on_path ? ", the first on PATH," : "", problem,
-                  good ? cp_concat(arena, " This one fits: ", cp_named_with_path(doctor, good), ".")
-                       : ""),
-        {ptxas->path, good ? good->path : NULL}, good ? fix : install_ptxas(doctor, &needs, ptxas));
+/* Its own copy, even where --cuda excludes its major. */
+static cp_candidate *own_copy(cp_doctor *doctor, cp_candidate *nvcc, const cp_component *row) {
+    cp_candidate *usable = cp_own_copy(doctor->resolver, nvcc, row, NULL);
+    if (usable || nvcc->flaw != CP_FLAW_EXCLUDED)
+        return usable;
+    cp_vector copies = cp_copies_around(doctor->machine, nvcc, (cp_query){.component = row});
+    return cp_at(&copies, 0);
 }
 
-static void check_ptxas(cp_doctor *doctor) {
-    const cp_search *search = cp_doctor_search(doctor, CUPATH_TOOL, "ptxas");
-    if (!search->choice)
-        return;
-    const char *on_path = cp_which(doctor->machine, search->component->file);
-    bool is_chosen = cp_disk_is_same(doctor->machine, on_path, search->choice->path);
-    check_ptxas_copy(doctor, search, search->choice, is_chosen);
-    /* An older toolkit on PATH assembles its own PTX, so only the hardware counts against it. */
-    CP_EACH(cp_candidate, copy, &search->candidates) {
-        if (!is_chosen && !copy->flaw && cp_disk_is_same(doctor->machine, on_path, copy->path) &&
-            cp_cannot_run(doctor->resolver, cp_major_of(doctor->machine, copy))) {
-            check_ptxas_copy(doctor, search, copy, true);
-            return;
-        }
-    }
-}
-
-static cp_candidate *own_copy(cp_doctor *doctor, cp_candidate *nvcc, cupath_kind kind,
-                              const char *name) {
-    return cp_own_copy(doctor->resolver, nvcc, cp_component_named(kind, name), NULL);
-}
-
-/* Wheels are upgraded one by one. Others pin the runtime, so the compiler is what moves. */
-static void check_nvcc_release(cp_doctor *doctor, cp_candidate *nvcc) {
+/* Wheels are upgraded one by one. Others pin the runtime, so the compiler is what moves, and CCCL
+ * with it if that is installed. */
+static const char *check_release(cp_doctor *doctor, cp_candidate *nvcc, cupath_severity severity) {
     cp_resolver *resolver = doctor->resolver;
-    cp_candidate *runtime = own_copy(doctor, nvcc, CUPATH_HEADER, "cudart"), *odd = NULL;
-    cp_version wanted = cp_release_of(resolver->machine, runtime ? runtime : nvcc);
+    cp_machine *machine = doctor->machine;
+    cp_candidate *runtime = own_copy(doctor, nvcc, cp_component_named(CUPATH_HEADER, "cudart"));
+    cp_candidate *odd = NULL;
+    cp_version wanted = cp_release_of(machine, runtime ? runtime : nvcc);
     cp_vector to_move = {0};
-    if (cp_version_differs(cp_release_of(resolver->machine, nvcc), wanted))
+    if (cp_version_differs(cp_release_of(machine, nvcc), wanted))
         cp_push(doctor->arena, &to_move, nvcc->component);
     for (size_t index = 0; index < cp_relation_count; index++) {
         const cp_relation *relation = &cp_relations[index];
         cp_candidate *own = relation->rule == CP_SAME_RELEASE
-                                ? cp_own_copy(resolver, nvcc, cp_subject_of(relation), NULL)
+                                ? own_copy(doctor, nvcc, cp_subject_of(relation))
                                 : NULL;
         if (own && !odd && cp_breaks_rule(resolver, relation->rule, own, nvcc))
             odd = own;
-        if (own && cp_version_differs(cp_release_of(resolver->machine, own), wanted))
+        if (own && cp_version_differs(cp_release_of(machine, own), wanted))
             cp_push(doctor->arena, &to_move, own->component);
     }
-    if (odd)
-        CP_FLAG(doctor, CP_NVCC_MISFIT, CUPATH_ERROR,
-                cp_format(doctor->arena, "%s compiles with %s, of another release.",
-                          cp_named_with_path(doctor, nvcc), cp_named_with_path(doctor, odd)),
-                {nvcc->path, odd->path},
-                cp_is_packaged(nvcc) ? cp_fix_install_all(resolver->machine, &to_move, wanted, nvcc)
-                                     : NULL);
+    if (!odd)
+        return NULL;
+    CP_FLAG(doctor, CP_NVCC_MISFIT, severity,
+            cp_format(doctor->arena, "%s compiles with %s, of another release.",
+                      cp_named_with_path(doctor, nvcc), cp_named_with_path(doctor, odd)),
+            {nvcc->path, odd->path},
+            !cp_is_packaged(nvcc) ? NULL
+            : own_copy(doctor, nvcc, cp_component_named(CUPATH_HEADER, "cccl"))
+                ? cp_fix_toolchain(resolver, cp_version_cut(wanted, 2), nvcc)
+                : cp_fix_install_all(machine, &to_move, wanted, nvcc));
+    return cp_format(doctor->arena, "%s and %s are of different releases",
+                     cp_label_of(doctor->machine, nvcc), cp_label_of(doctor->machine, odd));
 }
 
-static void check_nvcc_headers(cp_doctor *doctor, cp_candidate *nvcc) {
-    cp_vector lacking = {0}, files = {0};
-    CP_EACH_WORD(doctor->arena, name, "crt cudart") {
+/* cuda_fp16.h includes a header of CCCL, so few kernels compile without that. */
+static const char *check_headers(cp_doctor *doctor, cp_candidate *nvcc) {
+    cp_vector files = {0};
+    CP_EACH_WORD(doctor->arena, name, "crt cudart cccl") {
         const cp_component *headers = cp_component_named(CUPATH_HEADER, name);
-        if (headers && !own_copy(doctor, nvcc, CUPATH_HEADER, name)) {
-            cp_push(doctor->arena, &lacking, headers);
-            cp_push(doctor->arena, &files, headers->file);
-        }
+        if (headers && !own_copy(doctor, nvcc, headers))
+            cp_push(doctor->arena, &files, cp_equal(name, "cccl") ? "CCCL" : headers->file);
     }
-    cp_version release = lacking.count ? cp_release_of(doctor->machine, nvcc) : (cp_version){0};
-    if (lacking.count)
-        CP_FLAG(doctor, CP_NVCC_INCOMPLETE, CUPATH_NOTE,
-                cp_format(doctor->arena, "%s cannot compile until its installation has %s.",
-                          cp_named_with_path(doctor, nvcc),
-                          cp_join_all(doctor->arena, &files, " and ")),
-                {nvcc->path},
-                release.count ? cp_fix_install_all(doctor->machine, &lacking, release, nvcc)
-                              : NULL);
+    if (!files.count)
+        return NULL;
+    cp_version release = cp_version_cut(cp_release_of(doctor->machine, nvcc), 2);
+    const char *lacking = cp_join_all(doctor->arena, &files, " and ");
+    CP_FLAG(doctor, CP_NVCC_INCOMPLETE, CUPATH_NOTE,
+            cp_format(doctor->arena, "%s cannot compile until its installation has %s.",
+                      cp_named_with_path(doctor, nvcc), lacking),
+            {nvcc->path}, release.count ? cp_fix_toolchain(doctor->resolver, release, nvcc) : NULL);
+    return cp_format(doctor->arena, "%s lacks %s", cp_label_of(doctor->machine, nvcc), lacking);
 }
 
-static void check_host_compiler(cp_doctor *doctor, cp_candidate *nvcc) {
-    const char *flags = cp_getenv(doctor->machine, "NVCC_PREPEND_FLAGS");
-    if (cp_getenv(doctor->machine, "NVCC_CCBIN") || (flags && strstr(flags, "-ccbin")))
-        return;
-    CP_EACH_WORD(
-        doctor->arena, name,
-        cp_for_processor(doctor->machine, CP_PER_OS("g++ c++ @-conda-linux-gnu-c++", "cl.exe"))) {
-        if (cp_which(doctor->machine, name))
-            return;
-    }
-    const char *prefix = cp_conda_prefix_of(doctor->machine, nvcc);
-    CP_FLAG(
-        doctor, CP_NO_HOST_COMPILER, CUPATH_NOTE,
-        cp_format(doctor->arena, "%s needs a host compiler, and there is no %s on PATH%s.",
-                  cp_named_with_path(doctor, nvcc), CP_PER_OS("g++", "cl.exe"),
-                  CP_PER_OS("", ". Visual Studio's x64 Native Tools Command Prompt has it")),
-        {nvcc->path},
-        prefix ? cp_fix_conda(doctor->machine, prefix, NULL, CP_LIST(doctor->arena, "cxx-compiler"))
-               : cp_fix_system_package(doctor->machine, NULL, "g++", "gcc-c++"));
+static const cp_fix *install_nvcc(cp_doctor *doctor, cp_version release) {
+    return cp_fix_toolchain(doctor->resolver, release, cp_evidence_of(doctor->resolver)->sample);
+}
+
+/* PyTorch's extension builder takes CUDA_HOME before PATH, and stops at another major. */
+static const char *check_framework(cp_doctor *doctor, cp_candidate *nvcc) {
+    cp_machine *machine = doctor->machine;
+    cp_arena *arena = doctor->arena;
+    const cp_distribution *torch = cp_framework_of_module(machine, "torch");
+    cp_version release = torch ? cp_stated_release(machine, torch) : (cp_version){0};
+    int major = cp_major_of(machine, nvcc);
+    if (!release.count || !major || major == release.number[0])
+        return NULL;
+    cp_candidate *chosen = cp_doctor_search(doctor, CUPATH_TOOL, "nvcc")->choice;
+    bool has_one = chosen && cp_major_of(machine, chosen) == release.number[0];
+    const cp_fix *install = has_one ? NULL : install_nvcc(doctor, cp_version_cut(release, 2));
+    const char *version = cp_version_text(arena, release);
+    cp_flag_compile(doctor, CP_NVCC_FRAMEWORK, CUPATH_WARNING,
+                    cp_format(arena,
+                              "torch %s is built for CUDA %s, and refuses to build an extension "
+                              "with %s. %s fits.",
+                              torch->version, version, cp_named_with_path(doctor, nvcc),
+                              has_one ? cp_named_with_path(doctor, chosen)
+                                      : cp_concat(arena, "nvcc ", version, "")),
+                    nvcc->path,
+                    has_one || install ? cp_fix_then(arena, install, cp_fix_use_view(arena))
+                                       : NULL);
+    return cp_format(arena, "not extensions for torch, which needs CUDA %s", version);
+}
+
+/* Returns the first thing that stops it from compiling, as a phrase, or NULL. */
+static const char *check_installation(cp_doctor *doctor, cp_candidate *nvcc, bool is_in_shell) {
+    bool is_meant = is_in_shell || !is_only_a_dependency(doctor, nvcc);
+    const char *misfit = check_release(doctor, nvcc, is_meant ? CUPATH_ERROR : CUPATH_NOTE);
+    const char *lack = is_meant || !misfit ? check_headers(doctor, nvcc) : NULL;
+    return misfit ? misfit : lack;
+}
+
+static cp_compile_state without_nvcc(cp_doctor *doctor) {
+    cp_version release = cp_release_to_compile_with(doctor->resolver);
+    const cp_fix *fix = install_nvcc(doctor, release);
+    return (cp_compile_state){
+        .reason = cp_format(doctor->arena,
+                            "there is no nvcc; `cupath find nvcc --cuda %d` says how to get it",
+                            release.number[0]),
+        .fix = fix && !fix->obstacle ? fix : NULL};
+}
+
+static cp_compile_state check_nvcc(cp_doctor *doctor) {
+    cp_arena *arena = doctor->arena;
+    cp_candidate *on_path = cp_tool_at(doctor, "nvcc", NULL), *at_home = in_home(doctor);
+    cp_candidate *chosen = cp_doctor_search(doctor, CUPATH_TOOL, "nvcc")->choice;
+    cp_candidate *in_view = cp_member_of_set(doctor, CUPATH_TOOL, "nvcc");
+    cp_candidate *in_shell = on_path ? on_path : at_home, *nvcc = in_shell ? in_shell : in_view;
+    if (at_home && at_home != nvcc)
+        check_installation(doctor, at_home, true);
+    if (chosen && chosen != nvcc && chosen != at_home)
+        check_installation(doctor, chosen, false);
+    if (!nvcc)
+        return without_nvcc(doctor);
+    const char *obstacle = check_installation(doctor, nvcc, in_shell != NULL), *host;
+    const char *caveat = in_shell ? check_framework(doctor, at_home ? at_home : on_path) : NULL;
+    const cp_candidate *crt = own_copy(doctor, nvcc, cp_component_named(CUPATH_HEADER, "crt"));
+    cupath_severity severity = in_shell                             ? CUPATH_ERROR
+                               : is_only_a_dependency(doctor, nvcc) ? CUPATH_NOTE
+                                                                    : CUPATH_WARNING;
+    const char *of_host =
+        cp_check_host_compiler(doctor, nvcc, crt ? crt->path : NULL, severity, &host);
+    obstacle = obstacle ? obstacle : of_host;
+    const char *where = on_path ? "on PATH" : at_home ? "in CUDA_HOME" : "under `cupath run`";
+    return (cp_compile_state){
+        .is_ready = !obstacle,
+        .reason = obstacle
+                      ? obstacle
+                      : cp_format(arena, "%s %s, with %s%s%s", cp_label_of(doctor->machine, nvcc),
+                                  where, host, caveat ? "; but " : "", caveat ? caveat : "")};
 }
 
 void cp_check_compilers(cp_doctor *doctor) {
-    check_ptxas(doctor);
-    cp_candidate *nvcc = cp_doctor_search(doctor, CUPATH_TOOL, "nvcc")->choice;
-    if (!nvcc)
-        return;
-    check_nvcc_release(doctor, nvcc);
-    check_nvcc_headers(doctor, nvcc);
-    check_host_compiler(doctor, nvcc);
+    cp_check_build_variables(doctor);
+    cp_check_ptxas(doctor);
+    cp_compile_state state = check_nvcc(doctor);
+    cp_map_add(doctor->arena, cp_memory(doctor->machine, "compile"), "",
+               cp_duplicate(doctor->arena, &state, sizeof state));
+}
+
+cp_compile_state cp_compile_state_of(cp_doctor *doctor) {
+    const cp_compile_state *state = cp_map_get(cp_memory(doctor->machine, "compile"), "");
+    return state ? *state : (cp_compile_state){.reason = ""};
 }

@@ -211,7 +211,7 @@ def test_nvcc_and_the_runtime_headers_of_different_minors(machine):
 
 def test_nvcc_without_crt_or_a_host_compiler(machine):
     machine.add({SITE: fake.wheels("13.0", "cudart", "nvcc", "nvvm")})
-    publish(machine, *fake.wheels("13.0", "crt"))
+    publish(machine, *fake.wheels("13.0", "crt", "cccl"))
     paste(machine, finding(machine, "nvcc-incomplete", "note", "crt/host_config.h").fix)
     assert [found.code for found in findings(machine)] == ["no-driver"]
 

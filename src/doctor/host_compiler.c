@@ -1,0 +1,228 @@
+/* The C++ compiler that nvcc would start, and its glibc. Their versions come from the names of
+ * their files, and the limits from nvcc's own headers. */
+#include "doctor/compile.h"
+#include "formats/c_headers.h"
+#include "formats/settings.h"
+
+typedef struct compiler {
+    const char *path;
+    bool is_clang;
+    int major;          /* 0 if unknown. */
+    const char *prefix; /* That of its installation. */
+} compiler;
+
+static const char *nvcc_flags(cp_machine *machine) {
+    const char *first = cp_getenv(machine, "NVCC_PREPEND_FLAGS");
+    const char *last = cp_getenv(machine, "NVCC_APPEND_FLAGS");
+    return cp_concat(machine->arena, first ? first : "", " ", last ? last : "");
+}
+
+/* The last option counts, and outranks the variable. */
+static const char *named_compiler(cp_machine *machine) {
+    const char *named = cp_getenv(machine, "NVCC_CCBIN");
+    bool is_next = false;
+    CP_EACH_FIELD(machine->arena, word, nvcc_flags(machine), " \t=\"'") {
+        named = is_next ? word : named;
+        is_next = cp_is_among(machine->arena, word, "-ccbin --compiler-bindir");
+    }
+    return named;
+}
+
+/* A cache such as ccache stands in front of the compiler under the compiler's own name. */
+static const char *behind_caches(cp_machine *machine, const char *name) {
+    cp_vector dirs = {0};
+    cp_absolute_entries(machine, cp_command_path(machine), CP_PATH_LIST_SEPARATOR, &dirs);
+    CP_EACH(const char, dir, &dirs) {
+        const char *path = cp_join(machine->arena, dir, name);
+        if (cp_disk_is_executable(machine, path) &&
+            !cp_is_among(machine->arena, cp_basename(cp_disk_link_target(machine, path)),
+                         "ccache sccache distcc icecc"))
+            return path;
+    }
+    return NULL;
+}
+
+static const char *compiler_path(cp_machine *machine) {
+    cp_arena *arena = machine->arena;
+    const char *named = named_compiler(machine), *path = NULL;
+    if (named && cp_is_absolute(named))
+        return cp_disk_is_dir(machine, named) ? cp_join(arena, named, CP_PER_OS("gcc", "cl.exe"))
+                                              : named;
+    if (named)
+        return behind_caches(machine, named);
+    CP_EACH_WORD(arena, name,
+                 cp_for_processor(machine, CP_PER_OS("g++ c++ @-conda-linux-gnu-c++", "cl.exe"))) {
+        path = path ? path : behind_caches(machine, name);
+    }
+    /* Where there is C++ at all, nvcc starts gcc, which may be of another version than g++. */
+    const char *gcc = path && !CP_IS_WINDOWS ? behind_caches(machine, "gcc") : NULL;
+    return gcc ? gcc : path;
+}
+
+/* The one version in its prefix that no compiler with a version in its name accounts for. */
+static int major_by_directories(cp_machine *machine, const compiler *found) {
+    cp_arena *arena = machine->arena;
+    cp_vector dirs = {0};
+    int major = 0;
+    CP_EACH_WORD(arena, pattern, found->is_clang ? "lib/clang/#*" : "lib/gcc/*/#* lib64/gcc/*/#*") {
+        cp_disk_glob(machine, found->prefix, pattern, &dirs);
+    }
+    CP_EACH(const char, dir, &dirs) {
+        int number = cp_version_parse(cp_basename(dir)).number[0];
+        const char *versioned = cp_format(arena, "%s/bin/%s-%d", found->prefix,
+                                          found->is_clang ? "clang" : "gcc", number);
+        if (cp_disk_is_same(machine, versioned, found->path))
+            return number;
+        if (!cp_disk_is_file(machine, versioned) && number != major)
+            major = major ? -1 : number;
+    }
+    return major > 0 ? major : 0;
+}
+
+static compiler identify(cp_machine *machine, const char *path) {
+    cp_arena *arena = machine->arena;
+    const char *real = cp_disk_real_path(machine, path), *name = cp_basename(real);
+    compiler found = {.path = path,
+                      .is_clang = strstr(name, "clang") != NULL,
+                      .prefix = cp_parent(arena, cp_parent(arena, real))};
+    const char *dash = strrchr(name, '-'), *start = cp_disk_text(machine, real, 4);
+    /* A script may start any compiler. */
+    if (!start || !cp_after(start, "\177ELF") ||
+        !(found.is_clang || strstr(name, "gcc") || strstr(name, "++")))
+        return found;
+    found.major = dash && cp_is_digit(dash[1]) ? cp_version_parse(dash + 1).number[0]
+                                               : major_by_directories(machine, &found);
+    return found;
+}
+
+static const cp_fix *select_compiler(cp_doctor *doctor, cp_candidate *nvcc, const char *path) {
+    enum {
+        SURE_TO_READ_CCBIN = 13
+    };
+    cp_arena *arena = doctor->arena;
+    const char *flags = cp_getenv(doctor->machine, "NVCC_APPEND_FLAGS");
+    if (cp_major_of(doctor->machine, nvcc) >= SURE_TO_READ_CCBIN &&
+        !strstr(nvcc_flags(doctor->machine), "-ccbin"))
+        return cp_fix_set(arena, "NVCC_CCBIN", path);
+    return cp_fix_set(
+        arena, "NVCC_APPEND_FLAGS",
+        cp_format(arena, "%s%s-ccbin %s", flags ? flags : "", flags ? " " : "", path));
+}
+
+static void flag_new_compiler(cp_doctor *doctor, cp_candidate *nvcc, const compiler *found,
+                              cp_compiler_bounds bounds, cupath_severity severity) {
+    enum {
+        OLDEST_GCC = 7
+    };
+    cp_machine *machine = doctor->machine;
+    cp_arena *arena = doctor->arena;
+    const char *fitting = NULL, *family = found->is_clang ? "clang" : "gcc";
+    for (int major = bounds.gcc; !fitting && major >= OLDEST_GCC; major--)
+        fitting = behind_caches(machine, cp_format(arena, "g++-%d", major));
+    const char *prefix = cp_conda_prefix_of(machine, nvcc);
+    const char *package = cp_format(arena, "g++-%d", bounds.gcc);
+    const cp_fix *install =
+        fitting  ? NULL
+        : prefix ? cp_fix_conda(machine, prefix, NULL,
+                                CP_LIST(arena, cp_format(arena, "gxx=%d", bounds.gcc)))
+                 : cp_fix_system_package(machine, NULL, package,
+                                         cp_format(arena, "gcc%d-c++", bounds.gcc));
+    const char *path = fitting  ? fitting
+                       : prefix ? cp_join(arena, prefix, "bin/g++")
+                                : cp_join(arena, "/usr/bin", package);
+    cp_flag_compile(
+        doctor, CP_NEW_HOST_COMPILER, severity,
+        cp_format(arena, "%s accepts %s %d at most, and would start %s %d (%s). %s fits.",
+                  cp_named_with_path(doctor, nvcc), family,
+                  found->is_clang ? bounds.clang : bounds.gcc, family, found->major, found->path,
+                  fitting ? fitting : package),
+        found->path,
+        fitting || install ? cp_fix_then(arena, install, select_compiler(doctor, nvcc, path))
+                           : NULL);
+}
+
+/* That of the headers which it compiles against. Conda's compilers bring their own, and old. */
+static cp_version glibc_of(cp_machine *machine, const compiler *found) {
+    cp_arena *arena = machine->arena;
+    if (cp_disk_is_dir(machine, cp_join(arena, found->prefix, "conda-meta")))
+        return (cp_version){0};
+    const char *features = cp_disk_text(machine, "/usr/include/features.h", CP_LARGEST_HEADER);
+    cp_version stated =
+        cp_macros_version(arena, features ? features : "", "__GLIBC__ __GLIBC_MINOR__");
+    return stated.count == 2 ? stated : cp_version_parse(cp_glibc_version(machine));
+}
+
+static void flag_new_glibc(cp_doctor *doctor, cp_candidate *nvcc, cp_version glibc,
+                           cp_version bound, cupath_severity severity) {
+    static const cp_version last_for_13_0 = {2, {2, 41}};
+    cp_arena *arena = doctor->arena;
+    cp_version fitting = {2, {13, cp_version_older(last_for_13_0, glibc) ? 2 : 0}};
+    /* The runtime moves with nvcc, which neither a framework nor the hardware may allow. */
+    const cp_fix *install = !cp_cannot_run(doctor->resolver, fitting.number[0]) &&
+                                    !cp_cuda_frameworks(doctor->machine)->count
+                                ? cp_fix_toolchain(doctor->resolver, fitting, nvcc)
+                                : NULL;
+    cp_flag_compile(
+        doctor, CP_NEW_GLIBC, severity,
+        cp_format(
+            arena,
+            "The headers of %s contradict those of glibc after %s, and this is glibc %s. nvcc "
+            "%s or later fits. So does conda-forge's gxx as the host compiler, since it brings "
+            "the headers of an older glibc.",
+            cp_named_with_path(doctor, nvcc), cp_version_text(arena, bound),
+            cp_version_text(arena, glibc), cp_version_text(arena, fitting)),
+        nvcc->path,
+        install && !install->obstacle ? cp_fix_then(arena, install, cp_fix_use_view(arena)) : NULL);
+}
+
+static void flag_no_compiler(cp_doctor *doctor, cp_candidate *nvcc) {
+    const char *prefix = cp_conda_prefix_of(doctor->machine, nvcc);
+    CP_FLAG(
+        doctor, CP_NO_HOST_COMPILER, CUPATH_NOTE,
+        cp_format(doctor->arena, "%s needs a host compiler, and there is no %s on PATH%s.",
+                  cp_named_with_path(doctor, nvcc), CP_PER_OS("g++", "cl.exe"),
+                  CP_PER_OS("", ". Visual Studio's x64 Native Tools Command Prompt has it")),
+        {nvcc->path},
+        prefix ? cp_fix_conda(doctor->machine, prefix, NULL, CP_LIST(doctor->arena, "cxx-compiler"))
+               : cp_fix_system_package(doctor->machine, NULL, "g++", "gcc-c++"));
+}
+
+static const char *header_text(cp_machine *machine, const char *include, const char *name) {
+    const char *text =
+        include ? cp_disk_text(machine, cp_join(machine->arena, include, name), CP_LARGEST_HEADER)
+                : NULL;
+    return text ? text : "";
+}
+
+const char *cp_check_host_compiler(cp_doctor *doctor, cp_candidate *nvcc, const char *include,
+                                   cupath_severity severity, const char **name) {
+    cp_machine *machine = doctor->machine;
+    cp_arena *arena = doctor->arena;
+    const char *path = compiler_path(machine);
+    *name = path ? cp_basename(path) : named_compiler(machine);
+    if (!*name) {
+        flag_no_compiler(doctor, nvcc);
+        return "nvcc has no host compiler";
+    }
+    if (!path || CP_IS_WINDOWS)
+        return NULL;
+    compiler found = identify(machine, path);
+    if (found.major)
+        *name = cp_format(arena, "%s %d", found.is_clang ? "clang" : "gcc", found.major);
+    cp_compiler_bounds bounds =
+        cp_header_compiler_bounds(header_text(machine, include, "crt/host_config.h"));
+    int newest = found.is_clang ? bounds.clang : bounds.gcc;
+    const char *obstacle = NULL;
+    if (newest && found.major > newest &&
+        !strstr(nvcc_flags(machine), "-allow-unsupported-compiler")) {
+        flag_new_compiler(doctor, nvcc, &found, bounds, severity);
+        obstacle = cp_format(arena, "%s is too new for %s", *name, cp_label_of(machine, nvcc));
+    }
+    cp_version bound = cp_header_glibc_bound(header_text(machine, include, "crt/math_functions.h"));
+    cp_version glibc = bound.count ? glibc_of(machine, &found) : bound;
+    if (!cp_version_older(bound, glibc))
+        return obstacle;
+    flag_new_glibc(doctor, nvcc, glibc, bound, severity);
+    return cp_format(arena, "glibc %s is too new for %s", cp_version_text(arena, glibc),
+                     cp_label_of(machine, nvcc));
+}
