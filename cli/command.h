@@ -18,6 +18,7 @@
     X(view)             \
     X(env)              \
     X(check)            \
+    X(bundle)           \
     X(freeze)           \
     X(verify)           \
     X(completion)       \

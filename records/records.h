@@ -35,6 +35,7 @@ void record_explanation(record_writer *writer, const cupath_explanation *explana
 void record_diagnosis(record_writer *writer, const cupath_diagnosis *diagnosis);
 void record_forecast(record_writer *writer, const cupath_forecast *forecast);
 void record_comparison(record_writer *writer, const cupath_comparison *comparison);
+void record_bundle(record_writer *writer, const cupath_bundle *bundle);
 void record_view(record_writer *writer, const cupath_view *view);
 
 #endif

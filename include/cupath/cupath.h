@@ -3,6 +3,7 @@
 #ifndef CUPATH_CUPATH_H
 #define CUPATH_CUPATH_H
 
+#include <cupath/bundle.h>
 #include <cupath/check.h>
 #include <cupath/common.h>
 #include <cupath/context.h>

@@ -1,4 +1,4 @@
-"""The results of view() and env()."""
+"""The results of view(), env() and bundle()."""
 
 from cupath._records import _Record
 
@@ -16,6 +16,33 @@ class View(_Record):
     """What was left out, and why."""
     warnings: tuple[str, ...]
     """From env(): what the command had before and does not get on the view."""
+
+    def __fspath__(self) -> str:
+        return self.path
+
+
+class BundledLibrary(_Record):
+    """One library in a bundle."""
+
+    name: str
+    """Its file name there."""
+    source: str
+    """The path that it was copied from."""
+    size: int
+    """In bytes."""
+
+
+class Bundle(_Record):
+    """A directory with the NVIDIA libraries that some programs need."""
+
+    path: str
+    """The directory, as an absolute path."""
+    size: int
+    """That of the libraries, in bytes."""
+    libraries: tuple[BundledLibrary, ...]
+    """In the order in which the loader comes to them."""
+    notes: tuple[str, ...]
+    """What the programs need besides."""
 
     def __fspath__(self) -> str:
         return self.path

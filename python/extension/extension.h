@@ -18,6 +18,7 @@
     X(list)           \
     X(view)           \
     X(env)            \
+    X(bundle)         \
     X(doctor)         \
     X(clear)          \
     X(check)          \

@@ -81,6 +81,10 @@ typedef struct cp_loader_path {
 cp_loader_path cp_loader_path_for(cp_contents *contents, const cp_command *command,
                                   const cp_program_needs *needs);
 
+/* The same files, as the target of each file name. This needs no filled tree. */
+cp_map cp_supplied_to(cp_contents *contents, const cp_command *command,
+                      const cp_program_needs *needs);
+
 /* ---- own_copies.c ---- */
 
 /* Maps each library's file name to the copies, as a cp_vector of paths, that the command's programs

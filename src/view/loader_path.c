@@ -39,7 +39,7 @@ static bool is_ruled_out(const planner *plan, const cp_view_library *slot, cp_ca
 /* Options that name where libraries are to come from. */
 static bool is_asked_for(const planner *plan, const cp_view_library *slot) {
     const cp_config *config = plan->machine->config;
-    return config->sources != CP_ALL_SOURCES ||
+    return plan->command->prefers_set || config->sources != CP_ALL_SOURCES ||
            (config->names_python && slot->library->source == CUPATH_SOURCE_WHEEL);
 }
 
@@ -236,10 +236,10 @@ static bool would_shadow(const planner *plan, const cp_entry *entry) {
     const cp_vector *own = cp_map_get(&plan->own_copies, name);
     if (own)
         cp_extend(machine->arena, &rivals, *own);
-    const cp_inspection *loaders =
-        cp_ends_with(name, ".so") && !cp_is_driver_file_name(name) && !plan->major
-            ? cp_loader_gives(machine, name)
-            : NULL;
+    const cp_inspection *loaders = cp_ends_with(name, ".so") && !cp_is_driver_file_name(name) &&
+                                           !plan->command->prefers_set && !plan->major
+                                       ? cp_loader_gives(machine, name)
+                                       : NULL;
     cp_push(machine->arena, &rivals, loaders ? loaders->path : NULL);
     CP_EACH(const char, path, &rivals) {
         const cp_inspection *file = cp_disk_is_same(machine, path, entry->text)
@@ -263,15 +263,14 @@ static bool has_same(const cp_tree *tree, const cp_entry *entry) {
     return other && cp_equal(other->text, entry->text);
 }
 
-cp_loader_path cp_loader_path_for(cp_contents *contents, const cp_command *command,
-                                  const cp_program_needs *needs) {
+static cp_tree tree_for(cp_contents *contents, const cp_command *command,
+                        const cp_program_needs *needs) {
     cp_machine *machine = contents->resolver->machine;
     planner plan = {.contents = contents,
                     .machine = machine,
                     .command = command,
                     .major = machine->config->cuda ? machine->config->cuda : needs->major};
-    cp_tree all = {.machine = machine}, wanted = all, kept = all;
-    cp_link_libraries(contents, &all);
+    cp_tree wanted = {.machine = machine}, kept = wanted;
     cp_bind_needed(contents, &needs->sonames);
     /* Windows has one path for programs and libraries, and searches a program's directory first. */
     if (!CP_IS_WINDOWS)
@@ -282,6 +281,21 @@ cp_loader_path cp_loader_path_for(cp_contents *contents, const cp_command *comma
         if (entry->type != CP_ENTRY_LINK || !would_shadow(&plan, entry))
             cp_tree_add(&kept, entry->type, entry->name, entry->text);
     }
+    return kept;
+}
+
+cp_map cp_supplied_to(cp_contents *contents, const cp_command *command,
+                      const cp_program_needs *needs) {
+    cp_tree tree = tree_for(contents, command, needs);
+    return cp_tree_targets(contents->resolver->arena, &tree);
+}
+
+cp_loader_path cp_loader_path_for(cp_contents *contents, const cp_command *command,
+                                  const cp_program_needs *needs) {
+    cp_machine *machine = contents->resolver->machine;
+    cp_tree all = {.machine = machine};
+    cp_link_libraries(contents, &all);
+    cp_tree kept = tree_for(contents, command, needs);
     cp_loader_path path = {.own = {.machine = machine}, .uses_view = true};
     CP_EACH(const cp_entry, entry, &all.entries) {
         path.uses_view &= CP_IS_WINDOWS || has_same(&kept, entry);

@@ -54,7 +54,6 @@ cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_pro
     cp_config config = cp_config_for(outside, needs);
     cp_resolver resolver;
     cp_contents contents;
-    cp_map paths = {0};
     cp_resolver_begin(&resolver, &config);
     cp_tree tree = {.machine = resolver.machine};
     if (cp_contents_choose(&contents, &resolver, true)) {
@@ -62,11 +61,7 @@ cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_pro
         cp_link_libraries(&contents, &tree);
         cp_mend_driver(&contents, &tree);
     }
-    CP_EACH(const cp_entry, entry, &tree.entries) {
-        if (entry->type == CP_ENTRY_LINK)
-            cp_map_add(arena, &paths, cp_copy(arena, cp_basename(entry->name)),
-                       cp_copy(arena, entry->text));
-    }
+    cp_map paths = cp_tree_targets(arena, &tree);
     if (resolver.arena->fault)
         cp_fail(arena, resolver.arena->fault, cp_copy(arena, resolver.arena->fault_message));
     cp_resolver_end(&resolver, NULL);

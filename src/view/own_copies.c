@@ -6,6 +6,7 @@
 
 typedef struct finder {
     cp_machine *machine;
+    const cp_map *not_own;
     cp_map listed, copies;
 } finder;
 
@@ -14,7 +15,10 @@ static void add_dir(finder *state, const char *dir) {
     if (!cp_map_add(arena, &state->listed, dir, dir) || cp_is_inside_tree(dir))
         return;
     CP_EACH(const char, name, cp_disk_list(state->machine, dir)) {
-        if (!strstr(name, ".so"))
+        if (!strstr(name, ".so") ||
+            (state->not_own &&
+             cp_map_get(state->not_own,
+                        cp_join(arena, cp_disk_real_path(state->machine, dir), name))))
             continue;
         cp_vector *paths = cp_map_get(&state->copies, name);
         if (!paths && (paths = CP_NEW(arena, cp_vector)) != NULL)
@@ -99,7 +103,7 @@ static void add_environment(finder *state, const char *prefix, const cp_vector *
 }
 
 cp_map cp_own_copies(cp_machine *machine, const cp_command *command, bool with_packages) {
-    finder state = {.machine = machine};
+    finder state = {.machine = machine, .not_own = command->not_own};
     CP_EACH(const char, program, &command->programs) {
         add_run_paths(&state, program);
         add_surroundings(&state, program);
@@ -112,6 +116,8 @@ cp_map cp_own_copies(cp_machine *machine, const cp_command *command, bool with_p
         if (cp_python_inspect(machine, path, &python))
             add_environment(&state, python.prefix, &python.sites, with_packages);
     }
+    if (command->prefers_set)
+        return state.copies;
     /* Any command may start the interpreter that the view is for. */
     const cp_python *usual = cp_python_of(machine);
     add_environment(&state, usual->prefix, &usual->path, with_packages);

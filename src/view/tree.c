@@ -22,6 +22,16 @@ void cp_tree_add_stub(cp_tree *tree, const char *name, cp_bytes stub) {
         entry->stub = stub;
 }
 
+cp_map cp_tree_targets(cp_arena *arena, const cp_tree *tree) {
+    cp_map targets = {0};
+    CP_EACH(const cp_entry, entry, &tree->entries) {
+        if (entry->type == CP_ENTRY_LINK)
+            cp_map_add(arena, &targets, cp_copy(arena, cp_basename(entry->name)),
+                       cp_copy(arena, entry->text));
+    }
+    return targets;
+}
+
 static const char *after_tree_name(const char *text) {
     enum {
         DIGITS = 16

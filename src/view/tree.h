@@ -43,6 +43,9 @@ void cp_tree_link(cp_tree *tree, const char *dir, const char *name, const char *
 /* The same, but two directories of one name become one with the entries of both. */
 void cp_tree_merge(cp_tree *tree, const char *dir, const char *name, const char *path);
 
+/* The target of each link, by the link's file name, copied into `arena`. */
+cp_map cp_tree_targets(cp_arena *arena, const cp_tree *tree);
+
 bool cp_is_tree_name(const char *name);
 bool cp_is_inside_tree(const char *path);
 
