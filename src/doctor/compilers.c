@@ -109,7 +109,9 @@ static const char *check_framework(cp_doctor *doctor, cp_candidate *nvcc) {
     const cp_distribution *torch = cp_framework_of_module(machine, "torch");
     cp_version release = torch ? cp_stated_release(machine, torch) : (cp_version){0};
     int major = cp_major_of(machine, nvcc);
-    if (!release.count || !major || major == release.number[0])
+    /* Where PyTorch itself cannot run, it is what must change. */
+    if (!release.count || !major || major == release.number[0] ||
+        cp_cannot_run(doctor->resolver, release.number[0]))
         return NULL;
     cp_candidate *chosen = cp_doctor_search(doctor, CUPATH_TOOL, "nvcc")->choice;
     bool has_one = chosen && cp_major_of(machine, chosen) == release.number[0];
