@@ -47,6 +47,11 @@ cupath_finding *cp_flag(cupath_report *report, const cp_flagged *finding) {
 }
 
 cupath_finding *cp_flag_unexplained(cp_doctor *doctor, const cp_flagged *finding) {
+    CP_EACH(const char, name,
+            finding->code == CP_MISSING_DEPENDENCY ? &doctor->explained_names : NULL) {
+        if (strstr(finding->message, name))
+            return NULL;
+    }
     return cp_is_explained(doctor, finding->paths[0]) ? NULL : cp_flag(doctor->report, finding);
 }
 

@@ -56,16 +56,17 @@ static bool has_pip(cp_machine *machine, cp_python *python) {
     return false;
 }
 
-/* pixi has no options of pip's. It reinstalls by name, and takes an index for what it adds. */
+/* pixi has none of pip's options. It reinstalls by name, and only its manifest can name an index.
+ */
 static const cp_fix *with_pixi(cp_arena *arena, const char *workspace, cupath_action action,
                                const char *options) {
     bool is_reinstall = cp_is_among(arena, "--force-reinstall", options);
-    const char *index = options ? strstr(options, "--index-url ") : NULL;
+    if (!is_reinstall && cp_is_among(arena, "--index-url", options))
+        return NULL;
     const char *verb = action.type == CP_REMOVE ? "remove" : is_reinstall ? "reinstall" : "add";
     action.tool = "pixi";
     action.command =
-        CP_LIST(arena, "pixi", verb, "--manifest-path", workspace, is_reinstall ? NULL : "--pypi",
-                index ? "--index" : NULL, index ? strchr(index, ' ') + 1 : NULL);
+        CP_LIST(arena, "pixi", verb, "--manifest-path", workspace, is_reinstall ? NULL : "--pypi");
     CP_EACH(const char, package, &action.packages) {
         cp_push(arena, &action.command,
                 is_reinstall ? cp_copy_n(arena, package, strcspn(package, "=")) : package);

@@ -106,6 +106,7 @@ static bool is_implied(cp_arena *arena, const cp_vector *kept, const cp_vector *
     const cp_clause *bound = all->items[index];
     const char *opposite = cp_equal(bound->relation, "<")    ? ">="
                            : cp_equal(bound->relation, ">=") ? "<"
+                           : cp_equal(bound->relation, "==") ? "!="
                                                              : NULL;
     cp_vector others = {0}, beyond = {0};
     cp_extend(arena, &others, *kept);

@@ -50,13 +50,17 @@ bool cp_must_change(const cp_vector *packages, const cp_distribution *distributi
     return false;
 }
 
+bool cp_keeps_pins(const cp_judged *package, const cp_vector *packages) {
+    return package->row->names && !cp_must_change(packages, package->distribution) &&
+           pins_wheels(package->machine, package->distribution);
+}
+
 const cp_fix *cp_install_beside(const cp_judged *package, const cp_vector *packages,
                                 const char *options, cp_vector requirements) {
     cp_arena *arena = package->arena;
     CP_EACH(const cp_judged, other, packages) {
         const cp_distribution *kept = other->distribution;
-        if (other->row->names && !is_named_in(arena, &requirements, kept->name) &&
-            !cp_must_change(packages, kept) && pins_wheels(package->machine, other->distribution))
+        if (cp_keeps_pins(other, packages) && !is_named_in(arena, &requirements, kept->name))
             cp_push(arena, &requirements, cp_concat(arena, kept->name, "==", kept->version));
     }
     return cp_fix_pip(package->machine, package->distribution->site, CP_INSTALL, options,

@@ -3,6 +3,7 @@
 #include "catalog/hardware.h"
 #include "catalog/targets.h"
 #include "packages/remedies.h"
+#include "sources/python.h"
 
 static bool runs_major(const cp_judged *package, int major) {
     cp_vector gpus = cp_deciding_gpus(package->resolver);
@@ -218,6 +219,16 @@ static cp_remedy install_build(const cp_judged *package, const cp_vector *packag
         cp_join_all(arena, &advice, " ")};
 }
 
+/* Its pins may rule out the installed release, so the installer must be free to take an older one.
+ */
+static bool has_pinning_neighbour(const cp_judged *package, const cp_vector *packages) {
+    CP_EACH(const cp_judged, other, packages) {
+        if (other != package && cp_keeps_pins(other, packages))
+            return true;
+    }
+    return false;
+}
+
 /* For a framework whose extra or name says the major: the newest that suits. */
 static cp_remedy install_major(const cp_judged *package, const cp_vector *packages) {
     cp_machine *machine = package->machine;
@@ -239,9 +250,10 @@ static cp_remedy install_major(const cp_judged *package, const cp_vector *packag
             !old.count   ? NULL
             : is_in_name ? cp_fix_pip(machine, installed->site, CP_REMOVE, NULL, old)
                          : cp_fix_pip_unchecked(machine, installed->site, CP_REMOVE, NULL, old);
-        cp_vector requirements = CP_LIST(
-            arena, is_in_name ? cp_requirement_for(arena, first_name(package, major), extras, "")
-                              : cp_same_version_for(package, major));
+        cp_vector requirements =
+            CP_LIST(arena, is_in_name || has_pinning_neighbour(package, packages)
+                               ? cp_requirement_for(arena, first_name(package, major), extras, "")
+                               : cp_same_version_for(package, major));
         cp_extend(arena, &requirements, cp_bounds_for_gpu(package, package->row->opens, major));
         /* The cuDNN that it replaces is only that of packages which must change too. */
         const cp_fix *fix =
@@ -292,7 +304,9 @@ cp_remedy cp_other_build(const cp_judged *package, const cp_vector *packages) {
         return (cp_remedy){.advice = "Its builds for Windows have no CUDA: use WSL."};
     if (prefix)
         return install_with_conda(package, prefix);
-    const cp_framework_build *build = nearest_build(package, packages, false);
+    bool only_pypi =
+        cp_pixi_workspace_of(package->machine, cp_python_of(package->machine)->prefix) != NULL;
+    const cp_framework_build *build = nearest_build(package, packages, only_pypi);
     if (build)
         return install_build(package, packages, build);
     if (row->names && !row->builds &&

@@ -35,6 +35,9 @@ cp_remedy cp_move_out(const cp_judged *package, const cp_distribution *other);
 /* Whether a package does not suit the hardware, and so must change its build whatever else does. */
 bool cp_must_change(const cp_vector *packages, const cp_distribution *distribution);
 
+/* Whether it is a framework that stays as it is, and pins NVIDIA's wheels. */
+bool cp_keeps_pins(const cp_judged *package, const cp_vector *packages);
+
 /* The package that needs a distribution, other than this one; or NULL. */
 const cp_distribution *cp_other_user_of(const cp_judged *package, const cp_distribution *needed);
 

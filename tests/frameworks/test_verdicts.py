@@ -149,7 +149,7 @@ def test_a_cudnn_that_has_dropped_the_gpu(machine):
         machine.file(f"{SITE}/{info.format('9.12.0.46')}")
     )
     [problem] = patient.problems(machine, "--driver", "575", "--gpu", "V100")
-    assert problem.actions[-1]["packages"] == ["nvidia-cudnn-cu12<9.11,==9.*,>=9.10.2.21"]
+    assert problem.actions[-1]["packages"] == ["nvidia-cudnn-cu12<9.11,>=9.10.2.21"]
 
 
 def test_a_copy_of_another_major_does_not_serve(h100):
