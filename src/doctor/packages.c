@@ -57,6 +57,17 @@ static bool needs_finding(cp_doctor *doctor, const cp_judged *package, const cp_
     return !goes_with_another(doctor, package, fault);
 }
 
+/* The other libraries with a fault of the same kind, as a sentence. */
+static const char *also_affected(cp_arena *arena, const cp_judged *package, const cp_fault *first) {
+    cp_vector names = {0};
+    CP_EACH(const cp_fault, fault, &package->faults) {
+        cp_push(arena, &names, fault != first && fault->kind == first->kind ? fault->soname : NULL);
+    }
+    return names.count
+               ? cp_concat(arena, " The same goes for ", cp_join_all(arena, &names, ", "), ".")
+               : "";
+}
+
 static void flag_package(cp_doctor *doctor, const cp_judged *package, const cp_fault *fault) {
     cp_arena *arena = doctor->arena;
     cupath_severity severity = severity_of(doctor, package, fault);
@@ -71,9 +82,10 @@ static void flag_package(cp_doctor *doctor, const cp_judged *package, const cp_f
             ? cp_concat(arena, " (CUDA ", cp_version_text(arena, package->release), ")")
             : "";
     cupath_finding *finding =
-        cp_report_add(doctor->report, &cp_packages_codes[fault->kind], severity, "%s%s %s: %s.%s%s",
-                      cp_distribution_label(arena, package->distribution), build, outcome,
-                      fault->reason, remedy.advice ? " " : "", remedy.advice ? remedy.advice : "");
+        cp_report_add(doctor->report, &cp_packages_codes[fault->kind], severity,
+                      "%s%s %s: %s.%s%s%s", cp_distribution_label(arena, package->distribution),
+                      build, outcome, fault->reason, also_affected(arena, package, fault),
+                      remedy.advice ? " " : "", remedy.advice ? remedy.advice : "");
     cp_finding_set_fix(finding, remedy.fix);
     CP_EACH(const cp_fault, each, &package->faults) {
         cp_finding_add_path(finding, each->path);

@@ -89,7 +89,9 @@ cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distributio
     cp_arena *arena = machine->arena;
     cp_vector files = {0};
     cp_input input;
-    if (cp_disk_open(machine, cp_join(arena, distribution->info, "RECORD"), &input)) {
+    const char *listing = cp_join(arena, distribution->info, "RECORD");
+    if (cp_disk_is_within(machine, listing, CP_LARGEST_RECORD) &&
+        cp_disk_open(machine, listing, &input)) {
         read_record(machine, &input, distribution->site, text, &files);
         cp_input_close(&input);
         return files;

@@ -1,6 +1,6 @@
 /* Which wheel or conda package a file came from. */
+#include "facts/distribution.h"
 #include "facts/facts.h"
-#include "formats/records.h"
 
 /* The entries of `dir` that start as `name` does, so that a large directory is sifted only once
  * for each few letters and not once for each package. */
@@ -33,20 +33,23 @@ void cp_wheels_in(cp_machine *machine, const char *site, const char *names, cp_v
     }
 }
 
+/* Whether the file is in the wheel's record, and it and the wheel's libraries have their recorded
+ * sizes. The file alone is not enough: cuDNN's front library has one size in many builds. */
 static bool record_lists(cp_machine *machine, const cp_package *package, const char *site,
                          const char *file) {
-    const char *rest = cp_disk_whole_text(
-        machine, cp_join(machine->arena, package->record, "RECORD"), CP_LARGEST_RECORD);
-    const char *relative = cp_after(file, cp_concat(machine->arena, site, "/", ""));
-    /* Rows are parsed only from the first place where the path occurs. */
-    if (!rest || !relative)
-        return false;
-    rest = strstr(rest, relative);
-    for (cp_record_row row; cp_record_next(machine->arena, &rest, &row);) {
-        if (cp_equal(row.path, relative))
-            return row.size == (int64_t)cp_disk_info(machine, file).size;
+    cp_distribution *wheel = cp_distribution_at(machine, site, cp_basename(package->record));
+    cp_vector rows = wheel ? cp_files_named(machine, wheel, cp_basename(file)) : (cp_vector){0};
+    bool is_listed = false;
+    CP_EACH(const cp_record_row, row, &rows) {
+        is_listed |=
+            cp_equal(row->path, file) && row->size == (int64_t)cp_disk_info(machine, file).size;
     }
-    return false;
+    CP_EACH(const cp_record_row, row, is_listed ? cp_binaries_of(machine, wheel) : NULL) {
+        cp_file_info info = cp_disk_info(machine, row->path);
+        if (info.type == CP_FILE_REGULAR && row->size >= 0 && row->size != (int64_t)info.size)
+            return false;
+    }
+    return is_listed;
 }
 
 static const cp_package *wheel_at(cp_machine *machine, const cp_candidate *candidate) {

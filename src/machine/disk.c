@@ -279,10 +279,14 @@ const char *cp_disk_text(cp_machine *machine, const char *path, size_t limit) {
     return NULL;
 }
 
-const char *cp_disk_whole_text(cp_machine *machine, const char *path, size_t limit) {
+bool cp_disk_is_within(cp_machine *machine, const char *path, size_t limit) {
     cp_file_info info = cp_disk_info(machine, path);
     if (info.type == CP_FILE_REGULAR && info.size > limit)
         cp_fail(machine->arena, CUPATH_IO_ERROR,
                 cp_phrase(machine->arena, "%s is over the limit of %zu MiB", path, limit >> 20));
-    return cp_disk_text(machine, path, limit);
+    return !machine->arena->fault;
+}
+
+const char *cp_disk_whole_text(cp_machine *machine, const char *path, size_t limit) {
+    return cp_disk_is_within(machine, path, limit) ? cp_disk_text(machine, path, limit) : NULL;
 }

@@ -71,6 +71,9 @@ void cp_disk_glob(cp_machine *machine, const char *base, const char *pattern, cp
 /* The first `limit` bytes of a text file, or NULL. */
 const char *cp_disk_text(cp_machine *machine, const char *path, size_t limit);
 
+/* False, and a fault, for a file over `limit`, which is a count of whole MiB. */
+bool cp_disk_is_within(cp_machine *machine, const char *path, size_t limit);
+
 /* All of it, or NULL. One over `limit`, a count of whole MiB, is a fault: a part could mislead. */
 const char *cp_disk_whole_text(cp_machine *machine, const char *path, size_t limit);
 

@@ -146,6 +146,12 @@ CASES = {
         ("overwrote", "tensorflow", "environment"),
         moves_to="/venv-torch",
     ),
+    "tensorflow-then-torch": Case(
+        [TENSORFLOW, TORCH],
+        {"tensorflow": "fails"},
+        ("overwrote", "torch", "environment"),
+        moves_to="/venv-tensorflow",
+    ),
     "jax-then-old-torch": Case(
         ["install jax[cuda12]==0.10.2", OLD_TORCH], {"jax": "fails"}, ("9.1.0", "torch")
     ),

@@ -33,6 +33,7 @@ status = ctypes.c_size_t()
 framework._ZN3tsl8internal9DsoLoader22TryDlopenCUDALibrariesEv(ctypes.byref(status))
 assert status.value == 1
 assert framework.cudnnGetVersion() >= 91000
+assert ctypes.CDLL("libcudnn.so.9").cudnnGetCudartVersion() // 1000 == 12
 import tensorflow
 """,
     "onnxruntime-gpu": """

@@ -72,16 +72,17 @@ def nvidia(product, release):
     part = f"libnvrtc-builtins.so.{release}" if product == "cuda-nvrtc" else part
     needs = {"cusparse": {f"libnvJitLink.so.{major}": linker[-1:]}, "cublas": [part]}
     needed = {"cusparse": ["nvjitlink"], "cudnn": ["cublas"]}.get(product, [])
-    # Builds differ in size, as the real ones do.
-    code = f"const char size[{int(major) * 5000 + int(minor) * 64}] = {{1}};"
-    code += f"int cuda(void) {{ return {major}; }}"
+    code = f"int cuda(void) {{ return {major}; }}"
     code += f"int minor(void) {{ return {version.split('.')[1]}; }}"
+    # Builds differ in size, as the real ones do, but for cuDNN's front library.
+    bulk = f"const char size[{int(major) * 5000 + int(minor) * 64}] = {{1}};"
+    code += "" if product == "cudnn" else bulk
     run_path = _run_path("../../..", release, [product, *needed])
     files = {
         name: library(name, symbols, needs=needs.get(product, []), runpath=run_path, code=code)
     }
     parts = [f"libcudnn_{each}.so.9" for each in CUDNN_PARTS] if product == "cudnn" else [part]
-    files |= {each: library(each, code=code) for each in parts if each}
+    files |= {each: library(each, code=bulk) for each in parts if each}
     files = {f"{directory(product, release)}/{file}": content for file, content in files.items()}
     if product == "cuda-runtime":
         include = directory(product, release).removesuffix("lib") + "include"
