@@ -79,7 +79,55 @@ static cp_client *client_at(cp_check *check, const char *package) {
     return client;
 }
 
+static bool reaches(cp_machine *machine, const cp_inspection *file, const char *dir) {
+    cp_vector dirs = cp_run_path_dirs(machine, &file->binary, file->path);
+    return cp_disk_is_among(machine, &dirs, dir);
+}
+
+/* auditwheel puts the libraries of the wheel NAME in NAME.libs, and gives its extensions an RPATH
+ * there. Some of the libraries have none, and count on that. */
+static const cp_inspection *extension_for(cp_machine *machine, const char *dir) {
+    cp_arena *arena = machine->arena;
+    const char *site = cp_parent(arena, dir), *name = cp_basename(dir);
+    name = cp_copy_n(arena, name, strlen(name) - strlen(".libs"));
+    cp_vector paths = {0};
+    CP_EACH(const char, entry, *name ? cp_disk_list(machine, site) : NULL) {
+        const char *rest = cp_after_any_case(entry, name), *path = cp_join(arena, site, entry);
+        cp_distribution *wheel = rest && *rest == '-' ? cp_distribution_at(machine, site, entry) : NULL;
+        CP_EACH(const cp_record_row, row, wheel ? cp_binaries_of(machine, wheel) : NULL) {
+            cp_push(arena, &paths, row->path);
+        }
+        if (rest && !*rest)
+            cp_extend(arena, &paths, cp_binaries_below(machine, path, NULL));
+        else if (rest && *rest == '.' && cp_ends_with(rest, ".so"))
+            cp_push(arena, &paths, path);
+    }
+    /* Older wheels keep a plain .libs inside the package. */
+    if (!*name)
+        paths = cp_binaries_below(machine, site, NULL);
+    CP_EACH(const char, path, &paths) {
+        const cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
+        if (!cp_equal(cp_parent(arena, path), dir) && reaches(machine, file, dir))
+            return file;
+    }
+    return NULL;
+}
+
+static void find_extension(cp_subject *subject) {
+    cp_machine *machine = subject->check->resolver->machine;
+    const char *dir = cp_parent(machine->arena, subject->file->path);
+    if (!cp_ends_with(dir, ".libs") || cp_is_program(subject->file))
+        return;
+    const cp_inspection **known = cp_map_get(cp_memory(machine, "extensions"), dir);
+    if (!known && (known = CP_NEW(machine->arena, const cp_inspection *)) != NULL) {
+        *known = extension_for(machine, dir);
+        cp_map_add(machine->arena, cp_memory(machine, "extensions"), dir, known);
+    }
+    subject->extension = known ? *known : NULL;
+}
+
 void cp_find_client(cp_subject *subject) {
+    find_extension(subject);
     cp_resolver *resolver = subject->check->resolver;
     const char *path = subject->file->path, *package = top_level_of(resolver->machine, path);
     subject->client = package ? client_at(subject->check, package) : NULL;
@@ -114,10 +162,9 @@ static const char *own_copy(cp_machine *machine, const cp_client *client, const 
 }
 
 /* The copy that the subject's package would load, or NULL. */
-static const char *supplied_by_client(void *supplier, const cp_binding *request,
+static const char *supplied_by_client(const cp_subject *subject, const cp_binding *request,
                                       const cp_pick *pick) {
     const char *name = request->name;
-    const cp_subject *subject = supplier;
     cp_resolver *resolver = subject->check->resolver;
     /* A search path may well be what the package itself goes by. */
     if (!cp_is_library_file_name(name) ||
@@ -139,9 +186,24 @@ static const char *supplied_by_client(void *supplier, const cp_binding *request,
     return chosen ? chosen->file : NULL;
 }
 
+/* What the extension links is loaded by then, even where its run path is not inherited. */
+static const char *supplied(void *supplier, const cp_binding *request, const cp_pick *pick) {
+    const cp_subject *subject = supplier;
+    const cp_inspection *extension = subject->extension;
+    if (extension && !pick->file && cp_contains(&extension->binary.needed, request->name)) {
+        cp_importer importer = {.path = extension->path, .binary = &extension->binary};
+        const cp_inspection *file =
+            cp_loader_pick(&subject->check->loader, &importer, request->name).file;
+        if (file)
+            return file->path;
+    }
+    return subject->preloading ? supplied_by_client(subject, request, pick) : NULL;
+}
+
 cp_link_map cp_new_map_for(cp_subject *subject, const cp_loader *loader) {
+    const cp_inspection *interpreter = subject->client ? subject->client->interpreter : NULL;
     return (cp_link_map){.loader = *loader,
-                         .host = subject->client ? subject->client->interpreter : NULL,
-                         .supply = subject->preloading ? supplied_by_client : NULL,
+                         .host = subject->extension ? subject->extension : interpreter,
+                         .supply = supplied,
                          .supplier = subject};
 }

@@ -1,130 +1,175 @@
-/* Turns the paths that a user names into the binaries to check. */
+/* Turns the paths and packages that a user names into the binaries to check. */
 #include "check/check.h"
+#include "sources/installed.h"
+#include "sources/python.h"
 
-enum {
-    DEEPEST = 100
-};
-
-static void reject(cp_check *check, cupath_severity severity, const char *path,
-                   const char *reason) {
-    cp_finding_add_path(cp_report_add(check->report, &cp_check_codes[CP_PROBLEM_BAD_FILE], severity,
-                                      "Cannot check %s: %s.", path, reason),
-                        path);
+static cp_unit *new_unit(cp_check *check, cp_unit draft) {
+    cp_unit *unit = cp_duplicate(check->resolver->arena, &draft, sizeof draft);
+    cp_push(check->resolver->arena, &check->units, unit);
+    return unit;
 }
 
-static void add_subject(cp_check *check, cp_inspection *file, bool is_named) {
-    cp_subject *subject = CP_NEW(check->resolver->arena, cp_subject);
+/* The files of a package that are found in a directory share one. */
+static cp_unit *unit_for(const cp_subject *subject) {
+    cp_check *check = subject->check;
+    const cp_client *client = subject->is_named ? NULL : subject->client;
+    const char *path =
+        client ? cp_join(check->resolver->arena, client->site, client->name) : subject->file->path;
+    cp_unit *unit = cp_map_get(&check->units_by_path, path);
+    if (!unit) {
+        unit = new_unit(check, (cp_unit){.name = client ? client->name : path, .path = path});
+        cp_map_add(check->resolver->arena, &check->units_by_path, path, unit);
+    }
+    if (unit)
+        unit->is_named |= subject->is_named;
+    return unit;
+}
+
+/* `unit` is NULL but for a package that was named. */
+static void add_subject(cp_check *check, cp_inspection *file, bool is_named, cp_unit *unit) {
+    cp_subject *subject = CP_MAKE(check->resolver->arena, cp_subject, .check = check, .file = file,
+                                  .is_named = is_named);
     if (!subject)
         return;
-    *subject = (cp_subject){.check = check, .file = file, .is_named = is_named};
     cp_find_client(subject);
+    subject->unit = unit ? unit : unit_for(subject);
+    if (!subject->unit)
+        return;
+    cp_map_add(check->resolver->arena, &subject->unit->files, file->path, file);
     cp_push(check->resolver->arena, &check->subjects, subject);
 }
 
-/* A package is mostly sources and data, which their names rule out without a look at the disk. */
-static bool is_never_code(const char *name) {
-    static const char suffixes[][12] = {"h",   "py",  "pyc", "pyi", "hpp",  "cuh",      "inl",
-                                        "inc", "cpp", "cu",  "pxd", "pyx",  "txt",      "json",
-                                        "md",  "a",   "o",   "git", "yaml", "dist-info"};
-    const char *dot = strrchr(name, '.');
-    for (size_t index = 0; dot && index < CP_COUNT(suffixes); index++) {
-        if (dot[1] == suffixes[index][0] && cp_equal(dot + 1, suffixes[index]))
-            return true;
-    }
-    return cp_equal(name, "__pycache__") || cp_equal(name, "include");
-}
-
-static void gather_file(cp_check *check, const char *path) {
-    cp_resolver *resolver = check->resolver;
-    bool is_library =
-        cp_is_library_file_name(cp_basename(path)) || (CP_IS_WINDOWS && cp_ends_with(path, ".pyd"));
-    if (!is_library && !cp_disk_is_executable(resolver->machine, path))
-        return;
-    cp_inspection *file = cp_inspect(resolver->machine, CUPATH_LIB, path);
+static void gather_file(cp_check *check, const char *path, cp_unit *unit) {
+    cp_machine *machine = check->resolver->machine;
+    cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
+    bool is_library = cp_is_library_file_name(cp_basename(path)) || cp_ends_with(path, ".pyd");
     /* Linker scripts, stubs and builds for other processors lie in healthy directories. */
-    if (file->binary.needed.count && file->flaw != CP_FLAW_STUB)
-        add_subject(check, file, false);
-    else if (file->flaw == CP_FLAW_TRUNCATED || (is_library && file->flaw == CP_FLAW_EMPTY))
-        reject(check, CUPATH_ERROR, path, file->reason);
-    else if (file->flaw == CP_FLAW_UNREADABLE || file->binary.form == CP_FORM_DAMAGED)
-        reject(check, CUPATH_WARNING, path, file->reason);
-}
-
-const char *cp_file_key(cp_arena *arena, cp_file_info info) {
-    return cp_format(arena, "%llx:%llx", (unsigned long long)info.device,
-                     (unsigned long long)info.inode);
-}
-
-/* Links are followed, as trees of links need. `seen` ends their loops and repeats. */
-static bool is_new(cp_arena *arena, cp_map *seen, cp_file_info info) {
-    const char *key = cp_file_key(arena, info);
-    return !info.inode || cp_map_add(arena, seen, key, key);
-}
-
-static void gather_dir(cp_check *check, const char *dir, cp_map *seen, int depth) {
-    cp_resolver *resolver = check->resolver;
-    cp_vector names = {0};
-    if (depth > DEEPEST || cp_disk_listing(resolver->machine, dir)->type == CP_FILE_FORBIDDEN) {
-        reject(check, depth ? CUPATH_WARNING : CUPATH_ERROR, dir,
-               depth > DEEPEST ? "it lies over 100 directories deep" : "this user may not list it");
-        return;
-    }
-    if (check->progress)
-        check->progress(check->progress_data, check->subjects.count, 0);
-    CP_EACH(const char, name, cp_disk_list(resolver->machine, dir)) {
-        if (!is_never_code(name))
-            cp_push(resolver->arena, &names, name);
-    }
-    cp_sort_strings(&names);
-    CP_EACH(const char, name, &names) {
-        const char *path = cp_join(resolver->arena, dir, name);
-        cp_file_info info = cp_disk_info(resolver->machine, path);
-        if (info.type == CP_FILE_DIRECTORY && is_new(resolver->arena, seen, info))
-            gather_dir(check, path, seen, depth + 1);
-        else if (info.type == CP_FILE_REGULAR && is_new(resolver->arena, seen, info))
-            gather_file(check, path);
+    if (cp_is_binary(&file->binary) && file->flaw != CP_FLAW_STUB) {
+        if (file->binary.needed.count || cp_gpu_code_of(machine, file)->sets.count)
+            add_subject(check, file, false, unit);
+    } else if (file->flaw == CP_FLAW_TRUNCATED || file->flaw == CP_FLAW_MISSING ||
+               (is_library && file->flaw == CP_FLAW_EMPTY)) {
+        cp_cannot_check(check, CUPATH_ERROR, path, file->reason);
+        if (unit) {
+            unit->problem = cp_format(machine->arena, "%s is broken", cp_basename(path));
+            unit->severity = CUPATH_ERROR;
+        }
+    } else if (file->flaw == CP_FLAW_UNREADABLE || file->binary.form == CP_FORM_DAMAGED) {
+        cp_cannot_check(check, CUPATH_WARNING, path, file->reason);
     }
 }
 
-static const char *why_unfit(cp_resolver *resolver, const cp_inspection *file) {
+static void gather_dir(cp_check *check, const char *dir, cp_unit *unit) {
+    cp_vector paths = cp_binaries_below(check->resolver->machine, dir, check);
+    CP_EACH(const char, path, &paths) {
+        gather_file(check, path, unit);
+    }
+}
+
+static void gather_distribution(cp_check *check, cp_distribution *distribution, cp_unit *unit) {
+    CP_EACH(const cp_record_row, row, cp_binaries_of(check->resolver->machine, distribution)) {
+        gather_file(check, row->path, unit);
+    }
+}
+
+/* The directory or extension module that `import` takes for a dotted name, or NULL. */
+static const char *module_named(cp_machine *machine, const char *name) {
+    char *relative = (char *)cp_copy(machine->arena, name);
+    for (char *dot = relative; (dot = strchr(dot, '.')) != NULL;)
+        *dot = '/';
+    CP_EACH(const char, site, &cp_python_of(machine)->path) {
+        const char *path = cp_join(machine->arena, site, relative);
+        if (cp_disk_is_dir(machine, path))
+            return path;
+        const char *dir = cp_parent(machine->arena, path);
+        CP_EACH(const char, entry, cp_disk_list(machine, dir)) {
+            const char *rest = cp_after(entry, cp_basename(path));
+            if (rest && *rest == '.' && cp_ends_with(rest, CP_PER_OS(".so", ".pyd")))
+                return cp_join(machine->arena, dir, entry);
+        }
+    }
+    return NULL;
+}
+
+static bool is_package_name(const char *name) {
+    for (const char *at = name; *at; at++) {
+        bool is_alphanumeric = cp_is_digit(*at) || (cp_lower(*at) >= 'a' && cp_lower(*at) <= 'z');
+        if (!is_alphanumeric && *at != '_' && (at == name || !at[1] || !strchr(".-", *at)))
+            return false;
+    }
+    return !strstr(name, "..");
+}
+
+/* By its distribution's name or the one that it is imported by. False if there is none. */
+static bool gather_package(cp_check *check, const char *name) {
+    cp_machine *machine = check->resolver->machine;
+    if (!is_package_name(name))
+        return false;
+    cp_distribution *distribution = cp_framework_of_module(machine, name);
+    if (!distribution)
+        distribution = cp_distribution_named(machine, cp_canonical_name(machine->arena, name));
+    const char *module = module_named(machine, name);
+    if (!distribution && !module)
+        return false;
+    cp_unit *unit = new_unit(
+        check,
+        (cp_unit){.name = distribution ? cp_distribution_label(machine->arena, distribution) : name,
+                  .distribution = distribution,
+                  .is_named = true});
+    if (!unit)
+        return true;
+    if (distribution && distribution->framework) {
+        cp_vector pieces = cp_distributions_like(machine, distribution->framework->pieces);
+        CP_EACH(cp_distribution, piece, &pieces) {
+            gather_distribution(check, piece, unit);
+        }
+    }
+    /* An editable install records none of its binaries. */
+    if (distribution && (cp_binaries_of(machine, distribution)->count || !module))
+        gather_distribution(check, distribution, unit);
+    else if (cp_disk_is_dir(machine, module))
+        gather_dir(check, module, unit);
+    else
+        gather_file(check, module, unit);
+    return true;
+}
+
+static const char *why_unfit(cp_machine *machine, const cp_inspection *file) {
     if (file->flaw == CP_FLAW_STUB)
         return file->reason;
     if (cp_is_binary(&file->binary))
         return NULL;
     if (file->flaw != CP_FLAW_FORMAT || file->binary.form != CP_FORM_OTHER)
         return file->reason;
-    const char *start = cp_disk_text(resolver->machine, file->path, 2);
+    const char *start = cp_disk_text(machine, file->path, 2);
     return (start && cp_equal(start, "#!")) || cp_ends_with(file->path, ".py")
                ? "it is a script; name the program that it starts or the package that it imports"
                : "it is neither a program nor a shared library";
 }
 
-static const char *path_meant(cp_check *check, const char *typed) {
+void cp_gather(cp_check *check, const char *typed) {
     cp_machine *machine = check->resolver->machine;
+    if (!*typed) {
+        cp_fail(machine->arena, CUPATH_BAD_ARGUMENT, "a path to check is empty");
+        return;
+    }
     const char *path = cp_typed_path(machine, typed);
-    bool is_command =
-        cp_basename(typed) == typed && !(cp_is_absolute(path) && cp_disk_has_entry(machine, path));
-    const char *command = is_command ? cp_which(machine, typed) : NULL;
-    return command ? command : path;
-}
-
-void cp_gather(cp_check *check, const char *path) {
-    cp_resolver *resolver = check->resolver;
-    if (!*path) {
-        cp_fail(resolver->arena, CUPATH_BAD_ARGUMENT, "a path to check is empty");
+    bool is_name = cp_basename(typed) == typed &&
+                   !(cp_is_absolute(path) && cp_disk_has_entry(machine, path));
+    const char *command = is_name ? cp_which(machine, typed) : NULL;
+    path = command ? command : path;
+    if (cp_is_absolute(path) && cp_disk_is_dir(machine, path)) {
+        gather_dir(check, path, NULL);
         return;
     }
-    path = path_meant(check, path);
-    if (cp_is_absolute(path) && cp_disk_is_dir(resolver->machine, path)) {
-        cp_map seen = {0};
-        is_new(resolver->arena, &seen, cp_disk_info(resolver->machine, path));
-        gather_dir(check, path, &seen, 0);
-        return;
-    }
-    cp_inspection *file = cp_inspect(resolver->machine, CUPATH_LIB, path);
-    const char *reason = why_unfit(resolver, file);
-    if (reason)
-        reject(check, CUPATH_ERROR, path, reason);
-    else
-        add_subject(check, file, true);
+    cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
+    const char *reason = why_unfit(machine, file);
+    /* Many a package installs a script of its own name. */
+    if (!reason)
+        add_subject(check, file, true, NULL);
+    else if (!is_name || !gather_package(check, typed))
+        cp_cannot_check(check, CUPATH_ERROR, path,
+                  is_name && !command
+                      ? "it does not exist, and no command or Python package has that name"
+                      : reason);
 }

@@ -88,7 +88,7 @@ static void judge_runtimes(cp_resolver *resolver, const cp_link_map *map, int ma
 }
 
 static cp_problem problem_of(cp_gpu_verdict verdict, bool is_nvidias) {
-    cp_problem problem = {.detail = verdict.reason, .needed_driver = verdict.needed_driver};
+    cp_problem problem = {.detail = verdict.reason, .needed_driver = verdict.needed_driver, .is_compressed = verdict.is_compressed, .is_optional = verdict.is_optional};
     if (verdict.fit == CUPATH_GPU_FAILS) {
         problem.kind = is_nvidias                   ? CP_PROBLEM_DROPPED_GPU
                        : verdict.needs_newer_driver ? CP_PROBLEM_NEW_CODE

@@ -50,13 +50,13 @@ static bool is_there(cp_link_map *map, cp_object *user, const char *name) {
 }
 
 /* One request for a missing library and those that are missing with it. */
-static void miss(cp_link_map *map, cp_object *user, cp_vector names, cp_certainty need,
+static void miss(cp_link_map *map, cp_object *user, cp_vector names, bool needs_all, cp_certainty need,
                  cp_vector *lists) {
     cp_arena *arena = map->loader.machine->arena;
     const cp_binding *binding = cp_map_opened(map, user, names.items[0], need);
     cp_vector others = {names.items + 1, names.count - 1, names.count - 1};
     if (binding && others.count)
-        cp_push(arena, lists, CP_MAKE(arena, cp_name_list, binding, others));
+        cp_push(arena, lists, CP_MAKE(arena, cp_name_list, binding, others, needs_all));
 }
 
 /* NVRTC and cuDNN start without their parts, and fail when first used. */
@@ -83,7 +83,7 @@ static void map_parts(cp_link_map *map, cp_object *user, cp_candidate *library, 
                         : wheel && strstr(wheel->name, "jit") ? CP_NEED_OPTIONAL
                                                               : CP_NEED_LIKELY;
     if (missing.count)
-        miss(map, user, missing, need, lists);
+        miss(map, user, missing, true, need, lists);
 }
 
 static const char *library_of(cp_arena *arena, const char *name) {
@@ -145,7 +145,7 @@ static void map_alternatives(cp_resolver *resolver, cp_link_map *map, cp_object 
     if (!found) {
         /* A driver that is only opened at run time does not matter on a builder. */
         if (!cp_is_driver_file_name(cp_basename(best)) || !cp_is_builder(resolver))
-            miss(map, user, sorted, is_stem_of_installed(resolver, best) ? CP_NEED_OPTIONAL : need,
+            miss(map, user, sorted, false, is_stem_of_installed(resolver, best) ? CP_NEED_OPTIONAL : need,
                  lists);
         return;
     }
@@ -156,7 +156,7 @@ static void map_alternatives(cp_resolver *resolver, cp_link_map *map, cp_object 
             cp_push(arena, &others, name);
     }
     if (binding && others.count)
-        cp_push(arena, lists, CP_MAKE(arena, cp_name_list, binding, others));
+        cp_push(arena, lists, CP_MAKE(arena, cp_name_list, binding, others, false));
 }
 
 static bool links(cp_arena *arena, const cp_object *user, const char *library) {

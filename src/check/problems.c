@@ -100,6 +100,7 @@ cp_vector cp_link_problems(cp_resolver *resolver, cp_link_map *map, cp_inspectio
                 found = (cp_problem){.kind = CP_PROBLEM_ALTERNATIVE, .detail = ""};
             if (found.kind == CP_PROBLEM_ALTERNATIVE || !binding->provider)
                 found.other_names = list->others;
+            found.needs_all_names = list->needs_all;
         }
         if (!found.detail)
             continue;

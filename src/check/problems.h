@@ -41,9 +41,12 @@ typedef struct cp_problem {
     const cp_binding *binding; /* NULL for a problem with the GPU or the driver. */
     const char *detail;        /* The symbol, the version or the reason; else empty. */
     cp_vector other_names;     /* Missing with it: more parts, or the user's alternatives to it. */
+    bool needs_all_names;      /* They are parts. */
     int gpu;                   /* As in sm_90, or 0. */
     int major;                 /* With CP_PROBLEM_CANNOT_RUN. */
     int needed_driver; /* With CP_PROBLEM_NEW_CODE, the oldest branch that would do, or 0. */
+    bool is_compressed;        /* It is the compression that needs that, and not the PTX. */
+    bool is_optional;          /* With CP_PROBLEM_DROPPED_GPU: programs that link it do without it. */
 
     /* What cupath run would make of it. Set by cp_try_run(). */
     const char *mended_by;         /* The file that it would supply, or NULL. */
@@ -68,6 +71,7 @@ bool cp_is_fatal(const cp_problem *problem);
 typedef struct cp_name_list {
     const cp_binding *binding;
     cp_vector others;
+    bool needs_all;
 } cp_name_list;
 
 /* Maps what the map's files open at run time, and appends each cp_name_list in the map's order. */

@@ -1,55 +1,92 @@
-/* The part of a map that concerns CUDA, as a tree that outlives the check. */
+/* The part of a link map that concerns CUDA, as a tree that outlives the check. */
 #include "check/check.h"
 
 struct cupath_node {
     const char *name, *path, *route, *problem;
-    cp_vector dependencies;
+    cupath_severity severity;
+    int static_runtime;
+    cp_vector targets, gpus, dependencies;
 };
 
-static const char *problem_of(const cp_subject *subject, const cp_binding *binding) {
-    CP_EACH(const cp_problem, problem, &subject->problems) {
-        if (problem->binding == binding)
-            return cp_problem_label(problem);
+typedef struct drawing {
+    const cp_subject *subject;
+    cp_arena *arena;
+} drawing;
+
+static void note_problem(cupath_node *node, const cp_problem *problem) {
+    if (cp_problem_label(problem) && (!node->problem || problem->severity > node->severity)) {
+        node->problem = cp_problem_label(problem);
+        node->severity = problem->severity;
     }
-    return NULL;
 }
 
-static cupath_node *copy_node(cp_arena *arena, cupath_node draft) {
-    draft.name = cp_copy(arena, draft.name);
-    draft.path = cp_native_path(arena, cp_copy(arena, draft.path));
-    return cp_duplicate(arena, &draft, sizeof draft);
+/* NVIDIA's libraries have thousands of headers, which tell little. They are read only on request.
+ */
+static void describe_file(const drawing *tree, const cp_object *object, bool is_first, cupath_node *node) {
+    const cp_subject *subject = tree->subject;
+    cp_machine *machine = subject->check->resolver->machine;
+    node->path = cp_native_path(tree->arena, cp_copy(tree->arena, object->file->path));
+    CP_EACH(const cp_problem, problem, is_first ? &subject->gpu_problems : NULL) {
+        if (problem->user == object)
+            note_problem(node, problem);
+    }
+    if (!cp_as_nvidia_library(machine, object->file) ||
+        (subject->is_named && object == subject->map.root)) {
+        node->targets = cp_target_names(tree->arena, cp_gpu_code_of(machine, object->file));
+        node->static_runtime = cp_static_runtime_of(machine, object->file);
+    }
+    CP_EACH(const cp_gpu, gpu, &subject->check->gpus) {
+        cupath_gpu_fit fit =
+            cp_judge_on_gpu(machine, object->file, gpu->architecture, subject->check->driver).fit;
+        if (fit != CUPATH_GPU_NO_CODE)
+            cp_push(tree->arena, &node->gpus,
+                    CP_MAKE(tree->arena, cp_gpu_result, gpu->architecture, fit));
+    }
 }
 
 /* To be in a tree is no verdict, so a library that may be a new one of NVIDIA's is shown too. */
-static bool may_concern_cuda(const char *name) {
-    return cp_is_nvidia_name(name) || cp_looks_like_nvidia(cp_basename(name));
+static bool is_shown(const cupath_node *node) {
+    return node->problem || node->dependencies.count || node->targets.count ||
+           node->static_runtime || cp_is_nvidia_name(node->name) ||
+           cp_looks_like_nvidia(cp_basename(node->name));
 }
 
-static cp_vector branches_of(const cp_subject *subject, const cp_object *user, cp_arena *arena) {
+static cp_vector branches_of(const drawing *tree, const cp_object *user) {
     cp_vector branches = {0};
     CP_EACH(const cp_binding, binding, &user->bindings) {
         const cp_object *provider = binding->provider;
-        cupath_node draft = {.name = binding->name, .problem = problem_of(subject, binding)};
+        cupath_node draft = {.name = cp_copy(tree->arena, binding->name)};
+        CP_EACH(const cp_problem, problem, &tree->subject->problems) {
+            if (problem->binding == binding)
+                note_problem(&draft, problem);
+        }
         if (provider) {
-            draft.path = provider->file->path;
+            describe_file(tree, provider, binding->is_first, &draft);
             draft.route = binding->is_first ? provider->route : "loaded";
         }
-        if (binding->is_left_out)
-            draft.route = "driver";
         if (provider && binding->is_first)
-            draft.dependencies = branches_of(subject, provider, arena);
-        if (draft.problem || draft.dependencies.count || may_concern_cuda(draft.name))
-            cp_push(arena, &branches, copy_node(arena, draft));
+            draft.dependencies = branches_of(tree, provider);
+        if (is_shown(&draft))
+            cp_push(tree->arena, &branches, cp_duplicate(tree->arena, &draft, sizeof draft));
     }
     return branches;
 }
 
 cupath_node *cp_tree_of(const cp_subject *subject, cp_arena *arena) {
-    const char *path = subject->file->path;
-    return copy_node(arena,
-                     (cupath_node){.name = cp_basename(path),
-                                   .path = path,
-                                   .dependencies = branches_of(subject, subject->map.root, arena)});
+    drawing tree = {subject, arena};
+    cupath_node draft = {.name = cp_copy(arena, cp_basename(subject->file->path)),
+                         .dependencies = branches_of(&tree, subject->map.root)};
+    describe_file(&tree, subject->map.root, true, &draft);
+    bool has_content = subject->is_named || draft.dependencies.count || draft.targets.count ||
+                       draft.static_runtime || draft.problem;
+    return has_content ? cp_duplicate(arena, &draft, sizeof draft) : NULL;
+}
+
+int cp_gpu_result_at(const cp_vector *results, size_t index, cupath_gpu_fit *fit) {
+    const cp_gpu_result *result = cp_at(results, index);
+    if (fit)
+        *fit = result ? result->fit : CUPATH_GPU_NO_CODE;
+    return result ? result->gpu : 0;
 }
 
 const char *cupath_node_name(const cupath_node *node) {
@@ -70,4 +107,25 @@ const char *cupath_node_problem(const cupath_node *node) {
 
 const cupath_node *cupath_node_dependency(const cupath_node *node, size_t index) {
     return cp_at(&node->dependencies, index);
+}
+
+cupath_severity cupath_node_severity(const cupath_node *node) {
+    return node->severity;
+}
+
+const char *cupath_node_target(const cupath_node *node, size_t index) {
+    return cp_at(&node->targets, index);
+}
+
+int cupath_node_static_runtime(const cupath_node *node) {
+    return node->static_runtime;
+}
+
+int cupath_node_gpu(const cupath_node *node, size_t index, cupath_gpu_fit *fit) {
+    return cp_gpu_result_at(&node->gpus, index, fit);
+}
+
+const char *cupath_gpu_fit_name(cupath_gpu_fit fit) {
+    static const char *const names[] = {"none", "supported", "native", "jit", "unknown", "partial", "fails"};
+    return (size_t)fit < CP_COUNT(names) ? names[fit] : NULL;
 }

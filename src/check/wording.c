@@ -1,16 +1,9 @@
-/* Problems as findings. */
+/* Problems in words: what happens, and the way out. */
+#include "catalog/hardware.h"
+#include "catalog/releases.h"
+#include "catalog/targets.h"
 #include "check/check.h"
 #include "resolve/choice.h"
-
-/* Problems that read the same but for the file that has them. */
-typedef struct group {
-    const cp_subject *subject;
-    const cp_problem *problem;
-    cupath_severity severity;
-    const char *text;
-    cp_vector users;
-    cp_map seen;
-} group;
 
 const char *cp_problem_label(const cp_problem *problem) {
     static const char *const labels[CP_PROBLEM_UNKNOWN_CODE + 1] = {
@@ -21,9 +14,16 @@ const char *cp_problem_label(const cp_problem *problem) {
         [CP_PROBLEM_VERSION] = "lacks a version",
         [CP_PROBLEM_WRONG_DRIVER] = "wrong driver",
         [CP_PROBLEM_MIXED_MAJORS] = "another CUDA",
-        [CP_PROBLEM_NO_DRIVER] = "no driver"};
+        [CP_PROBLEM_NO_DRIVER] = "no driver",
+        [CP_PROBLEM_CANNOT_RUN] = "too new",
+        [CP_PROBLEM_NO_KERNELS] = "no kernels",
+        [CP_PROBLEM_FEW_KERNELS] = "few kernels",
+        [CP_PROBLEM_NEW_CODE] = "too new",
+        [CP_PROBLEM_DROPPED_GPU] = "GPU not supported"};
     return labels[problem->kind];
 }
+
+/* ---- Libraries ---- */
 
 static const char *what_happens(cp_arena *arena, const cp_problem *problem) {
     const cp_object *provider = problem->binding->provider;
@@ -50,38 +50,11 @@ static const char *what_happens(cp_arena *arena, const cp_problem *problem) {
     }
 }
 
-/* Some packages hold a build for each CUDA major, and pick one when they are imported. */
-static bool is_spare_build(const cp_subject *subject) {
-    return subject->client && subject->preloading && !subject->is_named && subject->major &&
-           subject->client->working_major && subject->client->working_major != subject->major;
-}
-
-/* Why the problem need not break its package, or NULL. */
-static const char *excuse_for(const cp_subject *subject, const cp_problem *problem) {
-    cp_resolver *resolver = subject->check->resolver;
-    const cp_binding *binding = problem->binding;
-    if (is_spare_build(subject))
-        return cp_format(resolver->arena, "%s also has a build for CUDA %d, which lacks nothing.",
-                         subject->client->name, subject->client->working_major);
-    if (subject->client && subject->client->preloading && !subject->is_named &&
-        cp_is_program(subject->file))
-        return cp_format(resolver->arena, "Importing %s does not start this program.",
-                         subject->client->name);
-    if (!subject->client || !subject->preloading || problem->kind != CP_PROBLEM_MISSING)
-        return NULL;
-    if (!cp_is_nvidia_name(binding->name))
-        return "It is not NVIDIA's, and may be optional or loaded by Python beforehand.";
-    const cp_component *row = cp_row_for(resolver->arena, binding->name);
-    if (subject->is_named || binding->user != subject->map.root || !row ||
-        row->product->flags & (CP_TOOLKIT | CP_DRIVER))
-        return NULL;
-    return cp_format(
-        resolver->arena,
-        "No other file of %s links to that one, so it is probably an optional feature.",
-        subject->client->name);
-}
-
-static const char *what_run_does(cp_arena *arena, const cp_problem *problem) {
+static const char *what_run_does(cp_subject *subject, const cp_problem *problem) {
+    cp_arena *arena = subject->check->resolver->arena;
+    cp_try_run(subject);
+    if (subject->check->run_failure)
+        return cp_format(arena, "cupath run would not start: %s.", subject->check->run_failure);
     if (!problem->mended_by)
         return "cupath run would not mend this.";
     if (!problem->next)
@@ -100,86 +73,156 @@ static const char *what_client_does(const cp_subject *subject, const cp_problem 
                      subject->client->name, problem->binding->provider->file->path);
 }
 
-static group weigh(cp_subject *subject, const cp_problem *problem) {
+/* Where the machine has only another major of a missing library, or NULL. */
+static const char *what_is_here(const cp_subject *subject, const cp_problem *problem) {
+    cp_resolver *resolver = subject->check->resolver;
+    const char *name = problem->binding->name;
+    const cp_component *row = cp_library_of_file(name);
+    if (problem->kind != CP_PROBLEM_MISSING || problem->mended_by || !row ||
+        row->product->flags & CP_DRIVER || !cp_file_name_version(name).count ||
+        cp_choose(resolver, cp_search_for_request(resolver, CUPATH_LIB, name, NULL)))
+        return NULL;
+    cp_candidate *other = cp_choose(resolver, cp_search_for(resolver, row));
+    if (!other)
+        return NULL;
+    int here = cp_major_of(resolver->machine, other), wanted = cp_major_of_name(resolver->arena, name);
+    wanted = wanted ? wanted : subject->major;
+    if (!(row->product->flags & CP_TOOLKIT) || !here || !wanted || here == wanted)
+        return cp_format(resolver->arena, "This machine has only %s, at %s.",
+                         cp_label_of(resolver->machine, other), other->path);
+    return cp_format(resolver->arena,
+                     "It is built for CUDA %d, and this machine has CUDA %d (%s): install CUDA %d's "
+                     "library beside that, or get a build for CUDA %d.",
+                     wanted, here, other->path, wanted, here);
+}
+
+static const char *names_of(cp_arena *arena, const cp_problem *problem) {
+    const cp_binding *binding = problem->binding;
+    cp_vector names = CP_LIST(arena, binding->name);
+    cp_extend(arena, &names, problem->other_names);
+    const char *last = names.count > 1 ? names.items[--names.count] : NULL;
+    const char *list = cp_join_all(arena, &names, ", ");
+    if (last)
+        list = cp_concat(arena, list, problem->needs_all_names ? " and " : " or ", last);
+    return binding->is_at_run_time ? cp_concat(arena, list, " at run time", "") : list;
+}
+
+static cp_wording word_link_problem(cp_subject *subject, cp_problem *problem, const char *excuse) {
     cp_arena *arena = subject->check->resolver->arena;
     const cp_binding *binding = problem->binding;
-    group weighed = {.subject = subject, .problem = problem, .severity = CUPATH_NOTE};
-    const char *comment = excuse_for(subject, problem);
+    bool is_opened = binding->is_at_run_time && binding->need != CP_NEED_CERTAIN;
+    cp_wording words = {is_opened ? "opens" : "needs", is_opened ? "open" : "need", NULL};
+    if (problem->kind == CP_PROBLEM_ALTERNATIVE) {
+        words.text = cp_format(arena, "%s, and would get %s.", names_of(arena, problem),
+                               binding->provider ? binding->provider->file->path : "the driver's");
+        return words;
+    }
+    cp_vector sentences =
+        CP_LIST(arena,
+                cp_format(arena, "%s, %s.", names_of(arena, problem), what_happens(arena, problem)),
+                excuse);
     if (problem->kind == CP_PROBLEM_SUPPLIED && subject->client) {
-        comment = what_client_does(subject, problem);
-        weighed.severity =
-            subject->preloading == CP_PRELOADING_KNOWN ? CUPATH_NOTE : CUPATH_WARNING;
-    } else if (!comment && cp_is_fatal(problem)) {
-        cp_try_run(subject);
-        weighed.severity = problem->severity;
-        comment = cp_concat(arena,
-                            binding->is_doubtful ? "A search path has an entry that only the "
-                                                   "loader can expand, so this is not certain. "
-                                                 : "",
-                            what_run_does(arena, problem), "");
+        cp_push(arena, &sentences, what_client_does(subject, problem));
+    } else if (!excuse && cp_is_fatal(problem) && binding->need == CP_NEED_OPTIONAL) {
+        cp_push(arena, &sentences, "That is probably for an optional feature.");
+    } else if (!excuse && cp_is_fatal(problem)) {
+        if (binding->is_doubtful)
+            cp_push(arena, &sentences,
+                    "A search path has an entry that only the loader can expand, so this is not "
+                    "certain.");
+        const char *under_run = what_run_does(subject, problem);
+        cp_extend(arena, &sentences, CP_LIST(arena, what_is_here(subject, problem), under_run));
     }
-    weighed.text = cp_format(
-        arena, "%s%s, %s.%s%s", binding->name, binding->is_at_run_time ? " at run time" : "",
-        what_happens(arena, problem), comment ? " " : "", comment ? comment : "");
-    return weighed;
+    words.text = cp_join_all(arena, &sentences, " ");
+    return words;
 }
 
-static void add_to_groups(cp_arena *arena, group weighed, cp_map *by_text, cp_vector *groups) {
-    group *shared = cp_map_get(by_text, weighed.text);
-    if (!shared && (shared = CP_NEW(arena, group)) != NULL) {
-        *shared = weighed;
-        cp_map_add(arena, by_text, weighed.text, shared);
-        cp_push(arena, groups, shared);
+/* ---- The GPU and the driver ---- */
+
+static bool is_built_with_torch(const cp_inspection *file) {
+    CP_EACH(const char, name, &file->binary.needed) {
+        if (cp_after(name, CP_PER_OS("libc10", "c10")) ||
+            cp_after(name, CP_PER_OS("libtorch", "torch_")))
+            return true;
     }
-    const char *user = weighed.problem->binding->user->file->path;
-    if (shared && cp_map_add(arena, &shared->seen, user, user))
-        cp_push(arena, &shared->users, user);
+    return false;
 }
 
-static void report_group(cp_check *check, const group *shared) {
-    const cp_problem *problem = shared->problem;
-    const cp_object *provider = problem->binding->provider;
-    size_t others = shared->users.count - 1;
-    cupath_finding *finding = cp_report_add(
-        check->report, &cp_check_codes[problem->kind], shared->severity, "%s %s %s",
-        problem->binding->user->file->path,
-        others ? cp_format(check->resolver->arena, "and %zu more need", others) : "needs",
-        shared->text);
-    cp_finding_add_path(finding, provider ? provider->file->path : NULL);
-    CP_EACH(const char, user, &shared->users) {
-        cp_finding_add_path(finding, user);
-    }
-    if (cp_is_fatal(problem) && shared->severity != CUPATH_NOTE)
-        cp_finding_set_fix(finding, cp_fix_for_problem(shared->subject, problem));
+/* The end of a sentence that starts with "build it". */
+static const char *how_to_build(const cp_subject *subject, const cp_problem *problem) {
+    enum {
+        USUAL_MAJOR = 12
+    };
+    cp_arena *arena = subject->check->resolver->arena;
+    int gpu = problem->gpu;
+    const char *option =
+        is_built_with_torch(problem->user->file)
+            ? cp_format(arena, "TORCH_CUDA_ARCH_LIST=%d.%d", gpu / 10, gpu % 10)
+            : cp_format(arena, "-gencode arch=compute_%d,code=sm_%d", gpu, gpu);
+    cp_version first = cp_first_release_for_gpu(gpu);
+    if (gpu < cp_requirements_of(cp_newest_major()).oldest_gpu)
+        return cp_format(arena, "with %s and a CUDA before %d", option,
+                         gpu < cp_requirements_of(USUAL_MAJOR).oldest_gpu ? USUAL_MAJOR
+                                                                          : cp_newest_major());
+    return first.number[0] >= USUAL_MAJOR ? cp_format(arena, "with %s and CUDA %s or newer", option,
+                                                      cp_version_text(arena, first))
+                                          : cp_concat(arena, "with ", option, "");
 }
 
-static void report_hardware(cp_check *check, const cp_subject *subject, cp_map *by_reason) {
-    const char *reason = subject->major && !is_spare_build(subject)
-                             ? cp_cannot_run(check->resolver, subject->major)
-                             : NULL;
-    if (!reason)
-        return;
-    cupath_finding *finding = cp_map_get(by_reason, reason);
-    if (!finding) {
-        finding = cp_report_add(check->report, &cp_check_codes[CP_PROBLEM_CANNOT_RUN], CUPATH_ERROR,
-                                "%s cannot use a GPU here: %s.", subject->file->path, reason);
-        cp_map_add(check->resolver->arena, by_reason, reason, finding);
-    }
-    cp_finding_add_path(finding, subject->file->path);
+static const char *other_major_advice(const cp_subject *subject, const cp_problem *problem) {
+    cp_resolver *resolver = subject->check->resolver;
+    int driver = cp_driver_branch(resolver), older = problem->major - 1;
+    while (cp_requirements_of(older).major && cp_cannot_run(resolver, older))
+        older--;
+    const char *runtime = problem->user != subject->map.root || cp_as_nvidia_library(resolver->machine, problem->user->file) ||
+                          cp_static_runtime_of(resolver->machine, problem->user->file) != problem->major
+                              ? ""
+                              : "That runtime is linked into it. ";
+    bool is_driver_old = !problem->gpu && driver && driver < cp_requirements_of(problem->major).oldest_driver;
+    if (!cp_requirements_of(older).major)
+        return is_driver_old ? cp_concat(resolver->arena, runtime, "Upgrade the driver.", "") : NULL;
+    return cp_format(resolver->arena, "%s%s a build for CUDA %d.", runtime,
+                     is_driver_old ? "Upgrade the driver, or use" : "Use", older);
 }
 
-void cp_report_problems(cp_check *check) {
-    cp_map by_text = {0}, by_reason = {0};
-    cp_vector groups = {0};
-    CP_EACH(cp_subject, subject, &check->subjects) {
-        CP_EACH(const cp_problem, problem, &subject->problems) {
-            add_to_groups(check->resolver->arena, weigh(subject, problem), &by_text, &groups);
-        }
+static const char *way_out(const cp_subject *subject, const cp_problem *problem) {
+    cp_arena *arena = subject->check->resolver->arena;
+    switch (problem->kind) {
+    case CP_PROBLEM_CANNOT_RUN:
+        return other_major_advice(subject, problem);
+    case CP_PROBLEM_NO_KERNELS:
+    case CP_PROBLEM_FEW_KERNELS:
+        return cp_format(arena, "Build it %s, or install such a build.", how_to_build(subject, problem));
+    case CP_PROBLEM_SLOW_START:
+        return cp_format(arena, "To avoid that, build it %s.", how_to_build(subject, problem));
+    case CP_PROBLEM_NEW_CODE:
+        return cp_format(
+            arena, "Install %s, or build it %s.",
+            problem->needed_driver ? cp_format(arena, "driver %d or newer", problem->needed_driver)
+                                   : "a newer driver",
+            problem->is_compressed ? "with --compress-mode=speed" : how_to_build(subject, problem));
+    case CP_PROBLEM_DROPPED_GPU:
+        return problem->is_optional ? NULL : "Use an earlier release of it.";
+    default:
+        return NULL;
     }
-    CP_EACH(const group, shared, &groups) {
-        report_group(check, shared);
-    }
-    CP_EACH(const cp_subject, subject, &check->subjects) {
-        report_hardware(check, subject, &by_reason);
-    }
+}
+
+static cp_wording word_gpu_problem(const cp_subject *subject, const cp_problem *problem,
+                                   const char *excuse) {
+    cp_arena *arena = subject->check->resolver->arena;
+    const char *verb = problem->kind == CP_PROBLEM_CANNOT_RUN     ? "cannot use a GPU here:"
+                       : problem->kind == CP_PROBLEM_SLOW_START   ? "will be slow to start at first:"
+                       : problem->kind == CP_PROBLEM_UNKNOWN_CODE ? "cannot be judged:"
+                       : problem->kind == CP_PROBLEM_FEW_KERNELS  ? "may fail:"
+                                                                  : "cannot run:";
+    const char *sequel = excuse ? excuse : way_out(subject, problem);
+    return (cp_wording){
+        verb, verb,
+        cp_format(arena, "%s.%s%s", problem->detail, sequel ? " " : "", sequel ? sequel : "")};
+}
+
+cp_wording cp_word_problem(cp_subject *subject, cp_problem *problem, const char *excuse) {
+    return problem->binding ? word_link_problem(subject, problem, excuse)
+                            : word_gpu_problem(subject, problem, excuse);
 }

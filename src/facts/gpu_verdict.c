@@ -1,6 +1,7 @@
 /* Whether one file's kernels can run on a GPU. An error needs proof, so doubt is never one. */
 #include "catalog/hardware.h"
 #include "catalog/library_support.h"
+#include "catalog/products.h"
 #include "catalog/releases.h"
 #include "catalog/targets.h"
 #include "facts/gpu.h"
@@ -11,6 +12,19 @@ cp_vector cp_target_names(cp_arena *arena, const cp_gpu_code *code) {
         cp_push(arena, &names, cp_target_name(arena, *image));
     }
     return names;
+}
+
+/* Machine code serves a whole generation, so what counts is the release that brought that. Of the
+ * libraries with kernels or a compiler, only some have the toolkit's numbers. */
+static bool predates(cp_machine *machine, cp_candidate *library, int major, int gpu) {
+    const cp_product *product = library->component->product;
+    cp_version first = cp_first_release_for_gpu(gpu / 10 * 10);
+    if (!major || product == &cp_cudart || first.number[0] < major)
+        return false;
+    if (first.number[0] > major)
+        return true;
+    return (product == &cp_cublas || product == &cp_nvrtc) && first.number[1] &&
+           cp_version_older(cp_version_parse(cp_version_of(machine, library)), first);
 }
 
 static cp_gpu_verdict judge_by_table(cp_machine *machine, cp_candidate *library, int gpu) {
@@ -43,6 +57,9 @@ static cp_gpu_verdict judge_by_table(cp_machine *machine, cp_candidate *library,
             .reason = cp_format(machine->arena, "its version is unknown, and %s %s dropped sm_%d",
                                 library->component->name,
                                 cp_version_text(machine->arena, dropping->since), gpu)};
+    if (predates(machine, library, major, gpu))
+        return (cp_gpu_verdict){.fit = CUPATH_GPU_UNKNOWN,
+                                .reason = cp_format(machine->arena, "it is older than sm_%d, and can reach that only through PTX", gpu)};
     return (cp_gpu_verdict){.fit = CUPATH_GPU_SUPPORTED};
 }
 
@@ -59,6 +76,7 @@ static cp_gpu_verdict failure(cp_arena *arena, const cp_gpu_code *code, cp_code_
     if (judged.fit == CP_FIT_NONE) {
         verdict.reason = cp_format(arena, "it has %s; this GPU is sm_%d", targets, gpu);
     } else if (judged.fit == CP_FIT_COMPRESSED) {
+        verdict.is_compressed = true;
         verdict.needed_driver = CP_OLDEST_ZSTD_DRIVER;
         verdict.reason = cp_format(
             arena, "its code for sm_%d is compressed with zstd, which driver %d cannot unpack", gpu,
@@ -76,14 +94,21 @@ static cp_gpu_verdict failure(cp_arena *arena, const cp_gpu_code *code, cp_code_
 
 /* Some libraries keep nearly all their kernels among their data, and load them themselves. A few
  * such beside hundreds that are registered change nothing. */
-static bool has_other_code(cp_machine *machine, const cp_inspection *file, cp_code_verdict judged,
-                           int gpu, int driver) {
+static cp_gpu_verdict with_other_code(cp_machine *machine, const cp_inspection *file, cp_gpu_verdict verdict,
+                                      size_t registered, int gpu, int driver) {
     enum {
         NEGLIGIBLE = 10
     };
     const cp_gpu_code *stray = cp_stray_gpu_code_of(machine, file);
-    return stray->is_incomplete ||
-           cp_judge_code(stray, gpu, driver).running_count * NEGLIGIBLE >= judged.fatbin_count;
+    size_t running = cp_judge_code(stray, gpu, driver).running_count;
+    if (!stray->is_incomplete && running * NEGLIGIBLE < registered)
+        return verdict;
+    bool is_minor = !stray->is_incomplete && running * 2 < registered;
+    return (cp_gpu_verdict){
+        .fit = is_minor ? CUPATH_GPU_PARTIAL : CUPATH_GPU_UNKNOWN,
+        .reason = cp_concat(machine->arena, verdict.reason,
+                            is_minor ? ", and only a little code that it loads itself can run"
+                                     : ", but it holds other GPU code that it may load itself", "")};
 }
 
 cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, int gpu,
@@ -96,15 +121,8 @@ cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, i
     if (!code->sets.count && !code->is_incomplete)
         return (cp_gpu_verdict){.fit = CUPATH_GPU_NO_CODE};
     cp_code_verdict judged = cp_judge_code(code, gpu, driver);
-    if (!cp_may_run(judged.fit)) {
-        cp_gpu_verdict verdict = failure(arena, code, judged, gpu, driver);
-        if (!has_other_code(machine, file, judged, gpu, driver))
-            return verdict;
-        return (cp_gpu_verdict){
-            .fit = CUPATH_GPU_UNKNOWN,
-            .reason = cp_concat(arena, verdict.reason,
-                                ", but it holds other GPU code that it may load itself", "")};
-    }
+    if (!cp_may_run(judged.fit))
+        return with_other_code(machine, file, failure(arena, code, judged, gpu, driver), judged.fatbin_count, gpu, driver);
     if (judged.is_partial)
         return (cp_gpu_verdict){
             .fit = CUPATH_GPU_PARTIAL,

@@ -1,0 +1,221 @@
+/* One line for each package or file: what it is built for, and whether it will run. */
+#include "catalog/gpus.h"
+#include "catalog/hardware.h"
+#include "catalog/releases.h"
+#include "check/check.h"
+
+enum {
+    NEWEST_ARCHITECTURE = 199
+};
+
+struct cupath_summary {
+    const char *name, *verdict, *reason;
+    int cuda, oldest_driver;
+    cp_vector targets, gpus;
+};
+
+/* What a usual use of the unit loads. */
+typedef struct contents {
+    cp_machine *machine;
+    cp_vector files; /* Of cp_inspection: those with kernels, and NVIDIA's. */
+    cp_gpu_code own, borrowed;
+    int major;
+    bool uses_cuda;
+} contents;
+
+static contents contents_of(cp_machine *machine, const cp_unit *unit) {
+    contents all = {.machine = machine};
+    cp_map seen = {0};
+    CP_EACH(const cp_subject, subject, &unit->subjects) {
+        all.uses_cuda |= cp_uses_cuda(subject);
+        if (subject->is_spare)
+            continue;
+        all.major = subject->major > all.major ? subject->major : all.major;
+        CP_EACH(const cp_object, object, &subject->map.objects) {
+            const cp_inspection *file = object->file;
+            if (cp_certainty_of(object) == CP_NEED_OPTIONAL ||
+                !cp_map_add(machine->arena, &seen, file->path, file))
+                continue;
+            const cp_gpu_code *code =
+                cp_as_nvidia_library(machine, file) ? NULL : cp_gpu_code_of(machine, file);
+            if (!code || code->sets.count || code->is_incomplete)
+                cp_push(machine->arena, &all.files, file);
+            if (code)
+                cp_extend(machine->arena,
+                          cp_map_get(&unit->files, file->path) ? &all.own.sets : &all.borrowed.sets,
+                          code->sets);
+        }
+    }
+    return all;
+}
+
+/* The worst of its files. `is_survey` is for going through all GPUs: a file's other data is then not
+ * searched, and only a sure limit of NVIDIA's libraries counts. */
+static cupath_gpu_fit fit_on(const contents *all, int gpu, int driver, bool is_survey) {
+    cp_requirements needed = cp_requirements_of(all->major);
+    if (gpu < needed.oldest_gpu || (driver && driver < needed.oldest_driver))
+        return CUPATH_GPU_FAILS;
+    cupath_gpu_fit worst = all->major ? CUPATH_GPU_SUPPORTED : CUPATH_GPU_NO_CODE;
+    CP_EACH(const cp_inspection, file, &all->files) {
+        bool is_nvidias = cp_as_nvidia_library(all->machine, file) != NULL;
+        if (is_survey && !is_nvidias &&
+            !cp_may_run(cp_judge_code(cp_gpu_code_of(all->machine, file), gpu, 0).fit))
+            return CUPATH_GPU_FAILS;
+        cp_gpu_verdict verdict = cp_judge_on_gpu(all->machine, file, gpu, driver);
+        if (verdict.fit > worst && !verdict.is_optional &&
+            !(is_survey && is_nvidias && verdict.fit == CUPATH_GPU_UNKNOWN))
+            worst = verdict.fit;
+    }
+    return worst;
+}
+
+static const char *how_it_runs(cp_arena *arena, const cp_vector *results) {
+    static const char *const ways[][2] = {
+        [CUPATH_GPU_NO_CODE] = {"has no kernels to hold against", ""},
+        [CUPATH_GPU_SUPPORTED] = {"its libraries support", ""},
+        [CUPATH_GPU_NATIVE] = {"runs natively on", ""},
+        [CUPATH_GPU_JIT] = {"runs on", " by PTX compilation, so the first start is slow"},
+        [CUPATH_GPU_UNKNOWN] = {"its files do not show whether it runs on", ""},
+        [CUPATH_GPU_PARTIAL] = {"runs in part on", ""},
+        [CUPATH_GPU_FAILS] = {"does not run on", ""}};
+    cp_vector parts = {0};
+    for (size_t fit = 0; fit < CP_COUNT(ways); fit++) {
+        cp_vector gpus = {0};
+        CP_EACH(const cp_gpu_result, result, results) {
+            if (result->fit == fit)
+                cp_push(arena, &gpus, cp_format(arena, "sm_%d", result->gpu));
+        }
+        if (gpus.count)
+            cp_push(arena, &parts, cp_format(arena, "%s %s%s", ways[fit][0], cp_join_all(arena, &gpus, ", "), ways[fit][1]));
+    }
+    return cp_join_all(arena, &parts, "; ");
+}
+
+/* As in "sm_75, sm_80 to sm_90". A Jetson is named only where nothing runs on the GPUs around it. */
+static const char *ranges_of(cp_arena *arena, const cp_vector *gpus, bool by_ptx) {
+    cp_vector ranges = {0};
+    int first = 0, last = 0;
+    for (int gpu = 1; gpu <= NEWEST_ARCHITECTURE + 1; gpu++) {
+        bool runs = false;
+        CP_EACH(const cp_gpu_result, result, gpus) {
+            runs |= result->gpu == gpu && (result->fit == CUPATH_GPU_JIT) == by_ptx;
+        }
+        if (cp_is_jetson(gpu) && (first || !runs || by_ptx))
+            continue;
+        if (runs) {
+            first = first ? first : gpu;
+            last = gpu;
+        } else if (first && (gpu > NEWEST_ARCHITECTURE || cp_is_gpu_architecture(gpu))) {
+            cp_push(arena, &ranges,
+                    first == last ? cp_format(arena, "sm_%d", first)
+                                  : cp_format(arena, "sm_%d to sm_%d", first, last));
+            first = 0;
+        }
+    }
+    return ranges.count ? cp_join_all(arena, &ranges, ", ") : NULL;
+}
+
+/* The oldest branch that can load every one of its targets of this kind; 0 for any. */
+static int driver_for(cp_arena *arena, const contents *all, cp_image_kind kind) {
+    int driver = 0;
+    for (const cp_gpu_code *code = &all->own; code; code = code == &all->own ? &all->borrowed : NULL) {
+        cp_vector targets = cp_targets_of(arena, code);
+        CP_EACH(const cp_image, target, &targets) {
+            int needed = kind == CP_IMAGE_PTX ? cp_oldest_driver_for_ptx(target->ptx_isa) : 0;
+            if (target->is_zstd && needed < CP_OLDEST_ZSTD_DRIVER)
+                needed = CP_OLDEST_ZSTD_DRIVER;
+            if (target->kind == kind && needed > driver)
+                driver = needed;
+        }
+    }
+    return driver;
+}
+
+static const char *what_it_needs(cp_arena *arena, const contents *all, const cupath_summary *line) {
+    const char *native = ranges_of(arena, &line->gpus, false),
+               *by_ptx = ranges_of(arena, &line->gpus, true);
+    int for_ptx = driver_for(arena, all, CP_IMAGE_PTX);
+    cp_vector parts = {0};
+    if (native)
+        cp_push(arena, &parts, cp_concat(arena, "for ", native, ""));
+    if (by_ptx)
+        cp_push(arena, &parts,
+                for_ptx > line->oldest_driver && native
+                    ? cp_format(arena, "by PTX for %s from driver %d", by_ptx, for_ptx)
+                    : cp_concat(arena, "by PTX for ", by_ptx, ""));
+    if (line->oldest_driver)
+        cp_push(arena, &parts, cp_format(arena, "needs driver %d or newer", line->oldest_driver));
+    return parts.count ? cp_join_all(arena, &parts, "; ")
+                       : "it shows no need for a certain GPU or driver";
+}
+
+static int oldest_driver_of(cp_arena *arena, const contents *all) {
+    cp_vector targets = cp_targets_of(arena, all->own.sets.count ? &all->own : &all->borrowed);
+    const cp_image *first = cp_at(&targets, 0);
+    int for_code = first ? driver_for(arena, all, (cp_image_kind)first->kind) : 0,
+        for_runtime = cp_requirements_of(all->major).oldest_driver;
+    return for_code > for_runtime ? for_code : for_runtime;
+}
+
+cupath_summary *cp_summary_of(cp_check *check, const cp_unit *unit, cp_arena *arena) {
+    cp_machine *machine = check->resolver->machine;
+    cp_arena *scratch = machine->arena;
+    contents all = contents_of(machine, unit);
+    cupath_summary line = {
+        .name = cp_native_text(arena, cp_copy(arena, unit->name)),
+        .verdict = all.uses_cuda ? "ready" : "cpu",
+        .cuda = all.major,
+        .oldest_driver = oldest_driver_of(scratch, &all),
+        .targets = cp_target_names(arena, all.own.sets.count ? &all.own : &all.borrowed)};
+    CP_EACH(const cp_gpu, gpu, all.uses_cuda ? &check->gpus : NULL) {
+        cp_gpu_result result = {gpu->architecture,
+                                fit_on(&all, gpu->architecture, check->driver, false)};
+        cp_push(arena, &line.gpus, cp_duplicate(arena, &result, sizeof result));
+        if (result.fit >= CUPATH_GPU_UNKNOWN)
+            line.verdict = "unknown";
+    }
+    for (int gpu = 1; !check->gpus.count && gpu <= NEWEST_ARCHITECTURE; gpu++) {
+        cupath_gpu_fit fit =
+            cp_is_gpu_architecture(gpu) ? fit_on(&all, gpu, 0, true) : CUPATH_GPU_NO_CODE;
+        if (fit != CUPATH_GPU_NO_CODE && fit <= CUPATH_GPU_JIT)
+            cp_push(arena, &line.gpus, CP_MAKE(arena, cp_gpu_result, gpu, fit));
+    }
+    const char *reason = !all.uses_cuda ? "nothing in it shows a use of CUDA"
+                         : check->gpus.count ? how_it_runs(scratch, &line.gpus)
+                                        : what_it_needs(scratch, &all, &line);
+    if (unit->problem) {
+        line.verdict = unit->severity == CUPATH_ERROR ? "fails" : "unknown";
+        bool adds_needs = all.uses_cuda && !check->gpus.count && (line.gpus.count || line.oldest_driver);
+        reason = adds_needs ? cp_concat(scratch, unit->problem, "; ", reason) : unit->problem;
+    }
+    line.reason = cp_phrase(arena, "%s", reason);
+    return cp_duplicate(arena, &line, sizeof line);
+}
+
+const char *cupath_summary_name(const cupath_summary *summary) {
+    return summary->name;
+}
+
+const char *cupath_summary_verdict(const cupath_summary *summary) {
+    return summary->verdict;
+}
+
+const char *cupath_summary_reason(const cupath_summary *summary) {
+    return summary->reason;
+}
+
+int cupath_summary_cuda(const cupath_summary *summary) {
+    return summary->cuda;
+}
+
+int cupath_summary_oldest_driver(const cupath_summary *summary) {
+    return summary->oldest_driver;
+}
+
+const char *cupath_summary_target(const cupath_summary *summary, size_t index) {
+    return cp_at(&summary->targets, index);
+}
+
+int cupath_summary_gpu(const cupath_summary *summary, size_t index, cupath_gpu_fit *fit) {
+    return cp_gpu_result_at(&summary->gpus, index, fit);
+}
