@@ -85,10 +85,9 @@ static const cupath_node *next_shown(const drawing *trees, const cupath_node *no
 
 static void draw_node(const drawing *trees, const cli_branch *branch, const cupath_node *node) {
     const char *problem = cupath_node_problem(node), *route = cupath_node_route(node);
-    char *label = !branch           ? cli_format("%s", cupath_node_path(node))
-                  : route || problem ? cli_format("%s (%s%s%s)", cupath_node_name(node), route ? route : "",
-                                       route && problem ? ", " : "", problem ? problem : "")
-                                    : cli_format("%s (stated)", cupath_node_name(node));
+    char *label = !branch ? cli_format("%s", cupath_node_path(node))
+                          : cli_format("%s (%s%s%s)", cupath_node_name(node), route ? route : "",
+                                       route && problem ? ", " : "", problem ? problem : "");
     size_t index = 0;
     const cupath_node *child = next_shown(trees, node, &index);
     cli_tree_node(&trees->out, branch, child != NULL,

@@ -12,10 +12,13 @@ static void record_gpu(record_writer *writer, int gpu, cupath_gpu_fit fit) {
 }
 
 /* The fields that a node and a summary share. One of the two is NULL. */
-static void record_kernels(record_writer *writer, const cupath_node *node, const cupath_summary *summary) {
+static void record_kernels(record_writer *writer, const cupath_node *node,
+                           const cupath_summary *summary) {
     const char *target;
     size_t count = 0;
-    for (; (target = node ? cupath_node_target(node, count) : cupath_summary_target(summary, count)); count++) {
+    for (;
+         (target = node ? cupath_node_target(node, count) : cupath_summary_target(summary, count));
+         count++) {
         if (!count)
             record_open_list(writer, "gpu_code");
         record_text(writer, NULL, target);
@@ -27,7 +30,8 @@ static void record_kernels(record_writer *writer, const cupath_node *node, const
     cupath_gpu_fit fit;
     int gpu;
     record_open_list(writer, "gpus");
-    for (size_t i = 0; (gpu = node ? cupath_node_gpu(node, i, &fit) : cupath_summary_gpu(summary, i, &fit)); i++)
+    for (size_t i = 0;
+         (gpu = node ? cupath_node_gpu(node, i, &fit) : cupath_summary_gpu(summary, i, &fit)); i++)
         record_gpu(writer, gpu, fit);
     record_close(writer);
 }
@@ -50,7 +54,9 @@ static void record_node(record_writer *writer, const cupath_node *node) {
     record_text(writer, "path", cupath_node_path(node));
     record_text(writer, "route", cupath_node_route(node));
     record_text(writer, "problem", cupath_node_problem(node));
-    record_text(writer, "severity", cupath_node_problem(node) ? cupath_severity_name(cupath_node_severity(node)) : NULL);
+    record_text(writer, "severity",
+                cupath_node_problem(node) ? cupath_severity_name(cupath_node_severity(node))
+                                          : NULL);
     record_known_number(writer, "static_runtime", cupath_node_static_runtime(node));
     record_kernels(writer, node, NULL);
     record_open_list(writer, "dependencies");

@@ -61,6 +61,8 @@ const cli_command cli_check_command = {
         "and its runtime against the GPUs and the driver. Report what is missing, and the way out. "
         "FILE is a program, a shared library, a directory of them, or the name of an installed "
         "Python package.",
-    .options = (const cli_option[]){{"--tree", NULL, "Draw every CUDA library, not only those with problems."}, {0}},
+    .options =
+        (const cli_option[]){
+            {"--tree", NULL, "Draw every CUDA library, not only those with problems."}, {0}},
     .run = run,
 };

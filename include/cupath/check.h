@@ -55,7 +55,8 @@ CUPATH_API const cupath_node *cupath_forecast_file(const cupath_forecast *foreca
 
 /** Summary number `index`, or NULL past the last. There is one for each file and package that was
  * named, and for those in a directory that use CUDA. */
-CUPATH_API const cupath_summary *cupath_forecast_summary(const cupath_forecast *forecast, size_t index);
+CUPATH_API const cupath_summary *cupath_forecast_summary(const cupath_forecast *forecast,
+                                                         size_t index);
 
 /** How many programs and libraries were checked, not counting those that they only depend on. */
 CUPATH_API size_t cupath_forecast_count(const cupath_forecast *forecast);
@@ -85,15 +86,17 @@ CUPATH_API const char *cupath_node_target(const cupath_node *node, size_t index)
 /** The CUDA major of the runtime that is linked into it, or 0. */
 CUPATH_API int cupath_node_static_runtime(const cupath_node *node);
 
-/** Returns GPU number `index` of those present or stated, as in sm_90, and stores how the file suits
- * it in `fit`, which may be NULL. 0 past the last, and for a file without kernels. */
+/** Returns GPU number `index` of those present or stated, as in sm_90, and stores how the file
+ * suits it in `fit`, which may be NULL. 0 past the last, and for a file without kernels. */
 CUPATH_API int cupath_node_gpu(const cupath_node *node, size_t index, cupath_gpu_fit *fit);
 
 /** Dependency number `index`, or NULL past the last. Only those appear that are NVIDIA's, have GPU
- * code or a problem, or lead to one that does. A library's own appear where the loader first takes it. */
+ * code or a problem, or lead to one that does. A library's own appear where the loader first takes
+ * it. */
 CUPATH_API const cupath_node *cupath_node_dependency(const cupath_node *node, size_t index);
 
-/** `none`, `supported`, `native`, `jit`, `unknown`, `partial` or `fails`; NULL for another number. */
+/** `none`, `supported`, `native`, `jit`, `unknown`, `partial` or `fails`; NULL for another number.
+ */
 CUPATH_API const char *cupath_gpu_fit_name(cupath_gpu_fit fit);
 
 /** The file's path, or the package's name with its version if it was named. */

@@ -1,6 +1,7 @@
 /* cupath_check(). */
 #include "check/check.h"
 
+#include "api/check_frameworks.h"
 #include "api/context.h"
 
 struct cupath_forecast {
@@ -18,6 +19,7 @@ static void run_check(cp_check *check, const char *const *paths, cupath_forecast
     check->gpus = cp_gpus_to_judge(check->resolver);
     check->driver = cp_driver_branch(check->resolver);
     cp_examine_subjects(check);
+    cp_judge_named_frameworks(check);
     cp_report_problems(check);
     bool has_cuda = false;
     CP_EACH(const cp_subject, subject, &check->subjects) {
@@ -25,6 +27,7 @@ static void run_check(cp_check *check, const char *const *paths, cupath_forecast
         cp_push(arena, &forecast->files, cp_tree_of(subject, arena));
     }
     CP_EACH(const cp_unit, unit, &check->units) {
+        has_cuda |= unit->framework.is_known;
         if (unit->is_named || unit->subjects.count)
             cp_push(arena, &forecast->summaries, cp_summary_of(check, unit, arena));
     }

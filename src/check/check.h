@@ -27,11 +27,19 @@ typedef struct cp_client {
     cp_vector working;                /* Each cp_subject of it that has no error. */
 } cp_client;
 
+/* What the catalog's row for a framework adds to its files. */
+typedef struct cp_framework_verdict {
+    bool is_known;
+    int major;
+    const char *verdict, *reason; /* The verdict is NULL where a usual use of it works. */
+} cp_framework_verdict;
+
 /* What gets one line of the answer: a package, or a file outside any. */
 typedef struct cp_unit {
     const char *name;
     const char *path;              /* NULL for a package that was named. */
     cp_distribution *distribution; /* Set only for such a package. */
+    cp_framework_verdict framework;
     bool is_named;
     cp_map files;       /* The path of each that was gathered for it. */
     cp_vector subjects; /* Those that use CUDA, and that no other of them loads. */
@@ -79,7 +87,8 @@ const char *cp_file_key(cp_arena *arena, cp_file_info info);
 cp_vector cp_binaries_below(cp_machine *machine, const char *dir, cp_check *check);
 
 /* Reports that a path cannot be checked. */
-void cp_cannot_check(cp_check *check, cupath_severity severity, const char *path, const char *reason);
+void cp_cannot_check(cp_check *check, cupath_severity severity, const char *path,
+                     const char *reason);
 
 /* ---- gather.c ---- */
 
@@ -115,6 +124,9 @@ const char *cp_excuse(cp_subject *subject, cp_problem *problem);
 
 /* Maps the subject again as cupath run would start it, and marks the problems that this mends. */
 void cp_try_run(cp_subject *subject);
+
+/* The CUDA major for which the subject asks for a library of this name, or 0. */
+int cp_major_asked_by(const cp_subject *subject, const char *name);
 
 /* The command to paste for a problem, or NULL. */
 const cp_fix *cp_fix_for_problem(const cp_subject *subject, const cp_problem *problem);

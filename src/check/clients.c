@@ -93,7 +93,8 @@ static const cp_inspection *extension_for(cp_machine *machine, const char *dir) 
     cp_vector paths = {0};
     CP_EACH(const char, entry, *name ? cp_disk_list(machine, site) : NULL) {
         const char *rest = cp_after_any_case(entry, name), *path = cp_join(arena, site, entry);
-        cp_distribution *wheel = rest && *rest == '-' ? cp_distribution_at(machine, site, entry) : NULL;
+        cp_distribution *wheel =
+            rest && *rest == '-' ? cp_distribution_at(machine, site, entry) : NULL;
         CP_EACH(const cp_record_row, row, wheel ? cp_binaries_of(machine, wheel) : NULL) {
             cp_push(arena, &paths, row->path);
         }

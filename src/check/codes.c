@@ -44,6 +44,10 @@ const cp_code cp_check_codes[] = {
         {"check-code-needs-driver",
          "The code that fits a GPU is PTX or compression newer than the driver.",
          "Upgrade the driver, or build the file with the option that is named."},
+    [CP_PROBLEM_NO_PTX_COMPILER] =
+        {"check-no-ptx-compiler",
+         "Only PTX fits a GPU, and the driver lacks the library that compiles it.",
+         "Mend the driver as cupath doctor says, or build with the -gencode that is named."},
     [CP_PROBLEM_DROPPED_GPU] = {"check-unsupported-gpu",
                                 "This release of one of NVIDIA's libraries does not support a GPU.",
                                 "Install the last release that does."},

@@ -71,7 +71,8 @@ static void judge_on_gpus(cp_subject *subject) {
     subject->major = cp_major_of_root(&subject->map);
     subject->major = subject->major ? subject->major : major_of_missing(subject);
     subject->gpu_problems = cp_gpu_problems(resolver, &subject->map, subject->major);
-    if (subject->client && !cp_has_error(&subject->problems) && !cp_has_error(&subject->gpu_problems))
+    if (subject->client && !cp_has_error(&subject->problems) &&
+        !cp_has_error(&subject->gpu_problems))
         cp_push(resolver->arena, &subject->client->working, subject);
 }
 

@@ -35,9 +35,9 @@ static const char *optional_module(const cp_subject *subject, const cp_problem *
     if (subject->is_named || binding->user != subject->map.root || !row ||
         row->product->flags & (CP_TOOLKIT | CP_DRIVER))
         return NULL;
-    return cp_format(arena,
-                     "No other file of %s links to that one, so it is probably an optional feature.",
-                     subject->client->name);
+    return cp_format(
+        arena, "No other file of %s links to that one, so it is probably an optional feature.",
+        subject->client->name);
 }
 
 /* A module of kernels for one GPU, beside others that run, is for a feature of that GPU. */
@@ -59,15 +59,18 @@ static bool has_only_specific_targets(cp_machine *machine, const cp_inspection *
     return true;
 }
 
-/* NVIDIA's directories hold libraries for newer GPUs only, and plug-ins for each kind of network. */
+/* NVIDIA's directories hold libraries for newer GPUs only, and plug-ins for each kind of network.
+ */
 static const char *nvidias_option(const cp_subject *subject, const cp_problem *problem) {
-    const cp_candidate *library = cp_as_nvidia_library(subject->check->resolver->machine, subject->file);
+    const cp_candidate *library =
+        cp_as_nvidia_library(subject->check->resolver->machine, subject->file);
     if (problem->is_optional && !(subject->is_named && problem->user == subject->map.root))
         return "Programs use it only for a feature of newer GPUs.";
     if (subject->is_named || !library)
         return NULL;
     const cp_binding *binding = problem->binding;
-    bool is_plugin = !cp_is_listed(library->component) && binding && !cp_is_nvidia_name(binding->name) &&
+    bool is_plugin = !cp_is_listed(library->component) && binding &&
+                     !cp_is_nvidia_name(binding->name) &&
                      !cp_after(cp_basename(subject->file->path), CP_PER_OS("libcudnn", "cudnn"));
     return is_plugin ? "It is an optional plug-in." : NULL;
 }
@@ -82,13 +85,20 @@ const char *cp_excuse(cp_subject *subject, cp_problem *problem) {
         return excuse;
     excuse = subject->is_named ? NULL : other_build(subject, problem);
     if (!excuse && !subject->is_named && client->preloading && cp_is_program(subject->file))
-        excuse = cp_format(machine->arena, "Importing %s does not start this program.", client->name);
+        excuse =
+            cp_format(machine->arena, "Importing %s does not start this program.", client->name);
     subject->is_spare |= excuse != NULL;
     if (!excuse && subject->preloading && problem->kind == CP_PROBLEM_MISSING)
         excuse = optional_module(subject, problem);
     if (excuse) {
         problem->severity = CUPATH_NOTE;
         return excuse;
+    }
+    const cp_framework_verdict *framework = &subject->unit->framework;
+    if (framework->is_known && !framework->verdict) {
+        subject->is_spare |= !problem->binding;
+        problem->severity = CUPATH_NOTE;
+        return cp_format(machine->arena, "A usual use of %s is not affected.", subject->unit->name);
     }
     if (subject->is_named || problem->kind != CP_PROBLEM_NO_KERNELS ||
         problem->user != subject->map.root || !has_other_kernels(subject))

@@ -35,7 +35,8 @@ static void add_problem(cp_subject *subject, cp_problem *problem, groups *found)
         if (!subject->preloading ||
             (problem->binding->is_at_run_time && subject->preloading == CP_PRELOADING_KNOWN))
             return;
-        if (subject->preloading != CP_PRELOADING_KNOWN && problem->binding->need != CP_NEED_OPTIONAL)
+        if (subject->preloading != CP_PRELOADING_KNOWN &&
+            problem->binding->need != CP_NEED_OPTIONAL)
             problem->severity = CUPATH_WARNING;
     }
     cp_wording words = cp_word_problem(subject, problem, cp_excuse(subject, problem));
@@ -70,7 +71,8 @@ static void report_group(cp_check *check, const group *shared) {
     CP_EACH(const char, user, &shared->users) {
         cp_finding_add_path(finding, user);
     }
-    if (problem->severity != CUPATH_NOTE)
+    /* A framework has one fix for all its faults. */
+    if (problem->severity != CUPATH_NOTE && !shared->subject->unit->framework.verdict)
         cp_finding_set_fix(finding, cp_fix_for_problem(shared->subject, problem));
 }
 

@@ -1,9 +1,8 @@
 /* What cupath run would change, and the commands to suggest. */
 #include "catalog/hardware.h"
-#include "catalog/library_support.h"
 #include "catalog/renamed.h"
 #include "check/check.h"
-#include "fix/fix.h"
+#include "fix/gpu_release.h"
 #include "resolve/choice.h"
 #include "sources/python.h"
 #include "view/contents.h"
@@ -35,7 +34,8 @@ static const cp_loader *loader_under_run(const cp_subject *subject) {
     bool is_sound = !arena->fault;
     cp_map libraries = cp_view_libraries(arena, &config, &needs);
     /* A mistake in the environment, such as a bad override, stops only that search. */
-    if (arena->fault && arena->fault != CUPATH_NO_MEMORY && arena->fault != CUPATH_IO_ERROR && is_sound) {
+    if (arena->fault && arena->fault != CUPATH_NO_MEMORY && arena->fault != CUPATH_IO_ERROR &&
+        is_sound) {
         check->run_failure = arena->fault_message;
         arena->fault = CUPATH_OK;
         return NULL;
@@ -60,7 +60,8 @@ static cp_map fatal_by_name(cp_arena *arena, const cp_vector *problems) {
 
 void cp_try_run(cp_subject *subject) {
     cp_arena *arena = subject->check->resolver->arena;
-    const cp_loader *loader = subject->has_tried_run || subject->check->run_failure ? NULL : loader_under_run(subject);
+    const cp_loader *loader =
+        subject->has_tried_run || subject->check->run_failure ? NULL : loader_under_run(subject);
     if (!loader)
         return;
     cp_link_map map = cp_new_map_for(subject, loader);
@@ -119,35 +120,46 @@ static const cp_fix *run_command(const cp_subject *subject) {
     return cp_fix_run(arena, command);
 }
 
-/* The last release that supports the GPU, where a wheel holds the library. */
-static const cp_fix *earlier_release(cp_machine *machine, const cp_problem *problem) {
-    const cp_candidate *library = cp_as_nvidia_library(machine, problem->user->file);
-    const cp_library_support *dropping =
-        library ? cp_support_that_drops(library->component->product, problem->gpu) : NULL;
-    const cp_package *wheel = dropping && dropping->since.count ? cp_wheel_of(machine, library) : NULL;
-    if (!wheel || problem->gpu < cp_requirements_of(wheel->number).oldest_gpu ||
-        dropping->since.number[0] != cp_version_parse(wheel->version).number[0])
-        return NULL;
-    const char *requirement =
-        cp_concat(machine->arena, wheel->name, "<", cp_version_text(machine->arena, dropping->since));
-    return cp_fix_pip(machine, cp_site_of(machine, library), CP_INSTALL, NULL,
-                      CP_LIST(machine->arena, requirement));
+static bool goes_by(cp_arena *arena, const cp_component *row, int major, const char *name) {
+    const char *soname = cp_soname_for(arena, row, major, 0);
+    return soname && cp_equal(soname, name);
+}
+
+int cp_major_asked_by(const cp_subject *subject, const char *name) {
+    cp_arena *arena = subject->check->resolver->arena;
+    const cp_component *row = cp_library_of_file(name);
+    int major = cp_major_of_name(arena, name);
+    if (major || subject->major || !row || !(row->product->flags & CP_TOOLKIT))
+        return major ? major : subject->major;
+    /* Two majors can share a name. The one that is here comes first, and then the newer. */
+    int here = cp_major_to_install(subject->check->resolver);
+    if (goes_by(arena, row, here, name))
+        return here;
+    for (major = cp_newest_major(); cp_requirements_of(major).major; major--) {
+        if (goes_by(arena, row, major, name))
+            return major;
+    }
+    return 0;
 }
 
 /* A renamed cuDNN has no parts beside it. Its wheel has them, and run puts them on the path. */
 static const char *name_to_install(cp_machine *machine, const cp_problem *problem) {
     const cp_candidate *user = cp_as_nvidia_library(machine, problem->user->file);
     const char *name = problem->binding->name;
-    if (!user || !user->component->parts || !problem->binding->is_at_run_time || cp_library_of_file(name))
+    if (!user || !user->component->parts || !problem->binding->is_at_run_time ||
+        cp_library_of_file(name))
         return name;
-    const char *own = cp_soname_of(machine, user), *original = cp_original_name(machine->arena, own);
+    const char *own = cp_soname_of(machine, user),
+               *original = cp_original_name(machine->arena, own);
     return original == own ? name : original;
 }
 
 const cp_fix *cp_fix_for_problem(const cp_subject *subject, const cp_problem *problem) {
     cp_resolver *resolver = subject->check->resolver;
     if (problem->kind == CP_PROBLEM_DROPPED_GPU)
-        return earlier_release(resolver->machine, problem);
+        return cp_fix_release_for_gpu(resolver->machine,
+                                      cp_as_nvidia_library(resolver->machine, problem->user->file),
+                                      problem->gpu);
     if (!cp_is_fatal(problem))
         return NULL;
     if (problem->mended_by)
@@ -163,8 +175,8 @@ const cp_fix *cp_fix_for_problem(const cp_subject *subject, const cp_problem *pr
                                     : NULL;
     if (problem->kind == CP_PROBLEM_REFUSED)
         return taken ? cp_fix_reinstall(resolver->machine, taken) : NULL;
-    int major = cp_major_of_name(resolver->arena, name);
-    major = major ? major : subject->major ? subject->major : cp_major_to_install(resolver);
+    int major = cp_major_asked_by(subject, name);
+    major = major ? major : cp_major_to_install(resolver);
     /* The newest cuDNN is no use to a file that asks for libcudnn.so.8. */
     cp_version asked = cp_file_name_version(name);
     if (!taken && asked.count &&

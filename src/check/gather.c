@@ -154,8 +154,8 @@ void cp_gather(cp_check *check, const char *typed) {
         return;
     }
     const char *path = cp_typed_path(machine, typed);
-    bool is_name = cp_basename(typed) == typed &&
-                   !(cp_is_absolute(path) && cp_disk_has_entry(machine, path));
+    bool is_name =
+        cp_basename(typed) == typed && !(cp_is_absolute(path) && cp_disk_has_entry(machine, path));
     const char *command = is_name ? cp_which(machine, typed) : NULL;
     path = command ? command : path;
     if (cp_is_absolute(path) && cp_disk_is_dir(machine, path)) {
@@ -169,7 +169,7 @@ void cp_gather(cp_check *check, const char *typed) {
         add_subject(check, file, true, NULL);
     else if (!is_name || !gather_package(check, typed))
         cp_cannot_check(check, CUPATH_ERROR, path,
-                  is_name && !command
-                      ? "it does not exist, and no command or Python package has that name"
-                      : reason);
+                        is_name && !command
+                            ? "it does not exist, and no command or Python package has that name"
+                            : reason);
 }

@@ -3,6 +3,7 @@
 #include "check/problems.h"
 #include "machine/gpus.h"
 #include "resolve/choice.h"
+#include "resolve/ptx_compiler.h"
 
 /* That of the runtime within it, or of NVIDIA's library. 0 if there is none. */
 static int own_major(cp_machine *machine, const cp_object *object) {
@@ -88,7 +89,10 @@ static void judge_runtimes(cp_resolver *resolver, const cp_link_map *map, int ma
 }
 
 static cp_problem problem_of(cp_gpu_verdict verdict, bool is_nvidias) {
-    cp_problem problem = {.detail = verdict.reason, .needed_driver = verdict.needed_driver, .is_compressed = verdict.is_compressed, .is_optional = verdict.is_optional};
+    cp_problem problem = {.detail = verdict.reason,
+                          .needed_driver = verdict.needed_driver,
+                          .is_compressed = verdict.is_compressed,
+                          .is_optional = verdict.is_optional};
     if (verdict.fit == CUPATH_GPU_FAILS) {
         problem.kind = is_nvidias                   ? CP_PROBLEM_DROPPED_GPU
                        : verdict.needs_newer_driver ? CP_PROBLEM_NEW_CODE
@@ -103,6 +107,20 @@ static cp_problem problem_of(cp_gpu_verdict verdict, bool is_nvidias) {
         problem.severity = CUPATH_NOTE;
     }
     return problem;
+}
+
+/* A stated driver is taken to be whole. */
+static void require_ptx_compiler(cp_resolver *resolver, cp_problem *problem) {
+    cp_candidate *driver =
+        resolver->config->driver ? NULL : cp_choose_driver(resolver, cp_driver_search(resolver));
+    const char *reason = driver ? cp_ptx_compiler_problem(resolver->machine, driver) : NULL;
+    if (!reason)
+        return;
+    problem->kind = CP_PROBLEM_NO_PTX_COMPILER;
+    problem->severity = CUPATH_ERROR;
+    problem->detail =
+        cp_format(resolver->arena, "it has only PTX for sm_%d, which the driver cannot compile: %s",
+                  problem->gpu, reason);
 }
 
 static void judge_files(cp_resolver *resolver, const cp_link_map *map, int gpu,
@@ -120,6 +138,8 @@ static void judge_files(cp_resolver *resolver, const cp_link_map *map, int gpu,
         cp_problem problem = problem_of(verdict, library != NULL);
         problem.user = object;
         problem.gpu = gpu;
+        if (verdict.fit == CUPATH_GPU_JIT)
+            require_ptx_compiler(resolver, &problem);
         if (verdict.is_optional && object != map->root)
             problem.severity = CUPATH_NOTE;
         add(resolver->arena, problems, problem);

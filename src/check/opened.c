@@ -50,8 +50,8 @@ static bool is_there(cp_link_map *map, cp_object *user, const char *name) {
 }
 
 /* One request for a missing library and those that are missing with it. */
-static void miss(cp_link_map *map, cp_object *user, cp_vector names, bool needs_all, cp_certainty need,
-                 cp_vector *lists) {
+static void miss(cp_link_map *map, cp_object *user, cp_vector names, bool needs_all,
+                 cp_certainty need, cp_vector *lists) {
     cp_arena *arena = map->loader.machine->arena;
     const cp_binding *binding = cp_map_opened(map, user, names.items[0], need);
     cp_vector others = {names.items + 1, names.count - 1, names.count - 1};
@@ -142,11 +142,16 @@ static void map_alternatives(cp_resolver *resolver, cp_link_map *map, cp_object 
     if (!best)
         return;
     cp_certainty need = cp_is_optional_name(best) ? CP_NEED_OPTIONAL : CP_NEED_LIKELY;
+    /* A runtime can do nothing without the driver. */
+    if (need == CP_NEED_LIKELY && cp_is_driver_file_name(cp_basename(best)) &&
+        (user == map->root || cp_as_nvidia_library(resolver->machine, user->file)) &&
+        cp_static_runtime_of(resolver->machine, user->file))
+        need = CP_NEED_CERTAIN;
     if (!found) {
         /* A driver that is only opened at run time does not matter on a builder. */
         if (!cp_is_driver_file_name(cp_basename(best)) || !cp_is_builder(resolver))
-            miss(map, user, sorted, false, is_stem_of_installed(resolver, best) ? CP_NEED_OPTIONAL : need,
-                 lists);
+            miss(map, user, sorted, false,
+                 is_stem_of_installed(resolver, best) ? CP_NEED_OPTIONAL : need, lists);
         return;
     }
     const cp_binding *binding = cp_map_opened(map, user, found, need);

@@ -25,6 +25,7 @@ typedef enum cp_problem_kind {
     CP_PROBLEM_NO_KERNELS,
     CP_PROBLEM_FEW_KERNELS,
     CP_PROBLEM_NEW_CODE,
+    CP_PROBLEM_NO_PTX_COMPILER,
     CP_PROBLEM_DROPPED_GPU,
     CP_PROBLEM_SLOW_START,
     CP_PROBLEM_UNKNOWN_CODE,
@@ -44,9 +45,9 @@ typedef struct cp_problem {
     bool needs_all_names;      /* They are parts. */
     int gpu;                   /* As in sm_90, or 0. */
     int major;                 /* With CP_PROBLEM_CANNOT_RUN. */
-    int needed_driver; /* With CP_PROBLEM_NEW_CODE, the oldest branch that would do, or 0. */
-    bool is_compressed;        /* It is the compression that needs that, and not the PTX. */
-    bool is_optional;          /* With CP_PROBLEM_DROPPED_GPU: programs that link it do without it. */
+    int needed_driver;  /* With CP_PROBLEM_NEW_CODE, the oldest branch that would do, or 0. */
+    bool is_compressed; /* It is the compression that needs that, and not the PTX. */
+    bool is_optional;   /* With CP_PROBLEM_DROPPED_GPU: programs that link it do without it. */
 
     /* What cupath run would make of it. Set by cp_try_run(). */
     const char *mended_by;         /* The file that it would supply, or NULL. */

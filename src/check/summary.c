@@ -26,6 +26,7 @@ typedef struct contents {
 static contents contents_of(cp_machine *machine, const cp_unit *unit) {
     contents all = {.machine = machine};
     cp_map seen = {0};
+    all.uses_cuda = unit->framework.major != 0;
     CP_EACH(const cp_subject, subject, &unit->subjects) {
         all.uses_cuda |= cp_uses_cuda(subject);
         if (subject->is_spare)
@@ -46,11 +47,12 @@ static contents contents_of(cp_machine *machine, const cp_unit *unit) {
                           code->sets);
         }
     }
+    all.major = unit->framework.major ? unit->framework.major : all.major;
     return all;
 }
 
-/* The worst of its files. `is_survey` is for going through all GPUs: a file's other data is then not
- * searched, and only a sure limit of NVIDIA's libraries counts. */
+/* The worst of its files. `is_survey` is for going through all GPUs: a file's other data is then
+ * not searched, and only a sure limit of NVIDIA's libraries counts. */
 static cupath_gpu_fit fit_on(const contents *all, int gpu, int driver, bool is_survey) {
     cp_requirements needed = cp_requirements_of(all->major);
     if (gpu < needed.oldest_gpu || (driver && driver < needed.oldest_driver))
@@ -86,12 +88,15 @@ static const char *how_it_runs(cp_arena *arena, const cp_vector *results) {
                 cp_push(arena, &gpus, cp_format(arena, "sm_%d", result->gpu));
         }
         if (gpus.count)
-            cp_push(arena, &parts, cp_format(arena, "%s %s%s", ways[fit][0], cp_join_all(arena, &gpus, ", "), ways[fit][1]));
+            cp_push(arena, &parts,
+                    cp_format(arena, "%s %s%s", ways[fit][0], cp_join_all(arena, &gpus, ", "),
+                              ways[fit][1]));
     }
     return cp_join_all(arena, &parts, "; ");
 }
 
-/* As in "sm_75, sm_80 to sm_90". A Jetson is named only where nothing runs on the GPUs around it. */
+/* As in "sm_75, sm_80 to sm_90". A Jetson is named only where nothing runs on the GPUs around it.
+ */
 static const char *ranges_of(cp_arena *arena, const cp_vector *gpus, bool by_ptx) {
     cp_vector ranges = {0};
     int first = 0, last = 0;
@@ -118,7 +123,8 @@ static const char *ranges_of(cp_arena *arena, const cp_vector *gpus, bool by_ptx
 /* The oldest branch that can load every one of its targets of this kind; 0 for any. */
 static int driver_for(cp_arena *arena, const contents *all, cp_image_kind kind) {
     int driver = 0;
-    for (const cp_gpu_code *code = &all->own; code; code = code == &all->own ? &all->borrowed : NULL) {
+    for (const cp_gpu_code *code = &all->own; code;
+         code = code == &all->own ? &all->borrowed : NULL) {
         cp_vector targets = cp_targets_of(arena, code);
         CP_EACH(const cp_image, target, &targets) {
             int needed = kind == CP_IMAGE_PTX ? cp_oldest_driver_for_ptx(target->ptx_isa) : 0;
@@ -180,13 +186,18 @@ cupath_summary *cp_summary_of(cp_check *check, const cp_unit *unit, cp_arena *ar
         if (fit != CUPATH_GPU_NO_CODE && fit <= CUPATH_GPU_JIT)
             cp_push(arena, &line.gpus, CP_MAKE(arena, cp_gpu_result, gpu, fit));
     }
-    const char *reason = !all.uses_cuda ? "nothing in it shows a use of CUDA"
+    const char *reason = !all.uses_cuda      ? "nothing in it shows a use of CUDA"
                          : check->gpus.count ? how_it_runs(scratch, &line.gpus)
-                                        : what_it_needs(scratch, &all, &line);
+                                             : what_it_needs(scratch, &all, &line);
     if (unit->problem) {
         line.verdict = unit->severity == CUPATH_ERROR ? "fails" : "unknown";
-        bool adds_needs = all.uses_cuda && !check->gpus.count && (line.gpus.count || line.oldest_driver);
+        bool adds_needs =
+            all.uses_cuda && !check->gpus.count && (line.gpus.count || line.oldest_driver);
         reason = adds_needs ? cp_concat(scratch, unit->problem, "; ", reason) : unit->problem;
+    }
+    if (unit->framework.verdict) {
+        line.verdict = unit->framework.verdict;
+        reason = unit->framework.reason;
     }
     line.reason = cp_phrase(arena, "%s", reason);
     return cp_duplicate(arena, &line, sizeof line);

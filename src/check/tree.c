@@ -22,7 +22,8 @@ static void note_problem(cupath_node *node, const cp_problem *problem) {
 
 /* NVIDIA's libraries have thousands of headers, which tell little. They are read only on request.
  */
-static void describe_file(const drawing *tree, const cp_object *object, bool is_first, cupath_node *node) {
+static void describe_file(const drawing *tree, const cp_object *object, bool is_first,
+                          cupath_node *node) {
     const cp_subject *subject = tree->subject;
     cp_machine *machine = subject->check->resolver->machine;
     node->path = cp_native_path(tree->arena, cp_copy(tree->arena, object->file->path));
@@ -64,6 +65,8 @@ static cp_vector branches_of(const drawing *tree, const cp_object *user) {
             describe_file(tree, provider, binding->is_first, &draft);
             draft.route = binding->is_first ? provider->route : "loaded";
         }
+        if (binding->is_left_out)
+            draft.route = "driver";
         if (provider && binding->is_first)
             draft.dependencies = branches_of(tree, provider);
         if (is_shown(&draft))
@@ -126,6 +129,7 @@ int cupath_node_gpu(const cupath_node *node, size_t index, cupath_gpu_fit *fit) 
 }
 
 const char *cupath_gpu_fit_name(cupath_gpu_fit fit) {
-    static const char *const names[] = {"none", "supported", "native", "jit", "unknown", "partial", "fails"};
+    static const char *const names[] = {"none",    "supported", "native", "jit",
+                                        "unknown", "partial",   "fails"};
     return (size_t)fit < CP_COUNT(names) ? names[fit] : NULL;
 }

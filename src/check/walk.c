@@ -12,7 +12,8 @@ typedef struct walk {
     cp_vector paths;
 } walk;
 
-void cp_cannot_check(cp_check *check, cupath_severity severity, const char *path, const char *reason) {
+void cp_cannot_check(cp_check *check, cupath_severity severity, const char *path,
+                     const char *reason) {
     cp_finding_add_path(cp_report_add(check->report, &cp_check_codes[CP_PROBLEM_BAD_FILE], severity,
                                       "Cannot check %s: %s.", path, reason),
                         path);
@@ -40,7 +41,8 @@ static void walk_dir(walk *at, const char *dir, int depth) {
     if (!listing || listing->type == CP_FILE_FORBIDDEN) {
         if (at->check)
             cp_cannot_check(at->check, depth ? CUPATH_WARNING : CUPATH_ERROR, dir,
-                      listing ? "this user may not list it" : "it lies over 100 directories deep");
+                            listing ? "this user may not list it"
+                                    : "it lies over 100 directories deep");
         return;
     }
     if (at->check && at->check->progress)

@@ -19,6 +19,7 @@ const char *cp_problem_label(const cp_problem *problem) {
         [CP_PROBLEM_NO_KERNELS] = "no kernels",
         [CP_PROBLEM_FEW_KERNELS] = "few kernels",
         [CP_PROBLEM_NEW_CODE] = "too new",
+        [CP_PROBLEM_NO_PTX_COMPILER] = "only PTX",
         [CP_PROBLEM_DROPPED_GPU] = "GPU not supported"};
     return labels[problem->kind];
 }
@@ -30,6 +31,8 @@ static const char *what_happens(cp_arena *arena, const cp_problem *problem) {
     if (problem->kind == CP_PROBLEM_NO_DRIVER)
         return "which is part of the NVIDIA driver, and this machine has none. That is fine for "
                "building, but it will not load here";
+    if (!provider && cp_is_driver_file_name(cp_basename(problem->binding->name)))
+        return "which is part of the NVIDIA driver, and which the loader would not find";
     if (!provider)
         return "which the loader would not find";
     if (problem->kind == CP_PROBLEM_SUPPLIED)
@@ -85,15 +88,15 @@ static const char *what_is_here(const cp_subject *subject, const cp_problem *pro
     cp_candidate *other = cp_choose(resolver, cp_search_for(resolver, row));
     if (!other)
         return NULL;
-    int here = cp_major_of(resolver->machine, other), wanted = cp_major_of_name(resolver->arena, name);
-    wanted = wanted ? wanted : subject->major;
+    int here = cp_major_of(resolver->machine, other), wanted = cp_major_asked_by(subject, name);
     if (!(row->product->flags & CP_TOOLKIT) || !here || !wanted || here == wanted)
         return cp_format(resolver->arena, "This machine has only %s, at %s.",
                          cp_label_of(resolver->machine, other), other->path);
-    return cp_format(resolver->arena,
-                     "It is built for CUDA %d, and this machine has CUDA %d (%s): install CUDA %d's "
-                     "library beside that, or get a build for CUDA %d.",
-                     wanted, here, other->path, wanted, here);
+    return cp_format(
+        resolver->arena,
+        "It is built for CUDA %d, and this machine has CUDA %d (%s): install CUDA %d's "
+        "library beside that, or get a build for CUDA %d.",
+        wanted, here, other->path, wanted, here);
 }
 
 static const char *names_of(cp_arena *arena, const cp_problem *problem) {
@@ -117,10 +120,9 @@ static cp_wording word_link_problem(cp_subject *subject, cp_problem *problem, co
                                binding->provider ? binding->provider->file->path : "the driver's");
         return words;
     }
-    cp_vector sentences =
-        CP_LIST(arena,
-                cp_format(arena, "%s, %s.", names_of(arena, problem), what_happens(arena, problem)),
-                excuse);
+    cp_vector sentences = CP_LIST(
+        arena, cp_format(arena, "%s, %s.", names_of(arena, problem), what_happens(arena, problem)),
+        excuse);
     if (problem->kind == CP_PROBLEM_SUPPLIED && subject->client) {
         cp_push(arena, &sentences, what_client_does(subject, problem));
     } else if (!excuse && cp_is_fatal(problem) && binding->need == CP_NEED_OPTIONAL) {
@@ -155,10 +157,9 @@ static const char *how_to_build(const cp_subject *subject, const cp_problem *pro
     };
     cp_arena *arena = subject->check->resolver->arena;
     int gpu = problem->gpu;
-    const char *option =
-        is_built_with_torch(problem->user->file)
-            ? cp_format(arena, "TORCH_CUDA_ARCH_LIST=%d.%d", gpu / 10, gpu % 10)
-            : cp_format(arena, "-gencode arch=compute_%d,code=sm_%d", gpu, gpu);
+    const char *option = is_built_with_torch(problem->user->file)
+                             ? cp_format(arena, "TORCH_CUDA_ARCH_LIST=%d.%d", gpu / 10, gpu % 10)
+                             : cp_format(arena, "-gencode arch=compute_%d,code=sm_%d", gpu, gpu);
     cp_version first = cp_first_release_for_gpu(gpu);
     if (gpu < cp_requirements_of(cp_newest_major()).oldest_gpu)
         return cp_format(arena, "with %s and a CUDA before %d", option,
@@ -174,13 +175,17 @@ static const char *other_major_advice(const cp_subject *subject, const cp_proble
     int driver = cp_driver_branch(resolver), older = problem->major - 1;
     while (cp_requirements_of(older).major && cp_cannot_run(resolver, older))
         older--;
-    const char *runtime = problem->user != subject->map.root || cp_as_nvidia_library(resolver->machine, problem->user->file) ||
-                          cp_static_runtime_of(resolver->machine, problem->user->file) != problem->major
-                              ? ""
-                              : "That runtime is linked into it. ";
-    bool is_driver_old = !problem->gpu && driver && driver < cp_requirements_of(problem->major).oldest_driver;
+    const char *runtime =
+        problem->user != subject->map.root ||
+                cp_as_nvidia_library(resolver->machine, problem->user->file) ||
+                cp_static_runtime_of(resolver->machine, problem->user->file) != problem->major
+            ? ""
+            : "That runtime is linked into it. ";
+    bool is_driver_old =
+        !problem->gpu && driver && driver < cp_requirements_of(problem->major).oldest_driver;
     if (!cp_requirements_of(older).major)
-        return is_driver_old ? cp_concat(resolver->arena, runtime, "Upgrade the driver.", "") : NULL;
+        return is_driver_old ? cp_concat(resolver->arena, runtime, "Upgrade the driver.", "")
+                             : NULL;
     return cp_format(resolver->arena, "%s%s a build for CUDA %d.", runtime,
                      is_driver_old ? "Upgrade the driver, or use" : "Use", older);
 }
@@ -192,7 +197,11 @@ static const char *way_out(const cp_subject *subject, const cp_problem *problem)
         return other_major_advice(subject, problem);
     case CP_PROBLEM_NO_KERNELS:
     case CP_PROBLEM_FEW_KERNELS:
-        return cp_format(arena, "Build it %s, or install such a build.", how_to_build(subject, problem));
+        return cp_format(arena, "Build it %s, or install such a build.",
+                         how_to_build(subject, problem));
+    case CP_PROBLEM_NO_PTX_COMPILER:
+        return cp_format(arena, "Mend the driver as cupath doctor says, or build it %s.",
+                         how_to_build(subject, problem));
     case CP_PROBLEM_SLOW_START:
         return cp_format(arena, "To avoid that, build it %s.", how_to_build(subject, problem));
     case CP_PROBLEM_NEW_CODE:
@@ -211,8 +220,8 @@ static const char *way_out(const cp_subject *subject, const cp_problem *problem)
 static cp_wording word_gpu_problem(const cp_subject *subject, const cp_problem *problem,
                                    const char *excuse) {
     cp_arena *arena = subject->check->resolver->arena;
-    const char *verb = problem->kind == CP_PROBLEM_CANNOT_RUN     ? "cannot use a GPU here:"
-                       : problem->kind == CP_PROBLEM_SLOW_START   ? "will be slow to start at first:"
+    const char *verb = problem->kind == CP_PROBLEM_CANNOT_RUN   ? "cannot use a GPU here:"
+                       : problem->kind == CP_PROBLEM_SLOW_START ? "will be slow to start at first:"
                        : problem->kind == CP_PROBLEM_UNKNOWN_CODE ? "cannot be judged:"
                        : problem->kind == CP_PROBLEM_FEW_KERNELS  ? "may fail:"
                                                                   : "cannot run:";

@@ -28,9 +28,9 @@ typedef struct cp_gpu_verdict {
     cupath_gpu_fit fit;
     const char *reason; /* From CUPATH_GPU_JIT on, as in "it has sm_90; this GPU is sm_75". */
     bool needs_newer_driver;
-    int needed_driver; /* The oldest branch that would do then, or 0 if that is unknown. */
+    int needed_driver;  /* The oldest branch that would do then, or 0 if that is unknown. */
     bool is_compressed; /* It is the compression that needs that, and not the PTX. */
-    bool is_optional;  /* It is NVIDIA's, and programs that link it run without it. */
+    bool is_optional;   /* It is NVIDIA's, and programs that link it run without it. */
 } cp_gpu_verdict;
 
 /* `gpu` is as in sm_90, and `driver` is a branch, or 0 to leave the driver out of it. The runtime's

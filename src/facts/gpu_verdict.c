@@ -58,8 +58,11 @@ static cp_gpu_verdict judge_by_table(cp_machine *machine, cp_candidate *library,
                                 library->component->name,
                                 cp_version_text(machine->arena, dropping->since), gpu)};
     if (predates(machine, library, major, gpu))
-        return (cp_gpu_verdict){.fit = CUPATH_GPU_UNKNOWN,
-                                .reason = cp_format(machine->arena, "it is older than sm_%d, and can reach that only through PTX", gpu)};
+        return (cp_gpu_verdict){
+            .fit = CUPATH_GPU_UNKNOWN,
+            .reason =
+                cp_format(machine->arena,
+                          "it is older than sm_%d, and can reach that only through PTX", gpu)};
     return (cp_gpu_verdict){.fit = CUPATH_GPU_SUPPORTED};
 }
 
@@ -94,8 +97,9 @@ static cp_gpu_verdict failure(cp_arena *arena, const cp_gpu_code *code, cp_code_
 
 /* Some libraries keep nearly all their kernels among their data, and load them themselves. A few
  * such beside hundreds that are registered change nothing. */
-static cp_gpu_verdict with_other_code(cp_machine *machine, const cp_inspection *file, cp_gpu_verdict verdict,
-                                      size_t registered, int gpu, int driver) {
+static cp_gpu_verdict with_other_code(cp_machine *machine, const cp_inspection *file,
+                                      cp_gpu_verdict verdict, size_t registered, int gpu,
+                                      int driver) {
     enum {
         NEGLIGIBLE = 10
     };
@@ -108,7 +112,8 @@ static cp_gpu_verdict with_other_code(cp_machine *machine, const cp_inspection *
         .fit = is_minor ? CUPATH_GPU_PARTIAL : CUPATH_GPU_UNKNOWN,
         .reason = cp_concat(machine->arena, verdict.reason,
                             is_minor ? ", and only a little code that it loads itself can run"
-                                     : ", but it holds other GPU code that it may load itself", "")};
+                                     : ", but it holds other GPU code that it may load itself",
+                            "")};
 }
 
 cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, int gpu,
@@ -122,7 +127,8 @@ cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, i
         return (cp_gpu_verdict){.fit = CUPATH_GPU_NO_CODE};
     cp_code_verdict judged = cp_judge_code(code, gpu, driver);
     if (!cp_may_run(judged.fit))
-        return with_other_code(machine, file, failure(arena, code, judged, gpu, driver), judged.fatbin_count, gpu, driver);
+        return with_other_code(machine, file, failure(arena, code, judged, gpu, driver),
+                               judged.fatbin_count, gpu, driver);
     if (judged.is_partial)
         return (cp_gpu_verdict){
             .fit = CUPATH_GPU_PARTIAL,

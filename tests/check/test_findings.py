@@ -59,13 +59,18 @@ def test_the_tree_shows_cuda_and_what_leads_to_it(machine):
         {"/home/user/libplain.so": binaries.library("libplain.so")},
     )
     machine.env["LD_LIBRARY_PATH"] = "/cuda/lib64"
-    assert machine.cupath("check", "app").stdout.splitlines() == [
+    line = f"{APP}  ready  for sm_50 to sm_121; needs driver 525 or newer [CUDA 12]"
+    last = "Checked 1 file. No problems found."
+    assert machine.cupath("check", "app").stdout.splitlines() == [line, last]
+    assert machine.cupath("check", "--tree", "app").stdout.splitlines() == [
+        line,
+        "",
         APP,
         "`- libmine.so (RUNPATH)  /home/user/libmine.so",
         "   `- libcublas.so.12 (LD_LIBRARY_PATH)  /cuda/lib64/libcublas.so.12",
         "      `- libcublasLt.so.12 (LD_LIBRARY_PATH)  /cuda/lib64/libcublasLt.so.12",
         "",
-        "Checked 1 file. No problems found.",
+        last,
     ]
 
 
