@@ -6,13 +6,14 @@ import platform
 import subprocess
 from pathlib import Path
 
+import gpu_code
 import machines
 from machines import PROGRAMS
 from timing import Samples, print_heading, print_row, python_timing
 
 from support import SITE_PACKAGES, Machine
 
-PARTS = ("goals", "slow", "layouts", "usual", "large", "cold")
+PARTS = ("goals", "slow", "check", "layouts", "usual", "large", "cold")
 
 
 def run_inside(machine: Machine, script: str, rounds: int, *arguments: str) -> None:
@@ -67,6 +68,8 @@ def main() -> None:
         if "cold" in parts:
             print("\nThe usual machine, with cold caches:")
             cold(machine, rounds)
+    if "check" in parts:
+        gpu_code.measure(rounds)
     if "layouts" in parts:
         print_heading("Layout", "Empty program", "`cupath find lib nvrtc`", "Ratio", "System calls")
         for title, make in machines.LAYOUTS.items():
