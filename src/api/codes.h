@@ -5,6 +5,7 @@
 #include "check/check.h"
 #include "doctor/codes.h"
 #include "doctor/compile.h"
+#include "doctor/gpu_fit.h"
 #include "lock/snapshot.h"
 #include "packages/packages.h"
 
@@ -13,6 +14,7 @@
 #define CP_CODE_TABLES(X) \
     X(doctor)             \
     X(compile)            \
+    X(gpu_fit)            \
     X(check)              \
     X(packages)           \
     X(lock)               \

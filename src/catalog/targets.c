@@ -16,3 +16,12 @@ cp_version cp_first_release_for_gpu(int architecture) {
     }
     return (cp_version){0};
 }
+
+bool cp_brings_a_gpu(cp_version after, cp_version until) {
+    for (size_t index = 0; index < CP_COUNT(first_releases); index++) {
+        cp_version first = cp_first_release_for_gpu(first_releases[index].architecture);
+        if (cp_version_older(after, first) && !cp_version_older(until, first))
+            return true;
+    }
+    return false;
+}

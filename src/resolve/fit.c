@@ -1,4 +1,9 @@
 /* The rules by which one usable candidate fits the rest of the set better than another. */
+#include "catalog/library_support.h"
+#include "catalog/products.h"
+#include "catalog/releases.h"
+#include "catalog/targets.h"
+#include "machine/gpus.h"
 #include "resolve/choice.h"
 
 static void add_misfit(cp_resolver *resolver, cp_vector *misfits, cp_misfit_kind kind,
@@ -24,6 +29,64 @@ static void fit_major(cp_resolver *resolver, cp_candidate *candidate, cp_vector 
         add_misfit(resolver, misfits, CP_MISFIT_MAJOR, NULL,
                    cp_phrase(resolver->arena, "it is %s CUDA %d, and the set is for CUDA %d",
                              known ? "for" : "inside", major, preferred));
+}
+
+static bool is_compiler(const cp_product *product) {
+    return product == &cp_nvrtc || product == &cp_nvcc || product == &cp_nvvm ||
+           product == &cp_nvjitlink;
+}
+
+static const char *gpu_misfit(cp_resolver *resolver, cp_candidate *candidate, const cp_gpu *gpu) {
+    cp_machine *machine = resolver->machine;
+    const cp_product *product = candidate->component->product;
+    const char *label = cp_gpu_label(resolver->arena, gpu);
+    if (is_compiler(product)) {
+        cp_version first = cp_first_release_for_gpu(gpu->architecture);
+        return cp_version_older(cp_release_of(machine, candidate), first)
+                   ? cp_phrase(resolver->arena,
+                               "it cannot compile for %s (sm_%d), which needs %s or newer", label,
+                               gpu->architecture, cp_version_text(resolver->arena, first))
+                   : NULL;
+    }
+    if (!cp_support_that_drops(product, gpu->architecture))
+        return NULL;
+    const cp_library_support *support =
+        cp_support_of(product, cp_version_parse(cp_version_of(machine, candidate)));
+    return support && !support->is_optional && gpu->architecture < support->oldest_gpu
+               ? cp_phrase(resolver->arena, "it starts at sm_%d, and %s is sm_%d",
+                           support->oldest_gpu, label, gpu->architecture)
+               : NULL;
+}
+
+/* Reading the GPUs costs more than a usual search, so it is done only where one might not fit. A
+ * GPU that is newer than its driver runs nothing, whatever is chosen. */
+static bool may_miss_a_gpu(cp_machine *machine, cp_candidate *candidate) {
+    const cp_component *component = candidate->component;
+    bool compiles = is_compiler(component->product);
+    if (component->kind != CUPATH_LIB &&
+        !(component->kind == CUPATH_TOOL && cp_equal(component->name, "nvcc")))
+        return false;
+    if (!compiles && !cp_support_that_drops(component->product, 0))
+        return false;
+    if (machine->config->states_gpus)
+        return true;
+    cp_version driven = cp_release_of_driver(cp_version_parse(cp_kernel_driver(machine)).number[0]);
+    if (!driven.count)
+        return cp_has_device_nodes(machine) || machine->config->driver;
+    return !compiles || cp_brings_a_gpu(cp_release_of(machine, candidate), driven);
+}
+
+static void fit_gpus(cp_resolver *resolver, cp_candidate *candidate, cp_vector *misfits) {
+    CP_EACH(const cp_gpu, gpu,
+            may_miss_a_gpu(resolver->machine, candidate)
+                ? &cp_visibility_of(resolver->machine)->gpus
+                : NULL) {
+        const char *reason = gpu->architecture ? gpu_misfit(resolver, candidate, gpu) : NULL;
+        if (reason && !cp_is_builder(resolver)) {
+            add_misfit(resolver, misfits, CP_MISFIT_GPU, NULL, reason);
+            return;
+        }
+    }
 }
 
 static bool in_one_installation(cp_resolver *resolver, const cp_candidate *a,
@@ -161,6 +224,7 @@ void cp_fit_alone(cp_resolver *resolver, cp_candidate *candidate, cp_vector *mis
         return;
     }
     fit_major(resolver, candidate, misfits);
+    fit_gpus(resolver, candidate, misfits);
     if (candidate->component->kind != CUPATH_LIB)
         return;
     fit_partners(resolver, candidate, misfits);

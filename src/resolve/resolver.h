@@ -14,6 +14,7 @@ typedef enum cp_misfit_kind {
     CP_MISFIT_NO_PARTNER, /* No copy of some related component could fit it. */
     CP_MISFIT_RELATION,   /* It breaks a cp_relation with `other`, the chosen anchor. */
     CP_MISFIT_INCOMPLETE, /* A part of it is missing or broken. */
+    CP_MISFIT_GPU,        /* It cannot compile for a visible GPU, or its release dropped that. */
     CP_MISFIT_DRIVER,     /* Not the driver that works here. */
     CP_MISFIT_BLOCKED, /* A loaded library owns the soname of a dependency and cannot serve it. */
     CP_MISFIT_MAJOR,   /* Not of the preferred CUDA major. */

@@ -1,0 +1,35 @@
+"""A compiler that does not suit the GPU, and a major that only a static runtime shows."""
+
+import pytest
+
+from support import SITE, SYSTEM_LIB, binaries, fake, gpu, kernel_module, kernels, real
+
+RTX_5090 = ("NVIDIA GeForce RTX 5090", 0x2B85)
+
+
+def with_driver(machine, version, model):
+    machine.add({SYSTEM_LIB: fake.driver(version)}, kernel_module(version), gpu(model))
+
+
+def test_nvcc_that_cannot_target_the_gpu(machine):
+    machine.add({"/old": fake.toolkit("12.1"), "/usr/local/cuda": fake.toolkit("12.9")})
+    machine.env["CUDA_HOME"] = "/old"
+    assert machine.path("tool", "nvcc") == "/old/bin/nvcc"
+    with_driver(machine, "575.57.08", RTX_5090)
+    assert machine.path("tool", "nvcc") == "/usr/local/cuda/bin/nvcc"
+
+
+@pytest.mark.parametrize("major", [12, 13])
+def test_the_major_of_a_loose_nccl(machine, major):
+    nccl = binaries.library("libnccl.so.2", code=kernels.static_runtime(major))
+    machine.add({f"{SYSTEM_LIB}/libnccl.so.2": nccl})
+    assert machine.find("lib", "nccl").cuda == major
+    machine.miss("lib", "nccl", "--cuda", str(25 - major))
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(("release", "name"), [("12.9", "cudnn"), ("13.0", "nccl")])
+def test_the_major_of_nvidias_own_files_without_their_records(machine, release, name):
+    machine.add({"/opt/loose": real.wheels(release, name)[0] / f"nvidia/{name}/lib"})
+    machine.env["LD_LIBRARY_PATH"] = "/opt/loose"
+    assert machine.find("lib", name).cuda == int(release[:2])
