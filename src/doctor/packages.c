@@ -1,9 +1,14 @@
 /* The findings of the packages' verdicts, and what those make of the other rules' findings. */
 #include "doctor/doctor.h"
 
-static bool has_ready_framework(const cp_doctor *doctor) {
+/* Whether the GPU is plainly some other package's business: that one is ready, or it is a CUDA
+ * build and this one came only as a dependency. */
+static bool is_beside_gpu_framework(const cp_doctor *doctor, const cp_judged *spare) {
+    bool is_required = cp_demands_on(doctor->machine, spare->distribution->name, false).count > 0;
     CP_EACH(const cp_judged, package, &doctor->packages) {
-        if (package->row->names && !package->host && package->readiness == CUPATH_PACKAGE_READY)
+        if (package != spare && package->row->names && !package->host &&
+            (package->readiness == CUPATH_PACKAGE_READY ||
+             (is_required && package->readiness == CUPATH_PACKAGE_FAILS)))
             return true;
     }
     return false;
@@ -21,8 +26,8 @@ static cupath_severity severity_of(const cp_doctor *doctor, const cp_judged *pac
     if (package->readiness == CUPATH_PACKAGE_FAILS)
         return CUPATH_ERROR;
     bool has_gpu = cp_visible_gpus(doctor->resolver)->count || doctor->machine->config->driver;
-    bool is_spare =
-        is_meant_for_cpu(package, fault) && !package->host && has_ready_framework(doctor);
+    bool is_spare = is_meant_for_cpu(package, fault) && !package->host &&
+                    is_beside_gpu_framework(doctor, package);
     return package->readiness == CUPATH_PACKAGE_CPU && has_gpu && !is_spare ? CUPATH_WARNING
                                                                             : CUPATH_NOTE;
 }

@@ -58,21 +58,22 @@ static bool uses_cuda(cp_machine *machine, cp_inspection *file) {
 
 typedef struct member {
     cp_inspection *file;
-    bool is_needed;  /* By another member. */
-    bool is_telling; /* It uses CUDA, or links to a framework. */
+    bool is_needed; /* By another member. */
+    bool uses_cuda;
+    const cp_framework *host;
     const struct member *reached_from;
 } member;
 
-/* The size of all that loading `root` maps of the package, or 0 if none of that is telling. */
-static uint64_t weigh(cp_machine *machine, const cp_map *by_name, member *root) {
+/* Sums up all that loading `root` maps of the package. */
+static cp_entry_point reach_of(cp_machine *machine, const cp_map *by_name, member *root) {
+    cp_entry_point entry = {.is_module = cp_is_module_name(root->file->path)};
     cp_vector reached = {0};
-    uint64_t weight = 0;
-    bool is_telling = false;
     cp_push(machine->arena, &reached, root);
     root->reached_from = root;
     CP_EACH(const member, one, &reached) {
-        weight += cp_disk_info(machine, one->file->path).size;
-        is_telling |= one->is_telling;
+        entry.weight += cp_disk_info(machine, one->file->path).size;
+        entry.uses_cuda |= one->uses_cuda;
+        entry.host = entry.host ? entry.host : one->host;
         CP_EACH(const char, name, &one->file->binary.needed) {
             member *next = cp_map_get(by_name, name);
             if (next && next->reached_from != root) {
@@ -81,7 +82,7 @@ static uint64_t weigh(cp_machine *machine, const cp_map *by_name, member *root) 
             }
         }
     }
-    return is_telling ? weight : 0;
+    return entry;
 }
 
 static const char *without_digits(cp_arena *arena, const char *text) {
@@ -94,18 +95,17 @@ static const char *without_digits(cp_arena *arena, const char *text) {
 }
 
 static void add_entry_point(cp_arena *arena, cp_contents *contents, cp_map *by_pattern,
-                            cp_inspection *file, uint64_t weight) {
+                            cp_inspection *file, cp_entry_point reach) {
     const char *key = without_digits(arena, file->path);
     cp_entry_point *entry = cp_map_get(by_pattern, key);
-    if (!entry && (entry = CP_NEW(arena, cp_entry_point)) != NULL) {
+    if (!entry && (entry = cp_duplicate(arena, &reach, sizeof reach)) != NULL) {
         cp_map_add(arena, by_pattern, key, entry);
         cp_push(arena, &contents->entry_points, entry);
     }
     if (!entry)
         return;
     cp_push(arena, &entry->variants, file);
-    entry->weight = weight > entry->weight ? weight : entry->weight;
-    entry->is_module = cp_is_module_name(file->path);
+    entry->weight = reach.weight > entry->weight ? reach.weight : entry->weight;
 }
 
 static int main_first(const void *a, const void *b) {
@@ -141,29 +141,51 @@ static cp_vector members_of(cp_machine *machine, cp_distribution *distribution, 
     return members;
 }
 
+/* A package with a module that stands alone may have operators for a framework as an extra. */
+static bool needs_host(cp_machine *machine, cp_distribution *distribution, const cp_framework *host,
+                       bool has_own_module) {
+    CP_EACH(const cp_demand, demand, has_own_module ? cp_demands_of(machine, distribution) : NULL) {
+        if (!demand->is_optional && cp_framework_named(demand->requirement->name) == host)
+            return true;
+    }
+    return !has_own_module;
+}
+
 static cp_contents found_contents(cp_machine *machine, cp_distribution *distribution) {
     cp_arena *arena = machine->arena;
-    cp_contents contents = {0};
+    cp_contents all = {0}, contents = {0};
     cp_map by_name = {0}, by_pattern = {0};
     cp_vector members = members_of(machine, distribution, &by_name);
+    bool is_telling = false, has_own_module = false;
     CP_EACH(member, one, &members) {
         /* A copy of NVIDIA's own library tells only through what links to it. */
         if (cp_nvidia_library_named(arena, cp_basename(one->file->path))) {
             one->is_needed = true;
             continue;
         }
-        const cp_framework *host = host_linked_by(one->file);
-        bool is_cuda = uses_cuda(machine, one->file);
-        one->is_telling = is_cuda || host;
-        contents.uses_cuda |= is_cuda;
-        contents.host = contents.host || host == distribution->framework ? contents.host : host;
+        one->host =
+            host_linked_by(one->file) == distribution->framework ? NULL : host_linked_by(one->file);
+        one->uses_cuda = uses_cuda(machine, one->file);
+        is_telling |= one->uses_cuda || one->host;
     }
-    CP_EACH(member, one, contents.uses_cuda || contents.host ? &members : NULL) {
-        uint64_t weight = one->is_needed ? 0 : weigh(machine, &by_name, one);
-        if (weight)
-            add_entry_point(arena, &contents, &by_pattern, one->file, weight);
+    CP_EACH(member, one, is_telling ? &members : NULL) {
+        cp_entry_point reach =
+            one->is_needed ? (cp_entry_point){0} : reach_of(machine, &by_name, one);
+        has_own_module |= reach.is_module && !reach.host;
+        if (reach.uses_cuda || reach.host)
+            add_entry_point(arena, &all, &by_pattern, one->file, reach);
     }
-    cp_sort(&contents.entry_points, main_first);
+    cp_sort(&all.entry_points, main_first);
+    CP_EACH(const cp_entry_point, entry, &all.entry_points) {
+        if (entry->host &&
+            (contents.host ? entry->host != contents.host
+                           : !needs_host(machine, distribution, entry->host, has_own_module)))
+            continue;
+        cp_push(arena, &contents.entry_points, entry);
+        contents.host = entry->host ? entry->host : contents.host;
+        contents.uses_cuda |= entry->uses_cuda;
+        contents.has_cpu_code |= !entry->uses_cuda;
+    }
     return contents;
 }
 
@@ -178,7 +200,7 @@ static cp_contents listed_contents(cp_machine *machine, const cp_distribution *d
             cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
             if (!cp_disk_has_entry(machine, path))
                 continue;
-            add_entry_point(arena, &contents, &by_pattern, file, 0);
+            add_entry_point(arena, &contents, &by_pattern, file, (cp_entry_point){0});
             contents.uses_cuda = contents.uses_cuda ||
                                  names_nvidia_library(arena, &file->binary.needed) ||
                                  cp_gpu_code_of(machine, file)->sets.count;

@@ -66,6 +66,15 @@ static bool is_of_other_major(const cp_judged *package, cp_candidate *copy, cp_f
     int major = wanted && !is_named_by_major ? cp_major_of(package->machine, copy) : 0;
     if (!major || major == wanted || !cp_equal(cp_original_name(arena, need->soname), need->soname))
         return false;
+    /* PyTorch and JAX preload CUDA 12's wheel where an upgrade has left it beside their own. It has
+     * its runtime within it, so only a symbol that it lacks is proof of harm. */
+    const char *own_dir = cp_wheel_dir_of(package, copy->component, wanted);
+    if (own_dir && copy->component->product->flags & CP_TOOLKIT &&
+        copy->source == CUPATH_SOURCE_WHEEL &&
+        cp_is_among(arena, copy->component->name,
+                    (package->host ? package->host : package)->row->preloads) &&
+        cp_disk_is_file(package->machine, cp_join(arena, own_dir, need->soname)))
+        return false;
     const char *own = cp_wheel_to_install(arena, copy->component, wanted);
     cp_distribution *owner = owner_of(package, copy);
     cp_vector twins = owner && own ? cp_twins_of(package->machine, own) : (cp_vector){0};
@@ -95,6 +104,10 @@ static const char *dropped_gpu(const cp_judged *package, cp_candidate *copy) {
                 cp_label_of(package->machine, copy), support->oldest_gpu, gpu->architecture);
     }
     return NULL;
+}
+
+bool cp_is_sound(const cp_judged *package, cp_candidate *copy) {
+    return cp_is_usable(package->resolver, copy) || copy->flaw == CP_FLAW_EXCLUDED;
 }
 
 cp_candidate *cp_copy_at(const cp_judged *package, const cp_component *library, const char *path) {

@@ -63,7 +63,7 @@ static void conclude(cp_judged *package) {
 }
 
 /* False where the host's own fault is all that there is to say. */
-static bool follows_host(cp_judged *package, const char *module, bool uses_cuda) {
+static bool follows_host(cp_judged *package, const char *module, bool is_only_cuda) {
     bool is_linked = package->links_to_host;
     cp_arena *arena = package->arena;
     const cp_judged *host = package->host;
@@ -82,7 +82,7 @@ static bool follows_host(cp_judged *package, const char *module, bool uses_cuda)
                                                              module),
                                          .stops_import = fault->stops_import ||
                                                          (fault->kind == CP_FAULT_CPU_BUILD &&
-                                                          is_linked && uses_cuda)});
+                                                          is_linked && is_only_cuda)});
     else if (host && is_linked && !host->binaries.count)
         package->doubt = cp_format(arena, "the libraries of %s cannot be found", module);
     else
@@ -94,11 +94,29 @@ static cp_version required_major(cp_machine *machine, cp_distribution *distribut
     CP_EACH(const cp_demand, demand, cp_demands_of(machine, distribution)) {
         const char *name = demand->requirement->name;
         const cp_product *product = cp_product_of_wheel(machine, name);
-        if (product && !demand->is_optional && product->flags & CP_TOOLKIT)
+        if (product && (!demand->is_optional || distribution->framework) &&
+            product->flags & CP_TOOLKIT)
             return cp_match("*-cu#", name) ? cp_named_release(name, "")
                                            : cp_any_release_of(cp_newest_major());
     }
     return (cp_version){0};
+}
+
+/* Triton compiles for the GPU that PyTorch uses. Only compiled models need it. */
+static void take_hosts_verdict(cp_judged *package) {
+    enum {
+        OLDEST_GPU = 70
+    };
+    const cp_judged *host = package->host;
+    package->release = host ? host->release : package->release;
+    package->doubt = host ? host->doubt : "it runs through PyTorch, which is not installed";
+    cp_vector gpus = cp_deciding_gpus(package->resolver);
+    CP_EACH(const cp_gpu, gpu, &gpus) {
+        if (gpu->architecture && gpu->architecture < OLDEST_GPU)
+            package->doubt = cp_format(
+                package->arena, "only compiled models need it, and it does not support sm_%d",
+                gpu->architecture);
+    }
 }
 
 static void judge_build(cp_judged *package, const cp_contents *contents) {
@@ -110,14 +128,18 @@ static void judge_build(cp_judged *package, const cp_contents *contents) {
     if (module && !cp_disk_is_dir(package->machine, module)) {
         package->doubt = "its files are not in site-packages, as with an editable install";
     } else if (row->flags & CP_OWN_COMPILER) {
-        package->release = package->host ? package->host->release : package->release;
-        package->doubt = package->host ? package->host->doubt : NULL;
+        take_hosts_verdict(package);
+    } else if (cp_matches_any("*+rocm* *+xpu*", distribution->version) &&
+               !cp_visible_gpus(package->resolver)->count) {
+        package->doubt = "it is built for another maker's GPUs";
     } else if (row->names && !is_cuda && !(row->flags & CP_ONLY_CUDA)) {
         cp_add_fault(package, (cp_fault){.kind = CP_FAULT_CPU_BUILD,
                                          .reason = row->pieces ? "its CUDA plugin is not installed"
                                                                : "it is built without CUDA"});
     } else {
         cp_judge_versions(package);
+        if (!package->release.count && row->checks)
+            package->release = required_major(package->machine, package->distribution);
         cp_judge_loading(package, contents);
         if (!package->release.count && package->host)
             package->release = package->host->release;
@@ -154,7 +176,7 @@ static cp_judged *judge(cp_resolver *resolver, const char *library_path, const c
         contents.host || (row->host && contents.are_listed && contents.entry_points.count &&
                           !(row->flags & CP_ONE_PER_RELEASE));
     cp_judge_files(package);
-    if (follows_host(package, module, contents.uses_cuda))
+    if (follows_host(package, module, contents.uses_cuda && !contents.has_cpu_code))
         judge_build(package, &contents);
     else if (!package->release.count)
         package->release = cp_linked_major(resolver->arena, &contents);

@@ -20,13 +20,15 @@ typedef struct cp_entry_point {
     cp_vector
         variants; /* Each cp_inspection. Their names differ only in numbers, and one is used. */
     uint64_t weight;
-    bool is_module;
+    bool is_module, uses_cuda;
+    const cp_framework *host;
 } cp_entry_point;
 
 /* What a package's binaries show. */
 typedef struct cp_contents {
     cp_vector entry_points; /* Those that lead to CUDA or to a framework, the main one first. */
     bool uses_cuda;
+    bool has_cpu_code;        /* Some entry point is for its framework on the CPU. */
     bool are_listed;          /* The catalog names them, so a usual use loads every one. */
     const cp_framework *host; /* The framework that they link to, or NULL. */
 } cp_contents;
@@ -80,6 +82,9 @@ cp_vector cp_demands_for_library(const cp_judged *package, const cp_component *l
 void cp_judge_loading(cp_judged *package, const cp_contents *contents);
 
 /* ---- copies.c ---- */
+
+/* Usable, or ruled out only by an option of cupath's, which no package heeds. */
+bool cp_is_sound(const cp_judged *package, cp_candidate *copy);
 
 /* The resolver's own candidate for this file, with its verdict, or else a new one. */
 cp_candidate *cp_copy_at(const cp_judged *package, const cp_component *library, const char *path);

@@ -59,7 +59,7 @@ static const char *copy_by_pathfinder(const cp_judged *package, const cp_compone
     const char *other = NULL;
     CP_EACH_CANDIDATE(package->resolver, copy, cp_search_everywhere(package->resolver, library)) {
         int major = cp_major_of(package->machine, copy);
-        if (copy->source <= CUPATH_SOURCE_OVERRIDE || !cp_is_usable(package->resolver, copy) ||
+        if (copy->source <= CUPATH_SOURCE_OVERRIDE || !cp_is_sound(package, copy) ||
             !cp_equal(cp_soname_of(package->machine, copy), soname))
             continue;
         if (!major || major == cp_major_of_package(package))

@@ -42,7 +42,7 @@ static const char *good_copy(const cp_judged *package, const cp_fault *fault, bo
         int major = cp_major_of(machine, copy), wanted = cp_major_of_package(package);
         if ((!only_wheels || copy->source == CUPATH_SOURCE_WHEEL) &&
             cp_disk_is_file(machine, path) && !cp_disk_is_same(machine, path, fault->path) &&
-            (!major || !wanted || major == wanted) && cp_is_usable(package->resolver, copy) &&
+            (!major || !wanted || major == wanted) && cp_is_sound(package, copy) &&
             !cp_is_wrong_copy(package, copy, &trial))
             return path;
     }
@@ -100,6 +100,29 @@ static void plan_wheel(const cp_judged *package, const cp_fault *fault, const cp
         cp_push_unique(arena, &steps->dirs, dir);
 }
 
+/* Removes a wheel of another major that the package would load in place of its own, with those of
+ * NVIDIA's wheels that require it. */
+static const cp_fix *remove_leftover(const cp_judged *package, const cp_fault *fault) {
+    cp_machine *machine = package->machine;
+    int major = cp_major_of_package(package);
+    cp_candidate *copy = cp_copy_at(package, fault->library, fault->path);
+    const cp_package *wheel =
+        copy && cp_major_of(machine, copy) != major ? cp_wheel_of(machine, copy) : NULL;
+    const char *own =
+        wheel && major ? cp_wheel_to_install(package->arena, fault->library, major) : NULL;
+    if (!own || cp_equal(own, wheel->name) || !cp_distribution_named(machine, own))
+        return NULL;
+    cp_vector names = CP_LIST(package->arena, wheel->name);
+    CP_EACH(const char, name, &names) {
+        cp_vector demands = cp_demands_on(machine, name, false);
+        CP_EACH(const cp_demand, demand, &demands) {
+            if (cp_product_of_wheel(machine, demand->by->name))
+                cp_push_unique(package->arena, &names, demand->by->name);
+        }
+    }
+    return cp_fix_pip(machine, package->distribution->site, CP_REMOVE, NULL, names);
+}
+
 static void plan_library(const cp_judged *package, const cp_fault *fault, plan *steps) {
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
@@ -114,8 +137,11 @@ static void plan_library(const cp_judged *package, const cp_fault *fault, plan *
         can_be_passed ? good_copy(package, fault, demand && !demand->is_optional) : NULL;
     if (is_on_path)
         cp_push_unique(arena, &steps->bad_dirs, bad_dir);
+    const cp_fix *removal = can_be_passed ? NULL : remove_leftover(package, fault);
     if (good)
         cp_push_unique(arena, &steps->dirs, cp_parent(arena, good));
+    else if (removal)
+        steps->repairs = cp_fix_then(arena, steps->repairs, removal);
     else if (cp_conda_home_of(package))
         cp_push(arena, &steps->components, fault->library);
     else

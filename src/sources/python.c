@@ -1,6 +1,7 @@
 /* Picks the interpreter, and turns its path into the wheel source. */
 #include "sources/python.h"
 
+#include "catalog/frameworks.h"
 #include "facts/copies.h"
 #include "sources/places.h"
 
@@ -50,10 +51,22 @@ static const char *python_on_path(cp_machine *machine) {
     return cp_which(machine, CP_PYTHON_COMMAND);
 }
 
-/* The first that holds an NVIDIA wheel, else the first that exists. */
+static bool has_framework(cp_machine *machine, const cp_python *python) {
+    for (size_t index = 0; index < cp_framework_count; index++) {
+        CP_EACH(const char, dir, &python->path) {
+            if (holds_any(machine, dir, cp_frameworks[index].module))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The first that holds an NVIDIA wheel, else the first that exists. cupath's own environment gives
+ * way to one with a framework, as conda's base does to the active one. */
 static void pick_interpreter(cp_machine *machine, cp_python *python) {
     static const char *(*const guesses[])(cp_machine *) = {active_venv, cp_program_prefix,
                                                            python_on_path};
+    bool is_own = false;
     for (size_t index = 0; index < CP_COUNT(guesses); index++) {
         const char *path = guesses[index](machine);
         cp_python guess;
@@ -64,6 +77,11 @@ static void pick_interpreter(cp_machine *machine, cp_python *python) {
         if (is_meant || (!python->executable &&
                          (guesses[index] != cp_program_prefix || !is_for_one_tool(machine, path))))
             *python = guess;
+        else if (is_own && python->prefix && guess.prefix &&
+                 !cp_equal(python->prefix, guess.prefix) && has_framework(machine, &guess) &&
+                 !has_framework(machine, python))
+            *python = guess;
+        is_own = guesses[index] == cp_program_prefix && python->prefix == guess.prefix;
         if (is_meant)
             return;
     }

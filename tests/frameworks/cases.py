@@ -169,6 +169,7 @@ CASES = {
 HEALTHY = {
     "torch": [f"{TORCH} torchvision==0.29.2"],
     "old-torch": [f"{OLD_TORCH} torchvision==0.20.1"],
+    "torch-after-an-upgrade": [OLD_TORCH, TORCH],
     "tensorflow": [TENSORFLOW],
     "torch-and-jax-for-13": [f"{TORCH} jax[cuda13]==0.10.2"],
     "torch-and-jax-for-12": ["install torch==2.8.0 jax[cuda12]==0.10.2"],

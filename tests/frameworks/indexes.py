@@ -77,7 +77,7 @@ class StandIns(Index):
         libraries = fake.prefix("12.9", "cudart", "nvrtc", "cublas", include="elsewhere")
         return {
             "toolkit 12.9": fake.toolkit("12.9"),
-            "nvjitlink 12.1": fake.prefix("12.1", "nvjitlink"),
+            "nvjitlink 12.1": fake.prefix("12.1", "cudart", "nvrtc", "cublas", "nvjitlink"),
             "cudnn 9.1": fake.prefix("12.1", "cudnn"),
             "runtime image": [libraries, {"elsewhere": None}],
         }[name]

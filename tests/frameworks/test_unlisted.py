@@ -115,3 +115,19 @@ def test_damaged_metadata_changes_no_other_verdict(h100):
     junk = {"a-1.dist-info/METADATA": b"\xff\0Requires-Dist: (((", "a-1.dist-info/RECORD": '".so,'}
     h100.add({SITE: [new_torch(), junk, {"b-2.dist-info": {}, "~orch-2.1.dist-info": {}}]})
     assert verdicts(h100) == {"torch": "ready"}
+
+
+@pytest.mark.parametrize("framework", [[], new_torch()], ids=["absent", "other"])
+def test_operators_for_a_framework_may_be_an_extra(h100, framework):
+    ops = extension("solver", "1.0", "2.5.1", "12.4")["solver/_C.so"]
+    add(h100, {"core.abi3.so": module(kernels.code("sm_90")), "torch_ops.so": ops})
+    h100.add({SITE: framework})
+    assert verdicts(h100)["solver"] == "ready"
+
+
+def test_an_extension_with_code_for_the_cpu_follows_a_cpu_build(machine):
+    files = {"ops_cuda.so": extension("solver", "1.0", "2.5.1", "12.4")["solver/_C.so"]}
+    add(machine, files | {"ops_cpu.so": module(needs=["libtorch_cpu.so"])})
+    machine.add({SITE: torch("2.5.1+cpu")})
+    assert verdicts(machine) == {"torch": "cpu", "solver": "cpu"}
+    assert patient.problems(machine) == []

@@ -9,7 +9,18 @@ import pytest
 from frameworks import standins
 from frameworks.standins import cuda, extension, new_torch, old_torch
 from frameworks.verdicts import packages, verdicts
-from support import COMMAND, SITE, SYSTEM_LIB, Link, binaries, fake, host, kernels, patient
+from support import (
+    COMMAND,
+    SITE,
+    SYSTEM_LIB,
+    Executable,
+    Link,
+    binaries,
+    fake,
+    host,
+    kernels,
+    patient,
+)
 
 
 def test_plain_cupath_opens_with_the_gpu_and_the_verdicts(machine):
@@ -270,3 +281,33 @@ def test_a_linked_environment_is_judged_as_the_loader_sees_it(h100):
     h100.add({"/store": old_torch(), SITE: None})
     h100.add({SITE: Link("/store")})
     assert verdicts(h100) == {"torch": "ready"}
+
+
+def test_options_for_cupaths_own_choice_change_no_verdict(h100):
+    h100.add({SITE: [new_torch(), standins.jax(), standins.jax_plugin("13.2")]})
+    assert verdicts(h100, "--cuda", "12") == verdicts(h100) == {"torch": "ready", "jax": "ready"}
+
+
+def test_the_active_environments_framework_is_judged_from_another_environment(h100):
+    h100.add({"/base": host.venv(), "/base/bin/cupath": Executable(COMMAND.read_bytes())})
+    h100.add({SITE: standins.jax()})
+    del h100.env["VIRTUAL_ENV"]
+    h100.env["PATH"] = "/venv/bin:/usr/bin"
+    assert "its CUDA plugin is not installed" in h100.run("/base/bin/cupath", status=0).stdout
+
+
+def test_a_wheel_that_an_upgrade_left_behind_harms_only_by_a_symbol(h100):
+    def torch_that_takes(*symbols):
+        files = standins.torch("2.16.0", "13.2", (90,))
+        needs = {"libcusparse.so.12": list(symbols)}
+        return files | {
+            "torch/__init__.py": "open('/proc/self/maps')",
+            "torch/lib/libtorch_cuda.so": binaries.library("libtorch_cuda.so", needs=needs),
+        }
+
+    h100.add({SITE: [cuda("12.4", "cusparse", "nvjitlink"), cuda("13.2"), torch_that_takes()]})
+    assert verdicts(h100) == {"torch": "ready"}
+    h100.add({SITE: torch_that_takes("cusparseNew@libcusparse.so.12")})
+    found = patient.finding(h100, "package-wrong-library", "error", "cusparseNew")
+    assert found.actions[-1]["type"] == "remove"
+    assert found.actions[-1]["packages"] == ["nvidia-cusparse-cu12"]
