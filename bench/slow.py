@@ -43,7 +43,9 @@ def beside_the_peer(work: str, goal: str, code: str, setup: str = "pass") -> Non
     sides = ("/peer", "/ours")
     commands = [[*SLOWLY, *python_timing(prefix, code, setup)] for prefix in sides]
     times: list[Samples] = self_timed(commands, 2)
-    cells = [f"{calls(side, code, setup)} calls, {time}" for side, time in zip(sides, times, strict=True)]
+    cells = [
+        f"{calls(side, code, setup)} calls, {time}" for side, time in zip(sides, times, strict=True)
+    ]
     print_row(work, *cells, f"{times[0].median / times[1].median:.1f}x", goal)
 
 

@@ -18,7 +18,7 @@ typedef struct origin {
     const char *variable;
 } origin;
 
-static uint64_t hash_process(cp_machine *machine) {
+uint64_t cp_hash_process(cp_machine *machine) {
     uint64_t hash = CP_EMPTY_CHECKSUM;
     CP_EACH(const cp_module, module, cp_modules(machine)) {
         if (cp_looks_like_nvidia(module->soname))
@@ -65,7 +65,7 @@ cupath_hit *cp_cache_get(cupath_context *context, const cp_question *question) {
     cp_resolver resolver;
     cp_resolver_begin(&resolver, &context->config);
     if (!entry) {
-        uint64_t process = hash_process(resolver.machine);
+        uint64_t process = cp_hash_process(resolver.machine);
         entry = resolver.arena->fault ? NULL : take(context, question, &process, &is_kept);
     }
     bool is_changed = entry && entry->file &&
@@ -94,7 +94,7 @@ void cp_cache_put(cupath_context *context, cp_resolver *resolver, const cp_quest
         return;
     *fresh = (struct cp_cached){NULL,
                                 *question,
-                                hash_process(resolver->machine),
+                                cp_hash_process(resolver->machine),
                                 resolver->evidence ? resolver->evidence->major : 0,
                                 hit,
                                 NULL,

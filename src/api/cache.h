@@ -11,6 +11,9 @@ typedef struct cp_question {
     uint64_t generation; /* Of the loader, from before the search. */
 } cp_question;
 
+/* Differs when other NVIDIA libraries are loaded. */
+uint64_t cp_hash_process(cp_machine *machine);
+
 /* A hit that the caller now holds, or NULL. The answer to a find lapses when its file changes or
  * another NVIDIA library enters the process; that to a load never does, since the library stays. */
 cupath_hit *cp_cache_get(cupath_context *context, const cp_question *question);

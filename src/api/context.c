@@ -1,6 +1,6 @@
 #include "api/context.h"
 
-#include "api/cache.h"
+#include "api/history.h"
 
 #include <stdlib.h>
 
@@ -68,14 +68,16 @@ bool cupath_context_is_current(const cupath_context *context) {
 }
 
 void cupath_context_clear(cupath_context *context) {
-    if (context)
-        cp_cache_clear(context);
+    if (!context)
+        return;
+    cp_cache_clear(context);
+    cp_history_clear(context);
 }
 
 void cupath_context_free(cupath_context *context) {
     if (!context)
         return;
-    cp_cache_clear(context);
+    cupath_context_clear(context);
     cp_arena_free(&context->arena);
     free(context);
 }

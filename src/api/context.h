@@ -13,6 +13,7 @@ struct cupath_context {
     size_t stated_variables; /* How many entries from --env come before that copy. */
     /* The rest is under cp_os_lock(). */
     struct cp_cached *cache;
+    struct cp_history *history;
     cp_map own_loads; /* Where each library that it loaded came from, by path. */
     cp_arena loads_arena;
 };

@@ -1,5 +1,5 @@
 /* cupath_find(), cupath_load() and cupath_load_all(). */
-#include "api/cache.h"
+#include "api/history.h"
 #include "load/load.h"
 #include "load/set.h"
 #include "report/miss.h"
@@ -25,10 +25,13 @@ static cp_vector load_set(cupath_context *context, cp_resolver *resolver, cp_res
     return loaded;
 }
 
-static cupath_hit *search_anew(cupath_context *context, cp_resolver *resolver,
+static cupath_hit *search_anew(cupath_context *context, cp_history *history, cp_resolver *resolver,
                                const cp_question *question) {
-    cp_candidate *choice = cp_choose_or_fail(
-        resolver, cp_search_for_request(resolver, question->kind, question->name, question->arch));
+    cp_search *search =
+        cp_search_for_request(resolver, question->kind, question->name, question->arch);
+    cp_candidate *choice = cp_choose_for_set(resolver, search);
+    if (!choice && !resolver->arena->fault)
+        cp_history_fail_with_miss(history, resolver, question, search);
     cp_result *result = choice ? cp_result_new(resolver) : NULL;
     if (!result)
         return NULL;
@@ -54,13 +57,19 @@ static cupath_status answer(cupath_context *context, const cp_question *question
             *error = NULL;
         return CUPATH_OK;
     }
+    if (hit && context && question->name && cp_history_repeats_miss(context, question, error))
+        return CUPATH_NOT_FOUND;
     cp_resolver resolver;
     bool is_begun = cp_call_begin(&resolver, context, hit);
+    cp_history *history = is_begun ? cp_history_take(context, &resolver) : NULL;
     if (question->is_load)
         cp_require_own_machine(&resolver, "load a library");
-    if (is_begun && hit)
-        *hit = search_anew(context, &resolver, question);
-    return cp_resolver_end(&resolver, error);
+    if (history && hit)
+        *hit = search_anew(context, history, &resolver, question);
+    bool is_doubtful =
+        resolver.arena->fault == CUPATH_NOT_FOUND && cp_history_forget_bare_dirs(history);
+    cupath_status status = cp_history_end(context, history, &resolver, is_doubtful ? NULL : error);
+    return is_doubtful ? answer(context, question, hit, error) : status;
 }
 
 cupath_status cupath_find(cupath_context *context, cupath_kind kind, const char *name,

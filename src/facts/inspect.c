@@ -4,6 +4,7 @@
 #include "formats/containers.h"
 #include "formats/elf.h"
 #include "formats/pe.h"
+#include "machine/recall.h"
 
 static void set_flaw(cp_inspection *file, cp_flaw flaw, const char *reason) {
     file->flaw = flaw;
@@ -89,7 +90,7 @@ static void judge(cp_machine *machine, cp_inspection *file, cupath_kind kind) {
         return;
     }
     cp_input input;
-    cp_file_info info = cp_disk_info(machine, file->path);
+    cp_file_info info = file->info = cp_disk_info(machine, file->path);
     cp_disk_require_reach(machine, file->path);
     if (info.type == CP_FILE_ABSENT)
         set_flaw(file, CP_FLAW_MISSING,
@@ -116,13 +117,23 @@ cp_inspection *cp_inspect(cp_machine *machine, cupath_kind kind, const char *pat
     cp_inspection *file = cp_map_get(files, path);
     if (file)
         return file;
-    file = CP_NEW(machine->arena, cp_inspection);
-    if (!file)
-        return (cp_inspection *)&nothing;
-    file->path = path;
-    judge(machine, file, kind);
+    file = cp_recalled(machine, cupath_kind_name(kind), path);
+    if (!file || file->flaw || !cp_is_unchanged(file->info, cp_disk_info(machine, path))) {
+        if ((file = CP_MAKE(machine->arena, cp_inspection, .path = path)) == NULL)
+            return (cp_inspection *)&nothing;
+        judge(machine, file, kind);
+    }
     cp_map_add(machine->arena, files, path, file);
     return file;
+}
+
+bool cp_is_known_sound(cp_machine *machine, const char *path) {
+    for (cupath_kind kind = 0; cupath_kind_name(kind); kind++) {
+        const cp_inspection *file = cp_map_get(cp_memory(machine, cupath_kind_name(kind)), path);
+        if (file)
+            return !file->flaw;
+    }
+    return cp_is_library_file_name(cp_basename(path));
 }
 
 cp_inspection *cp_unread_library(cp_machine *machine, const char *path) {

@@ -29,6 +29,7 @@ typedef enum cp_flaw {
 
 typedef struct cp_inspection {
     const char *path;
+    cp_file_info info;
     cp_flaw flaw;
     const char *reason;
     cp_binary binary; /* Empty unless it is a library or a compiled program. */
@@ -38,6 +39,9 @@ typedef struct cp_inspection {
 
 /* Judges the file as one of `kind`, apart from its surroundings. Never NULL. */
 cp_inspection *cp_inspect(cp_machine *machine, cupath_kind kind, const char *path);
+
+/* Whether it was inspected and has no flaw, or is a library whose bytes did not matter. */
+bool cp_is_known_sound(cp_machine *machine, const char *path);
 
 /* Stands for a library that is known to be sound, and whose needs are met. */
 cp_inspection *cp_unread_library(cp_machine *machine, const char *path);

@@ -76,6 +76,7 @@ void cp_ldcache_find(cp_arena *arena, const cp_ldcache *cache, const char *prefi
          * scheme. */
         uint64_t features = cp_le64(entry + 16);
         if (cp_le32(entry) == cache->flags && (!features || features >> 62 == 1) && path[0] == '/')
-            cp_push(arena, entries, CP_MAKE(arena, cp_ldcache_entry, name, path));
+            cp_push(arena, entries,
+                    CP_MAKE(arena, cp_ldcache_entry, cp_copy(arena, name), cp_copy(arena, path)));
     }
 }

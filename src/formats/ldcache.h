@@ -14,8 +14,8 @@ typedef struct cp_ldcache_entry {
     const char *name, *path;
 } cp_ldcache_entry;
 
-/* Anything that is not a cache reads as an empty one, as it does for the loader. The cache and its
- * entries point into `file`. */
+/* Anything that is not a cache reads as an empty one, as it does for the loader. The cache
+ * points into `file`. */
 cp_ldcache cp_ldcache_read(const void *file, size_t size, unsigned flags);
 
 /* Appends a cp_ldcache_entry for each library of this processor whose name starts with `prefix`,

@@ -1,5 +1,6 @@
 #include "machine/disk.h"
 
+#include "machine/recall.h"
 #include "machine/root.h"
 
 /* What has been learnt about one path. */
@@ -54,17 +55,31 @@ static cp_file_type stat_entry(cp_machine *machine, const char *path, void *resu
     return entry->info.type;
 }
 
+static bool is_in_absent_dir(cp_machine *machine, const char *path) {
+    size_t length = (size_t)(cp_basename(path) - path);
+    const known_path *dir = length > 1 ? cp_map_get_n(&machine->paths, path, length - 1) : NULL;
+    return dir && dir->info.type == CP_FILE_ABSENT;
+}
+
 static known_path *examine(cp_machine *machine, const char *path) {
     static const known_path nothing = {.real_path = ""};
     cp_arena *arena = machine->arena;
     known_path *entry = cp_map_get(&machine->paths, path);
     if (!entry && (entry = CP_NEW(arena, known_path)) != NULL) {
-        cp_file_type type = attempt(machine, stat_entry, path, entry);
+        cp_file_type type = is_in_absent_dir(machine, path)
+                                ? CP_FILE_ABSENT
+                                : attempt(machine, stat_entry, path, entry);
         entry->info.type = type;
         cp_map_add(arena, &machine->paths, path, entry);
         cp_push(arena, &machine->paths_read, path);
     }
     return entry ? entry : (known_path *)&nothing;
+}
+
+void cp_disk_assume_unchanged(cp_machine *machine, const char *path) {
+    const known_path *entry = machine->earlier ? cp_map_get(&machine->earlier->paths, path) : NULL;
+    if (entry && entry->info.type == CP_FILE_REGULAR)
+        cp_map_add(machine->arena, &machine->paths, path, entry);
 }
 
 const cp_unreachable *cp_disk_unreachable(cp_machine *machine, const char *path) {
@@ -110,7 +125,7 @@ bool cp_same_file(cp_file_info a, cp_file_info b) {
 
 bool cp_is_unchanged(cp_file_info a, cp_file_info b) {
     return a.type == b.type && a.inode == b.inode && a.device == b.device && a.size == b.size &&
-           a.modified_ns == b.modified_ns;
+           a.modified_ns == b.modified_ns && a.changed_ns == b.changed_ns;
 }
 
 bool cp_disk_is_same(cp_machine *machine, const char *a, const char *b) {
@@ -163,15 +178,30 @@ static cp_file_type list_entries(cp_machine *machine, const char *dir, void *res
     return cp_os_list(machine->arena, cp_host_path(machine, dir, true), names);
 }
 
+static const cp_listing *earlier_listing(const cp_machine *machine, const char *dir) {
+    const cp_listing *listing = NULL;
+    while (!listing && (machine = machine->earlier) != NULL)
+        listing = cp_map_get(&machine->listings, dir);
+    return listing && listing->type == CP_FILE_DIRECTORY ? listing : NULL;
+}
+
 const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir) {
     static const cp_listing nothing = {0};
     cp_listing *listing = cp_map_get(&machine->listings, dir);
-    if (!listing && (listing = CP_NEW(machine->arena, cp_listing)) != NULL) {
+    if (listing || (listing = CP_NEW(machine->arena, cp_listing)) == NULL)
+        return listing ? listing : &nothing;
+    const cp_listing *earlier = earlier_listing(machine, dir);
+    const known_path *entry = earlier ? examine(machine, dir) : cp_map_get(&machine->paths, dir);
+    if (earlier && cp_is_unchanged(earlier->stamp, entry->info) && entry->info.type) {
+        *listing = *earlier;
+    } else if (!entry || entry->info.type != CP_FILE_ABSENT) {
+        if (entry && cp_has_settled(entry->info, cp_os_now_ns()))
+            listing->stamp = entry->info;
         listing->type = attempt(machine, list_entries, dir, &listing->names);
-        cp_map_add(machine->arena, &machine->listings, dir, listing);
-        cp_push(machine->arena, &machine->paths_read, dir);
     }
-    return listing ? listing : &nothing;
+    cp_map_add(machine->arena, &machine->listings, dir, listing);
+    cp_push(machine->arena, &machine->paths_read, dir);
+    return listing;
 }
 
 const char *cp_disk_real_path(cp_machine *machine, const char *path) {

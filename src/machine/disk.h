@@ -18,6 +18,8 @@ const cp_unreachable *cp_disk_unreachable(cp_machine *machine, const char *path)
 void cp_disk_require_reach(cp_machine *machine, const char *path);
 
 cp_file_info cp_disk_info(cp_machine *machine, const char *path);
+/* Takes an earlier search's word for a file that cannot change for this process. */
+void cp_disk_assume_unchanged(cp_machine *machine, const char *path);
 bool cp_disk_is_dir(cp_machine *machine, const char *path);
 bool cp_disk_is_file(cp_machine *machine, const char *path);
 bool cp_same_file(cp_file_info a, cp_file_info b);
@@ -45,8 +47,9 @@ const void *cp_disk_map(cp_machine *machine, const char *path);
 const char *cp_disk_read_link(cp_machine *machine, const char *path);
 
 typedef struct cp_listing {
-    cp_file_type type; /* CP_FILE_DIRECTORY if it could be listed. */
-    cp_vector names;   /* In no order. */
+    cp_file_type type;  /* CP_FILE_DIRECTORY if it could be listed. */
+    cp_vector names;    /* In no order. */
+    cp_file_info stamp; /* The directory before it was listed, where that is known. */
 } cp_listing;
 
 const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir);

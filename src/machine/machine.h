@@ -52,6 +52,9 @@ typedef struct cp_machine {
     cp_vector paths_read, variables_read;
     cp_vector unreachable; /* Of cp_unreachable. */
     int64_t next_poll_ms;
+    /* What the context's last search learnt, or NULL. See recall.h. */
+    struct cp_machine *earlier;
+    struct cp_bare_dirs *bare_dirs;
     cp_map paths, listings, memory, spare;
     const void *mapping; /* From cp_disk_map(). */
     uint64_t mapping_size;

@@ -32,8 +32,12 @@ typedef struct cp_file_info {
     uint64_t size;
     uint64_t device, inode; /* Equal for two names of one file. */
     int64_t modified_ns;
+    int64_t changed_ns; /* Also by chmod. 0 on Windows. */
 
 } cp_file_info;
+
+/* The time, as files' dates count it. */
+int64_t cp_os_now_ns(void);
 
 typedef struct cp_file {
     const char *path;

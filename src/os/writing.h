@@ -62,6 +62,5 @@ typedef struct cp_stamp {
 } cp_stamp;
 
 cp_stamp cp_os_stamp(const char *path);
-int64_t cp_os_now_ns(void);
 
 #endif

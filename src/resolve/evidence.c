@@ -1,5 +1,6 @@
 /* Decides the one CUDA major that the set should have. */
 #include "catalog/hardware.h"
+#include "machine/recall.h"
 #include "resolve/choice.h"
 #include "sources/installed.h"
 #include "sources/python.h"
@@ -147,6 +148,20 @@ static cp_evidence pick(cp_resolver *resolver, const majors_held *held) {
     return evidence;
 }
 
+/* A process keeps its driver and GPUs, so a context asks once, and again when libcuda is loaded. */
+static const char *hardware_obstacle(cp_resolver *resolver, int major) {
+    cp_machine *machine = resolver->machine;
+    const char *topic = cp_module_named(machine, cp_component_named(CUPATH_LIB, "cuda")->file)
+                            ? "obstacles of the loaded driver"
+                            : "obstacles";
+    const char *key = cp_fill_number(resolver->arena, "#", major);
+    const char *obstacle = cp_recalled(machine, topic, key);
+    if (!obstacle && (obstacle = cp_may_not_run(resolver, major)) == NULL)
+        obstacle = "";
+    cp_map_add(resolver->arena, cp_memory(machine, topic), key, obstacle);
+    return *obstacle ? obstacle : NULL;
+}
+
 /* Why this major should give way to one from a later source, or NULL. */
 static const char *obstacle_to(cp_resolver *resolver, int major) {
     /* Programs for a newer CUDA have never looked for these, so they work beside leftovers. */
@@ -157,7 +172,7 @@ static const char *obstacle_to(cp_resolver *resolver, int major) {
     const cp_package *client = cp_at(&clients, 0);
     if (client && client->number > major)
         return cp_phrase(resolver->arena, "%s cannot use CUDA %d", client->name, major);
-    return cp_may_not_run(resolver, major);
+    return hardware_obstacle(resolver, major);
 }
 
 static majors_held majors_in(cp_resolver *resolver, const cp_stage *stage) {

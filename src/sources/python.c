@@ -3,6 +3,7 @@
 
 #include "catalog/frameworks.h"
 #include "facts/copies.h"
+#include "machine/recall.h"
 #include "sources/places.h"
 
 bool cp_is_site_dir(const char *dir) {
@@ -109,12 +110,35 @@ const cp_python *cp_python_of(cp_machine *machine) {
     return known ? known : &none;
 }
 
-/* sys.path may have thousands of entries. A site directory is shown as searched even if it is bare.
- */
+/* As holds_any(), but a context looks only once at a directory that is not there. */
+static bool held_any(cp_machine *machine, const char *dir, const char *names) {
+    cp_bare_dirs *bare = machine->bare_dirs;
+    CP_EACH_WORD(machine->arena, name, names) {
+        const char *path = cp_join(machine->arena, dir, name);
+        if (bare && cp_map_get(&bare->paths, path))
+            continue;
+        if (holds_any(machine, dir, name))
+            return true;
+        if (bare && !machine->arena->fault &&
+            cp_disk_listing(machine, path)->type == CP_FILE_ABSENT)
+            cp_map_add(&bare->arena, &bare->paths, cp_copy(&bare->arena, path), bare);
+    }
+    return false;
+}
+
+/* A site directory is shown as searched even if it is bare. Bazel and its like make thousands of
+ * them, and then only the environment's own is. */
 void cp_wheel_places(cp_stage *stage) {
+    enum {
+        MOST_USUAL_ENTRIES = 32
+    };
     cp_machine *machine = stage->machine;
-    CP_EACH(const char, dir, &cp_python_of(machine)->path) {
-        if (cp_is_site_dir(dir) || holds_any(machine, dir, stage->wheel_dirs))
+    const cp_python *python = cp_python_of(machine);
+    bool is_crowded = python->path.count > MOST_USUAL_ENTRIES;
+    CP_EACH(const char, dir, &python->path) {
+        bool is_site = cp_is_site_dir(dir) &&
+                       (!is_crowded || (python->prefix && cp_is_below(dir, python->prefix)));
+        if (is_site || (is_crowded ? held_any : holds_any)(machine, dir, stage->wheel_dirs))
             cp_add_place(stage, CP_LAYOUT_WHEEL, dir);
     }
 }

@@ -70,7 +70,9 @@ def test_the_interpreter_is_never_run(machine):
 
 
 def test_a_link_to_a_base_interpreter_is_followed(machine):
-    machine.add({"/base": base_installation(wheel()), "/opt/links/python3": Link("/base/bin/python3")})
+    machine.add(
+        {"/base": base_installation(wheel()), "/opt/links/python3": Link("/base/bin/python3")}
+    )
     machine.env["PATH"] = "/opt/links"
     del machine.env["VIRTUAL_ENV"]
     machine.finds_in("/base", CUDART)
@@ -182,7 +184,9 @@ def test_a_prefix_without_conda_records_is_not_conda(machine):
 
 
 def test_the_system_site_of_a_venv_that_was_made_from_a_link(machine):
-    machine.add({"/base": base_installation(wheel()), "/opt/links/python3": Link("/base/bin/python3")})
+    machine.add(
+        {"/base": base_installation(wheel()), "/opt/links/python3": Link("/base/bin/python3")}
+    )
     machine.add({"/env": venv(system_site=True, home="/opt/links")})
     machine.add({"/env/bin/python": Link("/opt/links/python3")})
     machine.finds_in("/base", (*CUDART, "--python", "/env"))

@@ -4,18 +4,20 @@
 static bool is_beside_running_libc(cp_machine *machine, const char *path) {
     const cp_module *libc = cp_module_named(machine, "libc.so.6");
     size_t length = (size_t)(cp_basename(path) - path);
-    return libc && cp_is_glibc_library(path + length) && strncmp(path, libc->path, length) == 0 &&
-           cp_basename(libc->path) == libc->path + length && cp_disk_is_file(machine, path) &&
-           cp_disk_info(machine, path).size;
+    if (!libc || !cp_is_glibc_library(path + length) || strncmp(path, libc->path, length) != 0 ||
+        cp_basename(libc->path) != libc->path + length)
+        return false;
+    cp_disk_assume_unchanged(machine, path);
+    return cp_disk_is_file(machine, path) && cp_disk_info(machine, path).size;
 }
 
 /* The loader passes over what it cannot open and what is for another processor. */
 static cp_inspection *acceptable(const cp_loader *loader, const char *path) {
     cp_machine *machine = loader->machine;
+    if (path && loader->is_running && is_beside_running_libc(machine, path))
+        return cp_unread_library(machine, path);
     if (!path || !cp_disk_has_entry(machine, path) || cp_disk_unreachable(machine, path))
         return NULL;
-    if (loader->is_running && is_beside_running_libc(machine, path))
-        return cp_unread_library(machine, path);
     cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
     bool is_skipped = file->flaw == CP_FLAW_MISSING || file->flaw == CP_FLAW_UNREADABLE ||
                       file->flaw == CP_FLAW_PROCESSOR;

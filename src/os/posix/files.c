@@ -9,7 +9,18 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+static int64_t nanoseconds(struct timespec time) {
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec);
+}
+
+int64_t cp_os_now_ns(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_REALTIME, &now);
+    return nanoseconds(now);
+}
 
 static cp_file_info info_of(const struct stat *status) {
     return (cp_file_info){
@@ -20,8 +31,8 @@ static cp_file_info info_of(const struct stat *status) {
         .size = (uint64_t)status->st_size,
         .device = status->st_dev,
         .inode = status->st_ino,
-        .modified_ns = (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000U +
-                                 (uint64_t)status->st_mtim.tv_nsec),
+        .modified_ns = nanoseconds(status->st_mtim),
+        .changed_ns = nanoseconds(status->st_ctim),
     };
 }
 

@@ -141,9 +141,3 @@ cp_stamp cp_os_stamp(const char *path) {
     int64_t tick = status.st_ctim.tv_nsec ? KERNEL_TICK_NS : COARSEST_TICK_NS;
     return (cp_stamp){value | 1U, changed < INT64_MAX - tick ? changed + tick : INT64_MAX};
 }
-
-int64_t cp_os_now_ns(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_REALTIME, &now);
-    return nanoseconds(now);
-}

@@ -1,0 +1,37 @@
+/* What spares a search the work of the context's earlier ones. On a network file system each file
+ * call can take a millisecond. */
+#ifndef CP_RECALL_H
+#define CP_RECALL_H
+
+#include "machine/disk.h"
+
+/* What the newest earlier search put under `key` in its cp_memory(), or NULL. The caller must make
+ * sure that it still holds. */
+void *cp_recalled(cp_machine *machine, const char *topic, const char *key);
+
+/* Whether any later change to this file will show in its date. One within the same tick of the
+ * file system's clock would not. `now` is from cp_os_now_ns(), before the file was read. */
+bool cp_has_settled(cp_file_info info, int64_t now);
+
+/* A file or directory that changes if anything that was read through it does. */
+typedef struct cp_witness {
+    const char *path;
+    cp_file_info info;
+} cp_witness;
+
+/* Appends witnesses for the paths that the machine read, from time `start` on. Files
+ * for which `is_sound` holds count as replaceable, but not as changing in place. False if one has
+ * not settled. */
+bool cp_list_witnesses(cp_machine *machine, int64_t start,
+                       bool (*is_sound)(cp_machine *, const char *), cp_vector *witnesses);
+bool cp_witnesses_agree(cp_machine *machine, const cp_vector *witnesses);
+
+/* The directories on a very long sys.path that hold no wheel, which a context looks at only once.
+ */
+typedef struct cp_bare_dirs {
+    cp_arena arena;
+    cp_map paths;
+
+} cp_bare_dirs;
+
+#endif

@@ -1,0 +1,105 @@
+"""A context repeats no work, and yet answers as a new one would."""
+
+import time
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support import SITE, VENV, Machine, fake
+
+PRODUCTS = ("cudart", "nvrtc", "nvjitlink", "nvvm", "nvcc", "cccl")
+# Long enough for what was just written to count as settled.
+SETTLE = 0.03
+
+
+def file_calls(machine, setup, work):
+    """The lines of strace's report on `work`."""
+    time.sleep(SETTLE)
+    code = f"import cupath, os, sys\n{setup}\nos.access('/start', 0)\n{work}\nos._exit(0)"
+    trace = machine.run("strace", "-e%file,getdents64", f"{VENV}/bin/python", "-c", code, status=0)
+    return trace.stderr.partition("/start")[2].splitlines()[1:-1]
+
+
+def test_each_entry_of_a_long_sys_path_is_looked_at_once(machine):
+    machine.add(
+        {SITE: fake.wheels("13.0", *PRODUCTS)}, {f"/e/{n}/site-packages": {} for n in range(100)}
+    )
+    setup = "sys.path += [f'/e/{n}/site-packages' for n in range(100)]"
+    work = "[cupath.find(kind, name) for kind in ('lib', 'header') for name in ('nvrtc', 'cudart')]"
+    assert sum("/e/" in call for call in file_calls(machine, setup, work)) == 100
+
+
+def test_a_wheel_installed_on_a_long_sys_path_is_found(machine):
+    machine.add({SITE: fake.wheels("13.0", "cudart"), "/spare": fake.wheels("13.0", "nvrtc")})
+    assert machine.python("""
+        import os, sys, time
+        sys.path += [f"/tmp/{n}" for n in range(100)]
+        cupath.find("lib", "cudart")
+        time.sleep(1.1)  # No installer is quicker.
+        os.rename("/spare", "/tmp/77")
+        result = cupath.find("lib", "nvrtc").path
+    """).startswith("/tmp/77/")
+
+
+def test_a_repeated_miss_takes_few_calls(machine):
+    machine.add({SITE: fake.wheels("13.0", *PRODUCTS), "/opt/cuda": fake.toolkit("12.9", "cudart")})
+    miss = "try: cupath.find('lib', 'cudnn')\nexcept cupath.NotFoundError: pass"
+    assert 0 < len(file_calls(machine, miss, miss)) <= 20
+
+
+def test_doctor_reads_each_pth_file_once(machine):
+    machine.add({SITE: [fake.wheels("13.0", "cudart"), {"extra.pth": "/extra"}], "/extra": {}})
+    trace = machine.run("strace", "-eopenat", "cupath", "doctor").stderr
+    assert trace.count("extra.pth") == 1
+
+
+PLACES = {
+    SITE: fake.wheels,
+    "/target": fake.wheels,
+    "/cuda": fake.toolkit,
+    "/usr/local/cuda-12.9": fake.toolkit,
+}
+QUESTIONS = [(kind, name) for kind in ("lib", "header") for name in ("cudart", "nvrtc", "cublas")]
+changes = st.tuples(
+    st.sampled_from(["install", "install", "remove", "truncate", "forbid"]),
+    st.sampled_from(list(PLACES)),
+    st.sampled_from(["cudart", "nvrtc", "cublas"]),
+)
+
+
+@given(st.lists(st.one_of(changes, st.tuples(st.sampled_from(QUESTIONS))), min_size=4, max_size=14))
+def test_a_used_context_finds_what_a_new_one_does(steps):
+    with Machine() as machine:
+        for number, make in enumerate(PLACES.values()):
+            for name in ("cudart", "nvrtc", "cublas"):
+                machine.add({f"/spare/{number}/{name}": make("12.9", name)})
+        machine.env |= {"CUDA_HOME": "/cuda", "PYTHONPATH": "/target"}
+        pairs = machine.python(f"""
+            import pathlib, subprocess, time
+            def ask(context, question):
+                try:
+                    return context.find(*question).path
+                except cupath.NotFoundError:
+                    return None
+            used, hits, result = cupath.Context(), set(), []
+            for step in {steps} + [(question,) for question in {QUESTIONS}]:
+                if len(step) == 1:
+                    answer = ask(used, step[0])
+                    # A hit is kept for as long as its file is there.
+                    if step not in hits:
+                        result.append([answer, ask(cupath.Context(), step[0])])
+                    hits |= {{step}} if answer else set()
+                    continue
+                action, place, name = step
+                spare = f"/spare/{{{list(PLACES)}.index(place)}}/{{name}}"
+                if action == "install":
+                    subprocess.run(["cp", "-aT", "--remove-destination", spare, place], check=True)
+                for file in [*pathlib.Path(place).rglob(f"lib{{name}}.so*")] * (action != "install"):
+                    if action == "remove":
+                        file.unlink()
+                    elif file.is_file():
+                        file.chmod(0o644)
+                        file.write_bytes(b"") if action == "truncate" else file.chmod(0)
+                time.sleep({SETTLE})
+        """)
+    assert [used for used, _ in pairs] == [new for _, new in pairs]
