@@ -71,6 +71,12 @@ static void print_gpus(const cli_terminal *out, const cupath_diagnosis *diagnosi
     }
 }
 
+static void print_compiler(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
+    const char *reason;
+    bool can_compile = cupath_diagnosis_can_compile(diagnosis, &reason, NULL);
+    print_line(out, "Compile", cli_format("%s: %s", can_compile ? "yes" : "no", reason));
+}
+
 static void print_heading(const cli_terminal *out, const char *text) {
     fputc('\n', out->stream);
     cli_put(out, CLI_BOLD, text);
@@ -213,6 +219,7 @@ static void print_product_count(const cli_terminal *out, const cupath_diagnosis 
     print_line(out, "CUDA",
                cuda ? cli_format("%d, with %zu components: `cupath list` shows them", cuda, count)
                     : cli_format("none of NVIDIA's components outside the packages"));
+    print_compiler(out, diagnosis);
 }
 
 void cli_diagnosis_print(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
@@ -239,6 +246,7 @@ void cli_diagnosis_print(const cli_terminal *out, const cupath_diagnosis *diagno
     }
     print_line(out, "CUDA",
                cuda ? cli_format("%d: %s", cuda, evidence) : cli_format("none: %s", evidence));
+    print_compiler(out, diagnosis);
     print_installations(out, diagnosis);
     print_products(out, diagnosis);
 }

@@ -80,6 +80,9 @@ void record_diagnosis(record_writer *writer, const cupath_diagnosis *diagnosis) 
     record_known_number(writer, "cuda", cupath_diagnosis_cuda(diagnosis));
     record_text(writer, "evidence", cupath_diagnosis_evidence(diagnosis));
     record_packages(writer, diagnosis);
+    record_flag(writer, "can_compile", cupath_diagnosis_can_compile(diagnosis, &name, &value));
+    record_text(writer, "compile_reason", name);
+    record_text(writer, "compile_fix", value);
     record_installations(writer, diagnosis);
     record_open_list(writer, "components");
     for (size_t i = 0; (hit = cupath_diagnosis_component(diagnosis, i)); i++)

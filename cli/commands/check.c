@@ -1,44 +1,25 @@
 #include "findings.h"
 #include "forecast.h"
+#include "meter.h"
 #include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-/* One line of standard error, redrawn in place. A quick check never shows it. */
-typedef struct meter {
-    double due;
-    int columns;
-} meter;
-
-static double now(void) {
-    struct timespec time;
-    timespec_get(&time, TIME_UTC);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
-static void show_progress(void *data, size_t done, size_t total) {
-    meter *line = data;
-    if (now() < line->due)
-        return;
-    line->due = now() + 0.1;
-    char *text = total ? cli_format("Checking file %zu of %zu", done + 1, total)
-                       : cli_format("Listing: %zu files so far", done);
-    line->columns = fprintf(stderr, "\r%-*s", line->columns, text) - 1;
-    fflush(stderr);
-    free(text);
+static void show_progress(void *meter, size_t done, size_t total) {
+    if (cli_meter_is_due(meter))
+        cli_meter_show(meter, total ? cli_format("Checking file %zu of %zu", done + 1, total)
+                                    : cli_format("Listing: %zu files so far", done));
 }
 
 static int run(const cli_call *call) {
-    meter line = {.due = now() + 0.3};
+    cli_meter line = cli_meter_start();
     cupath_forecast *forecast;
     char *error;
     cupath_status status =
         cupath_check(call->context, (const char *const *)call->operands,
                      cli_is_terminal(stderr) ? show_progress : NULL, &line, &forecast, &error);
-    if (line.columns > 0)
-        fprintf(stderr, "\r%*s\r", line.columns, "");
+    cli_meter_end(&line);
     if (status != CUPATH_OK)
         return cli_fail(status, error);
     if (call->json)

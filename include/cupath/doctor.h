@@ -99,6 +99,11 @@ CUPATH_API int cupath_diagnosis_cuda(const cupath_diagnosis *diagnosis);
 /** The evidence that chose that major, as a phrase. */
 CUPATH_API const char *cupath_diagnosis_evidence(const cupath_diagnosis *diagnosis);
 
+/** Whether CUDA code can be compiled. Stores what compiles it or what stops it, as a phrase, and
+ * the line that installs nvcc if there is none (else NULL), where those pointers are not NULL. */
+CUPATH_API bool cupath_diagnosis_can_compile(const cupath_diagnosis *diagnosis, const char **reason,
+                                             const char **fix);
+
 /** Chosen component number `index`, as cupath_find_all() orders them, or NULL past the last. */
 CUPATH_API const cupath_hit *cupath_diagnosis_component(const cupath_diagnosis *diagnosis,
                                                         size_t index);

@@ -60,6 +60,12 @@ class Diagnosis(Report):
     """The chosen CUDA major."""
     evidence: str
     """What chose that major."""
+    can_compile: bool
+    """Whether CUDA code can be compiled."""
+    compile_reason: str
+    """What compiles it, or what stops it."""
+    compile_fix: str | None
+    """The line that installs nvcc, if there is none."""
     kernel_module: str | None
     """The running kernel module's version."""
     python: str | None
@@ -86,5 +92,6 @@ class Diagnosis(Report):
             f"  {p.name} {p.version}  {p.verdict}  {p.reason}".rstrip() for p in self.packages
         ]
         lines += [f"CUDA    {self.cuda or 'none'}: {self.evidence}"]
+        lines += [f"Compile {'yes' if self.can_compile else 'no'}: {self.compile_reason}"]
         lines += [f"  {i.version or '-'}  {i.source}  {i.path!r}" for i in self.installations]
         return "\n".join([*lines, "", super().__str__()])

@@ -79,6 +79,15 @@ const char *cupath_diagnosis_evidence(const cupath_diagnosis *diagnosis) {
     return diagnosis->evidence;
 }
 
+bool cupath_diagnosis_can_compile(const cupath_diagnosis *diagnosis, const char **reason,
+                                  const char **fix) {
+    if (reason)
+        *reason = diagnosis->compile_reason;
+    if (fix)
+        *fix = diagnosis->compile_fix;
+    return diagnosis->can_compile;
+}
+
 const char *cupath_diagnosis_probe(const cupath_diagnosis *diagnosis) {
     return diagnosis->probe;
 }

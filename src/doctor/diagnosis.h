@@ -25,6 +25,8 @@ struct cupath_diagnosis {
     const char *probe_refusal, *processor, *glibc, *driver_version, *driver_release;
     cp_vector variable_names, variable_values;
     const char *kernel_module, *python, *evidence, *probe;
+    bool can_compile;
+    const char *compile_reason, *compile_fix;
     int driver_cuda, cuda;
     cp_vector packages, gpus, installations, components, products;
     cp_vector probe_targets; /* Of cp_probe_target. */

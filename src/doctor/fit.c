@@ -1,4 +1,5 @@
 /* Copies that do not fit the set: those that were chosen, and those that other programs take. */
+#include "doctor/gpu_fit.h"
 #include "doctor/rejected.h"
 
 /* A library also carries its headers' misfits, which are reported for the headers. */
@@ -187,6 +188,7 @@ static void check_misfits(cp_doctor *doctor, const cp_search *search, cp_candida
 }
 
 void cp_check_fit(cp_doctor *doctor) {
+    cp_check_gpu_fit(doctor);
     check_headers_remain(doctor);
     CP_EACH(const cp_search, search, &doctor->searches) {
         if (search->choice && is_subject(search->component) &&

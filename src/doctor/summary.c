@@ -1,6 +1,7 @@
 /* The facts that doctor shows above its findings. */
 #include "catalog/hardware.h"
 #include "catalog/releases.h"
+#include "doctor/compile.h"
 #include "doctor/diagnosis.h"
 #include "sources/python.h"
 
@@ -162,6 +163,10 @@ void cp_summarize(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
         cp_native_path(keep, cp_copy(keep, cp_python_of(doctor->machine)->executable));
     diagnosis->cuda = doctor->major;
     diagnosis->evidence = cp_copy(keep, cp_evidence_text(doctor->resolver));
+    cp_compile_state compile = cp_compile_state_of(doctor);
+    diagnosis->can_compile = compile.is_ready;
+    diagnosis->compile_reason = cp_phrase(keep, "%s", compile.reason);
+    diagnosis->compile_fix = cp_fix_line(keep, cp_fix_copy(keep, compile.fix));
     add_hardware(doctor, diagnosis);
     add_packages(doctor, diagnosis);
     add_installations(doctor, diagnosis);

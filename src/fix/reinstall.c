@@ -1,5 +1,5 @@
 /* Puts a damaged package back as it was. */
-#include "fix/fix.h"
+#include "fix/toolchain.h"
 #include "formats/records.h"
 
 const cp_fix *cp_fix_reinstall_wheel(cp_machine *machine, const cp_package *wheel) {
@@ -49,6 +49,12 @@ static const cp_fix *reinstall_deb(cp_machine *machine, const char *file) {
 }
 
 const cp_fix *cp_fix_reinstall(cp_machine *machine, const cp_candidate *candidate) {
+    /* The package is whole, and the view is from before its upgrade. */
+    const cp_fix *remake = cp_disk_is_file(machine, candidate->file)
+                               ? NULL
+                               : cp_fix_remake_view(machine, candidate->file);
+    if (remake)
+        return remake;
     const cp_candidate *whole = candidate->whole ? candidate->whole : candidate;
     const cp_package *wheel = cp_wheel_of(machine, whole);
     if (wheel)

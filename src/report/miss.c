@@ -1,5 +1,7 @@
 #include "report/miss.h"
 
+#include "fix/toolchain.h"
+
 #include "fix/fix.h"
 
 enum {
@@ -68,6 +70,28 @@ static void add_places(cp_resolver *resolver, const cp_search *search, cp_vector
         cp_push(arena, lines, "  (the other sources are switched off)");
 }
 
+/* Each line is whole: after it a kernel compiles. */
+static bool add_toolchain(cp_resolver *resolver, const cp_component *component, cp_vector *lines) {
+    cp_arena *arena = resolver->arena;
+    cp_version release = cp_release_to_compile_with(resolver);
+    cp_vector wheels = cp_toolchain_wheels(resolver, component, release);
+    cp_vector specs = cp_toolchain_conda(resolver, component, release);
+    cp_vector pip = CP_LIST(arena, "pip", "install");
+    cp_vector conda = CP_LIST(arena, "conda", "install", "-c", "conda-forge");
+    /* Narrows them to what the installed packages allow. */
+    cp_obstacle_to_install(resolver->machine, &wheels);
+    cp_extend(arena, &pip, wheels);
+    cp_extend(arena, &conda, specs);
+    if (wheels.count)
+        cp_push(arena, lines,
+                cp_concat(arena, "With pip:  ", cp_fix_line(arena, cp_fix_run(arena, pip)), ""));
+    if (specs.count)
+        cp_push(
+            arena, lines,
+            cp_concat(arena, "With conda:  ", cp_fix_line(arena, cp_fix_run(arena, conda)), ""));
+    return wheels.count || specs.count;
+}
+
 static void add_advice(cp_resolver *resolver, const cp_search *search, cp_vector *lines) {
     cp_arena *arena = resolver->arena;
     const cp_component *component = search->component;
@@ -90,6 +114,8 @@ static void add_advice(cp_resolver *resolver, const cp_search *search, cp_vector
                           broken->lacking_foreign));
         return;
     }
+    if (!broken && cp_is_for_compiling(component) && add_toolchain(resolver, component, lines))
+        return;
     int major = cp_major_to_install(resolver);
     const char *option = NULL;
     if (broken && broken->lacking && cp_is_listed(broken->lacking)) {

@@ -116,6 +116,11 @@ def settings_seeds(_):
     yield b'{"cuda": {"name": "CUDA SDK", "version": "12.9.1"}}'
 
 
+def build_texts_seeds(_):
+    yield b"#define cuA __CUDA_API_PTSZ(cuA_v2)\n/* a */ int cuA(); #if __GNUC__ > 14\n#error\n"
+    yield b"#!/bin/sh\n'a' \"$(b `c`)\"/d ${e} \\\n f && g # h\n"
+
+
 def lock_seeds(_):
     text = "cupath-lock 1 # a\nlib nvrtc 12.9 12 id:ab\r\npart x - - sum:0123456789abcdef\nend\n"
     return [text.encode(encoding) for encoding in ["utf-8", "utf-8-sig", "utf-16"]]
