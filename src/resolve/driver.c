@@ -168,9 +168,10 @@ const char *cp_may_not_run(cp_resolver *resolver, int major) {
 const char *cp_branch_obstacle(cp_resolver *resolver, const cp_gpu *gpu) {
     cp_arena *arena = resolver->arena;
     const char *driver = cp_driver_version(resolver);
-    /* Only a module that runs a GPU reports its model, and that outweighs the table. */
-    bool is_running = gpu->model && !resolver->config->driver && !resolver->config->states_gpus;
-    if (!driver || is_running || cp_is_jetson(gpu->architecture))
+    /* Only a module that runs a GPU reports its model, and that outweighs the table. A stated GPU
+     * is in another machine, which may have another driver. */
+    bool is_spared = !resolver->config->driver && (gpu->model || resolver->config->states_gpus);
+    if (!driver || is_spared || cp_is_jetson(gpu->architecture))
         return NULL;
     cp_branches branches = cp_branches_for_gpu(gpu->architecture);
     int branch = cp_version_parse(driver).number[0];

@@ -337,9 +337,10 @@ def test_a_control_node_that_a_library_left_is_no_gpu(machine):
     finding(machine, "no-driver", "error")
 
 
-def test_a_stated_gpu_needs_no_module_here(machine):
+@pytest.mark.parametrize("stated", ["sm_90", "sm_70"])
+def test_a_stated_gpu_needs_neither_this_machines_module_nor_its_branch(machine, stated):
     machine.add({SYSTEM_LIB: fake.driver(NEW)})
-    assert problems(machine, "--gpu=sm_90") == []
+    assert problems(machine, f"--gpu={stated}") == []
 
 
 def test_a_module_that_runs_the_gpu_outweighs_the_table(machine):
