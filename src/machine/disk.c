@@ -6,7 +6,8 @@
 /* What has been learnt about one path. */
 typedef struct known_path {
     cp_file_info info; /* Of the file behind any links. */
-    bool is_link;
+    bool is_link, was_opened;
+    bool was_asked_for; /* A directory, for its own sake and not only on the way to an entry. */
     const char *link_text, *real_path;
 } known_path;
 
@@ -61,25 +62,84 @@ static bool is_in_absent_dir(cp_machine *machine, const char *path) {
     return dir && dir->info.type == CP_FILE_ABSENT;
 }
 
-static known_path *examine(cp_machine *machine, const char *path) {
+static known_path *look_up(cp_machine *machine, const char *path);
+
+static bool asks_parent_first(const cp_machine *machine, const char *path) {
+    return machine->reads_widely && !CP_IS_WINDOWS && !machine->config->root &&
+           cp_is_absolute(path) && *cp_basename(path) && *cp_basename(path) != '.';
+}
+
+/* An automounter's directory answers to names that it does not list, so only the directories inside
+ * an installation are trusted to list all. Letter case is ignored, as some file systems do. */
+static bool is_missing_from(cp_machine *machine, const char *dir, const char *name) {
+    static const char whole_listings[] = "bin lib lib64 include *-linux-gnu *-packages nvidia cu#";
+    bool is_trusted = strstr(dir, "-packages/nvidia/") != NULL;
+    CP_EACH_WORD(machine->arena, pattern, whole_listings) {
+        is_trusted |= cp_match(pattern, cp_basename(dir));
+    }
+    const cp_listing *listing = is_trusted ? cp_disk_listing(machine, dir) : NULL;
+    if (!listing || listing->type != CP_FILE_DIRECTORY)
+        return false;
+    CP_EACH(const char, entry, &listing->names) {
+        if (cp_lower(*entry) == cp_lower(*name) && cp_equal_any_case(entry, name))
+            return false;
+    }
+    return true;
+}
+
+/* Whether its directory shows that, so that the answer rests on the directory alone. */
+static bool is_plainly_absent(cp_machine *machine, const char *path) {
+    if (!asks_parent_first(machine, path))
+        return false;
+    const char *dir = cp_parent(machine->arena, path);
+    cp_file_type type = look_up(machine, dir)->info.type;
+    return type == CP_FILE_ABSENT ||
+           (type == CP_FILE_DIRECTORY && is_missing_from(machine, dir, cp_basename(path)));
+}
+
+static known_path *look_up(cp_machine *machine, const char *path) {
     static const known_path nothing = {.real_path = ""};
     cp_arena *arena = machine->arena;
     known_path *entry = cp_map_get(&machine->paths, path);
     if (!entry && (entry = CP_NEW(arena, known_path)) != NULL) {
-        cp_file_type type = is_in_absent_dir(machine, path)
-                                ? CP_FILE_ABSENT
-                                : attempt(machine, stat_entry, path, entry);
-        entry->info.type = type;
+        if (!is_plainly_absent(machine, path)) {
+            cp_file_type type = is_in_absent_dir(machine, path)
+                                    ? CP_FILE_ABSENT
+                                    : attempt(machine, stat_entry, path, entry);
+            entry->info.type = type;
+            cp_push(arena, &machine->paths_read, path);
+        }
         cp_map_add(arena, &machine->paths, path, entry);
-        cp_push(arena, &machine->paths_read, path);
     }
     return entry ? entry : (known_path *)&nothing;
+}
+
+static known_path *examine(cp_machine *machine, const char *path) {
+    known_path *entry = look_up(machine, path);
+    if (entry->info.type == CP_FILE_DIRECTORY)
+        entry->was_asked_for = true;
+    return entry;
 }
 
 void cp_disk_assume_unchanged(cp_machine *machine, const char *path) {
     const known_path *entry = machine->earlier ? cp_map_get(&machine->earlier->paths, path) : NULL;
     if (entry && entry->info.type == CP_FILE_REGULAR)
         cp_map_add(machine->arena, &machine->paths, path, entry);
+}
+
+/* Notes that more than its type counts. */
+static cp_file_info examine_to_open(cp_machine *machine, const char *path) {
+    known_path *entry = examine(machine, path);
+    if (entry->info.type == CP_FILE_REGULAR)
+        entry->was_opened = true;
+    return entry->info;
+}
+
+cp_reading cp_disk_reading(cp_machine *machine, const char *path) {
+    const known_path *entry = look_up(machine, path);
+    return (cp_reading){entry->info, entry->is_link,
+                        entry->info.type == CP_FILE_DIRECTORY && !entry->was_asked_for,
+                        entry->was_opened || cp_map_get(&machine->listings, path)};
 }
 
 const cp_unreachable *cp_disk_unreachable(cp_machine *machine, const char *path) {
@@ -152,14 +212,14 @@ bool cp_disk_has_entry(cp_machine *machine, const char *path) {
 }
 
 bool cp_disk_is_executable(cp_machine *machine, const char *path) {
-    return cp_disk_is_file(machine, path) &&
+    return examine_to_open(machine, path).type == CP_FILE_REGULAR &&
            cp_os_is_executable(machine->arena, cp_host_path(machine, path, true));
 }
 
 bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input) {
     cp_poll_interrupt(machine);
-    return cp_input_open(input, machine->arena, cp_host_path(machine, path, true),
-                         &examine(machine, path)->info);
+    cp_file_info info = examine_to_open(machine, path);
+    return cp_input_open(input, machine->arena, cp_host_path(machine, path, true), &info);
 }
 
 const void *cp_disk_map(cp_machine *machine, const char *path) {
@@ -188,6 +248,8 @@ static const cp_listing *earlier_listing(const cp_machine *machine, const char *
 const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir) {
     static const cp_listing nothing = {0};
     cp_listing *listing = cp_map_get(&machine->listings, dir);
+    if (!listing && machine->reads_widely && examine(machine, dir)->info.type == CP_FILE_ABSENT)
+        return &nothing;
     if (listing || (listing = CP_NEW(machine->arena, cp_listing)) == NULL)
         return listing ? listing : &nothing;
     const cp_listing *earlier = earlier_listing(machine, dir);
@@ -206,6 +268,13 @@ const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir) {
 
 const char *cp_disk_real_path(cp_machine *machine, const char *path) {
     known_path *entry = examine(machine, path);
+    if (!entry->real_path && asks_parent_first(machine, path) && !entry->is_link)
+        entry->real_path =
+            entry->info.type < CP_FILE_REGULAR
+                ? path
+                : cp_join(machine->arena,
+                          cp_disk_real_path(machine, cp_parent(machine->arena, path)),
+                          cp_basename(path));
     if (!entry->real_path && entry->info.type != CP_FILE_UNREACHABLE)
         entry->real_path = machine->config->root ? cp_resolve_in_root(machine, path)
                                                  : cp_os_real_path(machine->arena, path);
@@ -292,7 +361,7 @@ typedef struct text_read {
 
 static cp_file_type read_text(cp_machine *machine, const char *path, void *result) {
     text_read *read = result;
-    cp_file_info info = cp_disk_info(machine, path);
+    cp_file_info info = examine_to_open(machine, path);
     read->text =
         cp_read_text(machine->arena, cp_host_path(machine, path, true), &info, read->limit);
     return info.type;

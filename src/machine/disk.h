@@ -17,6 +17,16 @@ const cp_unreachable *cp_disk_unreachable(cp_machine *machine, const char *path)
 /* Makes that the call's fault, for a file that cannot be done without. */
 void cp_disk_require_reach(cp_machine *machine, const char *path);
 
+/* What the call has learnt about one of the machine's `paths_read`. */
+typedef struct cp_reading {
+    cp_file_info info;
+    bool is_link;
+    bool is_only_on_the_way; /* A directory that counts only through what was looked for in it. */
+    bool has_content_read;   /* It was opened, listed or tried for running. */
+} cp_reading;
+
+cp_reading cp_disk_reading(cp_machine *machine, const char *path);
+
 cp_file_info cp_disk_info(cp_machine *machine, const char *path);
 /* Takes an earlier search's word for a file that cannot change for this process. */
 void cp_disk_assume_unchanged(cp_machine *machine, const char *path);

@@ -50,6 +50,9 @@ typedef struct cp_machine {
     const cp_config *config;
     /* All that an answer rests on: each path and the name of each variable that was asked about. */
     cp_vector paths_read, variables_read;
+    /* The call will look for every component. Most paths are then absent, and it pays to learn that
+     * from their directories. */
+    bool reads_widely;
     cp_vector unreachable; /* Of cp_unreachable. */
     int64_t next_poll_ms;
     /* What the context's last search learnt, or NULL. See recall.h. */

@@ -55,12 +55,4 @@ bool cp_os_remove(const char *path);
 bool cp_os_hold(cp_arena *arena, const char *path, cp_file *lock);
 void cp_os_release(cp_file *lock);
 
-/* A number that changes whenever the file behind `path` does, or 0 if there is none. */
-typedef struct cp_stamp {
-    uint64_t value;
-    int64_t changed_ns; /* The latest that its last change can have been, by cp_os_now_ns(). */
-} cp_stamp;
-
-cp_stamp cp_os_stamp(const char *path);
-
 #endif

@@ -137,7 +137,9 @@ static cp_vector directories_of(cp_arena *arena, const cp_view *view, const cp_t
         if (entry->type == CP_ENTRY_DIR)
             cp_push(arena, &dirs, cp_join(arena, view->path, entry->name));
     }
-    cp_extend(arena, &dirs, view->library_dirs);
+    CP_EACH(const char, dir, &view->library_dirs) {
+        cp_push_unique(arena, &dirs, dir);
+    }
     return dirs;
 }
 
@@ -178,6 +180,7 @@ static void search_anew(cp_resolver *outer, const cp_command *command, const cp_
     if (!resolver)
         return;
     cp_resolver *usual = resolver;
+    resolver->machine->reads_widely = true;
     cp_vector machines = {0};
     cp_push(outer->arena, &machines, resolver->machine);
     cp_program_needs needs = cp_needs_of_command(resolver->machine, command);

@@ -35,6 +35,7 @@ static void add_archives_and_bitcode(cp_contents *contents) {
 
 bool cp_contents_choose(cp_contents *contents, cp_resolver *resolver, bool is_cached) {
     cp_arena *arena = resolver->arena;
+    resolver->machine->reads_widely = true;
     *contents = (cp_contents){
         .resolver = resolver,
         .is_cached = is_cached,

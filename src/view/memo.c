@@ -7,15 +7,16 @@
  *     v  the view            s  the stamp of a file, and its path
  *     m  the major           l  a directory for the loader's path
  *     n  a note              w  a warning
+ *     i  the same as s, of a file whose content does not count
  *     k  nothing: the view has stubs under their sonames
  */
 #include "loader/loader.h"
+#include "machine/recall.h"
 #include "os/host.h"
 #include "os/writing.h"
 #include "view/places.h"
 
 #include <cupath/version.h>
-#include <inttypes.h>
 
 enum {
     DIGITS = 16,
@@ -23,8 +24,27 @@ enum {
     NAME_DIGITS = 2 /* So there are never more than 256 memos. */
 };
 
-static const char *stamp_line(cp_arena *arena, cp_stamp stamp, const char *path) {
-    return cp_format(arena, "s%016" PRIx64 "%s", stamp.value, path);
+/* A number that changes when the path leads to another file or, `with_content`, when that does. */
+static const char *stamp_line(cp_arena *arena, cp_file_info info, bool with_content,
+                              const char *path) {
+    const uint64_t facts[] = {info.type,
+                              info.device,
+                              info.inode,
+                              info.size,
+                              (uint64_t)info.modified_ns,
+                              (uint64_t)info.changed_ns};
+    size_t size = with_content ? sizeof facts : 3 * sizeof *facts;
+    return cp_concat(arena, with_content ? "s" : "i",
+                     cp_digest_of_bytes(arena, (cp_bytes){(const unsigned char *)facts, size}),
+                     path);
+}
+
+static cp_file_info info_now(const char *path) {
+    cp_arena arena = {0};
+    cp_file_info info = cp_os_stat(&arena, path);
+    info.type = arena.fault ? CP_FILE_UNREACHABLE : info.type;
+    cp_arena_free(&arena);
+    return info;
 }
 
 static const char *variable_line(cp_arena *arena, const cp_config *config, const char *name) {
@@ -49,7 +69,7 @@ static const char *question_of(cp_machine *machine, const char *wish, const cp_c
         cp_command_text(arena, command),
         wish,
         cp_os_host_name(arena),
-        program ? stamp_line(arena, cp_os_stamp(program), program) : NULL,
+        program ? stamp_line(arena, info_now(program), true, program) : NULL,
         cp_glibc_version(machine),
         config->python,
         config->python_prefix,
@@ -84,8 +104,9 @@ static bool still_holds(cp_machine *machine, const cp_memo *memo, const char *li
         return strcmp(text, memo->question) == 0;
     case 'e':
         return cp_equal(line, variable_line(arena, machine->config, subject));
+    case 'i':
     case 's':
-        return cp_equal(line, stamp_line(arena, cp_os_stamp(subject), subject));
+        return cp_equal(line, stamp_line(arena, info_now(subject), *line == 's', subject));
     case 'm':
         view->major = cp_version_parse(text).number[0];
         return true;
@@ -126,8 +147,8 @@ bool cp_memo_recall(cp_machine *machine, const char *cache, const cp_memo *memo,
 typedef struct recorder {
     cp_arena *arena;
     cp_vector lines;
-    cp_map watched;
-    int64_t latest_ns;
+    int64_t started_ns;
+    bool is_unsettled;
 } recorder;
 
 static void add_line(recorder *record, const char *letter, const char *text) {
@@ -141,42 +162,46 @@ static void add_lines(recorder *record, const char *letter, const cp_vector *tex
     }
 }
 
-static void watch(recorder *record, const char *path) {
+/* A path needs no stamp where another's changes with it: an entry of a listed directory that was
+ * only seen to be there, or a directory on the way to something that has a stamp. */
+static void watch_paths(recorder *record, cp_machine *machine) {
     cp_arena *arena = record->arena;
-    if (!cp_map_add(arena, &record->watched, path, path))
-        return;
-    cp_stamp stamp = cp_os_stamp(path);
-    const char *parent = cp_parent(arena, path);
-    /* One missing directory stands for all that is below it. */
-    if (!stamp.value && !cp_os_stamp(parent).value) {
-        watch(record, parent);
-        return;
+    cp_map covered = {0};
+    /* Backwards, since a directory is examined before what it holds. */
+    for (size_t index = machine->paths_read.count; index-- > 0;) {
+        const char *path = machine->paths_read.items[index], *parent = cp_parent(arena, path);
+        cp_reading reading = cp_disk_reading(machine, path);
+        const char *state = cp_map_get(&covered, path);
+        bool is_there = reading.info.type >= CP_FILE_REGULAR;
+        bool is_listed = is_there && !reading.is_link && cp_map_get(&machine->listings, parent) &&
+                         cp_disk_listing(machine, parent)->type == CP_FILE_DIRECTORY;
+        bool is_needed =
+            reading.has_content_read || !(state || is_listed || reading.is_only_on_the_way);
+        if (is_there && (is_needed || state))
+            cp_map_add(arena, &covered, parent, parent);
+        const char *line = stamp_line(arena, reading.info, reading.has_content_read, path);
+        if (is_needed && cp_map_add(arena, &covered, line, line)) {
+            add_line(record, "", line);
+            record->is_unsettled |=
+                reading.has_content_read && !cp_has_settled(reading.info, record->started_ns);
+        }
     }
-    record->latest_ns = stamp.changed_ns > record->latest_ns ? stamp.changed_ns : record->latest_ns;
-    add_line(record, "", stamp_line(arena, stamp, path));
 }
 
 void cp_memo_keep(const cp_memo *memo, const char *cache, const cp_vector *machines,
                   const cp_vector *made, const cp_view *view) {
     /* Its own, since nothing fails for the lack of a memo. */
     cp_arena arena = {0};
-    recorder record = {.arena = &arena};
+    recorder record = {.arena = &arena, .started_ns = memo->started_ns};
     add_line(&record, "\nq", memo->question);
-    /* A file that changed, went or was swapped once the search had begun may have been read as it
-     * was before. */
-    bool is_settled = true;
     CP_EACH(cp_machine, machine, machines) {
         CP_EACH(const char, name, &machine->variables_read) {
             add_line(&record, "", variable_line(&arena, machine->config, name));
         }
-        CP_EACH(const char, path, &machine->paths_read) {
-            watch(&record, path);
-            is_settled &= cp_disk_info(machine, path).inode == cp_os_stat(&arena, path).inode;
-        }
+        watch_paths(&record, machine);
     }
-    is_settled &= record.latest_ns < memo->started_ns;
     CP_EACH(const char, path, made) {
-        watch(&record, path);
+        add_line(&record, "", stamp_line(&arena, info_now(path), true, path));
     }
     add_lines(&record, "n", &view->notes);
     add_lines(&record, "w", &view->warnings);
@@ -186,7 +211,7 @@ void cp_memo_keep(const cp_memo *memo, const char *cache, const cp_vector *machi
     add_line(&record, "m", cp_format(&arena, "%d", view->major));
     add_line(&record, "v", view->path);
     const char *body = cp_join_all(&arena, &record.lines, "");
-    if (is_settled)
+    if (!record.is_unsettled)
         cp_os_write_text(&arena, path_of(&arena, cache, memo),
                          cp_concat(&arena, cp_digest(&arena, body), body, ""));
     cp_arena_free(&arena);

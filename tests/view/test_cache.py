@@ -1,6 +1,7 @@
 """The cache of views: one path for an environment, on any home directory."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -123,3 +124,23 @@ def test_a_full_home_directory_gives_way_to_the_temporary_one(machine):
     full = ["--size", "4096", "--tmpfs", "/home/user"]
     script = "head -c 4096 /dev/zero > fill; cupath run /app && cupath run printenv CUDA_HOME"
     assert inside(machine, full, "sh", "-c", script).stdout.startswith("/tmp/cupath-")
+
+
+def test_run_makes_few_file_calls(machine):
+    machine.add({SITE: fake.wheels("12.9") + fake.wheels("12.9", "cudnn", "nccl", "nvshmem")})
+
+    def calls():
+        trace = [
+            "strace",
+            "-e",
+            "trace=%file,getdents64",
+            "cupath",
+            "run",
+            "/venv/bin/python",
+            "-V",
+        ]
+        lines = machine.run("env", "ASAN_OPTIONS=detect_leaks=0", *trace, status=0).stderr
+        return len(re.split(r'execve\("/venv/bin/python"', lines)[0].splitlines())
+
+    assert calls() <= 1500
+    assert any(calls() <= 250 for _ in range(50))

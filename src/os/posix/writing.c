@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 const char cp_os_default_path[] = "/bin:/usr/bin";
@@ -118,26 +117,4 @@ void cp_os_release(cp_file *lock) {
     if (lock->handle >= 0)
         flock((int)lock->handle, LOCK_UN);
     cp_os_close(lock);
-}
-
-static int64_t nanoseconds(struct timespec time) {
-    return (int64_t)((uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec);
-}
-
-cp_stamp cp_os_stamp(const char *path) {
-    enum {
-        KERNEL_TICK_NS = 10000000,
-        COARSEST_TICK_NS = 2000000000
-    };
-    struct stat status;
-    if (TEMP_FAILURE_RETRY(stat(path, &status)) != 0)
-        return (cp_stamp){errno == ENOENT || errno == ENOTDIR ? 0 : (uint64_t)errno, 0};
-    int64_t changed = nanoseconds(status.st_ctim);
-    const uint64_t facts[] = {status.st_dev, status.st_ino, (uint64_t)status.st_size,
-                              (uint64_t)nanoseconds(status.st_mtim), (uint64_t)changed};
-    uint64_t value = 0;
-    for (size_t index = 0; index < CP_COUNT(facts); index++)
-        value = (value ^ value >> 32 ^ facts[index]) * 0x9E3779B97F4A7C15U;
-    int64_t tick = status.st_ctim.tv_nsec ? KERNEL_TICK_NS : COARSEST_TICK_NS;
-    return (cp_stamp){value | 1U, changed < INT64_MAX - tick ? changed + tick : INT64_MAX};
 }

@@ -160,22 +160,6 @@ void cp_os_release(cp_file *lock) {
     cp_os_close(lock);
 }
 
-cp_stamp cp_os_stamp(const char *path) {
-    enum {
-        COARSEST_TICK_NS = 2000000000 /* FAT's. */
-    };
-    cp_arena arena = {0};
-    cp_file_info info = cp_os_stat(&arena, path);
-    cp_arena_free(&arena);
-    if (info.type == CP_FILE_ABSENT)
-        return (cp_stamp){0};
-    const uint64_t facts[] = {info.device, info.inode, info.size, (uint64_t)info.modified_ns};
-    uint64_t value = 0;
-    for (size_t index = 0; index < CP_COUNT(facts); index++)
-        value = (value ^ value >> 32 ^ facts[index]) * 0x9E3779B97F4A7C15U;
-    return (cp_stamp){value | 1U, (int64_t)((uint64_t)info.modified_ns + COARSEST_TICK_NS)};
-}
-
 int64_t cp_os_now_ns(void) {
     FILETIME now;
     GetSystemTimeAsFileTime(&now);
