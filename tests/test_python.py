@@ -218,3 +218,12 @@ def test_pip_installs_the_module_and_the_native_command(machine, tmp_path, sourc
     )
     assert (site / "cupath/py.typed").exists()
     assert (site / "cuda/pathfinder").exists() == (source == "git")
+
+
+def test_python_dash_m_runs_the_command_for_that_python(machine):
+    machine.add({SITE: fake.wheels("12.9", "nvrtc"), "/other": venv(fake.wheels("13.0", "nvrtc"))})
+    machine.env["VIRTUAL_ENV"] = "/other"
+    start = [f"{VENV}/bin/python", "-m", "cupath"]
+    assert machine.run(*start, "find", "nvrtc", status=0).stdout.startswith(SITE)
+    assert "cannot find" in machine.run(*start, "find", "cudnn", status=1).stderr
+    machine.run(*start, "run", "--", "sh", "-c", "exit 7", status=7)

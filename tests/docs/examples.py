@@ -18,7 +18,7 @@ RUNNERS = {
     "python": "python {file}",
     "pycon": "python -m doctest -o ELLIPSIS -o NORMALIZE_WHITESPACE {file}",
     "c": "cc -Wall -Werror -x c {file} -o {file}.out -I{include} -L{lib} -Wl,-rpath,{lib} -lcupath"
-    "\n{file}.out",
+    ' -I"$(cupath find header nvrtc)"\n{file}.out',
 }
 EVALUATE = " | Invoke-Expression\n"
 # Each step prints its output, and then the status of the last command in it that failed.

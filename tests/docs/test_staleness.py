@@ -25,7 +25,7 @@ PLANTS = [
     (*PAGE, "Call {c:func}`by_role`. ", "not found: by_role"),
     (*PAGE, "[A page](lost.md) ", "not found: 'lost.md'"),
     (*PAGE, "[An anchor](codes.md#lost-code) ", "lost-code"),
-    ("README.md", "cupath finds", "Call `cupath.lost()`. ", "cupath.lost does not exist"),
+    ("README.md", "cupath answers", "Call `cupath.lost()`. ", "cupath.lost does not exist"),
     (
         "include/cupath/find.h",
         "/** Frees a list",
