@@ -191,8 +191,9 @@ static void map_strings(cp_resolver *resolver, cp_link_map *map, cp_object *user
         }
     }
     CP_EACH(const char, library, &libraries) {
-        if (!links(arena, user, library))
-            map_alternatives(resolver, map, user, cp_map_get(&by_library, library), lists);
+        const cp_vector *names = cp_map_get(&by_library, library);
+        if (names && !links(arena, user, library))
+            map_alternatives(resolver, map, user, names, lists);
     }
 }
 
