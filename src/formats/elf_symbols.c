@@ -74,74 +74,92 @@ static const cp_version_need **index_needs(cp_arena *arena, const cp_binary *bin
     return needs;
 }
 
-typedef struct table {
-    cp_input *input;
-    const cp_elf_layout *layout;
-    uint64_t count;
-    const char *strings;
-    uint64_t name_bytes;
-} table;
-
-static bool open_table(cp_input *input, const cp_binary *binary, table *symbols) {
-    const cp_elf_layout *layout = binary->elf;
-    *symbols = (table){.input = input, .layout = layout, .count = count_symbols(input, layout)};
-    if (symbols->count <= MOST_SYMBOLS && layout->strings_size <= LARGEST_STRINGS &&
-        cp_input_holds(input, layout->symbols, symbols->count * SYMBOL_SIZE))
-        symbols->strings =
-            (const char *)cp_input_slice(input, layout->strings, layout->strings_size);
-    return symbols->strings != NULL;
+/* The count of symbols, or 0 if the tables are damaged or past a limit. */
+static uint64_t open_table(cp_input *input, const cp_elf_layout *layout) {
+    uint64_t count = count_symbols(input, layout);
+    bool is_sound = count <= MOST_SYMBOLS && layout->strings_size <= LARGEST_STRINGS &&
+                    cp_input_holds(input, layout->symbols, count * SYMBOL_SIZE) &&
+                    cp_input_holds(input, layout->strings, layout->strings_size);
+    return !is_sound ? 0 : count ? count : 1;
 }
 
-/* The name of an import or of an export; "" for any other symbol, and NULL for damage. */
-static const char *name_at(table *symbols, uint64_t index, bool wants_export) {
-    const unsigned char *symbol = symbol_at(symbols->input, symbols->layout, index);
-    uint64_t size = symbols->layout->strings_size;
-    if (!symbol || cp_le32(symbol) >= size)
-        return NULL;
-    if (binding(symbol) == BIND_LOCAL || is_defined(symbol) != wants_export ||
-        (!wants_export && binding(symbol) == BIND_WEAK))
-        return "";
-    const char *name = symbols->strings + cp_le32(symbol);
-    return (symbols->name_bytes += strlen(name)) <= size * MOST_OVERLAP ? name : NULL;
+/* An import whose name is still to be read. */
+typedef struct unnamed {
+    cp_import import;
+    uint32_t offset;
+} unnamed;
+
+static int by_offset(const void *a, const void *b) {
+    uint32_t left = (*(const unnamed *const *)a)->offset, right = (*(const unnamed *const *)b)->offset;
+    return (left > right) - (left < right);
+}
+
+/* A large library's imports are a small part of its strings. In the file's order, no block of those
+ * is read twice. */
+static bool read_names(cp_input *input, const cp_elf_layout *layout, cp_vector *imports) {
+    uint64_t bytes_left = layout->strings_size * MOST_OVERLAP;
+    cp_sort(imports, by_offset);
+    CP_EACH(unnamed, each, imports) {
+        each->import.name = cp_input_string(input, layout->strings + each->offset,
+                                            layout->strings_size - each->offset);
+        if (!each->import.name || strlen(each->import.name) > bytes_left)
+            return false;
+        bytes_left -= strlen(each->import.name);
+    }
+    return true;
 }
 
 bool cp_elf_read_imports(cp_input *input, const cp_binary *binary, cp_vector *imports) {
-    table symbols;
+    const cp_elf_layout *layout = binary->elf;
     size_t need_count;
     const cp_version_need **needs = index_needs(input->arena, binary, &need_count);
-    if (!needs || !open_table(input, binary, &symbols))
-        return false;
-    const unsigned char *versions =
-        cp_input_slice(input, binary->elf->symbol_versions, symbols.count * 2);
-    for (size_t index = 1; index < symbols.count; index++) {
-        const char *name = name_at(&symbols, index, false);
-        if (!name)
+    uint64_t count = needs ? open_table(input, layout) : 0;
+    cp_vector found = {0}, sorted = {0};
+    for (uint64_t index = 1; index < count; index++) {
+        const unsigned char *symbol = symbol_at(input, layout, index);
+        if (!symbol || cp_le32(symbol) >= layout->strings_size)
             return false;
-
-        size_t version = versions ? cp_le16(versions + index * 2) & 0x7FFFU : 0;
-        if (*name)
-            cp_push(input->arena, imports,
-                    CP_MAKE(input->arena, cp_import, name,
-                            version < need_count ? needs[version] : NULL));
+        if (is_defined(symbol) || binding(symbol) == BIND_LOCAL || binding(symbol) == BIND_WEAK)
+            continue;
+        uint32_t offset = cp_le32(symbol);
+        const unsigned char *version = cp_input_peek(input, layout->symbol_versions + index * 2, 2);
+        size_t need = version ? cp_le16(version) & 0x7FFFU : 0;
+        cp_push(input->arena, &found,
+                CP_MAKE(input->arena, unnamed, {NULL, need < need_count ? needs[need] : NULL}, offset));
+    }
+    cp_extend(input->arena, &sorted, found);
+    if (!count || sorted.count != found.count || !read_names(input, layout, &sorted))
+        return false;
+    CP_EACH(const unnamed, each, &found) {
+        if (*each->import.name)
+            cp_push(input->arena, imports, &each->import);
     }
     return true;
 }
 
 bool cp_elf_read_exports(cp_input *input, const cp_binary *binary, cp_vector *exports) {
+    const cp_elf_layout *layout = binary->elf;
     /* The loader finds no symbol before the first that GNU's hash table holds. */
-    const unsigned char *header = cp_input_peek(input, binary->elf->gnu_hash, 8);
-    uint64_t first = header ? cp_le32(header + 4) : 1;
-    table symbols;
-    if (!open_table(input, binary, &symbols))
+    const unsigned char *header = cp_input_peek(input, layout->gnu_hash, 8);
+    uint64_t first = header ? cp_le32(header + 4) : 1, count = open_table(input, layout),
+             bytes_left = layout->strings_size * MOST_OVERLAP;
+    const char *strings =
+        count ? (const char *)cp_input_slice(input, layout->strings, layout->strings_size) : NULL;
+    if (!strings)
         return false;
-    if (first < symbols.count)
-        cp_reserve(input->arena, exports, (size_t)(symbols.count - first));
-    for (uint64_t index = first; index < symbols.count; index++) {
-        const char *name = name_at(&symbols, index, true);
-        if (!name)
+    if (first < count)
+        cp_reserve(input->arena, exports, (size_t)(count - first));
+    for (uint64_t index = first; index < count; index++) {
+        const unsigned char *symbol = symbol_at(input, layout, index);
+        if (!symbol || cp_le32(symbol) >= layout->strings_size)
             return false;
-        if (*name)
-            cp_push(input->arena, exports, name);
+        const char *name = strings + cp_le32(symbol);
+        if (!is_defined(symbol) || binding(symbol) == BIND_LOCAL || !*name)
+            continue;
+        if (strlen(name) > bytes_left)
+            return false;
+        bytes_left -= strlen(name);
+        cp_push(input->arena, exports, name);
     }
     return true;
 }

@@ -152,7 +152,8 @@ cp_form cp_fatbin_read(cp_input *input, uint64_t offset, uint64_t end, cp_fatbin
     fatbin->lacks_kernels = true;
     end = offset + fatbin->size;
     for (uint64_t at = offset + sizeof header; at < end;) {
-        if (!cp_input_read(input, at, entry, sizeof entry))
+        bool is_first = at == offset + sizeof header;
+        if (!(is_first ? cp_input_read : cp_input_read_alone)(input, at, entry, sizeof entry))
             return CP_FORM_DAMAGED;
         uint64_t size = cp_le32(entry + HEADER_SIZE), payload = cp_le64(entry + PAYLOAD_SIZE);
         if (size < ENTRY_SIZE || size > end - at || payload > end - at - size ||

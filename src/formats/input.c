@@ -67,11 +67,18 @@ const unsigned char *cp_input_peek(cp_input *input, uint64_t offset, size_t size
     return bytes && available >= size ? bytes : NULL;
 }
 
+bool cp_input_read_alone(cp_input *input, uint64_t offset, void *buffer, size_t size) {
+    if (!input->file)
+        return cp_input_read(input, offset, buffer, size);
+    return cp_input_holds(input, offset, size) &&
+           cp_os_read(input->arena, input->file, offset, buffer, size) == size;
+}
+
 bool cp_input_read(cp_input *input, uint64_t offset, void *buffer, size_t size) {
     if (!cp_input_holds(input, offset, size))
         return false;
     if (input->file && size > CP_INPUT_BLOCK)
-        return cp_os_read(input->arena, input->file, offset, buffer, size) == size;
+        return cp_input_read_alone(input, offset, buffer, size);
     const unsigned char *bytes = cp_input_peek(input, offset, size);
     if (bytes)
         memcpy(buffer, bytes, size);

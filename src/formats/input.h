@@ -49,6 +49,9 @@ const unsigned char *cp_input_peek(cp_input *input, uint64_t offset, size_t size
 /* False unless all `size` bytes are there. */
 bool cp_input_read(cp_input *input, uint64_t offset, void *buffer, size_t size);
 
+/* The same for bytes that lie far from the next that are wanted: no block is read around them. */
+bool cp_input_read_alone(cp_input *input, uint64_t offset, void *buffer, size_t size);
+
 /* A copy in the arena with a NUL after it, or NULL unless all `size` bytes are there. */
 const unsigned char *cp_input_slice(cp_input *input, uint64_t offset, uint64_t size);
 
