@@ -90,7 +90,8 @@ typedef struct unnamed {
 } unnamed;
 
 static int by_offset(const void *a, const void *b) {
-    uint32_t left = (*(const unnamed *const *)a)->offset, right = (*(const unnamed *const *)b)->offset;
+    uint32_t left = (*(const unnamed *const *)a)->offset,
+             right = (*(const unnamed *const *)b)->offset;
     return (left > right) - (left < right);
 }
 
@@ -124,8 +125,9 @@ bool cp_elf_read_imports(cp_input *input, const cp_binary *binary, cp_vector *im
         uint32_t offset = cp_le32(symbol);
         const unsigned char *version = cp_input_peek(input, layout->symbol_versions + index * 2, 2);
         size_t need = version ? cp_le16(version) & 0x7FFFU : 0;
-        cp_push(input->arena, &found,
-                CP_MAKE(input->arena, unnamed, {NULL, need < need_count ? needs[need] : NULL}, offset));
+        cp_push(
+            input->arena, &found,
+            CP_MAKE(input->arena, unnamed, {NULL, need < need_count ? needs[need] : NULL}, offset));
     }
     cp_extend(input->arena, &sorted, found);
     if (!count || sorted.count != found.count || !read_names(input, layout, &sorted))

@@ -1,15 +1,29 @@
 /* Chooses a copy for each NVIDIA library that a library needs, and asks the loader about the rest.
  */
+#include "catalog/nvidia_names.h"
 #include "resolve/verdict.h"
 #include "sources/python.h"
+
+/* A library that the catalog does not know is NVIDIA's only if it lies among theirs. */
+static bool came_with(cp_machine *machine, const cp_candidate *user, const cp_component *row,
+                      const char *soname) {
+    cp_query query = {.component = row, .file_name = soname};
+    const char *site = cp_site_of(machine, user);
+    return cp_copies_around(machine, user, query).count ||
+           (site && cp_copies_in(machine, query, CP_LAYOUT_WHEEL, site).count);
+}
 
 const cp_component *cp_dependency_named(cp_resolver *resolver, const cp_candidate *user,
                                         const char *soname) {
     /* The driver's own libraries are installed where the loader finds them. */
     if (user->component->product->flags & CP_DRIVER || cp_is_glibc_library(soname))
         return NULL;
-    return cp_looks_like_nvidia(soname) ? cp_row_for(resolver->arena, soname)
-                                        : cp_library_of_file(soname);
+    const cp_component *row = cp_is_nvidia_name(soname) || cp_looks_like_nvidia(soname)
+                                  ? cp_row_for(resolver->arena, soname)
+                                  : NULL;
+    return row && (cp_is_nvidia_name(soname) || came_with(resolver->machine, user, row, soname))
+               ? row
+               : NULL;
 }
 
 static cp_link_map map_with(cp_resolver *resolver, cp_candidate *library, const char *soname,

@@ -7,7 +7,9 @@ static const char *is_other_library(cp_machine *machine, cp_candidate *library) 
     if (!soname || cp_library_goes_by(library->component, soname) ||
         !cp_is_listed(library->component))
         return NULL;
-    return cp_library_of_file(soname) || !cp_looks_like_nvidia(soname)
+    /* A variant of it, such as libnvrtc.alt.so.12 or a wheel's renamed copy, will do. */
+    const char *bare = cp_after(soname, CP_PER_OS("lib", ""));
+    return cp_library_of_file(soname) || !bare || !cp_after(bare, library->component->name)
                ? cp_phrase(machine->arena, "it is really %s", soname)
                : NULL;
 }

@@ -33,3 +33,18 @@ def test_the_major_of_nvidias_own_files_without_their_records(machine, release, 
     machine.add({"/opt/loose": real.wheels(release, name)[0] / f"nvidia/{name}/lib"})
     machine.env["LD_LIBRARY_PATH"] = "/opt/loose"
     assert machine.find("lib", name).cuda == int(release[:2])
+
+
+def test_a_dependency_is_not_nvidias_for_its_prefix(machine):
+    nccl = binaries.library("libnccl.so.2", needs=["libcustom.so"])
+    machine.add(
+        {
+            "/nccl/lib/libnccl.so.2": nccl,
+            f"{SYSTEM_LIB}/libcustom.so": binaries.library("libcustom.so", stub=True),
+        }
+    )
+    machine.env["NCCL_HOME"] = "/nccl"
+    [loaded] = machine.json("load", "nccl")["components"]
+    assert loaded["dependencies"] == []
+    machine.add({"/nccl/lib/libnccl.so.2": binaries.library("libcustom.so")})
+    assert "it is really libcustom.so" in machine.miss("lib", "nccl")

@@ -1,4 +1,5 @@
 /* Microsoft's "Dynamic-link library search order", for a program that has not changed it. */
+#include "catalog/nvidia_names.h"
 #include "loader/loader.h"
 
 #include "os/windows/system.h"
@@ -93,7 +94,7 @@ cp_pick cp_loader_pick(const cp_loader *loader, const cp_importer *user, const c
 /* A module's Python is in the process before it. */
 bool cp_loader_takes_for_granted(cp_machine *machine, const char *name) {
     return cp_match("python3*.dll", name) ||
-           (!cp_looks_like_nvidia(name) && is_system_library(machine, name));
+           (!cp_is_nvidia_name(name) && is_system_library(machine, name));
 }
 
 void cp_loader_preloads(cp_machine *machine, cp_vector *names) {

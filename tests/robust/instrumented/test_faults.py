@@ -5,12 +5,14 @@ import re
 
 import pytest
 
-from support import BUILD, SITE, binaries, fake, gpu, kernel_module
+from support import BUILD, SITE, binaries, fake, gpu, kernel_module, kernels
 
 # Work on the whole set makes thousands of calls. There, one that shares this many of its innermost
 # callers with an earlier one is skipped; 0 skips none.
 DEPTH = os.environ.get("CUPATH_TEST_FAULT_DEPTH", "7")
 WHEEL = f"{SITE}/nvidia"
+GPU_CODE = kernels.code("sm_80") + kernels.static_runtime(12)
+GPU_CODE += kernels.opens("libnvrtc.so.12", "libnvrtc.so.13")
 
 # Part of each undisturbed answer.
 ONE_COMPONENT = {
@@ -43,6 +45,7 @@ def rivals(machine):
             "/cuda": fake.toolkit("12.1", "nvcc", *products),
             "/driver": fake.driver("575.57.08"),
             "/app/main": binaries.program(needs=["libcusparse.so.12"]),
+            "/app/ops.so": binaries.library("ops.so", code=GPU_CODE),
             "/cuda.lock": "cupath-lock 1\nlib nvrtc 12.1 12 -\nlib cufft 11.4 12 -\nend\n",
         },
         kernel_module("575.57.08"),
