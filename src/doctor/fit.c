@@ -60,9 +60,12 @@ static void flag_clash(cp_doctor *doctor, const cp_search *search, cp_candidate 
     cp_arena *arena = doctor->arena;
     bool is_chosen = copy == search->choice;
 
-    const char *sequel = is_chosen ? ""
-                                   : cp_format(arena, " Other programs use it; cupath uses %s.",
-                                               search->choice->path);
+    const char *sequel =
+        is_chosen
+            ? ""
+            : cp_format(arena,
+                        " Programs that do not ask cupath will load this copy. A better one is %s.",
+                        search->choice->path);
     /* Each package that brought one of the two has a verdict, and need not use them together. */
     bool are_packages = doctor->packages.count && cp_is_for_packages(doctor, copy) &&
                         cp_is_for_packages(doctor, anchor);

@@ -81,10 +81,12 @@ static void check_copy(cp_doctor *doctor, const cp_search *search, cp_candidate 
         (major && cp_cannot_run(doctor->resolver, major)))
         return;
     bool is_compiler = copy->component->product->flags & CP_TOOLKIT;
-    const char *sequel = copy == search->choice
-                             ? ""
-                             : cp_format(doctor->arena, " Other programs use it; cupath uses %s.",
-                                         search->choice->path);
+    const char *sequel =
+        copy == search->choice
+            ? ""
+            : cp_format(doctor->arena,
+                        " Programs that do not ask cupath will load this copy. A better one is %s.",
+                        search->choice->path);
     cupath_finding *finding = cp_report_add(
         doctor->report, &cp_gpu_fit_codes[GPU_MISFIT], severity_of(doctor, search, copy),
         "%s does not suit this machine: %s.%s", cp_named_with_path(doctor, copy), reason, sequel);

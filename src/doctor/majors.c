@@ -136,7 +136,6 @@ static void check_passed_over(cp_doctor *doctor) {
  * what the wheels lack. It matters where the odd copy was installed with the set, or is basic. */
 static bool breaks_the_set(const cp_candidate *odd) {
     return odd->source <= CUPATH_SOURCE_CONDA ||
-
            (odd->component->kind == CUPATH_LIB && odd->component < &cp_components[CP_BASIC_COUNT]);
 }
 
@@ -202,14 +201,12 @@ static void flag_odd_copies(cp_doctor *doctor, const cp_vector *odd, cupath_seve
     const cp_fix *fix = severity == CUPATH_NOTE ? cp_fix_set(arena, "CUPATH_CUDA",
                                                              cp_format(arena, "%d", doctor->major))
                                                 : complete_set(doctor, odd);
-    cupath_finding *finding =
-        CP_FLAG(doctor, CP_MIXED_MAJORS, severity,
-                cp_format(arena,
-                          "The set is for CUDA %d, but these are not here for it: %s. Copies for "
-                          "CUDA %d stand in (%s%s).",
-                          doctor->major, cp_join_all(arena, &names, ", "), first->major,
-                          first->path, odd->count > 1 ? " and others" : ""),
-                .fix = fix);
+    cupath_finding *finding = CP_FLAG(
+        doctor, CP_MIXED_MAJORS, severity,
+        cp_format(arena, "%s %s installed only for CUDA %d (%s%s); the rest is CUDA %d.",
+                  cp_join_all(arena, &names, ", "), names.count > 1 ? "are" : "is", first->major,
+                  first->path, odd->count > 1 ? " and others" : "", doctor->major),
+        .fix = fix);
     CP_EACH(const cp_candidate, copy, odd) {
         cp_finding_add_path(finding, copy->path);
     }
@@ -251,8 +248,8 @@ static void check_client(cp_doctor *doctor, const cp_package *client) {
     }
     CP_FLAG(
         doctor, CP_CLIENT_MAJOR, CUPATH_WARNING,
-        cp_format(arena, "%s %s is built for CUDA %d, but the set is for CUDA %d.", client->name,
-                  client->version, client->number, doctor->major),
+        cp_format(arena, "%s %s is built for CUDA %d, but the libraries here are for CUDA %d.",
+                  client->name, client->version, client->number, doctor->major),
         {client->record},
         cp_fix_then(arena, removal,
                     cp_fix_pip(doctor->machine, site, CP_INSTALL, NULL, CP_LIST(arena, wanted))));

@@ -83,7 +83,7 @@ static void check_twins(cp_doctor *doctor, const cp_candidate *library) {
         cp_format(arena, "%s write the same files. %s on disk is %s%s.",
                   cp_join_all(arena, &labels, " and "), library->path,
                   owner ? cp_concat(arena, "that of ", owner->name, "") : "that of either",
-                  is_wrong ? cp_format(arena, ", but the set is for CUDA %d", doctor->major) : ""),
+                  is_wrong ? cp_format(arena, ", but the rest is CUDA %d", doctor->major) : ""),
         {library->path}, fix);
     CP_EACH(const char, name, &names) {
         cp_map_add(arena, &doctor->repairs, name, fix);

@@ -257,17 +257,18 @@ const char *cp_evidence_text(cp_resolver *resolver) {
     cp_arena *arena = resolver->arena;
     if (!sample)
         return evidence->major ? cp_phrase(arena, "%s asks for it", resolver->config->cuda_origin)
-                               : "no source holds a toolkit component";
+                               : "no part of a CUDA toolkit was found";
     if (sample->source == CUPATH_SOURCE_LOADED)
         return cp_phrase(arena, "%s is already loaded", sample->path);
-    const char *text = cp_phrase(arena, "%s is the first source with a toolkit component%s (%s)",
-                                 cupath_source_name(sample->source),
-                                 evidence->passed_over ? " that can run here" : "", sample->path);
+    const char *holder = sample->source == CUPATH_SOURCE_WHEEL   ? "this environment's wheels have"
+                         : sample->source == CUPATH_SOURCE_CONDA ? "the conda environment has"
+                         : sample->variable ? cp_concat(arena, sample->variable, " leads to", "")
+                                            : "the first toolkit that was found is";
+    const char *text = cp_phrase(arena, "%s CUDA %d (%s)", holder, evidence->major, sample->path);
     if (evidence->client)
-        text = cp_phrase(arena, "%s, and of its majors %s is built for this one", text,
-                         evidence->client);
+        text = cp_phrase(arena, "%s, which %s is built for", text, evidence->client);
     else if (evidence->had_rivals)
-        text = cp_phrase(arena, "%s, and this is the newest of its majors", text);
+        text = cp_phrase(arena, "%s, the newest of several majors there", text);
     const char *obstacle =
         obstacle_to(resolver, evidence->passed_over ? evidence->passed_over : evidence->major);
     return obstacle ? cp_phrase(arena, "%s; %s", text, obstacle) : text;

@@ -27,7 +27,8 @@ static void fit_major(cp_resolver *resolver, cp_candidate *candidate, cp_vector 
     int preferred = major ? cp_evidence_of(resolver)->major : 0;
     if (preferred && preferred != major)
         add_misfit(resolver, misfits, CP_MISFIT_MAJOR, NULL,
-                   cp_phrase(resolver->arena, "it is %s CUDA %d, and the set is for CUDA %d",
+                   cp_phrase(resolver->arena,
+                             "it is %s CUDA %d, and the other components are for CUDA %d",
                              known ? "for" : "inside", major, preferred));
 }
 

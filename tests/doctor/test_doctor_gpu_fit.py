@@ -17,7 +17,7 @@ def test_nvrtc_that_cannot_target_the_gpu(machine):
     assert "12.8" in finding(machine, "gpu-misfit", "warning", "nvrtc 12.1", "sm_120").fix
     machine.add({"/usr/local/cuda": fake.toolkit("12.9")})
     assert machine.find("lib", "nvrtc").version.startswith("12.9")
-    finding(machine, "gpu-misfit", "warning", "Other programs use it")
+    finding(machine, "gpu-misfit", "warning", "will load this copy")
     assert machine.find("lib", "nvrtc", "--gpu", "H100").source == "wheel"
 
 
