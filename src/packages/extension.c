@@ -1,4 +1,5 @@
 /* Holds an extension against the framework that it was built for. */
+#include "catalog/nvidia_names.h"
 #include "formats/elf_lookup.h"
 #include "packages/judging.h"
 
@@ -54,7 +55,7 @@ static const char *missing_symbols(const cp_judged *package, cp_inspection *bina
         CP_EACH(cp_inspection, provider, &providers) {
             if (cp_matches_any(host->row->libraries, cp_basename(provider->path)) ==
                     is_frameworks &&
-                !cp_looks_like_nvidia(cp_basename(provider->path)) &&
+                !cp_is_nvidia_name(cp_basename(provider->path)) &&
                 cp_map_add(package->arena, &asked, provider->path, provider))
                 lacking = not_defined_by(machine, provider, &lacking);
         }

@@ -1,4 +1,5 @@
 /* Where a package's own Python looks for libraries, besides the loader. */
+#include "catalog/nvidia_names.h"
 #include "packages/judging.h"
 #include "sources/python.h"
 
@@ -148,7 +149,7 @@ const char *cp_copy_among_packages(const cp_judged *package, const char *name) {
     CP_EACH(cp_distribution, owner, &owners) {
         CP_EACH(const cp_record_row, file,
                 cp_product_of_wheel(machine, owner->name) ? NULL : cp_binaries_of(machine, owner)) {
-            bool is_its_to_load = owner == package->distribution || !cp_looks_like_nvidia(name);
+            bool is_its_to_load = owner == package->distribution || !cp_is_nvidia_name(name);
             if (is_its_to_load && cp_equal(cp_basename(file->path), name) &&
                 cp_disk_is_file(machine, file->path))
                 return file->path;
