@@ -30,4 +30,5 @@ def main() -> None:
     os.execv(command, [command, *arguments])
 
 
-main()
+if __name__ == "__main__":
+    main()
