@@ -55,9 +55,10 @@ static void add_file(cp_arena *arena, const char *base, cp_record_row row, const
 static void add_rows(cp_arena *arena, const char *site, const char *rows, const char *text,
                      cp_vector *files) {
     cp_record_row row;
-    for (const char *rest = rows; (rest = strstr(rest, text)) != NULL;) {
-        while (rest > rows && rest[-1] != '\n')
-            rest--;
+    for (const char *rest = rows, *hit; rest && (hit = strstr(rest, text)) != NULL;) {
+        while (hit > rest && hit[-1] != '\n' && hit[-1] != '\r')
+            hit--;
+        rest = hit;
         if (!cp_record_next(arena, &rest, &row))
             break;
         add_file(arena, site, row, text, files);
@@ -76,7 +77,7 @@ static void read_record(cp_machine *machine, cp_input *input, const char *site, 
         size_t size = is_last ? (size_t)(input->size - offset) : RECORD_BLOCK;
         if (!cp_input_read(input, offset, block, size))
             break;
-        while (!is_last && size && block[size - 1] != '\n')
+        while (!is_last && size && block[size - 1] != '\n' && block[size - 1] != '\r')
             size--;
         block[size] = '\0';
         add_rows(machine->arena, site, block, text, files);

@@ -347,18 +347,18 @@ cp_remedy cp_build_for_host(const cp_judged *package, const cp_vector *packages)
     bool has_hosts_number =
         until && cp_version_older(cp_version_parse(host->version), cp_version_parse(until));
     const char *version = has_hosts_number ? host->version : installed->version,
-               *tag = strchr(host->version, '+');
+               *tag = cp_after(host->version + strcspn(host->version, "+"), "+");
     bool is_other_release =
         !fits_host(package) ||
         !cp_version_same(cp_version_parse(version), cp_version_parse(installed->version));
     if (is_on_index && !is_other_release && package->host->release.count > 1)
-        tag = cp_concat(arena, "+", tag_of(arena, package->host->release), "");
-    const char *versions = !is_other_release && tag ? same_release(arena, version, tag + 1)
+        tag = tag_of(arena, package->host->release);
+    const char *versions = !is_other_release && tag ? same_release(arena, version, tag)
                            : has_hosts_number
                                ? cp_concat(arena, "==", public_version(arena, version), "")
                                : "";
     const char *options = tag && is_on_index && package->host->row->index
-                              ? cp_concat(arena, "--index-url ", package->host->row->index, tag + 1)
+                              ? cp_concat(arena, "--index-url ", package->host->row->index, tag)
                               : NULL;
     cp_vector requirements = CP_LIST(arena, cp_concat(arena, installed->name, versions, ""),
                                      cp_concat(arena, host->name, "==", host->version));

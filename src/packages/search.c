@@ -165,9 +165,11 @@ bool cp_finds_wheel(const cp_judged *package, const cp_component *library, int m
         cp_vector dirs = cp_run_path_dirs(machine, &file->binary, file->path);
         if (dir && cp_disk_is_among(machine, &dirs, dir))
             return true;
-        const char *site = package->distribution->site;
-        if (dir && cp_contains(&dirs, cp_concat(package->arena, cp_disk_real_path(machine, site),
-                                                dir + strlen(site), "")))
+        /* The directory may not exist yet, and a run path's `..` has resolved any links above it.
+         */
+        const char *site = package->distribution->site, *below = dir ? cp_after(dir, site) : NULL;
+        if (below && cp_contains(&dirs, cp_concat(package->arena, cp_disk_real_path(machine, site),
+                                                  below, "")))
             return true;
     }
     const cp_judged *host = package->host;

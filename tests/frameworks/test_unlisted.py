@@ -131,3 +131,12 @@ def test_an_extension_with_code_for_the_cpu_follows_a_cpu_build(machine):
     machine.add({SITE: torch("2.5.1+cpu")})
     assert verdicts(machine) == {"torch": "cpu", "solver": "cpu"}
     assert patient.problems(machine) == []
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_long_record_reads_the_same_with_any_line_end(h100, newline):
+    add(h100, {"a,b/ops.abi3.so": module(kernels.code("sm_80"))})
+    rows = [f"solver/data/{number}.json,sha256=x,1" for number in range(5000)]
+    rows.insert(3000, '"solver/a,b/ops.abi3.so",,')
+    h100.add({f"{SITE}/solver-1.0.dist-info/RECORD": newline.join(rows)})
+    assert verdicts(h100) == {"solver": "fails"}
