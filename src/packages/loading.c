@@ -38,7 +38,8 @@ static const char *supply(void *supplier, const cp_binding *request, const cp_pi
     const attempt *load = supplier;
     const cp_judged *package = load->package;
     const char *name = request->name;
-    if (cp_is_driver_file_name(name) || already_loaded(package, name))
+    if (cp_is_driver_file_name(name) || cp_matches_any("libpython3* python3*.dll", name) ||
+        already_loaded(package, name))
         return "";
     const cp_component *library = cp_library_of_file(name);
     const char *path = library ? cp_preloaded_copy(package, library, name, pick) : NULL;
