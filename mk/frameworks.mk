@@ -10,4 +10,4 @@ bench: bench-frameworks
 endif
 
 bench-frameworks: setup-frameworks build ## Time doctor beside importing each real framework
-	PYTHONPATH=tests $(BIN)/python bench/frameworks.py
+	PYTHONPATH=tests $(BIN)/python bench/imports.py

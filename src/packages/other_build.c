@@ -159,7 +159,7 @@ static const char *all_extras(const cp_judged *package, int major) {
 }
 
 static const char *first_name(const cp_judged *package, int major) {
-    const char *names = package->row->names;
+    const char *names = package->row->names ? package->row->names : package->distribution->name;
     return cp_fill_number(package->arena, cp_copy_n(package->arena, names, strcspn(names, " ")),
                           major);
 }

@@ -75,12 +75,12 @@ static void pick_interpreter(cp_machine *machine, cp_python *python) {
             continue;
         guess.path = cp_python_path(machine, &guess);
         bool is_meant = has_wheel(machine, &guess);
-        if (is_meant || (!python->executable &&
-                         (guesses[index] != cp_program_prefix || !is_for_one_tool(machine, path))))
-            *python = guess;
-        else if (is_own && python->prefix && guess.prefix &&
-                 !cp_equal(python->prefix, guess.prefix) && has_framework(machine, &guess) &&
-                 !has_framework(machine, python))
+        bool is_first = !python->executable &&
+                        (guesses[index] != cp_program_prefix || !is_for_one_tool(machine, path));
+        bool has_more = !is_meant && is_own && python->prefix && guess.prefix &&
+                        !cp_equal(python->prefix, guess.prefix) && has_framework(machine, &guess) &&
+                        !has_framework(machine, python);
+        if (is_meant || is_first || has_more)
             *python = guess;
         is_own = guesses[index] == cp_program_prefix && python->prefix == guess.prefix;
         if (is_meant)
