@@ -3,6 +3,7 @@
 import pytest
 
 from support import ARCH, SITE, SYSTEM_LIB, Link, gpu, kernel_module, real
+from support.host import device_nodes
 from support.places import CU13, EVERY_KIND, NVJITLINK_12
 
 pytestmark = pytest.mark.real
@@ -93,7 +94,7 @@ def test_wheels_of_both_majors_follow_the_driver(machine, driver, release):
 
 def test_wheels_of_both_majors_and_a_volta_gpu(machine):
     wheels_of_both_majors(machine)
-    machine.add(kernel_module("580.95.05"), gpu("volta"))
+    machine.add(kernel_module("580.95.05"), gpu("volta"), device_nodes())
     assert prove_fit(machine) == "12.9"
 
 
@@ -106,11 +107,16 @@ def test_an_images_old_compat_driver_ahead_of_the_hosts(machine, report):
 
 
 @pytest.mark.parametrize(
-    ("model", "expected"), [("geforce", (SYSTEM_LIB, 12090)), ("hopper", (COMPAT, 13020))]
+    ("model", "module", "expected"),
+    [
+        ("geforce", "575.57.08", (SYSTEM_LIB, 12090)),
+        ("hopper", "570.86.15", (COMPAT, 13020)),
+        ("hopper", "575.57.08", (SYSTEM_LIB, 12090)),  # This compat driver does not list 575.
+    ],
 )
-def test_a_compat_driver_newer_than_the_kernel_module(machine, model, expected):
+def test_a_compat_driver_newer_than_the_kernel_module(machine, model, module, expected):
     machine.add({COMPAT: real.driver("595"), SYSTEM_LIB: real.driver("575")})
-    machine.add(kernel_module("575.57.08"), gpu(model))
+    machine.add(kernel_module(module), gpu(model))
     machine.ldconfig(COMPAT)
     assert loaded_driver(machine) == expected
 
