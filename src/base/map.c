@@ -59,8 +59,11 @@ void cp_map_reserve(cp_arena *arena, cp_map *map, size_t count) {
         return;
     for (size_t index = 0; index < map->capacity; index++) {
         const struct cp_map_slot *slot = &map->slots[index];
+        size_t place = slot->hash & (grown.capacity - 1);
+        while (slot->key && grown.slots[place].key)
+            place = (place + 1) & (grown.capacity - 1);
         if (slot->key)
-            *slot_for(&grown, slot->key, strlen(slot->key), slot->hash) = *slot;
+            grown.slots[place] = *slot;
     }
     *map = grown;
 }

@@ -84,6 +84,11 @@ static void scan_for_library(scan *at, const char *dir) {
     cp_vector names = {0};
     const char *stem = CP_PER_OS(at->query.component->file, "");
     cp_vector all = cp_names_beside(at->machine, dir, at->query.component);
+    enum {
+        MANY_NAMES = 200
+    };
+    if (all.count > MANY_NAMES && *stem && cp_disk_list(at->machine, dir)->count)
+        all = *cp_disk_list_like(at->machine, dir, stem, strlen("libcu"));
     CP_EACH(const char, name, &all) {
         /* Nearly every name fails this first test, which costs no call. */
         if (cp_after(name, stem) && cp_query_accepts(&at->query, name))

@@ -2,27 +2,10 @@
 #include "facts/distribution.h"
 #include "facts/facts.h"
 
-/* The entries of `dir` that start as `name` does, so that a large directory is sifted only once
- * for each few letters and not once for each package. */
-static const cp_vector *entries_like(cp_machine *machine, const char *dir, const char *name) {
-    static const cp_vector none = {0};
-    const char *start = cp_copy_n(machine->arena, name, strnlen(name, 2));
-    const char *key = cp_concat(machine->arena, start, " ", dir);
-    cp_vector *entries = cp_map_get(cp_memory(machine, "records"), key);
-    if (entries || !(entries = CP_NEW(machine->arena, cp_vector)))
-        return entries ? entries : &none;
-    CP_EACH(const char, entry, cp_disk_list(machine, dir)) {
-        if (cp_lower(entry[0]) == start[0] && cp_after_any_case(entry, start))
-            cp_push(machine->arena, entries, entry);
-    }
-    cp_map_add(machine->arena, cp_memory(machine, "records"), key, entries);
-    return entries;
-}
-
 void cp_wheels_in(cp_machine *machine, const char *site, const char *names, cp_vector *packages) {
     cp_arena *arena = machine->arena;
     CP_EACH_WORD(arena, name, names) {
-        CP_EACH(const char, entry, entries_like(machine, site, name)) {
+        CP_EACH(const char, entry, cp_disk_list_like(machine, site, name, 2)) {
             int number = 0;
             const char *version = cp_dist_info_version(arena, entry, name, &number);
             if (version)
@@ -101,7 +84,7 @@ cp_version cp_conda_version(cp_machine *machine, const char *root, const char *n
         root ? cp_join(machine->arena, cp_conda_prefix_around(machine->arena, root), "conda-meta")
              : NULL;
     CP_EACH_WORD(machine->arena, name, records ? names : NULL) {
-        CP_EACH(const char, entry, entries_like(machine, records, name)) {
+        CP_EACH(const char, entry, cp_disk_list_like(machine, records, name, 2)) {
             cp_version version = cp_conda_record_version(entry, name);
             if (version.count)
                 return version;

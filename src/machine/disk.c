@@ -266,6 +266,22 @@ const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir) {
     return listing;
 }
 
+const cp_vector *cp_disk_list_like(cp_machine *machine, const char *dir, const char *name,
+                                   size_t length) {
+    static const cp_vector none = {0};
+    const char *start = cp_copy_n(machine->arena, name, strnlen(name, length));
+    const char *key = cp_concat(machine->arena, start, " ", dir);
+    cp_vector *names = cp_map_get(cp_memory(machine, "sifted names"), key);
+    if (names || !(names = CP_NEW(machine->arena, cp_vector)))
+        return names ? names : &none;
+    CP_EACH(const char, entry, cp_disk_list(machine, dir)) {
+        if (cp_lower(entry[0]) == cp_lower(start[0]) && cp_after_any_case(entry, start))
+            cp_push(machine->arena, names, entry);
+    }
+    cp_map_add(machine->arena, cp_memory(machine, "sifted names"), key, names);
+    return names;
+}
+
 const char *cp_disk_real_path(cp_machine *machine, const char *path) {
     known_path *entry = examine(machine, path);
     if (!entry->real_path && asks_parent_first(machine, path) && !entry->is_link)

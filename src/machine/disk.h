@@ -64,6 +64,11 @@ typedef struct cp_listing {
 
 const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir);
 
+/* The names in `dir` whose first `length` letters are those of `name`, in any case. A large
+ * directory is thus sifted once for many similar names. */
+const cp_vector *cp_disk_list_like(cp_machine *machine, const char *dir, const char *name,
+                                   size_t length);
+
 static inline const cp_vector *cp_disk_list(cp_machine *machine, const char *dir) {
     return &cp_disk_listing(machine, dir)->names;
 }

@@ -19,8 +19,17 @@ void cp_poll_interrupt(cp_machine *machine) {
     machine->next_poll_ms = now + INTERVAL_MS;
 }
 
+static void *remembered(cp_machine *machine, const char *topic) {
+    size_t index = (uintptr_t)topic * 0x9E3779B9U >> 16 & (CP_COUNT(machine->recent) - 1);
+    if (machine->recent[index].topic != topic || !machine->recent[index].value) {
+        machine->recent[index].topic = topic;
+        machine->recent[index].value = cp_map_get(&machine->memory, topic);
+    }
+    return machine->recent[index].value;
+}
+
 cp_map *cp_memory(cp_machine *machine, const char *topic) {
-    cp_map *table = cp_map_get(&machine->memory, topic);
+    cp_map *table = remembered(machine, topic);
     if (!table && (table = CP_NEW(machine->arena, cp_map)) != NULL)
         cp_map_add(machine->arena, &machine->memory, topic, table);
     /* Out of memory: every topic finds an empty table. */
@@ -31,7 +40,7 @@ cp_map *cp_memory(cp_machine *machine, const char *topic) {
 const cp_vector *cp_remembered_list(cp_machine *machine, const char *topic,
                                     void (*fill)(cp_machine *, cp_vector *)) {
     static const cp_vector none = {0};
-    cp_vector *list = cp_map_get(&machine->memory, topic);
+    cp_vector *list = remembered(machine, topic);
     if (!list && (list = CP_NEW(machine->arena, cp_vector)) != NULL) {
         fill(machine, list);
         cp_map_add(machine->arena, &machine->memory, topic, list);

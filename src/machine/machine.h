@@ -59,6 +59,11 @@ typedef struct cp_machine {
     struct cp_machine *earlier;
     struct cp_bare_dirs *bare_dirs;
     cp_map paths, listings, memory, spare;
+    /* The last few topics of `memory` by their address, since most are literals and come often. */
+    struct {
+        const char *topic;
+        void *value;
+    } recent[32];
     const void *mapping; /* From cp_disk_map(). */
     uint64_t mapping_size;
 } cp_machine;
