@@ -12,16 +12,6 @@ static bool is_subject(const cp_component *component) {
     return false;
 }
 
-/* What it clashes with, among the set's own major: the rest is reported as a mix of majors. */
-static const cp_misfit *clash_of(cp_doctor *doctor, const cp_search *search, cp_candidate *copy) {
-    CP_EACH(const cp_misfit, misfit, cp_misfits_of(doctor->resolver, search, copy)) {
-        if (misfit->kind == CP_MISFIT_RELATION &&
-            cp_member_of_set(doctor, CUPATH_LIB, misfit->other->component->name))
-            return misfit;
-    }
-    return NULL;
-}
-
 /* Headers must be no newer than their user. A linker serves every older release of its major. */
 static const cp_fix *install_to_fit(cp_doctor *doctor, cp_candidate *copy, cp_candidate *anchor) {
     cp_version release = cp_release_of(doctor->machine, anchor);
@@ -90,12 +80,24 @@ static bool is_taken_with(cp_doctor *doctor, const cp_search *search, cp_candida
                : copy->source == CUPATH_SOURCE_LIBRARY_PATH && cp_is_loaders_pick(doctor, copy);
 }
 
+/* The first clash that some program would meet, among the set's own major: the rest is reported as
+ * a mix of majors. */
+static const cp_misfit *clash_of(cp_doctor *doctor, const cp_search *search, cp_candidate *copy) {
+    CP_EACH(const cp_misfit, misfit, cp_misfits_of(doctor->resolver, search, copy)) {
+        if (misfit->kind == CP_MISFIT_RELATION &&
+            cp_member_of_set(doctor, CUPATH_LIB, misfit->other->component->name) &&
+            (copy == search->choice || is_taken_with(doctor, search, copy, misfit->other)))
+            return misfit;
+    }
+    return NULL;
+}
+
 static void check_relations(cp_doctor *doctor, const cp_search *search) {
     CP_EACH(cp_candidate, copy, &search->candidates) {
         const cp_misfit *clash = !copy->flaw || copy->flaw == CP_FLAW_HEADER_MAJOR
                                      ? clash_of(doctor, search, copy)
                                      : NULL;
-        if (clash && (copy == search->choice || is_taken_with(doctor, search, copy, clash->other)))
+        if (clash)
             flag_clash(doctor, search, copy, clash->other, clash->reason);
     }
 }

@@ -82,6 +82,12 @@ class StandIns(Index):
             "runtime image": [libraries, {"elsewhere": None}],
         }[name]
 
+    def wheels(self, release, *names):
+        return fake.wheels(release, *names)
+
+    def conda(self):
+        return fake.conda("12.9", "nvjitlink", "nvrtc")
+
     def probe(self, package):
         return f"import {package.partition('-')[0]}"
 
@@ -115,6 +121,12 @@ class PyPI(Index):
         product = name.partition(" ")[0]
         [wheel] = real.wheels("12.1", product)
         return libraries("12.1", product) | {"include": next(wheel.glob("nvidia/*/include"))}
+
+    def wheels(self, release, *names):
+        return real.wheels(release, *names)
+
+    def conda(self):
+        return real.conda("12.9")
 
     def probe(self, package):
         return PROBES[package]

@@ -7,7 +7,7 @@ import pytest
 from frameworks.cases import CASES, HEALTHY, Case
 from frameworks.indexes import PyPI, StandIns
 from frameworks.verdicts import verdicts
-from support import patient
+from support import SITE, patient
 
 INDEX = PyPI() if os.environ.get("CUPATH_TEST_FRAMEWORKS") == "real" else StandIns()
 COME_WITH_TORCH = {"triton", "cuda-bindings"}
@@ -51,3 +51,18 @@ def test_a_healthy_environment_gets_no_warning(machine, name):
     for package in said.keys() & {"torch", "torchvision", "jax", "tensorflow", "vllm"}:
         assert said[package] == "ready"
         assert INDEX.works(machine, package)
+
+
+def test_an_old_wheel_that_cupath_steps_around_is_still_what_programs_get(machine):
+    machine.add({SITE: INDEX.wheels("12.9", "cusparse") + INDEX.wheels("12.1", "nvjitlink")})
+    machine.add({"/conda": INDEX.conda()})
+    machine.env["CONDA_PREFIX"] = "/conda"
+    old = f"{SITE}/nvidia/nvjitlink/lib/libnvJitLink.so.12"
+    user = f"{SITE}/nvidia/cusparse/lib/libcusparse.so.12"
+    load = f"import ctypes; ctypes.CDLL('{old}'); ctypes.CDLL('{user}')"
+    assert "undefined symbol" in machine.run("/venv/bin/python", "-c", load, status=1).stderr
+    assert machine.path("lib", "nvJitLink").startswith("/conda")
+    found = patient.finding(machine, "version-misfit", "warning", old)
+    patient.publish(machine, *INDEX.wheels("12.9", "nvjitlink"))
+    patient.paste(machine, found.fix)
+    machine.run("/venv/bin/python", "-c", load, status=0)

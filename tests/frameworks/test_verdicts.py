@@ -242,16 +242,6 @@ def test_an_older_wheel_than_the_pin_is_a_warning_and_a_newer_one_a_note(h100):
     patient.mend(h100, patient.finding(h100, "package-requirement", "warning", *words))
 
 
-def test_an_old_wheel_that_cupath_steps_around_is_still_what_programs_get(machine):
-    machine.add({SITE: [cuda("12.8", "cusparse"), cuda("12.4", "nvjitlink")]})
-    machine.add({"/conda": fake.conda("12.9", "nvjitlink")})
-    machine.env["CONDA_PREFIX"] = "/conda"
-    old = f"{SITE}/nvidia/nvjitlink/lib/libnvJitLink.so.12"
-    assert machine.path("lib", "nvJitLink").startswith("/conda")
-    patient.publish(machine, *cuda("12.8", "nvjitlink"))
-    patient.mend(machine, patient.finding(machine, "version-misfit", "warning", old))
-
-
 def test_the_frameworks_major_is_evidence(machine):
     machine.add({SITE: [old_torch(), cuda("13.2", "cuda-runtime", "cuda-nvrtc")]})
     assert machine.find("lib", "cudart").cuda == 12
