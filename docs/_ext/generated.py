@@ -16,7 +16,9 @@ KINDS = {
     "static": "Static libraries",
     "bitcode": "Bitcode",
 }
-COMMAND_OF_FEATURE = {"lock": "verify"}
+COMMAND_OF_FEATURE = {"lock": "verify"} | dict.fromkeys(
+    ["compile", "gpu_fit", "packages"], "doctor"
+)
 
 
 @functools.cache
@@ -89,8 +91,13 @@ def commands() -> Iterator[str]:
 
 
 def codes() -> Iterator[str]:
-    for feature, rows in itertools.groupby(table("codes"), lambda row: row["feature"]):
-        yield f"## From `cupath {COMMAND_OF_FEATURE.get(feature, feature)}`"
+    by_command: dict[str, list[dict[str, str]]] = {}
+    for row in table("codes"):
+        by_command.setdefault(COMMAND_OF_FEATURE.get(row["feature"], row["feature"]), []).append(
+            row
+        )
+    for command, rows in by_command.items():
+        yield f"## From `cupath {command}`"
         for row in rows:
             yield f"### {row['name']}"
             yield f"{_prose(row['cause'])}\\\n**Fix:** {_prose(row['remedy'])}"

@@ -72,11 +72,11 @@ static bool asks_parent_first(const cp_machine *machine, const char *path) {
 /* An automounter's directory answers to names that it does not list, so only the directories inside
  * an installation are trusted to list all. Letter case is ignored, as some file systems do. */
 static bool is_missing_from(cp_machine *machine, const char *dir, const char *name) {
-    static const char whole_listings[] = "bin lib lib64 include *-linux-gnu *-packages nvidia cu#";
+    static const char *const inner_dirs[] = {"bin",         "lib",        "lib64",  "include",
+                                             "*-linux-gnu", "*-packages", "nvidia", "cu#"};
     bool is_trusted = strstr(dir, "-packages/nvidia/") != NULL;
-    CP_EACH_WORD(machine->arena, pattern, whole_listings) {
-        is_trusted |= cp_match(pattern, cp_basename(dir));
-    }
+    for (size_t index = 0; !is_trusted && index < CP_COUNT(inner_dirs); index++)
+        is_trusted = cp_match(inner_dirs[index], cp_basename(dir));
     const cp_listing *listing = is_trusted ? cp_disk_listing(machine, dir) : NULL;
     if (!listing || listing->type != CP_FILE_DIRECTORY)
         return false;

@@ -31,7 +31,8 @@ SCENARIOS = ONE_COMPONENT | {
     "freeze": "nvrtc",
     "verify": "cufft",
     "make_view": "libnvrtc.so.12",
-    "cached_view": "/home/user/.cache",
+    "cached_view": "libnvrtc.so.12",
+    "bundle": "libnvJitLink.so.12",
 }
 
 

@@ -138,28 +138,49 @@ SCENARIO(verify) {
     return status;
 }
 
+static void print_record(FILE *out, const char *dir, const char *name) {
+    char path[1024];
+    snprintf(path, sizeof path, "%s/%s", dir, name);
+    FILE *file = fopen(path, "r");
+    for (int byte; file && (byte = getc(file)) != EOF;)
+        putc(byte, out);
+    if (file)
+        fclose(file);
+}
+
 SCENARIO(make_view) {
     cupath_view *view;
     cupath_status status = cupath_view_make(context, "/tmp/views/cuda", &view, error);
-    FILE *manifest =
-        view ? fopen("/tmp/views/cuda/.cupath-view/current/.cupath-manifest", "r") : NULL;
-    for (int byte; manifest && (byte = getc(manifest)) != EOF;)
-        putc(byte, out);
-    if (manifest)
-        fclose(manifest);
+    if (view)
+        print_record(out, cupath_view_path(view), ".cupath-view/current/.cupath-manifest");
     cupath_view_free(view);
     return status;
 }
 
+/* After a failure in the home directory the same view is made in another cache. */
 SCENARIO(cached_view) {
     cupath_view *view;
     char *script = NULL;
-    cupath_status status = cupath_view_cached(context, "/app/main", &view, error);
+    const char *command[] = {"/app/main", NULL};
+    cupath_status status = cupath_view_for_command(context, command, &view, error);
     if (!status)
         status = cupath_view_script(view, "sh", &script, error);
-    fputs(script ? script : "", out);
+    if (script) {
+        fprintf(out, "%s\n", strrchr(cupath_view_path(view), '/'));
+        print_record(out, cupath_view_path(view), ".cupath-manifest");
+    }
     cupath_string_free(script);
     cupath_view_free(view);
+    return status;
+}
+
+SCENARIO(bundle) {
+    cupath_bundle *made;
+    cupath_status status = cupath_bundle_make(
+        context, "/tmp/bundles/lib", (const char *[]){"/app/main", NULL}, NULL, NULL, &made, error);
+    if (made)
+        print_record(out, cupath_bundle_path(made), ".cupath-bundle");
+    cupath_bundle_free(made);
     return status;
 }
 
@@ -180,6 +201,7 @@ const scenario *scenario_named(const char *name) {
         ROW(freeze, NULL),
         ROW(verify, NULL),
         ROW(make_view, "/tmp/views"),
+        ROW(bundle, "/tmp/bundles"),
         ROW(cached_view, "/home/user/.cache"),
     };
     for (size_t index = 0; index < sizeof all / sizeof *all; index++) {
