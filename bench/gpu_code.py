@@ -1,4 +1,4 @@
-"""The whole of `cupath check` on PyTorch's CUDA library, beside cuobjdump's list of its GPU code."""
+"""`cupath check` on PyTorch's CUDA library, beside cuobjdump's list of its GPU code."""
 
 import os
 import statistics

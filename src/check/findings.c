@@ -22,7 +22,7 @@ static const char *in_brief(cp_arena *arena, const cp_subject *subject, const cp
         return cp_format(arena, "%s (%s)", problem->binding->name,
                          label ? label : "left to the package");
     }
-    bool is_own = subject->is_named && problem->user == subject->map.root;
+    bool is_own = subject->unit->path && cp_equal(subject->unit->path, problem->user->file->path);
     const char *rest = is_own ? NULL : cp_after(problem->detail, "it ");
     return rest ? cp_concat(arena, cp_basename(problem->user->file->path), " ", rest)
                 : problem->detail;

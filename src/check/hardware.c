@@ -53,6 +53,13 @@ cp_vector cp_gpus_to_judge(cp_resolver *resolver) {
     return distinct;
 }
 
+bool cp_expects_driver(cp_resolver *resolver) {
+    const cp_config *config = resolver->config;
+    if (config->states_gpus && !config->driver)
+        return cp_choose_driver(resolver, cp_driver_search(resolver)) != NULL;
+    return !cp_is_builder(resolver);
+}
+
 int cp_driver_branch(cp_resolver *resolver) {
     return cp_version_parse(cp_driver_version(resolver)).number[0];
 }

@@ -149,7 +149,7 @@ static void map_alternatives(cp_resolver *resolver, cp_link_map *map, cp_object 
         need = CP_NEED_CERTAIN;
     if (!found) {
         /* A driver that is only opened at run time does not matter on a builder. */
-        if (!cp_is_driver_file_name(cp_basename(best)) || !cp_is_builder(resolver))
+        if (!cp_is_driver_file_name(cp_basename(best)) || cp_expects_driver(resolver))
             miss(map, user, sorted, false,
                  is_stem_of_installed(resolver, best) ? CP_NEED_OPTIONAL : need, lists);
         return;

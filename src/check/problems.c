@@ -50,7 +50,7 @@ static cp_problem judge(cp_resolver *resolver, const cp_link_map *map, const cp_
         return (cp_problem){0};
     if (!binding->provider) {
         bool lacks_driver =
-            cp_is_driver_file_name(cp_basename(binding->name)) && cp_is_builder(resolver);
+            cp_is_driver_file_name(cp_basename(binding->name)) && !cp_expects_driver(resolver);
         return (cp_problem){.kind = lacks_driver ? CP_PROBLEM_NO_DRIVER : CP_PROBLEM_MISSING,
                             .detail = ""};
     }

@@ -86,6 +86,8 @@ int cp_major_of_root(const cp_link_map *map);
 
 /* Of cp_gpu: one for each known architecture that a program would run on. None on a builder. */
 cp_vector cp_gpus_to_judge(cp_resolver *resolver);
+/* False on a builder, and where a GPU is stated for a machine that has no driver of its own. */
+bool cp_expects_driver(cp_resolver *resolver);
 /* The branch of the driver that is stated or installed, or 0. */
 int cp_driver_branch(cp_resolver *resolver);
 

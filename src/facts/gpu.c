@@ -26,6 +26,21 @@ static bool is_among_nvidias(cp_machine *machine, const cp_inspection *file) {
            cp_strip_elements(machine->arena, dir, "extras/CUPTI/lib64");
 }
 
+/* The library beside one of cuDNN's parts, or NULL. */
+static cp_candidate *whole_of(cp_machine *machine, const cp_inspection *file, const char *name) {
+    const cp_component *cudnn = cp_component_named(CUPATH_LIB, "cudnn");
+    cp_vector copies = {0};
+    if (cp_after(name, cudnn->parts))
+        copies = cp_copies_in(machine, (cp_query){.component = cudnn}, CP_LAYOUT_LIBRARIES,
+                              cp_parent(machine->arena, file->path));
+    CP_EACH(cp_candidate, copy, &copies) {
+        if (cp_version_same(cp_file_name_version(cp_basename(copy->path)),
+                            cp_file_name_version(name)))
+            return copy;
+    }
+    return NULL;
+}
+
 /* NULL only after a fault. */
 static known *known_of(cp_machine *machine, const cp_inspection *file) {
     cp_arena *arena = machine->arena;
@@ -36,6 +51,8 @@ static known *known_of(cp_machine *machine, const cp_inspection *file) {
     if (cp_is_nvidia_name(name) || is_among_nvidias(machine, file))
         facts->library = cp_candidate_new(machine, cp_row_for(arena, cp_original_name(arena, name)),
                                           file->path, CUPATH_SOURCE_SYSTEM);
+    if (facts->library)
+        facts->library->whole = whole_of(machine, file, name);
     cp_map_add(arena, cp_memory(machine, "use of CUDA"), file->path, facts);
     return facts;
 }

@@ -63,7 +63,8 @@ static cp_gpu_verdict judge_by_table(cp_machine *machine, cp_candidate *library,
             .reason =
                 cp_format(machine->arena,
                           "it is older than sm_%d, and can reach that only through PTX", gpu)};
-    return (cp_gpu_verdict){.fit = CUPATH_GPU_SUPPORTED};
+    return (cp_gpu_verdict){.fit = major || cp_is_listed(library->component) ? CUPATH_GPU_SUPPORTED
+                                                                             : CUPATH_GPU_NO_CODE};
 }
 
 static const char *isa_text(cp_arena *arena, int isa) {
@@ -121,7 +122,7 @@ cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, i
     cp_arena *arena = machine->arena;
     cp_candidate *library = cp_as_nvidia_library(machine, file);
     if (library)
-        return judge_by_table(machine, library, gpu);
+        return judge_by_table(machine, library->whole ? library->whole : library, gpu);
     const cp_gpu_code *code = cp_gpu_code_of(machine, file);
     if (!code->sets.count && !code->is_incomplete)
         return (cp_gpu_verdict){.fit = CUPATH_GPU_NO_CODE};

@@ -5,6 +5,7 @@
 
 const cp_fix *cp_fix_release_for_gpu(cp_machine *machine, const cp_candidate *library, int gpu) {
     cp_arena *arena = machine->arena;
+    library = library && library->whole ? library->whole : library;
     const cp_library_support *dropping =
         library ? cp_support_that_drops(library->component->product, gpu) : NULL;
     const cp_package *wheel =

@@ -199,6 +199,13 @@ def test_a_builder_is_told_what_the_file_supports(machine):
     assert {"gpu": "sm_120", "fit": "jit"} in summary["gpus"]
 
 
+def test_a_gpu_alone_can_be_stated_on_a_builder(machine):
+    machine.add(kernel_module("595.45.04"), app(kernels.code("sm_90") + kernels.static_runtime(13)))
+    assert machine.json("check", APP, "--gpu", "H100")["findings"] == []
+    answer = machine.json("check", APP, "--gpu", "T4", status=1)
+    only_finding(answer, "check-no-kernels", "error")
+
+
 def test_a_static_runtime_against_each_gpu(machine):
     machine.add(app(kernels.code("sm_75 sm_90") + kernels.static_runtime(13)))
     only_finding(check(machine, "V100", status=1), "check-cannot-run", "error", "sm_70", "CUDA 12")
@@ -227,6 +234,7 @@ def test_cudnn_dropped_volta(machine, version, status):
     if status:
         finding = only_finding(answer, "check-unsupported-gpu", "error", version, "sm_75", "sm_70")
         assert "nvidia-cudnn-cu12<9.11" in finding["fix"]
+    check(machine, "V100", "575", f"{SITE}/nvidia/cudnn/lib/libcudnn_graph.so.9", status)
 
 
 def test_a_renamed_copy_is_judged_by_its_release(machine):

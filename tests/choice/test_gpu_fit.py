@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import SITE, SYSTEM_LIB, binaries, fake, gpu, kernel_module, kernels, real
+from support import SYSTEM_LIB, binaries, fake, gpu, kernel_module, kernels, real
 
 RTX_5090 = ("NVIDIA GeForce RTX 5090", 0x2B85)
 

@@ -79,8 +79,10 @@ def _toolkit():
 
 
 def compiled(*steps):
-    """A program by nvcc 13.0, with its static runtime. The last step builds it: from k.cu, which
-    has a kernel, unless it names objects. Earlier steps may compile that and none.cu, which has none.
+    """A program by nvcc 13.0, with its static runtime.
+
+    The last step builds it, from k.cu unless it names objects. Earlier steps may compile k.cu,
+    which has a kernel, and none.cu, which has none.
     """
     toolkit = _toolkit()
 

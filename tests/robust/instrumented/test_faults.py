@@ -12,7 +12,7 @@ from support import BUILD, SITE, binaries, fake, gpu, kernel_module, kernels
 DEPTH = os.environ.get("CUPATH_TEST_FAULT_DEPTH", "7")
 WHEEL = f"{SITE}/nvidia"
 GPU_CODE = kernels.code("sm_80") + kernels.static_runtime(12)
-GPU_CODE += kernels.opens("libnvrtc.so.12", "libnvrtc.so.13")
+GPU_CODE += kernels.opens("libnccl.so", "libnccl.so.2")
 
 # Part of each undisturbed answer.
 ONE_COMPONENT = {

@@ -78,8 +78,10 @@ def containers_seeds(_):
 
 
 def metadata_seeds(_):
-    yield b"Name: a\nVersion: 1!2.0rc1.post2+cu12\nProvides-Extra: a\nRequires-Dist: b[c] (~=1.0,!=1.5.*)\n"
-    yield b"Requires-Dist: b>1;\n (extra == 'a' or python_full_version < \"3.9\") and 'x' in os_name\n\n"
+    start = b"Name: a\nVersion: 1!2.0rc1.post2+cu12\nProvides-Extra: a\n"
+    yield start + b"Requires-Dist: b[c] (~=1.0,!=1.5.*)\n"
+    marker = b"(extra == 'a' or python_full_version < \"3.9\") and 'x' in os_name"
+    yield b"Requires-Dist: b>1;\n " + marker + b"\n\n"
 
 
 def conda_seeds(_):
