@@ -32,6 +32,7 @@ static const cp_framework_build onnxruntime_builds[] = {
 static const cp_framework_build ctranslate2_builds[] = {
     {"4.0", "4.5", "12", .cudnn = "8"},
     {"4.5", "5", "12", .cudnn = "9"},
+    {"4.9", "5", "12", .needs_no_cudnn = true},
     {0},
 };
 

@@ -11,7 +11,8 @@ typedef struct cp_framework_build {
     const char *cuda;
     int oldest_gpu, newest_gpu; /* As in sm_75; 0 for whatever that CUDA supports. */
     const char *cudnn;          /* The version that it needs or brings, where that is known. */
-    bool is_on_pypi;            /* For Linux on x86-64, where the framework has its own index. */
+    bool needs_no_cudnn;
+    bool is_on_pypi; /* For Linux on x86-64, where the framework has its own index. */
 } cp_framework_build;
 
 enum cp_framework_flag {

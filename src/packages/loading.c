@@ -1,26 +1,15 @@
 /* Follows a package's binaries through the loader, with what its Python has loaded before. */
-#include "catalog/renamed.h"
 #include "check/problems.h"
-#include "packages/judging.h"
+#include "packages/attempt.h"
 #include "sources/python.h"
 
-/* One entry point's load. It becomes the package's only if that variant is the one used. */
-typedef struct attempt {
-    cp_judged *package;
-    cp_link_map map;
-    cp_vector faults, libraries, binaries;
-    const char *doubt;
-    bool is_at_import;
-    bool is_plugin; /* Python does not import it, so the order of loading is unknown. */
-} attempt;
-
-static cp_inspection *already_loaded(const cp_judged *package, const char *name) {
+cp_inspection *cp_already_loaded(const cp_judged *package, const char *name) {
     cp_inspection *file = cp_map_get(&package->loaded, name);
     return file || !package->host ? file : cp_map_get(&package->host->loaded, name);
 }
 
 /* Another of the package's binaries may have been loaded first, and brought the library in. */
-static const char *copy_by_sibling(const attempt *load, const char *name) {
+static const char *copy_by_sibling(const cp_attempt *load, const char *name) {
     CP_EACH(const cp_object, object, &load->map.objects) {
         const cp_inspection *file = object->file;
         cp_pick pick = cp_loader_pick(
@@ -35,11 +24,11 @@ static const char *copy_by_sibling(const attempt *load, const char *name) {
 }
 
 static const char *supply(void *supplier, const cp_binding *request, const cp_pick *pick) {
-    const attempt *load = supplier;
+    const cp_attempt *load = supplier;
     const cp_judged *package = load->package;
     const char *name = request->name;
     if (cp_is_driver_file_name(name) || cp_matches_any("libpython3* python3*.dll", name) ||
-        already_loaded(package, name))
+        cp_already_loaded(package, name))
         return "";
     const cp_component *library = cp_library_of_file(name);
     const char *path = library ? cp_preloaded_copy(package, library, name, pick) : NULL;
@@ -48,162 +37,7 @@ static const char *supply(void *supplier, const cp_binding *request, const cp_pi
     return path || pick->file ? path : cp_copy_among_packages(package, name);
 }
 
-static bool is_known(const cp_vector *faults, const char *soname) {
-    CP_EACH(const cp_fault, fault, faults) {
-        if (fault->soname && cp_equal(fault->soname, soname))
-            return true;
-    }
-    return false;
-}
-
-static void add(attempt *load, cp_fault fault) {
-    cp_arena *arena = load->package->arena;
-    if (!fault.soname || !is_known(&load->faults, fault.soname))
-        cp_push(arena, &load->faults, cp_duplicate(arena, &fault, sizeof fault));
-}
-
-/* What else the machine has of a library that is not found, as the end of a sentence. */
-static const char *what_is_here(const cp_judged *package, const cp_fault *need) {
-    cp_machine *machine = package->machine;
-    cp_arena *arena = package->arena;
-    int number = cp_file_name_version(need->soname).number[0];
-    cp_vector others = {0};
-    CP_EACH_CANDIDATE(package->resolver, copy,
-                      cp_search_everywhere(package->resolver, need->library)) {
-        int own = cp_file_name_version(cp_soname_of(machine, copy)).number[0];
-        int major = cp_major_of(machine, copy), wanted = cp_major_of_package(package);
-        if (cp_inspect(machine, CUPATH_LIB, copy->path)->flaw)
-            continue;
-        if (cp_disk_is_file(machine, cp_join(arena, cp_parent(arena, copy->path), need->soname)) &&
-            (!major || !wanted || major == wanted))
-            return cp_format(arena, "and does not look in %s", cp_parent(arena, copy->path));
-        if (own != number || (major && major != wanted))
-            cp_push_unique(arena, &others,
-                           need->library->product->flags & CP_TOOLKIT || own == number
-                               ? cp_format(arena, "CUDA %d's", major)
-                               : cp_format(arena, "%s %d", cp_library_title(need->library), own));
-    }
-    return others.count
-               ? cp_format(arena, "and only %s is here", cp_join_all(arena, &others, " or "))
-               : "which is not installed";
-}
-
-static void add_missing(attempt *load, cp_fault need, const char *verb) {
-    cp_judged *package = load->package;
-    const char *here = what_is_here(package, &need);
-    cp_vector demands = cp_demands_for_library(package, need.library);
-    const cp_demand *demand = cp_at(&demands, 0);
-    need.kind = CP_FAULT_NO_LIBRARY;
-    need.reason = cp_format(package->arena, "it %s %s, %s", verb, need.soname, here);
-    /* Another package that it imports may load the wheel for it. */
-    if (!package->row->names && !package->host && demand && demand->by != package->distribution &&
-        !cp_product_of_wheel(package->machine, demand->by->name) &&
-        cp_after(here, "and does not look"))
-        load->doubt = cp_format(package->arena, "it finds %s only if %s has loaded that",
-                                need.soname, demand->by->name);
-    else
-        add(load, need);
-}
-
-static void check_copy(attempt *load, cp_fault need, const cp_inspection *file) {
-    cp_judged *package = load->package;
-    cp_candidate *copy = cp_copy_at(package, need.library, file->path);
-    if (copy && cp_is_wrong_copy(package, copy, &need))
-        add(load, need);
-    cp_push(package->arena, &load->libraries, copy);
-}
-
-static void check_other_library(attempt *load, const cp_binding *binding) {
-    cp_judged *package = load->package;
-    const cp_judged *host = package->host;
-    const cp_inspection *file = binding->provider ? binding->provider->file : NULL;
-    if (!file && !binding->is_left_out && host &&
-        cp_matches_any(host->row->libraries, binding->name))
-        add(load,
-            (cp_fault){.kind = CP_FAULT_MISMATCH,
-                       .reason = cp_format(
-                           package->arena, "it needs %s, which %s does not have", binding->name,
-                           cp_distribution_label(package->arena, host->distribution)),
-                       .stops_import = true,
-                       .soname = binding->name});
-    else if (file && cp_refusal(file) && cp_after(file->path, package->distribution->site))
-        add(load, (cp_fault){.kind = CP_FAULT_DAMAGED,
-                             .reason = cp_format(package->arena, "%s cannot be loaded: %s",
-                                                 file->path, file->reason),
-                             .stops_import = true,
-                             .path = file->path});
-    else if (!file && !binding->is_left_out && !binding->is_doubtful && package->row->names)
-        load->doubt = cp_format(package->arena, "%s needs %s, which the loader does not find",
-                                cp_basename(binding->user->file->path), binding->name);
-}
-
-/* A binary that names a few of the basic libraries needs them. One that names many is a binding, or
- * has a feature for each. One with kernels of its own may never compile any. */
-static bool needs_named_library(const attempt *load, const cp_binding *binding,
-                                const cp_component *library) {
-    enum {
-        MOST_NEEDED = 3
-    };
-    const cp_judged *package = load->package;
-    cp_arena *arena = package->arena;
-    if (package->row->names || cp_uses_pathfinder(package))
-        return cp_is_among(arena, library->name, package->row->opens);
-    cp_vector names = {0};
-    CP_EACH(const char, name, cp_opened_names_of(package->machine, binding->user->file)) {
-        const cp_component *named = cp_library_of_file(name);
-        if (named && cp_file_name_version(name).count &&
-            cp_is_among(arena, named->name, cp_basic_libraries))
-            cp_push_unique(arena, &names, name);
-    }
-    bool is_for_compiling = cp_is_among(arena, library->name, "nvrtc nvJitLink cudart") &&
-                            (cp_gpu_code_of(package->machine, binding->user->file)->sets.count ||
-                             cp_static_runtime_of(package->machine, binding->user->file));
-    size_t variants = 0;
-    CP_EACH(const char, name, &names) {
-        variants += cp_library_of_file(name) == library;
-    }
-    return cp_contains(&names, binding->name) && variants == 1 && names.count <= MOST_NEEDED &&
-           !is_for_compiling;
-}
-
-/* Whether it has its own copy of a part, under a name that its library may have been taught. */
-static bool carries(const cp_judged *package, const char *part) {
-    CP_EACH(const cp_record_row, file, cp_binaries_of(package->machine, package->distribution)) {
-        if (cp_after(cp_original_name(package->arena, cp_basename(file->path)), part))
-            return true;
-    }
-    return false;
-}
-
-static void check_binding(attempt *load, const cp_binding *binding) {
-    cp_judged *package = load->package;
-    const cp_candidate *user = cp_as_nvidia_library(package->machine, binding->user->file);
-    cp_fault need = {.library = cp_nvidia_library_named(package->arena, binding->name),
-                     .soname = binding->name,
-                     .user = binding->user->file,
-                     .stops_import = load->is_at_import && !binding->is_at_run_time};
-    const cp_inspection *file =
-        binding->provider ? binding->provider->file : already_loaded(package, binding->name);
-    bool is_part = user && !need.library && binding->is_at_run_time;
-    if (is_part && !file && !binding->is_left_out && binding->need == CP_NEED_CERTAIN &&
-        !carries(package, binding->name))
-        add_missing(load, (cp_fault){.library = user->component, .soname = binding->name}, "opens");
-    if (is_part || (binding->need != CP_NEED_CERTAIN &&
-                    !(need.library && !user && binding->need == CP_NEED_LIKELY &&
-                      needs_named_library(load, binding, need.library))))
-        return;
-    if (!need.library)
-        check_other_library(load, binding);
-    else if (file)
-        check_copy(load, need, file);
-    else if (binding->is_doubtful)
-        load->doubt = cp_format(package->arena, "only the loader knows where it would look for %s",
-                                binding->name);
-    else
-        add_missing(load, need, binding->is_at_run_time ? "opens" : "needs");
-}
-
-static bool has_library(const attempt *load, const cp_component *library) {
+static bool has_library(const cp_attempt *load, const cp_component *library) {
     CP_EACH(const cp_binding, binding, &load->map.bindings) {
         if (cp_nvidia_library_named(load->package->arena, binding->name) == library)
             return true;
@@ -225,7 +59,7 @@ static int own_major_of(const cp_judged *package, const cp_component *library) {
     return 0;
 }
 
-static void open_listed(attempt *load) {
+static void open_listed(cp_attempt *load) {
     const cp_judged *package = load->package;
     int major = cp_major_of_package(package);
     CP_EACH_WORD(package->arena, name, major ? package->row->opens : NULL) {
@@ -253,20 +87,22 @@ static const cp_inspection *interpreter_of(cp_machine *machine) {
     return file && cp_is_binary(&file->binary) ? file : NULL;
 }
 
-static attempt *try_loading(cp_judged *package, cp_inspection *file, const cp_contents *contents,
-                            bool is_main) {
+static cp_attempt *try_loading(cp_judged *package, cp_inspection *file, const cp_contents *contents,
+                               bool is_main) {
     cp_machine *machine = package->machine;
-    attempt *load = CP_MAKE(package->arena, attempt, .package = package,
-                            .is_at_import = !(package->row->flags & CP_FALLS_BACK),
-                            .is_plugin = !contents->are_listed && !cp_is_module_name(file->path));
+    cp_attempt *load =
+        CP_MAKE(package->arena, cp_attempt, .package = package,
+                .is_at_import = !(package->row->flags & CP_FALLS_BACK),
+                .is_plugin = !contents->are_listed && !cp_is_module_name(file->path));
     if (!load)
         return NULL;
     if (file->flaw && file->flaw != CP_FLAW_STUB) {
-        add(load, (cp_fault){.kind = CP_FAULT_DAMAGED,
-                             .reason = cp_format(package->arena, "%s cannot be loaded: %s",
-                                                 file->path, file->reason),
-                             .stops_import = true,
-                             .path = file->path});
+        cp_add_to_attempt(load,
+                          (cp_fault){.kind = CP_FAULT_DAMAGED,
+                                     .reason = cp_format(package->arena, "%s cannot be loaded: %s",
+                                                         file->path, file->reason),
+                                     .stops_import = true,
+                                     .path = file->path});
         return load;
     }
     load->map = (cp_link_map){.loader = {.machine = machine, .library_path = package->library_path},
@@ -288,15 +124,15 @@ static attempt *try_loading(cp_judged *package, cp_inspection *file, const cp_co
     if (is_main)
         open_listed(load);
     CP_EACH(const cp_binding, binding, &load->map.bindings) {
-        check_binding(load, binding);
+        cp_check_binding(load, binding);
     }
     CP_EACH(cp_inspection, binary, package->host ? &load->binaries : NULL) {
         const char *mismatch = cp_mismatch_with_host(package, binary, &load->map);
         if (mismatch)
-            add(load, (cp_fault){.kind = CP_FAULT_MISMATCH,
-                                 .reason = mismatch,
-                                 .stops_import = true,
-                                 .path = binary->path});
+            cp_add_to_attempt(load, (cp_fault){.kind = CP_FAULT_MISMATCH,
+                                               .reason = mismatch,
+                                               .stops_import = true,
+                                               .path = binary->path});
     }
     return load;
 }
@@ -320,17 +156,25 @@ static cp_vector for_host_release(const cp_judged *package, const cp_vector *var
     return chosen;
 }
 
+static const char *why_no_binary(const cp_judged *package) {
+    if (cp_getenv(package->machine, "BNB_CUDA_VERSION"))
+        return "it has no binary for the release in BNB_CUDA_VERSION";
+    return cp_format(package->arena, "it has no binary for CUDA %s, which %s uses",
+                     cp_version_text(package->arena, package->host->release),
+                     package->host->distribution->name);
+}
+
 /* The first variant that loads, else the one that comes nearest. */
-static attempt *load_entry_point(cp_judged *package, const cp_entry_point *entry,
-                                 const cp_contents *contents, bool is_main) {
+static cp_attempt *load_entry_point(cp_judged *package, const cp_entry_point *entry,
+                                    const cp_contents *contents, bool is_main) {
     cp_vector variants = package->row->flags & CP_ONE_PER_RELEASE
                              ? for_host_release(package, &entry->variants)
                              : entry->variants;
     cp_version stated = package->release, release = stated;
-    attempt *best = NULL;
+    cp_attempt *best = NULL;
     CP_EACH(cp_inspection, file, &variants) {
         package->release = stated;
-        attempt *load = try_loading(package, file, contents, is_main);
+        cp_attempt *load = try_loading(package, file, contents, is_main);
         bool can_run = !package->release.count ||
                        !cp_cannot_run(package->resolver, cp_major_of_package(package));
         if (load && (!best || load->faults.count < best->faults.count ||
@@ -345,7 +189,7 @@ static attempt *load_entry_point(cp_judged *package, const cp_entry_point *entry
     return best;
 }
 
-static bool is_only_for_features(const attempt *load) {
+static bool is_only_for_features(const cp_attempt *load) {
     CP_EACH(const cp_fault, fault, &load->faults) {
         if (fault->kind != CP_FAULT_NO_LIBRARY ||
             cp_is_among(load->package->arena, fault->library->name, cp_basic_libraries))
@@ -354,7 +198,7 @@ static bool is_only_for_features(const attempt *load) {
     return true;
 }
 
-static void keep(cp_judged *package, const attempt *load, bool counts) {
+static void keep(cp_judged *package, const cp_attempt *load, bool counts) {
     cp_arena *arena = package->arena;
     CP_EACH(const cp_binding, binding, &load->map.bindings) {
         if (binding->provider)
@@ -369,12 +213,12 @@ static void keep(cp_judged *package, const attempt *load, bool counts) {
     cp_extend(arena, &package->libraries, load->libraries);
     package->doubt = package->doubt ? package->doubt : load->doubt;
     CP_EACH(const cp_fault, fault, &load->faults) {
-        if (!fault->soname || !is_known(&package->faults, fault->soname))
+        if (!fault->soname || !cp_has_fault_for(&package->faults, fault->soname))
             cp_push(arena, &package->faults, fault);
     }
 }
 
-static const cp_fault *mismatch_in(const attempt *load) {
+static const cp_fault *mismatch_in(const cp_attempt *load) {
     CP_EACH(const cp_fault, fault, &load->faults) {
         if (fault->kind == CP_FAULT_MISMATCH)
             return fault;
@@ -387,19 +231,11 @@ static const cp_fault *mismatch_in(const attempt *load) {
 void cp_judge_loading(cp_judged *package, const cp_contents *contents) {
     bool has_main = false;
     CP_EACH(const cp_entry_point, entry, &contents->entry_points) {
-        attempt *load = load_entry_point(package, entry, contents, !has_main);
+        cp_attempt *load = load_entry_point(package, entry, contents, !has_main);
         bool is_last = entry_index + 1 == contents->entry_points.count;
         if (!load && package->row->flags & CP_ONE_PER_RELEASE && package->host)
-            cp_add_fault(
-                package,
-                (cp_fault){.kind = CP_FAULT_MISMATCH,
-                           .reason = cp_getenv(package->machine, "BNB_CUDA_VERSION")
-                                         ? "it has no binary for the release in BNB_CUDA_VERSION"
-                                         : cp_format(package->arena,
-                                                     "it has no binary for CUDA %s, which %s uses",
-                                                     cp_version_text(package->arena,
-                                                                     package->host->release),
-                                                     package->host->distribution->name)});
+            cp_add_fault(package,
+                         (cp_fault){.kind = CP_FAULT_MISMATCH, .reason = why_no_binary(package)});
         if (!load)
             continue;
         if (mismatch_in(load) && entry->variants.count > 1 && !contents->are_listed) {

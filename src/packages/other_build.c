@@ -1,108 +1,8 @@
-/* Picks another build of a framework: one that the catalog knows to exist, and that suits the
- * driver, the GPUs and the other packages. */
+/* Installs another build of a framework or of its extension. Only builds that the catalog knows to
+ * exist are named. */
 #include "catalog/hardware.h"
-#include "catalog/targets.h"
 #include "packages/remedies.h"
 #include "sources/python.h"
-
-static bool runs_major(const cp_judged *package, int major) {
-    cp_vector gpus = cp_deciding_gpus(package->resolver);
-    CP_EACH(const cp_gpu, gpu, &gpus) {
-        if (gpu->architecture && gpu->architecture < cp_requirements_of(major).oldest_gpu)
-            return false;
-    }
-    return !cp_cannot_run(package->resolver, major);
-}
-
-/* An environment has one cuDNN, so the packages that need it must agree on the majors of both. Of
- * `packages`, those that must change their build do not count. */
-static bool shares_cudnn(const cp_judged *package, const cp_vector *packages, int major,
-                         const char *cudnn) {
-    cp_machine *machine = package->machine;
-    const cp_framework *row = package->row;
-    bool needs_it = cp_is_among(package->arena, "cudnn", row->checks) ||
-                    cp_is_among(package->arena, "cudnn", row->uses);
-    cp_vector wheels = cp_distributions_like(machine, needs_it ? "nvidia-cudnn-cu#" : NULL);
-    CP_EACH(const cp_distribution, wheel, &wheels) {
-        bool differs = cp_named_release(wheel->name, "").number[0] != major ||
-                       cp_version_differs(cp_version_cut(cp_version_parse(cudnn), 1),
-                                          cp_version_parse(wheel->version));
-        cp_vector demands = differs ? cp_demands_on(machine, wheel->name, false) : (cp_vector){0};
-        CP_EACH(const cp_demand, demand, &demands) {
-            if (demand->by != package->distribution && !cp_must_change(packages, demand->by))
-                return false;
-        }
-    }
-    return true;
-}
-
-static bool is_x86(const cp_judged *package) {
-    return cp_equal(cp_processor_of(package->machine)->name, "x86_64");
-}
-
-static bool suits_hardware(const cp_judged *package, const cp_framework_build *build) {
-    enum {
-        OLDEST_FOR_ARM = 1206
-    };
-    cp_version release = cp_version_parse(build->cuda);
-    cp_vector gpus = cp_deciding_gpus(package->resolver);
-    CP_EACH(const cp_gpu, gpu, &gpus) {
-        int sm = gpu->architecture;
-        if (sm && (cp_is_jetson(sm) || sm < build->oldest_gpu ||
-                   (build->newest_gpu && sm / 10 > build->newest_gpu / 10)))
-            return false;
-    }
-    bool exists =
-        is_x86(package) ||
-        (package->row->index && release.number[0] * 100 + release.number[1] >= OLDEST_FOR_ARM);
-    return exists && runs_major(package, release.number[0]);
-}
-
-static bool is_on_pypi(const cp_judged *package, const cp_framework_build *build) {
-    return !package->row->index || (build->is_on_pypi && is_x86(package) && !CP_IS_WINDOWS);
-}
-
-/* Negative if its releases all come before the installed one, positive if after, else 0. */
-static int side_of(const cp_judged *package, const cp_framework_build *build) {
-    cp_version installed = cp_version_cut(cp_version_parse(package->distribution->version), 2);
-    cp_pep440 exact;
-    if (cp_version_older(installed, cp_version_parse(build->first)))
-        return 1;
-    bool is_nightly = cp_pep440_parse(package->distribution->version, &exact) &&
-                      (exact.dev >= 0 || exact.pre >= 0);
-    return cp_version_older(installed, cp_version_parse(build->end)) && !is_nightly ? 0 : -1;
-}
-
-static bool is_installed(const cp_judged *package, const cp_framework_build *build) {
-    return !side_of(package, build) &&
-           cp_version_same(cp_version_parse(build->cuda), package->release);
-}
-
-/* The same release if it can be, else the next newer, else the last older one. */
-static bool is_no_further(const cp_judged *package, const cp_framework_build *build,
-                          const cp_framework_build *best) {
-    int side = side_of(package, build), other = side_of(package, best);
-    if (side != other)
-        return !side || (side > 0 && other);
-    return !side ||
-           (side > 0
-                ? !cp_version_older(cp_version_parse(best->first), cp_version_parse(build->first))
-                : !cp_version_older(cp_version_parse(build->end), cp_version_parse(best->end)));
-}
-
-static const cp_framework_build *nearest_build(const cp_judged *package, const cp_vector *packages,
-                                               bool only_pypi) {
-    const cp_framework_build *best = NULL;
-    for (const cp_framework_build *build = package->row->builds; build && build->first; build++) {
-        if (suits_hardware(package, build) && !is_installed(package, build) &&
-            (!only_pypi || is_on_pypi(package, build)) &&
-            shares_cudnn(package, packages, cp_version_parse(build->cuda).number[0],
-                         build->cudnn) &&
-            (!best || is_no_further(package, build, best)))
-            best = build;
-    }
-    return best;
-}
 
 static const char *tag_of(cp_arena *arena, cp_version release) {
     return cp_format(arena, "cu%d%d", release.number[0], release.number[1]);
@@ -131,6 +31,15 @@ static const char *same_release(cp_arena *arena, const char *installed, const ch
                : cp_format(arena, "==%s,!=%s", version, installed);
 }
 
+static const char *moved_with_host(cp_arena *arena, const cp_distribution *extension,
+                                   const char *tag, bool is_same_release) {
+    if (!is_same_release)
+        return cp_concat(arena, extension->name, "!=", extension->version);
+    bool has_other_build = tag || strchr(extension->version, '+');
+    return cp_concat(arena, extension->name,
+                     has_other_build ? same_release(arena, extension->version, tag) : "", "");
+}
+
 /* The extensions that must change with it, and in `others` those that only their makers can build.
  */
 static void add_extensions(const cp_judged *package, const cp_vector *packages, const char *tag,
@@ -141,13 +50,7 @@ static void add_extensions(const cp_judged *package, const cp_vector *packages, 
         if (other->host != package)
             continue;
         if (other->row->flags & CP_BUILT_WITH_HOST)
-            cp_push(arena, requirements,
-                    cp_concat(arena, extension->name,
-                              !is_same_release ? cp_concat(arena, "!=", extension->version, "")
-                              : tag || strchr(extension->version, '+')
-                                  ? same_release(arena, extension->version, tag)
-                                  : "",
-                              ""));
+            cp_push(arena, requirements, moved_with_host(arena, extension, tag, is_same_release));
         else if (other->links_to_host)
             cp_push(arena, others, extension->name);
     }
@@ -180,8 +83,9 @@ static cp_remedy install_build(const cp_judged *package, const cp_vector *packag
     const cp_distribution *installed = package->distribution;
     cp_version release = cp_version_parse(build->cuda);
     const char *name = first_name(package, release.number[0]);
-    bool is_same = !side_of(package, build) && package->row->index;
-    bool needs_index = !is_on_pypi(package, build) || (is_same && !strchr(installed->version, '+'));
+    bool is_same = !cp_side_of(package, build) && package->row->index;
+    bool needs_index =
+        !cp_is_on_pypi(package, build) || (is_same && !strchr(installed->version, '+'));
     const char *tag = needs_index ? tag_of(arena, release) : NULL;
     cp_vector requirements =
         CP_LIST(arena, cp_requirement_for(arena, name, all_extras(package, release.number[0]),
@@ -204,10 +108,10 @@ static cp_remedy install_build(const cp_judged *package, const cp_vector *packag
         package, packages, tag ? cp_concat(arena, "--index-url ", package->row->index, tag) : NULL,
         requirements);
     cp_remedy supply = cp_supply_for_build(package, packages, release.number[0]);
-    const cp_framework_build *plain = tag ? nearest_build(package, packages, true) : NULL;
+    const cp_framework_build *plain = tag ? cp_nearest_build(package, packages, true) : NULL;
     cp_vector advice =
         CP_LIST(arena, suits,
-                plain && side_of(package, plain) && cp_can_be_run(fix)
+                plain && cp_side_of(package, plain) && cp_can_be_run(fix)
                     ? cp_format(arena, "PyPI has one too: %s%s.", name, range_of(arena, plain))
                     : NULL,
                 others.count && !keeps_abi ? cp_format(arena, "Then get builds for it of %s.",
@@ -237,8 +141,8 @@ static cp_remedy install_major(const cp_judged *package, const cp_vector *packag
     bool is_in_name = cp_named_release(installed->name, "").count > 0;
     for (int major = cp_newest_major(); major >= cp_newest_major() - 1; major--) {
         const char *extras = cp_cuda_extras(machine, installed, major);
-        if (major == cp_major_of_package(package) || !runs_major(package, major) ||
-            (!is_in_name && (!*extras || !shares_cudnn(package, packages, major, NULL))))
+        if (major == cp_major_of_package(package) || !cp_runs_major(package, major) ||
+            (!is_in_name && (!*extras || !cp_shares_cudnn(package, packages, major, NULL))))
             continue;
         cp_vector old = CP_LIST(arena, is_in_name ? installed->name : NULL);
         cp_vector pieces = cp_distributions_like(machine, package->row->pieces);
@@ -257,44 +161,12 @@ static cp_remedy install_major(const cp_judged *package, const cp_vector *packag
         cp_extend(arena, &requirements, cp_bounds_for_gpu(package, package->row->opens, major));
         /* The cuDNN that it replaces is only that of packages which must change too. */
         const cp_fix *fix =
-            shares_cudnn(package, NULL, major, NULL)
+            cp_shares_cudnn(package, NULL, major, NULL)
                 ? cp_install_beside(package, packages, NULL, requirements)
                 : cp_fix_pip_unchecked(machine, installed->site, CP_INSTALL, NULL, requirements);
         return (cp_remedy){.fix = cp_fix_then(arena, removal, fix)};
     }
     return (cp_remedy){0};
-}
-
-/* Conda's solver knows the builds. It needs to hear only which CUDA the hardware takes. */
-static cp_remedy install_with_conda(const cp_judged *package, const char *prefix) {
-    cp_arena *arena = package->arena;
-    const cp_conda_record *record =
-        cp_conda_package_of(package->machine, package->distribution, false);
-    int major = cp_newest_major();
-    while (cp_requirements_of(major).major && !runs_major(package, major))
-        major--;
-    cp_version least = {0};
-    cp_vector gpus = cp_deciding_gpus(package->resolver);
-    CP_EACH(const cp_gpu, gpu, &gpus) {
-        cp_version first = cp_first_release_for_gpu(gpu->architecture);
-        least = !least.count || cp_version_older(least, first) ? first : least;
-    }
-    if (!record || !cp_requirements_of(major).major || least.number[0] > major)
-        return (cp_remedy){0};
-    const cp_fault *fault = cp_first_fault(package);
-    if (fault->kind == CP_FAULT_GPU && major == cp_major_of_package(package) &&
-        !cp_version_older(package->release, least))
-        return (cp_remedy){0};
-    const char *channel = cp_conda_channel(arena, record);
-    const char *marker = channel && cp_equal(channel, "pytorch") ? "pytorch-cuda" : "cuda-version";
-    cp_vector specs = CP_LIST(
-        arena, cp_concat(arena, record->name, package->row->names ? "=*=*cuda*" : "", ""),
-        cp_format(arena, "%s%s%s<%d", marker, least.count ? ">=" : "",
-                  least.count ? cp_concat(arena, cp_version_text(arena, least), ",", "") : "",
-                  major + 1));
-    return (cp_remedy){.fix = cp_fix_conda(package->machine, prefix,
-                                           cp_equal(marker, "pytorch-cuda") ? "-c nvidia" : NULL,
-                                           specs)};
 }
 
 cp_remedy cp_other_build(const cp_judged *package, const cp_vector *packages) {
@@ -303,10 +175,10 @@ cp_remedy cp_other_build(const cp_judged *package, const cp_vector *packages) {
     if (CP_IS_WINDOWS && row->flags & CP_ONLY_LINUX)
         return (cp_remedy){.advice = "Its builds for Windows have no CUDA: use WSL."};
     if (prefix)
-        return install_with_conda(package, prefix);
+        return cp_conda_build(package, prefix);
     bool only_pypi =
         cp_pixi_workspace_of(package->machine, cp_python_of(package->machine)->prefix) != NULL;
-    const cp_framework_build *build = nearest_build(package, packages, only_pypi);
+    const cp_framework_build *build = cp_nearest_build(package, packages, only_pypi);
     if (build)
         return install_build(package, packages, build);
     if (row->names && !row->builds &&
@@ -384,8 +256,8 @@ cp_remedy cp_newer_neighbour(const cp_judged *package, const cp_vector *packages
                                                                            : NULL;
              build && build->first; build++) {
             if (!build->cudnn || cp_version_older(cp_version_parse(build->cudnn), fault->least) ||
-                side_of(other, build) <= 0 || !is_on_pypi(other, build) ||
-                !suits_hardware(other, build) ||
+                cp_side_of(other, build) <= 0 || !cp_is_on_pypi(other, build) ||
+                !cp_suits_hardware(other, build) ||
                 cp_version_parse(build->cuda).number[0] != cp_major_of_package(package))
                 continue;
             cp_vector requirements =

@@ -41,6 +41,25 @@ bool cp_keeps_pins(const cp_judged *package, const cp_vector *packages);
 /* The package that needs a distribution, other than this one; or NULL. */
 const cp_distribution *cp_other_user_of(const cp_judged *package, const cp_distribution *needed);
 
+/* ---- builds.c ---- */
+
+bool cp_runs_major(const cp_judged *package, int major);
+bool cp_suits_hardware(const cp_judged *package, const cp_framework_build *build);
+bool cp_is_on_pypi(const cp_judged *package, const cp_framework_build *build);
+/* An environment has one cuDNN, so the packages that need it must agree on the majors of both. Of
+ * `packages`, those that must change their build do not count. */
+bool cp_shares_cudnn(const cp_judged *package, const cp_vector *packages, int major,
+                     const char *cudnn);
+/* Negative if its releases all come before the installed one, positive if after, else 0. */
+int cp_side_of(const cp_judged *package, const cp_framework_build *build);
+/* Of the other builds that suit, the nearest to the installed release; or NULL. */
+const cp_framework_build *cp_nearest_build(const cp_judged *package, const cp_vector *packages,
+                                           bool only_pypi);
+
+/* ---- conda_build.c ---- */
+
+cp_remedy cp_conda_build(const cp_judged *package, const char *prefix);
+
 /* ---- other_build.c ---- */
 
 /* Another build, for this driver and GPU. */

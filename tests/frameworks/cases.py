@@ -140,6 +140,12 @@ CASES = {
         ("libcudnn_ops_infer.so.8", "cuDNN 9"),
         ("ctranslate2>=4.5",),
     ),
+    "old-ctranslate2-beside-new-torch": Case(
+        [f"{TORCH} ctranslate2==4.4.0 setuptools<80"],
+        {"ctranslate2": "fails"},
+        ("libcudnn_ops_infer.so.8",),
+        ("ctranslate2>=4.9", "nvidia-cublas-cu12"),
+    ),
     "torch-then-tensorflow": Case(
         [TORCH, TENSORFLOW],
         {"torch": "fails"},
