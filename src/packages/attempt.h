@@ -24,6 +24,7 @@ cp_inspection *cp_already_loaded(const cp_judged *package, const char *name);
 bool cp_has_fault_for(const cp_vector *faults, const char *soname);
 /* A library has one fault, however many files ask for it. */
 void cp_add_to_attempt(cp_attempt *load, cp_fault fault);
+void cp_add_unloadable(cp_attempt *load, const cp_inspection *file);
 void cp_check_binding(cp_attempt *load, const cp_binding *binding);
 
 #endif

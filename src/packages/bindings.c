@@ -17,6 +17,15 @@ void cp_add_to_attempt(cp_attempt *load, cp_fault fault) {
         cp_push(arena, &load->faults, cp_duplicate(arena, &fault, sizeof fault));
 }
 
+void cp_add_unloadable(cp_attempt *load, const cp_inspection *file) {
+    cp_add_to_attempt(
+        load, (cp_fault){.kind = CP_FAULT_DAMAGED,
+                         .reason = cp_format(load->package->arena, "%s cannot be loaded: %s",
+                                             file->path, file->reason),
+                         .stops_import = true,
+                         .path = file->path});
+}
+
 /* What else the machine has of a library that is not found, as the end of a sentence. */
 static const char *what_is_here(const cp_judged *package, const cp_fault *need) {
     cp_machine *machine = package->machine;
@@ -84,12 +93,7 @@ static void check_other_library(cp_attempt *load, const cp_binding *binding) {
                        .stops_import = true,
                        .soname = binding->name});
     else if (file && cp_refusal(file) && cp_after(file->path, package->distribution->site))
-        cp_add_to_attempt(load,
-                          (cp_fault){.kind = CP_FAULT_DAMAGED,
-                                     .reason = cp_format(package->arena, "%s cannot be loaded: %s",
-                                                         file->path, file->reason),
-                                     .stops_import = true,
-                                     .path = file->path});
+        cp_add_unloadable(load, file);
     else if (!file && !binding->is_left_out && !binding->is_doubtful && package->row->names)
         load->doubt = cp_format(package->arena, "%s needs %s, which the loader does not find",
                                 cp_basename(binding->user->file->path), binding->name);

@@ -97,12 +97,7 @@ static cp_attempt *try_loading(cp_judged *package, cp_inspection *file, const cp
     if (!load)
         return NULL;
     if (file->flaw && file->flaw != CP_FLAW_STUB) {
-        cp_add_to_attempt(load,
-                          (cp_fault){.kind = CP_FAULT_DAMAGED,
-                                     .reason = cp_format(package->arena, "%s cannot be loaded: %s",
-                                                         file->path, file->reason),
-                                     .stops_import = true,
-                                     .path = file->path});
+        cp_add_unloadable(load, file);
         return load;
     }
     load->map = (cp_link_map){.loader = {.machine = machine, .library_path = package->library_path},

@@ -301,3 +301,11 @@ def test_a_wheel_that_an_upgrade_left_behind_harms_only_by_a_symbol(h100):
     found = patient.finding(h100, "package-wrong-library", "error", "cusparseNew")
     assert found.actions[-1]["type"] == "remove"
     assert found.actions[-1]["packages"] == ["nvidia-cusparse-cu12"]
+
+
+@pytest.mark.parametrize("name", ["libtorch_cuda.so", "libtorch_cpu.so"])
+def test_a_truncated_library_of_its_own(h100, name):
+    path = f"torch/lib/{name}"
+    h100.add({SITE: [new_torch(), {path: new_torch()[0][path][:2000]}]})
+    patient.publish(h100, *new_torch())
+    patient.mend(h100, patient.finding(h100, "package-damaged", "error", name, "truncated"))
