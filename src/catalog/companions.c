@@ -51,9 +51,39 @@ static const char *patterns_in(const row *rows, size_t count, const cp_component
     return NULL;
 }
 
-const char *cp_header_patterns(cp_arena *arena, const cp_component *headers) {
-    const char *patterns = patterns_in(headers_of, CP_COUNT(headers_of), headers);
-    return patterns ? patterns : cp_concat(arena, headers->name, "*", "");
+typedef struct claim {
+    const char *pattern;
+    const cp_component *headers;
+} claim;
+
+cp_vector cp_header_claims(cp_arena *arena) {
+    cp_vector claims = {0};
+    for (size_t index = 0; index < cp_component_count; index++) {
+        const cp_component *headers = &cp_components[index];
+        if (headers->kind != CUPATH_HEADER)
+            continue;
+        const char *patterns = patterns_in(headers_of, CP_COUNT(headers_of), headers);
+        CP_EACH_WORD(arena, pattern,
+                     patterns ? patterns : cp_concat(arena, headers->name, "*", "")) {
+            cp_push(arena, &claims, CP_MAKE(arena, claim, pattern, headers));
+        }
+    }
+    return claims;
+}
+
+/* The longest pattern wins, and an exact name outranks a pattern with as many fixed letters. */
+static size_t weight(const char *pattern) {
+    return strlen(pattern) * 2 - (strchr(pattern, '*') ? 3 : 0);
+}
+
+const cp_component *cp_owner_of_header(const cp_vector *claims, const char *entry) {
+    const claim *best = NULL;
+    CP_EACH(const claim, other, claims) {
+        if (cp_match(other->pattern, entry) &&
+            (!best || weight(other->pattern) > weight(best->pattern)))
+            best = other;
+    }
+    return best ? best->headers : NULL;
 }
 
 const char *cp_companion_patterns(cp_arena *arena, const cp_component *library) {

@@ -3,11 +3,14 @@
 #ifndef CP_COMPANIONS_H
 #define CP_COMPANIONS_H
 
+#include "base/vector.h"
 #include "catalog/catalog.h"
 
-/* The list of patterns for a header component's entries in its include directory. Where several
- * components match a name, the longest pattern owns it. */
-const char *cp_header_patterns(cp_arena *arena, const cp_component *headers);
+/* For cp_owner_of_header(): which entries of an include directory each header component has. */
+cp_vector cp_header_claims(cp_arena *arena);
+
+/* The component that an entry of an include directory belongs to, or NULL. */
+const cp_component *cp_owner_of_header(const cp_vector *claims, const char *entry);
 
 /* The list of patterns for the files beside a library that it opens or that builds take with it. */
 const char *cp_companion_patterns(cp_arena *arena, const cp_component *library);

@@ -1,6 +1,7 @@
 #include "catalog/spellings.h"
 
 #include "base/path.h"
+#include "catalog/companions.h"
 #include "catalog/lookup.h"
 
 bool cp_spells_kind(const char *word, cupath_kind kind) {
@@ -40,35 +41,12 @@ const cp_component *cp_component_spelt(cp_arena *arena, cupath_kind kind, const 
 }
 
 const cp_component *cp_headers_with_file(cp_arena *arena, const char *file) {
-    /* How the files start that do not start with the name of their component. */
-    static const struct {
-        const char *name, *starts;
-    } families[] = {
-        {"cccl", "cuda/ cub/ thrust/ nv/"},
-        {"tensorrt", "NvInfer NvOnnx"},
-        {"nvtx", "nvToolsExt"},
-        {"cupti", "nvperf"},
-        {"cudart", "cuda cooperative_groups cuComplex mma. library_types. vector_ driver_ device_ "
-                   "builtin_types. channel_ texture_ surface_ math_ sm_"},
-    };
     const char *suffix = strrchr(cp_basename(file), '.');
     bool is_header =
         suffix ? cp_equal(suffix, ".h") || cp_equal(suffix, ".hpp") || cp_equal(suffix, ".cuh")
                : cp_basename(file) != file;
     if (!is_header || strstr(file, ".."))
         return NULL;
-    const cp_component *longest = NULL;
-    for (size_t index = 0; index < cp_component_count; index++) {
-        const cp_component *row = &cp_components[index];
-        if (row->kind == CUPATH_HEADER && cp_after_any_case(file, row->name) &&
-            (!longest || strlen(row->name) > strlen(longest->name)))
-            longest = row;
-    }
-    for (size_t index = 0; !longest && index < CP_COUNT(families); index++) {
-        CP_EACH_WORD(arena, start, families[index].starts) {
-            if (cp_after(file, start))
-                return cp_component_named(CUPATH_HEADER, families[index].name);
-        }
-    }
-    return longest;
+    cp_vector claims = cp_header_claims(arena);
+    return cp_owner_of_header(&claims, cp_copy_n(arena, file, strcspn(file, "/")));
 }

@@ -2,46 +2,15 @@
 #include "catalog/companions.h"
 #include "view/contents.h"
 
-typedef struct claim {
-    const char *pattern;
-    size_t row;
-} claim;
-
 typedef struct merger {
     cp_contents *contents;
     cp_vector claims;
 } merger;
 
-static void gather_claims(merger *work) {
-    cp_arena *arena = work->contents->resolver->arena;
-    for (size_t row = 0; row < cp_component_count; row++) {
-        if (cp_components[row].kind != CUPATH_HEADER)
-            continue;
-        CP_EACH_WORD(arena, pattern, cp_header_patterns(arena, &cp_components[row])) {
-            cp_push(arena, &work->claims, CP_MAKE(arena, claim, pattern, row));
-        }
-    }
-}
-
-/* An exact name outranks a pattern with as many fixed letters. */
-static size_t weight(const char *pattern) {
-    return strlen(pattern) * 2 - (strchr(pattern, '*') ? 3 : 0);
-}
-
-static const claim *claim_to(const merger *work, const char *name) {
-    const claim *best = NULL;
-    CP_EACH(const claim, other, &work->claims) {
-        if (cp_match(other->pattern, name) &&
-            (!best || weight(other->pattern) > weight(best->pattern)))
-            best = other;
-    }
-    return best;
-}
-
 /* CCCL and cuFFTMp may have a directory of their own below the include directory. */
 static bool is_nested(const merger *work, const cp_candidate *headers) {
-    const claim *owner = claim_to(work, cp_basename(headers->path));
-    return owner && &cp_components[owner->row] == headers->component &&
+    const cp_component *owner = cp_owner_of_header(&work->claims, cp_basename(headers->path));
+    return owner == headers->component &&
            cp_equal_any_case(cp_basename(headers->path), headers->component->name);
 }
 
@@ -57,15 +26,14 @@ static bool is_common_dir(cp_resolver *resolver, const char *dir) {
 
 static bool is_wanted(const merger *work, const char *dir, const char *name, bool is_common) {
     cp_resolver *resolver = work->contents->resolver;
-    const claim *owner = claim_to(work, name);
+    const cp_component *owner = cp_owner_of_header(&work->claims, name);
     if (!owner)
         return !is_common && name[0] != '.' && !cp_match("__*__*", name);
-    const cp_candidate *chosen = work->contents->chosen[owner->row];
+    const cp_candidate *chosen = work->contents->chosen[owner - cp_components];
     if (chosen)
         return cp_equal(chosen->path, dir);
     /* Headers that were rejected or left out stay out. */
-    return !is_common &&
-           !cp_candidate_at(resolver, cp_search_for(resolver, &cp_components[owner->row]), 0);
+    return !is_common && !cp_candidate_at(resolver, cp_search_for(resolver, owner), 0);
 }
 
 static void add_dir(merger *work, const char *dir) {
@@ -108,8 +76,8 @@ static bool holds_all(const merger *work, const char *dir) {
             return false;
     }
     CP_EACH(const char, name, cp_disk_list(resolver->machine, dir)) {
-        const claim *owner = claim_to(work, name);
-        const cp_candidate *chosen = owner ? work->contents->chosen[owner->row] : NULL;
+        const cp_component *owner = cp_owner_of_header(&work->claims, name);
+        const cp_candidate *chosen = owner ? work->contents->chosen[owner - cp_components] : NULL;
         if (!chosen && !is_wanted(work, dir, name, false))
             return false;
     }
@@ -118,9 +86,8 @@ static bool holds_all(const merger *work, const char *dir) {
 
 void cp_add_headers(cp_contents *contents) {
     cp_arena *arena = contents->resolver->arena;
-    merger work = {.contents = contents};
+    merger work = {contents, cp_header_claims(arena)};
     cp_vector dirs = {0}, nested = {0};
-    gather_claims(&work);
     for (size_t row = 0; row < cp_component_count; row++) {
         const cp_candidate *headers = contents->chosen[row];
         if (!headers || cp_components[row].kind != CUPATH_HEADER)

@@ -179,3 +179,16 @@ def test_the_hint_alone_compiles_a_kernel_with_half_floats_and_cub(machine):
     """
     machine.add({"/home/user/sum.cu": kernel})
     machine.cupath("run", "nvcc", "-cubin", "sum.cu")
+
+
+@pytest.mark.parametrize(
+    ("file", "wheel"),
+    [
+        ("cudaProfiler.h", "nvidia-cuda-profiler-api==13.0.*"),
+        ("curand_kernel.h", "cuda-toolkit[curand]==13.0.*"),
+        ("nvperf_host.h", "nvidia-cuda-cupti==13.0.*"),
+    ],
+)
+def test_the_header_in_a_compilers_error_leads_to_its_own_wheel(machine, file, wheel):
+    machine.add({SITE: fake.wheels("13.0", *COMPILER)})
+    assert f"pip install '{wheel}'\n" in machine.miss("header", file)
