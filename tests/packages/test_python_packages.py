@@ -16,7 +16,7 @@ pytestmark = pytest.mark.real
 
 EXAMPLE = PROJECT / "examples/compile_kernel.py"
 OLDEST_PYTHON = ("python=3.10", "libstdcxx")  # NVRTC needs the latter.
-UNOPTIMISED = "-Ccmake.build-type=Debug"
+UNOPTIMISED = "--config-settings=cmake.build-type=Debug"
 MANY_THREADS = """
 import sys
 from concurrent.futures import ThreadPoolExecutor
