@@ -18,7 +18,7 @@ smartquotes = False  # They would turn an option's two dashes into one.
 nitpicky = True
 nitpick_ignore_regex = [
     ("c:identifier", "size_t|uint64_t"),
-    ("py:class", r"(abc\.|collections\.|ctypes\.|os\.|typing\.).*|Iterable|Literal"),
+    ("py:class", r"(abc\.|collections\.|ctypes\.|os\.|typing\.).*|Iterable|Literal|Sequence"),
     ("py:class", r"bool|bytes|dict|float|int|list|object|str|tuple|(Lookup|Runtime|Value)Error"),
 ]
 

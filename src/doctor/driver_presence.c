@@ -47,7 +47,7 @@ static const char *without_device_nodes(cp_doctor *doctor) {
                          cp_wsl_driver_dir);
     const cp_gpu *gpu = cp_at(cp_gpus_of(doctor->machine), 0);
     if (!gpu)
-        return "There is no NVIDIA driver. Code can be compiled here, but not run.";
+        return "There is no NVIDIA driver. Builds need none, but CUDA code cannot run here.";
     int last = cp_is_jetson(gpu->architecture) ? 0 : cp_branches_for_gpu(gpu->architecture).last;
     return cp_format(doctor->arena,
                      "There is an NVIDIA GPU, but cupath found no driver for it. Code can be "
