@@ -51,7 +51,8 @@ cp_vector cp_as_root(cp_machine *machine, cp_vector command);
 /* ---- hints.c: a line for a failed search. `option` may be NULL ---- */
 
 const char *cp_wheel_hint(cp_machine *machine, const char *wheel, const char *option);
-const char *cp_conda_hint(cp_machine *machine, const char *package, int major);
+const char *cp_pip_hint(cp_machine *machine, cp_vector requirements, const char *option);
+const char *cp_conda_hint(cp_machine *machine, cp_vector specs);
 
 /* ---- reinstall.c ---- */
 

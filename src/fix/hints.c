@@ -4,6 +4,17 @@
 #include "fix/fix.h"
 #include "sources/python.h"
 
+const char *cp_pip_hint(cp_machine *machine, cp_vector requirements, const char *option) {
+    cp_arena *arena = machine->arena;
+    const cp_fix *fix = cp_fix_pip_unchecked(machine, NULL, CP_INSTALL, option, requirements);
+    const cupath_action *action = fix ? cp_at(&fix->actions, fix->actions.count - 1) : NULL;
+    if (action && !cp_equal(action->tool, "pip"))
+        return cp_phrase(arena, "With %s:  %s", action->tool, cp_fix_line(arena, fix));
+    cupath_action plain = {.packages = requirements, .command = CP_LIST(arena, "pip", "install")};
+    return cp_phrase(arena, "With pip:  %s",
+                     cp_fix_line(arena, cp_fix_with_packages(arena, plain, option)));
+}
+
 const char *cp_wheel_hint(cp_machine *machine, const char *wheel, const char *option) {
     cp_arena *arena = machine->arena;
     cp_requirement requirement = {.name = wheel};
@@ -20,19 +31,12 @@ const char *cp_wheel_hint(cp_machine *machine, const char *wheel, const char *op
                              "another environment.",
                              wheel, twin->name, user->by->name);
     }
-    const cp_fix *fix =
-        cp_fix_pip_unchecked(machine, NULL, CP_INSTALL, option, CP_LIST(arena, text));
-    const cupath_action *action = fix ? cp_at(&fix->actions, fix->actions.count - 1) : NULL;
-    if (action && !cp_equal(action->tool, "pip"))
-        return cp_phrase(arena, "With %s:  %s", action->tool, cp_fix_line(arena, fix));
-    return cp_phrase(arena, "With pip:  pip install %s%s%s", option ? option : "",
-                     option ? " " : "", cp_shell_word(arena, text));
+    return cp_pip_hint(machine, CP_LIST(arena, text), option);
 }
 
-const char *cp_conda_hint(cp_machine *machine, const char *package, int major) {
+const char *cp_conda_hint(cp_machine *machine, cp_vector specs) {
     cp_arena *arena = machine->arena;
     const char *prefix = cp_python_of(machine)->prefix;
-    cp_vector specs = CP_LIST(arena, package, cp_format(arena, "cuda-version=%d", major));
     if (!prefix || !cp_disk_is_dir(machine, cp_join(arena, prefix, "conda-meta")))
         prefix = cp_getenv_path(machine, "CONDA_PREFIX");
     if (cp_pixi_workspace_of(machine, prefix))

@@ -76,19 +76,12 @@ static bool add_toolchain(cp_resolver *resolver, const cp_component *component, 
     cp_version release = cp_release_to_compile_with(resolver);
     cp_vector wheels = cp_toolchain_wheels(resolver, component, release);
     cp_vector specs = cp_toolchain_conda(resolver, component, release);
-    cp_vector pip = CP_LIST(arena, "pip", "install");
-    cp_vector conda = CP_LIST(arena, "conda", "install", "-c", "conda-forge");
     /* Narrows them to what the installed packages allow. */
     cp_obstacle_to_install(resolver->machine, &wheels);
-    cp_extend(arena, &pip, wheels);
-    cp_extend(arena, &conda, specs);
     if (wheels.count)
-        cp_push(arena, lines,
-                cp_concat(arena, "With pip:  ", cp_fix_line(arena, cp_fix_run(arena, pip)), ""));
+        cp_push(arena, lines, cp_pip_hint(resolver->machine, wheels, NULL));
     if (specs.count)
-        cp_push(
-            arena, lines,
-            cp_concat(arena, "With conda:  ", cp_fix_line(arena, cp_fix_run(arena, conda)), ""));
+        cp_push(arena, lines, cp_conda_hint(resolver->machine, specs));
     return wheels.count || specs.count;
 }
 
@@ -131,7 +124,9 @@ static void add_advice(cp_resolver *resolver, const cp_search *search, cp_vector
     if (wheel)
         cp_push(arena, lines, cp_wheel_hint(resolver->machine, wheel, option));
     if (conda)
-        cp_push(arena, lines, cp_conda_hint(resolver->machine, conda, major));
+        cp_push(arena, lines,
+                cp_conda_hint(resolver->machine,
+                              CP_LIST(arena, conda, cp_format(arena, "cuda-version=%d", major))));
     if (!wheel && !conda && cp_is_listed(component))
         cp_push(arena, lines, "No wheel or conda package is known for it: install it from NVIDIA.");
 }

@@ -192,3 +192,10 @@ def test_the_hint_alone_compiles_a_kernel_with_half_floats_and_cub(machine):
 def test_the_header_in_a_compilers_error_leads_to_its_own_wheel(machine, file, wheel):
     machine.add({SITE: fake.wheels("13.0", *COMPILER)})
     assert f"pip install '{wheel}'\n" in machine.miss("header", file)
+
+
+def test_a_hint_uses_the_environments_own_installer(machine):
+    publish(machine, *fake.wheels("13.0", *COMPILER))
+    (hint,) = [line for line in machine.miss("tool", "nvcc").splitlines() if "With uv" in line]
+    paste(machine, hint.partition(":  ")[2])
+    assert machine.json("doctor")["can_compile"] is True
