@@ -48,11 +48,11 @@ static void offer_options(typed_word typed, const cli_option *options) {
 }
 
 static void offer_sources(typed_word typed) {
-    const char *comma = strrchr(typed.text, ','), *name;
+    const char *comma = strrchr(typed.text, ',');
     if (comma)
         typed.settled = (size_t)(comma + 1 - typed.text);
-    for (int source = 0; (name = cupath_source_name((cupath_source)source)); source++)
-        offer(typed, name, NULL);
+    for (int source = 0; source <= CUPATH_SOURCE_STANDARD; source++)
+        offer(typed, cupath_source_name((cupath_source)source), NULL);
 }
 
 static void offer_choices(typed_word typed, placeholder choices) {

@@ -35,9 +35,9 @@ static void option_entries(const cli_terminal *out, const cli_option *options) {
 
 static void source_names(const cli_terminal *out) {
     char *names = cli_format("  %s", cupath_source_name(CUPATH_SOURCE_LOADED));
-    const char *name;
-    for (int source = 1; (name = cupath_source_name((cupath_source)source)); source++) {
-        char *longer = cli_format("%s, %s", names, name);
+    /* Only a C program has directories of its own. */
+    for (int source = 1; source <= CUPATH_SOURCE_STANDARD; source++) {
+        char *longer = cli_format("%s, %s", names, cupath_source_name((cupath_source)source));
         free(names);
         names = longer;
     }
@@ -56,7 +56,9 @@ void cli_help(const cli_command *command) {
         cli_wrap(&out, 0, 0, command->description);
     } else {
         printf(" cupath [OPTION...] [COMMAND]\n\n");
-        cli_wrap(&out, 0, 0, "Find, check and load the NVIDIA CUDA components on this machine.");
+        cli_wrap(
+            &out, 0, 0,
+            "Say whether programs will run on a GPU, and find and load NVIDIA's CUDA components.");
         heading(&out, "Commands:");
         for (size_t i = 0; cli_commands[i]; i++)
             entry(&out, cli_commands[i]->name, cli_commands[i]->operands, cli_commands[i]->summary);

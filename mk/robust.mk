@@ -13,7 +13,7 @@ INSTRUMENTED_TESTS := -m "not real" tests/robust/instrumented tests/robust/test_
 	robust/test_limits.py::test_copies_of_one_component \
 	view/test_replacing.py::test_an_end_at_any_call \
 	doctor/test_doctor_output.py::test_every_code_is_unique \
-	choice/test_effort.py)
+	choice/test_effort.py choice/test_repeated_work.py)
 
 # Reports go to files, so that one counts even where a test expects its command to fail.
 REPORTS := $(INSTRUMENTED)/reports

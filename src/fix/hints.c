@@ -8,7 +8,7 @@ const char *cp_pip_hint(cp_machine *machine, cp_vector requirements, const char 
     cp_arena *arena = machine->arena;
     const cp_fix *fix = cp_fix_pip_unchecked(machine, NULL, CP_INSTALL, option, requirements);
     const cupath_action *action = fix ? cp_at(&fix->actions, fix->actions.count - 1) : NULL;
-    if (action && !cp_equal(action->tool, "pip"))
+    if (action && action->tool && !cp_equal(action->tool, "pip"))
         return cp_phrase(arena, "With %s:  %s", action->tool, cp_fix_line(arena, fix));
     cupath_action plain = {.packages = requirements, .command = CP_LIST(arena, "pip", "install")};
     return cp_phrase(arena, "With pip:  %s",
