@@ -1,12 +1,9 @@
 """`cupath check` on PyTorch's CUDA library, beside cuobjdump's list of its GPU code."""
 
-import os
-import statistics
 import subprocess
-import time
 from collections.abc import Sequence
 
-from timing import Samples, print_heading, print_row
+from timing import print_heading, print_row, whole_processes
 
 from support import COMMAND, real
 
@@ -14,33 +11,19 @@ TORCH = "torch==2.16.0"
 CUOBJDUMP = "nvidia-cuda-cuobjdump==13.5.76"
 
 
-def run_once(command: Sequence[str]) -> tuple[float, float]:
-    """Its seconds and its peak memory in MiB. GNU time starts it, since a child of this process
-    would inherit that peak."""
-    start = time.perf_counter()
-    result = subprocess.run(
-        ["/usr/bin/time", "--format=%M", *command],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-        env={"PATH": os.defpath},
-        check=True,
-    )
-    return time.perf_counter() - start, int(result.stderr.split()[-1]) / 1024
+def peak_memory(command: Sequence[str]) -> float:
+    """In MiB. GNU time starts it, since a child of this process would inherit that peak."""
+    timed = ["/usr/bin/time", "--format=%M", *command]
+    result = subprocess.run(timed, capture_output=True, text=True, check=True)
+    return int(result.stderr.split()[-1]) / 1024
 
 
 def measure(rounds: int) -> None:
     library = str(real.wheel(TORCH, "--deps") / "torch/lib/libtorch_cuda.so")
     theirs = [str(real.wheel(CUOBJDUMP) / "nvidia/cu13/bin/cuobjdump"), "-lelf", "-lptx", library]
     ours = [str(COMMAND), "check", "--gpu", "H100", "--driver", "595", library]
-    run_once(theirs)
-    slow: list[tuple[float, float]] = []
-    fast: list[tuple[float, float]] = []
-    for _ in range(3):
-        slow.append(run_once(theirs))
-        fast += [run_once(ours) for _ in range(rounds)]
-    times = [Samples([seconds for seconds, _ in runs]) for runs in (slow, fast)]
-    peaks = [statistics.median(peak for _, peak in runs) for runs in (slow, fast)]
+    peaks = [peak_memory(theirs), peak_memory(ours)]
+    times = [*whole_processes([theirs], 1, runs=3), *whole_processes([ours], 1, runs=rounds)]
     work = "`cupath check libtorch_cuda.so`, beside `cuobjdump -lelf -lptx`"
     print_heading("Work", "Compared with", "cupath", "Result", "Goal")
     print_row(work, *times, f"{times[0].median / times[1].median:.0f}x faster", "300x")

@@ -5,6 +5,7 @@
 
 enum {
     SYMBOL_SIZE = 24,
+    BATCH = 512,
     BIND_LOCAL = 0,
     BIND_WEAK = 2,
     TYPE_FUNCTION = 2
@@ -80,7 +81,18 @@ static uint64_t open_table(cp_input *input, const cp_elf_layout *layout) {
     bool is_sound = count <= MOST_SYMBOLS && layout->strings_size <= LARGEST_STRINGS &&
                     cp_input_holds(input, layout->symbols, count * SYMBOL_SIZE) &&
                     cp_input_holds(input, layout->strings, layout->strings_size);
-    return !is_sound ? 0 : count ? count : 1;
+    return !is_sound ? 0 : count ? count : 1; /* The null symbol is always there. */
+}
+
+/* For going through all `count` symbols from the first on. */
+static const unsigned char *batched_symbol(cp_input *input, const cp_elf_layout *layout,
+                                           uint64_t index, uint64_t count,
+                                           unsigned char batch[BATCH * SYMBOL_SIZE]) {
+    size_t size = (count - index < BATCH ? (size_t)(count - index) : BATCH) * SYMBOL_SIZE;
+    if (index % BATCH == 0 &&
+        !cp_input_read(input, layout->symbols + index * SYMBOL_SIZE, batch, size))
+        return NULL;
+    return batch + index % BATCH * SYMBOL_SIZE;
 }
 
 /* An import whose name is still to be read. */
@@ -116,11 +128,13 @@ bool cp_elf_read_imports(cp_input *input, const cp_binary *binary, cp_vector *im
     const cp_version_need **needs = index_needs(input->arena, binary, &need_count);
     uint64_t count = needs ? open_table(input, layout) : 0;
     cp_vector found = {0}, sorted = {0};
-    for (uint64_t index = 1; index < count; index++) {
-        const unsigned char *symbol = symbol_at(input, layout, index);
+    unsigned char batch[BATCH * SYMBOL_SIZE];
+    for (uint64_t index = 0; index < count; index++) {
+        const unsigned char *symbol = batched_symbol(input, layout, index, count, batch);
         if (!symbol || cp_le32(symbol) >= layout->strings_size)
             return false;
-        if (is_defined(symbol) || binding(symbol) == BIND_LOCAL || binding(symbol) == BIND_WEAK)
+        if (!index || is_defined(symbol) || binding(symbol) == BIND_LOCAL ||
+            binding(symbol) == BIND_WEAK)
             continue;
         uint32_t offset = cp_le32(symbol);
         const unsigned char *version = cp_input_peek(input, layout->symbol_versions + index * 2, 2);
