@@ -79,3 +79,22 @@ bool cp_is_optional_name(const char *name) {
     return has_stem(name, "nvperf_host") || has_stem(name, "nvperf_target") ||
            has_stem(name, "cufile_rdma");
 }
+
+const char *cp_driver_feature_named(const char *name) {
+    static const struct {
+        const char *names[2], *file;
+    } features[] = {
+        {{"nvcuvid", "libnvcuvid.so"}, CP_PER_OS("libnvcuvid.so.1", "nvcuvid.dll")},
+        {{"nvidia-encode", "libnvidia-encode.so"},
+         CP_PER_OS("libnvidia-encode.so.1", "nvEncodeAPI64.dll")},
+        {{"nvidia-opticalflow", "libnvidia-opticalflow.so"},
+         CP_PER_OS("libnvidia-opticalflow.so.1", "nvofapi64.dll")},
+        {{"nvoptix", "libnvoptix.so"}, CP_PER_OS("libnvoptix.so.1", "nvoptix.dll")},
+    };
+    for (size_t index = 0; index < CP_COUNT(features); index++) {
+        if (cp_equal_any_case(name, features[index].names[0]) ||
+            cp_equal(name, features[index].names[1]))
+            return features[index].file;
+    }
+    return NULL;
+}

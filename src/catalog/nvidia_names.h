@@ -12,4 +12,8 @@ bool cp_is_nvidia_name(const char *name);
 /* Whether programs that open this library of NVIDIA's at run time usually do without it. */
 bool cp_is_optional_name(const char *name);
 
+/* The file name of one of the driver's libraries for video and graphics, which have no row, by its
+ * short name or the linker's. NULL for any other. */
+const char *cp_driver_feature_named(const char *name);
+
 #endif

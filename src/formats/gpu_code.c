@@ -9,6 +9,7 @@
 /* Of one file. NVIDIA's largest libraries have 24,000 fatbins in about 30 sets. */
 enum {
     MOST_SETS = 512,
+    MOST_IMAGES_IN_SETS = 4096,
     MOST_FATBINS = 1 << 20
 };
 enum {
@@ -22,7 +23,7 @@ enum {
 typedef struct reading {
     cp_input *input;
     cp_gpu_code code;
-    size_t fatbin_count;
+    size_t fatbin_count, images_in_sets;
     uint64_t next_wrapper, wrappers_end;
     uint64_t fatbin_start, fatbin_end; /* Of the last one that a search found. */
     cp_fatbin fatbin;
@@ -56,8 +57,9 @@ static void add_fatbin(reading *file, bool is_relocatable) {
             return;
         }
     }
-    cp_target_set *set =
-        file->code.sets.count < MOST_SETS ? cp_alloc(file->input->arena, sizeof *set + size) : NULL;
+    file->images_in_sets += fatbin->image_count;
+    bool fits = file->code.sets.count < MOST_SETS && file->images_in_sets <= MOST_IMAGES_IN_SETS;
+    cp_target_set *set = fits ? cp_alloc(file->input->arena, sizeof *set + size) : NULL;
     if (!set) {
         file->code.is_incomplete = true;
         return;

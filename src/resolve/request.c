@@ -1,6 +1,7 @@
 /* Turns the name and architecture that a user typed into a search. */
 #include "base/nearest.h"
 #include "catalog/architecture.h"
+#include "catalog/nvidia_names.h"
 #include "catalog/spellings.h"
 #include "resolve/resolver.h"
 
@@ -68,6 +69,8 @@ cp_search *cp_search_for_request(cp_resolver *resolver, cupath_kind kind, const 
         return narrowed(resolver, component, NULL, number);
     if (component)
         return cp_search_for(resolver, component);
+    if (kind == CUPATH_LIB && cp_driver_feature_named(name))
+        name = cp_driver_feature_named(name);
     if (kind == CUPATH_LIB && cp_is_library_file_name(name))
         return search_for_file(resolver, name);
     if (kind == CUPATH_HEADER && (component = cp_headers_with_file(arena, name)) != NULL)
@@ -79,7 +82,8 @@ cp_search *cp_search_for_request(cp_resolver *resolver, cupath_kind kind, const 
 
 static bool is_known(cp_arena *arena, cupath_kind kind, const char *name) {
     return cp_component_spelt(arena, kind, name) ||
-           (kind == CUPATH_LIB && cp_is_library_file_name(name)) ||
+           (kind == CUPATH_LIB &&
+            (cp_is_library_file_name(name) || cp_driver_feature_named(name))) ||
            (kind == CUPATH_HEADER && cp_headers_with_file(arena, name));
 }
 

@@ -168,6 +168,8 @@ def test_past_a_limit_the_verdict_is_unknown(machine):
     assert fit(machine, "T4") == ["unknown"]
     machine.add(app(kernels.code(*(f"sm_{sm}" for sm in range(200, 713)))))
     assert fit(machine, "T4") == ["unknown"]
+    machine.add(app(kernels.code(*(f"sm_{sm} " * 256 for sm in range(200, 217)))))
+    assert fit(machine, "T4") == ["unknown"]
 
 
 def test_a_file_without_a_section_table(machine):

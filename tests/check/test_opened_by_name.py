@@ -95,7 +95,7 @@ def test_ffmpegs_codecs_are_the_drivers(machine):
     machine.add(libraries(SYSTEM_LIB, *codecs))
     assert findings(machine) == []
     for name in codecs:
-        assert machine.path("lib", name).endswith(name)
+        assert machine.path("lib", name[3:].partition(".")[0]).endswith(name)
 
 
 def wheel_with_cudnns_front():
