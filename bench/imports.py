@@ -1,7 +1,8 @@
 """Times the whole `cupath doctor` beside importing each real framework, and prints a table.
 
-The environments take about 20 GB in uv's cache. The driver and the GPU are made up, so an import
-does none of the work that it would do for a real GPU.
+Times are of the processor, user and system together. The environments take about 20 GB in uv's
+cache. The driver and the GPU are made up, so an import does none of the work that it would do for
+a real GPU.
 """
 
 import argparse
@@ -26,11 +27,11 @@ GOALS = {"import torch": "50x, 40 MiB", "import tensorflow": "50x, 40 MiB"}
 
 # Runs on the machine. A child's peak memory starts at its parent's, so GNU time stands between.
 MEASURE = """
-import subprocess, sys, time
-start = time.perf_counter()
+import resource, subprocess, sys
 command = ["/usr/bin/time", "--format=%M", "--output=/tmp/peak", *sys.argv[1:]]
 subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - start, open("/tmp/peak").read())
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, open("/tmp/peak").read())
 """
 
 

@@ -223,12 +223,13 @@ static void check_one_major(cp_doctor *doctor) {
             cp_awaits_repair(doctor, choice->component) ||
             (choice->source != CUPATH_SOURCE_OVERRIDE && cp_is_for_packages(doctor, choice)))
             continue;
-        bool is_harmful = choice->source == CUPATH_SOURCE_OVERRIDE ||
-                          (breaks_the_set(choice) && can_be_replaced(doctor, choice));
+        bool is_harmful =
+            choice->source == CUPATH_SOURCE_OVERRIDE ||
+            (!doctor->packages.count && breaks_the_set(choice) && can_be_replaced(doctor, choice));
         cp_push(doctor->arena, is_harmful ? &harmful : &harmless, choice);
     }
     flag_odd_copies(doctor, &harmful, CUPATH_WARNING);
-    /* Frameworks take nothing from a toolkit of another major. */
+    /* A package that would take one of them says so in its verdict. */
     if (!doctor->packages.count)
         flag_odd_copies(doctor, &harmless, CUPATH_NOTE);
 }

@@ -130,9 +130,11 @@ static void check_ptxas_copy(cp_doctor *doctor, const cp_search *search, cp_cand
     if (good && is_on_path)
         fix = cp_fix_then(arena, fix,
                           cp_fix_list(doctor->machine, "PATH", cp_parent(arena, good->path), NULL));
+    /* A package that brought it has a verdict of its own. */
+    bool is_a_packages = !is_on_path && doctor->packages.count && cp_is_for_packages(doctor, ptxas);
     CP_FLAG(
         doctor, CP_PTXAS_MISFIT,
-        is_only_a_stand_in(doctor, &needs, ptxas) ? CUPATH_NOTE : CUPATH_WARNING,
+        is_a_packages || is_only_a_stand_in(doctor, &needs, ptxas) ? CUPATH_NOTE : CUPATH_WARNING,
         cp_format(arena, "%s%s is %s.%s", cp_named_with_path(doctor, ptxas),
                   is_on_path ? ", the first on PATH," : "", problem,
                   good ? cp_concat(arena, " This one fits: ", cp_named_with_path(doctor, good), ".")

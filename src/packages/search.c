@@ -32,8 +32,11 @@ static const char *copy_in_wheels(const cp_judged *package, const cp_component *
         cp_vector copies = cp_copies_in(machine, query, CP_LAYOUT_WHEEL, site);
         CP_EACH(cp_candidate, copy, &copies) {
             bool is_merged = cp_strip_elements(machine->arena, copy->path, "cu#/*/*") != NULL;
-            if (!best || (minds_major ? cp_major_of(machine, copy) == major : !is_merged))
-                best = copy->path;
+            const char *path =
+                cp_join(machine->arena, cp_parent(machine->arena, copy->path), soname);
+            if (cp_disk_is_file(machine, path) &&
+                (!best || (minds_major ? cp_major_of(machine, copy) == major : !is_merged)))
+                best = path;
         }
         if (best)
             break;

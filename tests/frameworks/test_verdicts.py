@@ -309,3 +309,10 @@ def test_a_truncated_library_of_its_own(h100, name):
     h100.add({SITE: [new_torch(), {path: new_torch()[0][path][:2000]}]})
     patient.publish(h100, *new_torch())
     patient.mend(h100, patient.finding(h100, "package-damaged", "error", name, "truncated"))
+
+
+def test_a_longer_name_that_another_wheel_left_is_not_what_is_preloaded(h100):
+    stale = binaries.library("libcudnn.so.9", needs=["libcudart.so.12"])
+    h100.add({SITE: [standins.jax(), standins.jax_plugin("13.2"), cuda("13.2")]})
+    h100.add({f"{SITE}/nvidia/cudnn/lib/libcudnn.so.9.99.0": stale})
+    assert verdicts(h100) == {"jax": "ready"}
