@@ -20,7 +20,11 @@ PyObject *py_tuple(PyObject *list) {
 bool py_read_paths(PyObject *tuple, py_paths *paths) {
     Py_ssize_t count = PyTuple_Size(tuple);
     paths->items = (const char **)PyMem_Calloc((size_t)count + 1, sizeof(char *));
-    paths->encoded = paths->items ? PyList_New(0) : PyErr_NoMemory();
+    if (!paths->items) {
+        PyErr_NoMemory();
+        return false;
+    }
+    paths->encoded = PyList_New(0);
     for (Py_ssize_t i = 0; paths->encoded && i < count; i++) {
         PyObject *bytes = NULL;
         if (PyUnicode_FSConverter(PyTuple_GetItem(tuple, i), (void *)&bytes))

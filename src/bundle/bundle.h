@@ -28,12 +28,12 @@ typedef struct cp_bundle {
 
 /* Adds a program or a library, and what it needs. `made` has the path of each earlier copy in the
  * directory, which is no source for a new one. */
-void cp_bundle_add(cp_resolver *resolver, cp_bundle *bundle, const char *path, const cp_map *made);
+void cp_bundle_add(cp_resolver *outer, cp_bundle *bundle, const char *path, const cp_map *made);
 
 /* ---- advice.c ---- */
 
 /* Notes which programs would not find the written bundle by themselves. */
-void cp_bundle_advise(cp_resolver *resolver, cp_bundle *bundle);
+void cp_bundle_advise(cp_resolver *outer, cp_bundle *bundle);
 
 /* ---- record.c ---- */
 

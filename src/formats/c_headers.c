@@ -27,10 +27,11 @@ static const char *past_comment_or_string(const char *at) {
 
 static token after(token last) {
     const char *at = last.start + last.length;
-    for (const char *before = NULL; at != before;) {
+    const char *before;
+    do {
         before = at;
         at = past_comment_or_string(at + strspn(at, " \t\r\n\\"));
-    }
+    } while (at != before);
     size_t length = 0;
     while (is_name_character(at[length]))
         length++;

@@ -72,7 +72,7 @@ void cp_memo_keep(const cp_memo *memo, const char *cache, const cp_vector *machi
 
 /* ---- cache.c ---- */
 
-/* `resolver` has a configuration from outside views. `command` is as for cp_read_command(). */
-void cp_view_in_cache(cp_resolver *resolver, const char *const *command, cp_view *view);
+/* `resolver` has a configuration from outside views. `words` is as for cp_read_command(). */
+void cp_view_in_cache(cp_resolver *resolver, const char *const *words, cp_view *view);
 
 #endif

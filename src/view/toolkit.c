@@ -77,6 +77,33 @@ static void add_second_names(cp_tree *tree, const char *dir) {
     cp_tree_add(tree, CP_ENTRY_LINK, cp_join(arena, dir, "lib64"), "../../lib64");
 }
 
+static bool is_catalogued_tool(const char *name) {
+    const cp_component *tool = cp_component_named(CUPATH_TOOL, name);
+    return tool && tool->file && cp_equal(tool->file, name);
+}
+
+/* The view takes the place of CUDA_HOME. Where that was the toolkit whose nvcc it has, a command
+ * may still want the rest, such as the samples or the compat driver. */
+static void add_rest_of_earlier_home(cp_contents *contents) {
+    cp_machine *machine = contents->resolver->machine;
+    cp_arena *arena = machine->arena;
+    const char *home = cp_getenv_path(machine, "CUDA_HOME");
+    home = home ? home : cp_getenv_path(machine, "CUDA_PATH");
+    if (!home || !contents->nvcc ||
+        !cp_disk_is_same(machine, cp_join(arena, home, "bin/nvcc"), contents->nvcc->path) ||
+        !cp_disk_is_dir(machine, cp_join(arena, home, "targets")) ||
+        cp_disk_is_dir(machine, cp_join(arena, home, "conda-meta")))
+        return;
+    CP_EACH_WORD(arena, below, ". bin extras") {
+        const char *dir = cp_join(arena, home, below);
+        CP_EACH(const char, name, cp_disk_list(machine, dir)) {
+            if (*name != '.' && !(cp_equal(below, "bin") && is_catalogued_tool(name)))
+                cp_tree_link(&contents->tree, *below == '.' ? "" : below, name,
+                             cp_join(arena, dir, name));
+        }
+    }
+}
+
 void cp_add_toolkit_files(cp_contents *contents) {
     cp_tree *tree = &contents->tree;
     cp_arena *arena = tree->machine->arena;
@@ -95,9 +122,11 @@ void cp_add_toolkit_files(cp_contents *contents) {
         add_second_names(tree, "extras/CUPTI");
     if (version.count >= 2)
         add_pkg_config_files(contents, version);
+    if (!contents->is_cached)
+        return;
+    add_rest_of_earlier_home(contents);
     /* CMake leaves out the flags for any directory that the compiler searches by itself, and a
      * later build outside `run` would then fail. CMake cancels the `..` of this detour as text,
      * where the kernel follows the link, so it does not see that the directories are the same. */
-    if (contents->is_cached)
-        cp_tree_add(tree, CP_ENTRY_LINK, cp_parent(arena, CP_VIEW_DETOUR), "../bin");
+    cp_tree_add(tree, CP_ENTRY_LINK, cp_parent(arena, CP_VIEW_DETOUR), "../bin");
 }

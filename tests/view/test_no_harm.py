@@ -253,6 +253,14 @@ def test_a_compiler_that_the_view_leaves_out_is_named_with_the_fix(machine, comm
     machine.cupath("run", "--cuda", "13", "sh", "-c", "test -x $CUDA_HOME/bin/nvcc")
 
 
+def test_the_rest_of_the_earlier_toolkit_stays_in_reach(machine):
+    rest = {"extras/demo_suite/deviceQuery": program(), "bin/helper": program(), "EULA.txt": ""}
+    machine.add({"/cuda": [fake.toolkit("12.9"), rest]})
+    machine.env["CUDA_HOME"] = "/cuda"
+    script = "cd $CUDA_HOME; extras/demo_suite/deviceQuery; bin/helper; cat EULA.txt"
+    assert machine.cupath("run", "sh", "-ec", script).stderr == ""
+
+
 def test_a_machine_without_cuda_still_runs_the_command(machine):
     result = machine.cupath("run", "sh", "-c", "echo ran $CUDA_HOME")
     assert (result.stdout, "no CUDA" in result.stderr) == ("ran\n", True)

@@ -85,6 +85,19 @@ def test_a_users_file_stays_where_it_is_in_nobodys_way(machine):
     ).keys()
 
 
+def test_a_view_of_the_first_release_is_replaced(machine):
+    name = "view-0123456789abcdef"
+    entries = {"lib64/libcudart.so": Link(CUDART_12), "version.txt": "CUDA Version 12.9.79\n"}
+    manifest = f"cupath view 1\nd\tlib64\t\nl\tlib64/libcudart.so\t{CUDART_12}\n"
+    manifest += "f\tversion.txt\tCUDA Version 12.9.79\\n\n"
+    store = {name: entries | {".cupath-manifest": manifest}, "current": Link(name)}
+    links = {top: Link(f".cupath-view/current/{top}") for top in ("lib64", "version.txt")}
+    machine.add({"/view": {".cupath-view": store, **links}})
+    make(machine, 13)
+    assert files_of(machine, "/view")["lib/libcudart.so"] == f"{CU13}/lib/libcudart.so.13"
+    assert len(trees(machine)) == 1
+
+
 def test_a_view_of_a_newer_format_is_left_alone(machine):
     make(machine, 12)
     manifest = trees(machine)[0] / ".cupath-manifest"
