@@ -7,10 +7,11 @@ LEAST_COVERAGE := 90
 
 # What drives the command and needs no download, less the slowest and those that count system calls.
 INSTRUMENTED_TESTS := -m "not real" tests/robust/instrumented tests/robust/test_limits.py \
-	tests/choice tests/check tests/doctor tests/lock tests/view tests/test_cli.py \
+	tests/choice tests/check tests/doctor tests/lock tests/view tests/bundle tests/test_cli.py \
 	$(addprefix --deselect tests/,choice/test_properties.py \
 	check/test_against_the_loader.py::test_generated_layouts \
 	robust/test_limits.py::test_copies_of_one_component \
+	view/test_cache.py::test_run_makes_few_file_calls view/test_no_harm.py::test_on_generated \
 	view/test_replacing.py::test_an_end_at_any_call \
 	doctor/test_doctor_output.py::test_every_code_is_unique \
 	choice/test_effort.py choice/test_repeated_work.py)
