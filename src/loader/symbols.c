@@ -15,22 +15,32 @@ const char *cp_missing_version(cp_machine *machine, const cp_binary *user, const
     return NULL;
 }
 
-/* Whether an unversioned symbol is named as this library names its own, as ncclSend is. */
-static bool is_named_for(const char *symbol, const char *soname) {
-    symbol += strspn(symbol, "_");
+/* How a library starts the names of its own symbols, as ncclSend does. */
+typedef struct symbol_prefix {
+    const char *text;
+    size_t length;      /* 0 if its name shows none. */
+    bool needs_capital; /* A capital letter follows, since other libraries share the prefix. */
+} symbol_prefix;
+
+static symbol_prefix prefix_of(const char *soname) {
     if (cp_after(soname, "libcuda.so"))
-        return cp_after(symbol, "cu") && symbol[2] >= 'A' && symbol[2] <= 'Z';
+        return (symbol_prefix){"cu", 2, true};
     if (cp_after(soname, "libcudart.so"))
-        return cp_after(symbol, "cuda") && symbol[4] >= 'A' && symbol[4] <= 'Z';
+        return (symbol_prefix){"cuda", 4, true};
     const char *name = cp_after(soname, "libnvidia-ml.so") ? "nvml" : cp_after(soname, "lib");
-    if (!name)
-        return false;
-    size_t length = strcspn(name, "._-");
-    for (size_t at = 0; at < length; at++) {
-        if (cp_lower(symbol[at]) != cp_lower(name[at]))
+    return (symbol_prefix){name, name ? strcspn(name, "._-") : 0, false};
+}
+
+static bool has_prefix(const char *symbol, symbol_prefix prefix) {
+    while (*symbol == '_')
+        symbol++;
+    for (size_t at = 0; at < prefix.length; at++) {
+        if (prefix.needs_capital ? symbol[at] != prefix.text[at]
+                                 : cp_lower(symbol[at]) != cp_lower(prefix.text[at]))
             return false;
     }
-    return length > 0;
+    char next = symbol[prefix.length];
+    return prefix.length && (!prefix.needs_capital || (next >= 'A' && next <= 'Z'));
 }
 
 const cp_vector *cp_imports_lacking(cp_machine *machine, cp_inspection *user, const char *soname,
@@ -40,9 +50,10 @@ const cp_vector *cp_imports_lacking(cp_machine *machine, cp_inspection *user, co
     cp_vector *lacking = cp_map_get(cp_memory(machine, "imports lacking"), key);
     if (lacking || !(lacking = CP_NEW(machine->arena, cp_vector)))
         return lacking ? lacking : &none;
+    symbol_prefix prefix = prefix_of(cp_basename(soname));
     CP_EACH(const cp_import, import, cp_imports_of(machine, user)) {
-        bool is_meant = import->need ? cp_equal(import->need->file, soname)
-                                     : is_named_for(import->name, cp_basename(soname));
+        bool is_meant =
+            import->need ? cp_equal(import->need->file, soname) : has_prefix(import->name, prefix);
         /* Tables that cannot be read prove nothing. */
         if (is_meant && cp_exports_of(machine, provider)->count &&
             !cp_exports(machine, provider, import->name))
