@@ -120,12 +120,20 @@ static const char *locate_python(cp_machine *machine, const char *option, const 
     return path;
 }
 
+/* The archive, the directory and the extension modules of Python's standard library. */
+static bool is_standard_library(const char *const *entry) {
+    const char *name = cp_basename(*entry);
+    const char *modules = entry[1] ? cp_after(entry[1], *entry) : NULL;
+    return cp_match("python3#*.zip", name) || cp_equal(name, "lib-dynload") ||
+           (modules && cp_equal(modules, "/lib-dynload"));
+}
+
 /* Python puts the working directory on its path unasked, and anyone may have written there. */
 static void copy_python_path(cp_machine *machine, cp_arena *keep, cp_config *config,
                              const char *const *entries) {
     const char *working_dir = cp_working_dir(machine);
     for (; *entries; entries++) {
-        if (!cp_is_absolute(*entries))
+        if (!cp_is_absolute(*entries) || is_standard_library(entries))
             continue;
         const char *dir = cp_disk_tidy(machine, *entries);
         if (working_dir && cp_equal(dir, working_dir) && !cp_is_site_dir(dir)) {

@@ -148,12 +148,15 @@ static void scan_dirs(scan *at, const char *base, const char *patterns) {
     CP_EACH_WORD(at->machine->arena, pattern, cp_for_processor(at->machine, patterns)) {
         cp_disk_glob(at->machine, base, pattern, &dirs);
     }
-    /* A toolkit's lib64 and include are links to the directories under `targets`. */
+    /* A toolkit's lib64 is a link to a directory under `targets`, which need not be listed twice.
+     */
+    const cp_component *component = at->query.component;
+    bool lists = component->kind == CUPATH_LIB || component->flags & CP_PER_ARCH;
     cp_vector distinct = {0};
-    CP_EACH(const char, dir, &dirs) {
+    CP_EACH(const char, dir, lists ? &dirs : NULL) {
         cp_push_new_dir(at->machine, &distinct, dir);
     }
-    CP_EACH(const char, dir, &distinct) {
+    CP_EACH(const char, dir, lists ? &distinct : &dirs) {
         scan_dir(at, dir);
     }
 }
@@ -165,16 +168,18 @@ static void scan_root(scan *at, cp_layout layout, const char *root) {
 }
 
 static void scan_wheels(scan *at, const char *site) {
-    cp_vector roots = {0};
-    CP_EACH_WORD(at->machine->arena, pattern, at->query.component->product->wheel_roots) {
+    cp_machine *machine = at->machine;
+    CP_EACH_WORD(machine->arena, pattern, at->query.component->product->wheel_roots) {
+        cp_vector roots = {0};
         if (!cp_after(pattern, cp_toolkit_wheels_dir) ||
-            cp_disk_listing(at->machine, cp_join(at->machine->arena, site, cp_toolkit_wheels_dir))
-                    ->type != CP_FILE_ABSENT)
-            cp_disk_glob(at->machine, site, pattern, &roots);
-    }
-    CP_EACH(const char, root, &roots) {
-        if (cp_disk_is_dir(at->machine, root))
-            scan_root(at, CP_LAYOUT_WHEEL, root);
+            cp_disk_listing(machine, cp_join(machine->arena, site, cp_toolkit_wheels_dir))->type !=
+                CP_FILE_ABSENT)
+            cp_disk_glob(machine, site, pattern, &roots);
+        /* What a pattern matched is there. For a plain name, one look spares several below it. */
+        CP_EACH(const char, root, &roots) {
+            if (strpbrk(cp_basename(pattern), "#*") || cp_disk_is_dir(machine, root))
+                scan_root(at, CP_LAYOUT_WHEEL, root);
+        }
     }
 }
 

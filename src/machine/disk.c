@@ -56,6 +56,17 @@ static cp_file_type stat_entry(cp_machine *machine, const char *path, void *resu
     return entry->info.type;
 }
 
+/* A process keeps its driver and GPUs, so a context looks at the kernel's files for them once. */
+static known_path *earlier_kernel_file(const cp_machine *machine, const char *path) {
+    known_path *entry = NULL;
+    if (!machine->earlier ||
+        !(cp_after(path, "/dev/nv") || cp_after(path, "/sys/") || cp_after(path, "/proc/driver/")))
+        return NULL;
+    while (!entry && (machine = machine->earlier) != NULL)
+        entry = cp_map_get(&machine->paths, path);
+    return entry && entry->info.type != CP_FILE_UNREACHABLE ? entry : NULL;
+}
+
 static bool is_in_absent_dir(cp_machine *machine, const char *path) {
     size_t length = (size_t)(cp_basename(path) - path);
     const known_path *dir = length > 1 ? cp_map_get_n(&machine->paths, path, length - 1) : NULL;
@@ -101,6 +112,7 @@ static known_path *look_up(cp_machine *machine, const char *path) {
     static const known_path nothing = {.real_path = ""};
     cp_arena *arena = machine->arena;
     known_path *entry = cp_map_get(&machine->paths, path);
+    entry = entry ? entry : earlier_kernel_file(machine, path);
     if (!entry && (entry = CP_NEW(arena, known_path)) != NULL) {
         if (!is_plainly_absent(machine, path)) {
             cp_file_type type = is_in_absent_dir(machine, path)
