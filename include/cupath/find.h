@@ -77,9 +77,9 @@ CUPATH_API cupath_function cupath_hit_function(const cupath_hit *hit, const char
 
 /** The type of a pointer to a function that a header declares. */
 #ifdef __cplusplus
-#define CUPATH_POINTER(function) decltype(&function)
+#define CUPATH_POINTER(function) decltype(&(function))
 #else
-#define CUPATH_POINTER(function) __typeof__(&function)
+#define CUPATH_POINTER(function) __typeof__(&(function))
 #endif
 
 /** A typed pointer to a function of a loaded library, or NULL if this release lacks it.

@@ -191,33 +191,6 @@ bool cp_disk_is_dir(cp_machine *machine, const char *path) {
     return cp_disk_info(machine, path).type == CP_FILE_DIRECTORY;
 }
 
-bool cp_same_file(cp_file_info a, cp_file_info b) {
-    return a.inode && a.inode == b.inode && a.device == b.device;
-}
-
-bool cp_is_unchanged(cp_file_info a, cp_file_info b) {
-    return a.type == b.type && a.inode == b.inode && a.device == b.device && a.size == b.size &&
-           a.modified_ns == b.modified_ns && a.changed_ns == b.changed_ns;
-}
-
-bool cp_disk_is_same(cp_machine *machine, const char *a, const char *b) {
-    return a && b &&
-           (cp_equal(a, b) || cp_same_file(cp_disk_info(machine, a), cp_disk_info(machine, b)));
-}
-
-bool cp_disk_is_among(cp_machine *machine, const cp_vector *paths, const char *path) {
-    CP_EACH(const char, listed, paths) {
-        if (cp_disk_is_same(machine, listed, path))
-            return true;
-    }
-    return false;
-}
-
-void cp_push_new_dir(cp_machine *machine, cp_vector *dirs, const char *dir) {
-    if (cp_disk_is_dir(machine, dir) && !cp_disk_is_among(machine, dirs, dir))
-        cp_push(machine->arena, dirs, dir);
-}
-
 bool cp_disk_has_entry(cp_machine *machine, const char *path) {
     const known_path *entry = examine(machine, path);
     return entry->is_link || entry->info.type >= CP_FILE_REGULAR || fails_alone(machine, path);
@@ -307,79 +280,6 @@ const char *cp_disk_real_path(cp_machine *machine, const char *path) {
         entry->real_path = machine->config->root ? cp_resolve_in_root(machine, path)
                                                  : cp_os_real_path(machine->arena, path);
     return entry->real_path ? entry->real_path : path;
-}
-
-const char *cp_disk_link_target(cp_machine *machine, const char *path) {
-    const char *target;
-    for (int links = 0; links < CP_MOST_LINKS && (target = cp_disk_read_link(machine, path));
-         links++) {
-        if (!cp_is_absolute(target))
-            target = cp_join(machine->arena, cp_parent(machine->arena, path), target);
-        path = cp_disk_tidy(machine, target);
-    }
-    return path;
-}
-
-const char *cp_disk_tidy(cp_machine *machine, const char *path) {
-    path = cp_normalize(machine->arena, path);
-    const char *end = NULL;
-    for (const char *at = path; (at = strstr(at, "/..")) != NULL; at++) {
-        if (!at[3] || at[3] == '/')
-            end = at + 3;
-    }
-    if (!end)
-        return path;
-    const char *head = cp_copy_n(machine->arena, path, (size_t)(end - path));
-    return cp_join(machine->arena, cp_disk_real_path(machine, head), *end ? end + 1 : ".");
-}
-
-/* A directory that may be entered but not listed still answers to names such as cuda and cu13. */
-static void guess_matches(cp_machine *machine, const char *dir, const char *pattern,
-                          cp_vector *names) {
-    enum {
-        HIGHEST_NUMBER = 20
-    };
-    const char *plain = cp_copy_n(machine->arena, pattern, strcspn(pattern, "*"));
-    for (int number = strchr(plain, '#') ? 0 : HIGHEST_NUMBER; number <= HIGHEST_NUMBER; number++) {
-        const char *name = cp_fill_number(machine->arena, plain, number);
-        if (*name && cp_match(pattern, name) &&
-            cp_disk_has_entry(machine, cp_join(machine->arena, dir, name)))
-            cp_push(machine->arena, names, name);
-    }
-}
-
-void cp_disk_glob(cp_machine *machine, const char *base, const char *pattern, cp_vector *paths) {
-    cp_arena *arena = machine->arena;
-    /* An absolute pattern, which needs no base, may then have come back empty. */
-    if (arena->fault)
-        return;
-    if (cp_is_absolute(pattern)) {
-        base = "/";
-        pattern++;
-    }
-    const char *element = strpbrk(pattern, "#*");
-    if (!element) {
-        cp_push(arena, paths, cp_join(arena, base, pattern));
-        return;
-    }
-    while (element > pattern && element[-1] != '/')
-        element--;
-    if (element > pattern)
-        base = cp_join(arena, base, cp_copy_n(arena, pattern, (size_t)(element - 1 - pattern)));
-    const char *rest = element;
-    element = cp_next_field(arena, &rest, "/");
-
-    cp_vector matches = {0};
-    CP_EACH(const char, name, cp_disk_list(machine, base)) {
-        if (cp_match(element, name))
-            cp_push(arena, &matches, name);
-    }
-    if (cp_disk_listing(machine, base)->type == CP_FILE_FORBIDDEN)
-        guess_matches(machine, base, element, &matches);
-    cp_sort_highest_first(&matches);
-    CP_EACH(const char, name, &matches) {
-        cp_disk_glob(machine, cp_join(arena, base, name), *rest ? rest + 1 : ".", paths);
-    }
 }
 
 typedef struct text_read {
