@@ -75,16 +75,15 @@ static void check_twins(cp_doctor *doctor, const cp_candidate *library) {
     bool is_in_use =
         owner && doctor->packages.count && cp_demands_on(doctor->machine, owner->name, false).count;
     bool is_wrong = !is_in_use && owner && doctor->major && owner->number != doctor->major;
-    CP_FLAG(
-        doctor, CP_TWIN_WHEELS,
-        is_wrong    ? CUPATH_ERROR
-        : is_in_use ? CUPATH_NOTE
-                    : CUPATH_WARNING,
-        cp_format(arena, "%s write the same files. %s on disk is %s%s.",
-                  cp_join_all(arena, &labels, " and "), library->path,
-                  owner ? cp_concat(arena, "that of ", owner->name, "") : "that of either",
-                  is_wrong ? cp_format(arena, ", but the rest is CUDA %d", doctor->major) : ""),
-        {library->path}, fix);
+    CP_FLAG(doctor, CP_TWIN_WHEELS,
+            is_wrong    ? CUPATH_ERROR
+            : is_in_use ? CUPATH_NOTE
+                        : CUPATH_WARNING,
+            cp_format(arena, "%s write the same files. %s on disk is %s%s.",
+                      cp_join_all(arena, &labels, " and "), library->path,
+                      owner ? cp_concat(arena, "that of ", owner->name, "") : "that of either",
+                      is_wrong ? cp_format(arena, ", but the rest is CUDA %d", doctor->major) : ""),
+            {library->path}, fix);
     CP_EACH(const char, name, &names) {
         cp_map_add(arena, &doctor->repairs, name, fix);
     }

@@ -38,7 +38,8 @@ TEST(words_round_trip) {
         assert_non_null(cupath_component_name(kind, 0));
         assert_null(cupath_component_name(kind, 10000));
     }
-    assert_failure(cupath_kind_parse("widget", &kind, &error), CUPATH_BAD_ARGUMENT, &error, "widget");
+    assert_failure(cupath_kind_parse("widget", &kind, &error), CUPATH_BAD_ARGUMENT, &error,
+                   "widget");
     assert_null(cupath_kind_name(CUPATH_BITCODE + 1));
     assert_string_equal(cupath_source_name(CUPATH_SOURCE_LIBRARY_PATH), "library-path");
     assert_null(cupath_source_name(CUPATH_SOURCE_DIRECTORY + 1));

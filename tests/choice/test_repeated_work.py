@@ -94,7 +94,9 @@ def test_a_used_context_finds_what_a_new_one_does(steps):
                 spare = f"/spare/{{{list(PLACES)}.index(place)}}/{{name}}"
                 if action == "install":
                     subprocess.run(["cp", "-aT", "--remove-destination", spare, place], check=True)
-                for file in [*pathlib.Path(place).rglob(f"lib{{name}}.so*")] * (action != "install"):
+                    time.sleep({SETTLE})
+                    continue
+                for file in [*pathlib.Path(place).rglob(f"lib{{name}}.so*")]:
                     if action == "remove":
                         file.unlink()
                     elif file.is_file():
