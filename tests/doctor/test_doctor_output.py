@@ -31,7 +31,7 @@ def test_plain_cupath_shows_a_usual_machine_on_one_screen(usual):
         r"Driver +575.57.08, for CUDA 12",
         r"2 x NVIDIA H100 80GB HBM3 \(sm_90\)",
         rf"Python +{VENV}/bin/python",
-        r"CUDA +12: wheel is the first",
+        r"CUDA +12: this environment's wheels",
         r"12.1 +standard +/usr/local/cuda\n",
         r"nvrtc +12.9.86 +wheel",
         r"No problems found",
