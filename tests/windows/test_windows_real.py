@@ -34,6 +34,7 @@ def packages(tmp_path_factory):
     command = [windows.CC, "-shared", "-std=c11", "-Wall", "-Wextra", "-Werror", "-DCUPATH_STATIC"]
     command += ["-DPy_LIMITED_API=0x030A0000", "-isystem", python / "include"]
     command += ["-I", PROJECT / "include", *sources.glob("extension/*.c")]
+    command += ["-I", PROJECT / "records", *PROJECT.glob("records/*.c")]
     command += [BUILD / "windows/lib/libcupath.a", python / "python3.dll"]
     subprocess.run([*command, "-o", path / "cupath/__init__.pyd"], check=True)
     return path
