@@ -86,6 +86,7 @@ def project(machine):
     machine.add({"/usr/local/cuda-12.9": fake.toolkit("12.9", "cudart")})
     sources = {"CMakeLists.txt": CMAKE_PROJECT, "program.c": PROGRAM, "kernel.cu": "int main() {}"}
     machine.add({machine.cwd: sources})
+    machine.add({f"{machine.cwd}/dist/bin/serve": binaries.program(needs=["libcudart.so.13"])})
 
 
 @named
