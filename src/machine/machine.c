@@ -11,7 +11,9 @@ void cp_poll_interrupt(cp_machine *machine) {
         INTERVAL_MS = 20
     };
     const cp_config *config = machine->config;
-    int64_t now = config->should_stop && !machine->arena->fault ? cp_os_ticks_ms() : 0;
+    if (!config->should_stop || machine->arena->fault)
+        return;
+    int64_t now = cp_os_ticks_ms();
     if (now <= machine->next_poll_ms)
         return;
     if (machine->next_poll_ms && config->should_stop(config->should_stop_data))
