@@ -43,7 +43,15 @@ void cli_findings_total(const cli_terminal *out, const cupath_report *report) {
                 cupath_severity_name((cupath_severity)severity), count == 1 ? "" : "s");
         separator = ", ";
     }
-    cli_put(out, *separator ? CLI_PLAIN : CLI_GREEN, *separator ? "." : "No problems found.");
+    /* A note with a fix names a problem, although a harmless one. */
+    bool has_fix = false;
+    const cupath_finding *finding;
+    for (size_t i = 0; (finding = cupath_report_finding(report, i)); i++)
+        has_fix |= cupath_finding_fix(finding) != NULL;
+    cli_put(out, *separator || has_fix ? CLI_PLAIN : CLI_GREEN,
+            *separator ? "."
+            : has_fix  ? "No errors or warnings."
+                       : "No problems found.");
     fputc('\n', out->stream);
 }
 

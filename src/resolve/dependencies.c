@@ -9,7 +9,9 @@ static bool came_with(cp_machine *machine, const cp_candidate *user, const cp_co
                       const char *soname) {
     cp_query query = {.component = row, .file_name = soname};
     const char *site = cp_site_of(machine, user);
-    return cp_copies_around(machine, user, query).count ||
+    return cp_disk_is_file(
+               machine, cp_join(machine->arena, cp_parent(machine->arena, user->file), soname)) ||
+           cp_copies_around(machine, user, query).count ||
            (site && cp_copies_in(machine, query, CP_LAYOUT_WHEEL, site).count);
 }
 
