@@ -153,15 +153,19 @@ static void judge_files(cp_resolver *resolver, const cp_link_map *map, int gpu,
     }
 }
 
+static bool fails_on(const cp_vector *problems, const cp_gpu *gpu) {
+    CP_EACH(const cp_problem, problem, problems) {
+        if (problem->gpu == gpu->architecture && problem->severity == CUPATH_ERROR)
+            return true;
+    }
+    return false;
+}
+
 /* A machine may have a GPU only for its display. GPUs that the user states must all do. */
 static void spare_unused_gpus(const cp_vector *gpus, cp_vector *problems) {
     bool has_sound = false;
     CP_EACH(const cp_gpu, gpu, gpus) {
-        bool is_sound = true;
-        CP_EACH(const cp_problem, problem, problems) {
-            is_sound &= problem->gpu != gpu->architecture || problem->severity != CUPATH_ERROR;
-        }
-        has_sound |= is_sound;
+        has_sound |= !fails_on(problems, gpu);
     }
     CP_EACH(cp_problem, problem, has_sound ? problems : NULL) {
         if (problem->gpu)
@@ -194,6 +198,17 @@ cp_vector cp_gpu_problems(cp_resolver *resolver, const cp_link_map *map, int maj
                              .detail = cp_format(resolver->arena,
                                                  "CUDA %d starts at sm_%d; this GPU is sm_%d",
                                                  major, needed.oldest_gpu, gpu->architecture)});
+    }
+    bool uses_gpu = major || cp_gpu_code_of(resolver->machine, map->root->file)->sets.count;
+    CP_EACH(const cp_gpu, gpu, uses_gpu ? &gpus : NULL) {
+        const char *obstacle = cp_branch_obstacle(resolver, gpu);
+        if (obstacle && !fails_on(&problems, gpu))
+            add(resolver->arena, &problems,
+                (cp_problem){.kind = CP_PROBLEM_CANNOT_RUN,
+                             .severity = CUPATH_ERROR,
+                             .user = map->root,
+                             .gpu = gpu->architecture,
+                             .detail = obstacle});
     }
     if (!resolver->config->states_gpus)
         spare_unused_gpus(&gpus, &problems);

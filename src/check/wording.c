@@ -194,7 +194,7 @@ static const char *way_out(const cp_subject *subject, const cp_problem *problem)
     cp_arena *arena = subject->check->resolver->arena;
     switch (problem->kind) {
     case CP_PROBLEM_CANNOT_RUN:
-        return other_major_advice(subject, problem);
+        return problem->major ? other_major_advice(subject, problem) : "Install that branch.";
     case CP_PROBLEM_NO_KERNELS:
     case CP_PROBLEM_FEW_KERNELS:
         return cp_format(arena, "Build it %s, or install such a build.",

@@ -98,6 +98,10 @@ static void judge_gpus(cp_judged *package, int branch) {
                                              .needed_driver = verdict.needed_driver});
             return;
         }
+        const char *obstacle =
+            decides && !package->faults.count ? cp_branch_obstacle(package->resolver, gpu) : NULL;
+        if (obstacle)
+            cp_add_fault(package, (cp_fault){.kind = CP_FAULT_NO_DRIVER, .reason = obstacle});
         if (verdict.fit == CUPATH_GPU_FAILS)
             package->remark = cp_format(package->arena, "not on %s: %s",
                                         cp_gpu_label(package->arena, gpu), verdict.reason);

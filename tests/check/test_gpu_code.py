@@ -210,8 +210,10 @@ def test_a_gpu_alone_can_be_stated_on_a_builder(machine):
 
 def test_a_static_runtime_against_each_gpu(machine):
     machine.add(app(kernels.code("sm_75 sm_90") + kernels.static_runtime(13)))
-    only_finding(check(machine, "V100", status=1), "check-cannot-run", "error", "sm_70", "CUDA 12")
-    only_finding(check(machine, "V100,H100", status=1), "check-cannot-run", "error", "sm_70")
+    only_finding(
+        check(machine, "V100", "580", status=1), "check-cannot-run", "error", "sm_70", "CUDA 12"
+    )
+    only_finding(check(machine, "V100,H100", "580", status=1), "check-cannot-run", "error", "sm_70")
 
 
 def test_a_table_of_the_drivers_functions_is_no_runtime(machine):
@@ -287,6 +289,6 @@ def test_nvidias_libraries_raise_nothing_on_the_gpus_that_they_support(
 ):
     names = ["cudart", "nvrtc", "nvjitlink", "cublas", "cusparse", "cusolver", "cupti", "nvshmem"]
     machine.add({SITE: real.wheels(release, *names, more)})
-    answer = check(machine, f"{gpus},8.0,8.9,9.0,10.0,10.3,12.0,12.1", path=f"{SITE}/nvidia")
+    answer = check(machine, f"{gpus},8.0,8.9,9.0,10.0,10.3,12.0,12.1", "580", f"{SITE}/nvidia")
     assert answer["checked"] > 10
     assert [found for found in answer["findings"] if found["severity"] != "note"] == []

@@ -316,3 +316,15 @@ def test_a_longer_name_that_another_wheel_left_is_not_what_is_preloaded(h100):
     h100.add({SITE: [standins.jax(), standins.jax_plugin("13.2"), cuda("13.2")]})
     h100.add({f"{SITE}/nvidia/cudnn/lib/libcudnn.so.9.99.0": stale})
     assert verdicts(h100) == {"jax": "ready"}
+
+
+@pytest.mark.parametrize(("driver", "verdict"), [("580", "ready"), ("595", "fails")])
+def test_nothing_is_ready_on_a_driver_that_has_dropped_the_gpu(machine, driver, verdict):
+    machine.add({SITE: old_torch()})
+    options = ["--gpu", "GTX1080", "--driver", driver]
+    status = int(verdict == "fails")
+    assert machine.json("doctor", *options, status=status)["packages"][0]["verdict"] == verdict
+    machine.add({"/app": binaries.program("int main(void) { return 0; }" + kernels.code("sm_60"))})
+    assert (
+        machine.json("check", "/app", *options, status=status)["summaries"][0]["verdict"] == verdict
+    )
