@@ -27,7 +27,9 @@ STANDARD_LIBRARY = (
 
 
 def compare(work: str, other: Samples, ours: Samples, goal: str) -> None:
-    print_row(work, other, ours, f"{other.median / ours.median:.1f}x faster", goal)
+    ratio = other.median / ours.median
+    result = f"{ratio:.1f}x faster" if ratio >= 1 else f"{1 / ratio:.1f}x slower"
+    print_row(work, other, ours, result, goal)
 
 
 def beside_the_peer(work: str, goal: str, code: str, setup: str = "pass", suffix: str = "") -> None:

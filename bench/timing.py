@@ -24,6 +24,8 @@ class Samples:
     def __str__(self) -> str:
         """The median, and half the distance between the quartiles."""
         unit, scale = ("ms", 1e3) if self.median >= 1e-5 else ("µs", 1e6)
+        if self.median >= 0.9995:
+            unit, scale = "s", 1
         low, _, high = statistics.quantiles(self.values)
         return f"{self.median * scale:.3g} ± {(high - low) / 2 * scale:.2g} {unit}"
 

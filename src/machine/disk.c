@@ -113,6 +113,10 @@ static known_path *look_up(cp_machine *machine, const char *path) {
     cp_arena *arena = machine->arena;
     known_path *entry = cp_map_get(&machine->paths, path);
     entry = entry ? entry : earlier_kernel_file(machine, path);
+    enum {
+        USUAL_PATHS = 64
+    };
+    cp_map_reserve(arena, &machine->paths, USUAL_PATHS);
     if (!entry && (entry = CP_NEW(arena, known_path)) != NULL) {
         if (!is_plainly_absent(machine, path)) {
             cp_file_type type = is_in_absent_dir(machine, path)

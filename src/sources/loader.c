@@ -19,7 +19,9 @@ void cp_loader_cache_places(cp_stage *stage) {
     const cp_module *program = cp_at(cp_modules(machine), 0);
     if (program && (program->runpath || program->rpath)) {
         cp_binary paths = {.runpath = program->runpath, .rpath = program->rpath};
-        cp_vector dirs = cp_run_path_dirs(machine, &paths, cp_program_path(machine));
+        bool has_origin = strchr(paths.runpath ? paths.runpath : paths.rpath, '$') != NULL;
+        cp_vector dirs =
+            cp_run_path_dirs(machine, &paths, has_origin ? cp_program_path(machine) : NULL);
         add_dirs(stage, &dirs);
     }
     if (*cp_loader_cache_path)

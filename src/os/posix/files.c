@@ -111,7 +111,8 @@ cp_file_type cp_os_list(cp_arena *arena, const char *path, cp_vector *names) {
     if (!dir)
         return cp_posix_absence(arena, "list", path);
     for (const struct dirent *entry; errno = 0, (entry = readdir(dir)) != NULL;) {
-        if (!cp_equal(entry->d_name, ".") && !cp_equal(entry->d_name, ".."))
+        if (entry->d_name[0] != '.' ||
+            (!cp_equal(entry->d_name, ".") && !cp_equal(entry->d_name, "..")))
             cp_push(arena, names, cp_copy(arena, entry->d_name));
     }
     if (errno)
