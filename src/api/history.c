@@ -23,7 +23,7 @@ struct cp_history {
 typedef struct miss {
     const char *message;
     uint64_t process;
-    cp_vector witnesses;
+    cp_vector stamps;
 } miss;
 
 static cp_history *swap(cupath_context *context, cp_history *history) {
@@ -113,7 +113,7 @@ bool cp_history_repeats_miss(cupath_context *context, const cp_question *questio
                            : NULL;
     bool holds = kept && kept->message && !cp_history_forget_bare_dirs(history) &&
                  kept->process == cp_hash_process(check.machine) &&
-                 cp_witnesses_agree(check.machine, &kept->witnesses);
+                 cp_stamps_hold(check.machine, &kept->stamps);
     holds = !cp_resolver_end(&check, NULL) && holds;
     if (holds && error)
         *error = cp_export_string(kept->message);
@@ -127,8 +127,8 @@ void cp_history_fail_with_miss(cp_history *history, cp_resolver *resolver,
     cp_arena *arena = resolver->arena;
     cp_machine *machine = resolver->machine;
     miss fresh = {.process = cp_hash_process(machine)};
-    bool is_lasting = history && cp_list_witnesses(machine, history->start_ns, cp_is_known_sound,
-                                                   &fresh.witnesses);
+    bool is_lasting =
+        history && cp_list_stamps(machine, history->start_ns, cp_is_known_sound, &fresh.stamps);
     const char *key = key_of(arena, question);
     miss *kept = history ? cp_map_get(&history->misses, key) : NULL;
     if (history && !kept && (kept = CP_NEW(arena, miss)) != NULL)

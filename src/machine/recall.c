@@ -24,18 +24,18 @@ static const char *holder_of(cp_machine *machine, const char *path) {
     return cp_equal(dir, path) || cp_disk_is_dir(machine, dir) ? dir : holder_of(machine, dir);
 }
 
-static bool is_known(const cp_vector *witnesses, cp_file_info info) {
-    CP_EACH(const cp_witness, witness, witnesses) {
-        if (cp_same_file(witness->info, info))
+static bool is_known(const cp_vector *stamps, cp_file_info info) {
+    CP_EACH(const cp_stamp, stamp, stamps) {
+        if (cp_same_file(stamp->info, info))
             return true;
     }
     return false;
 }
 
-bool cp_list_witnesses(cp_machine *machine, int64_t start,
-                       bool (*is_sound)(cp_machine *, const char *), cp_vector *witnesses) {
+bool cp_list_stamps(cp_machine *machine, int64_t start,
+                    bool (*is_sound)(cp_machine *, const char *), cp_vector *stamps) {
     enum {
-        MOST_WITNESSES = 256
+        MOST_STAMPS = 256
     };
     for (size_t index = 0, count = machine->paths_read.count; index < count; index++) {
         const char *path = machine->paths_read.items[index];
@@ -51,18 +51,18 @@ bool cp_list_witnesses(cp_machine *machine, int64_t start,
         if (type == CP_FILE_ABSENT || (!listing && is_sound(machine, path)))
             path = holder_of(machine, path);
         cp_file_info info = cp_disk_info(machine, path);
-        if (!cp_has_settled(info, start) || witnesses->count == MOST_WITNESSES)
+        if (!cp_has_settled(info, start) || stamps->count == MOST_STAMPS)
             return false;
-        if (!is_known(witnesses, info))
-            cp_push(machine->arena, witnesses, CP_MAKE(machine->arena, cp_witness, path, info));
+        if (!is_known(stamps, info))
+            cp_push(machine->arena, stamps, CP_MAKE(machine->arena, cp_stamp, path, info));
     }
     return true;
 }
 
-bool cp_witnesses_agree(cp_machine *machine, const cp_vector *witnesses) {
-    CP_EACH(const cp_witness, witness, witnesses) {
-        cp_file_info now = cp_os_stat(machine->arena, cp_host_path(machine, witness->path, true));
-        if (!cp_is_unchanged(now, witness->info))
+bool cp_stamps_hold(cp_machine *machine, const cp_vector *stamps) {
+    CP_EACH(const cp_stamp, stamp, stamps) {
+        cp_file_info now = cp_os_stat(machine->arena, cp_host_path(machine, stamp->path, true));
+        if (!cp_is_unchanged(now, stamp->info))
             return false;
     }
     return true;

@@ -14,17 +14,17 @@ void *cp_recalled(cp_machine *machine, const char *topic, const char *key);
 bool cp_has_settled(cp_file_info info, int64_t now);
 
 /* A file or directory that changes if anything that was read through it does. */
-typedef struct cp_witness {
+typedef struct cp_stamp {
     const char *path;
     cp_file_info info;
-} cp_witness;
+} cp_stamp;
 
-/* Appends witnesses for the paths that the machine read, from time `start` on. Files
+/* Appends stamps for the paths that the machine read, from time `start` on. Files
  * for which `is_sound` holds count as replaceable, but not as changing in place. False if one has
  * not settled. */
-bool cp_list_witnesses(cp_machine *machine, int64_t start,
-                       bool (*is_sound)(cp_machine *, const char *), cp_vector *witnesses);
-bool cp_witnesses_agree(cp_machine *machine, const cp_vector *witnesses);
+bool cp_list_stamps(cp_machine *machine, int64_t start,
+                    bool (*is_sound)(cp_machine *, const char *), cp_vector *stamps);
+bool cp_stamps_hold(cp_machine *machine, const cp_vector *stamps);
 
 /* The directories on a very long sys.path that hold no wheel, which a context looks at only once.
  */
