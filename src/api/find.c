@@ -25,6 +25,13 @@ static cp_vector load_set(cupath_context *context, cp_resolver *resolver, cp_res
     return loaded;
 }
 
+static cupath_hit *load_one(cupath_context *context, cp_resolver *resolver, cp_result *result,
+                            const char *name) {
+    cp_vector names = CP_LIST(resolver->arena, name);
+    cp_vector loaded = load_set(context, resolver, result, &names);
+    return cp_at(&loaded, 0);
+}
+
 static cupath_hit *search_anew(cupath_context *context, cp_history *history, cp_resolver *resolver,
                                const cp_question *question) {
     cp_search *search =
@@ -35,10 +42,8 @@ static cupath_hit *search_anew(cupath_context *context, cp_history *history, cp_
     cp_result *result = choice ? cp_result_new(resolver) : NULL;
     if (!result)
         return NULL;
-    cp_vector names = CP_LIST(resolver->arena, question->name);
-    cp_vector loaded =
-        question->is_load ? load_set(context, resolver, result, &names) : (cp_vector){0};
-    cupath_hit *hit = question->is_load ? cp_at(&loaded, 0) : cp_hit_new(result, choice);
+    cupath_hit *hit = question->is_load ? load_one(context, resolver, result, question->name)
+                                        : cp_hit_new(result, choice);
     if (!cp_result_finish(resolver, result))
         return NULL;
     cp_cache_put(context, resolver, question, choice, hit);

@@ -127,11 +127,10 @@ void cp_history_fail_with_miss(cp_history *history, cp_resolver *resolver,
     cp_arena *arena = resolver->arena;
     cp_machine *machine = resolver->machine;
     miss fresh = {.process = cp_hash_process(machine)};
-    bool is_lasting =
-        history && cp_list_stamps(machine, history->start_ns, cp_is_known_sound, &fresh.stamps);
+    bool is_lasting = cp_list_stamps(machine, history->start_ns, cp_is_known_sound, &fresh.stamps);
     const char *key = key_of(arena, question);
-    miss *kept = history ? cp_map_get(&history->misses, key) : NULL;
-    if (history && !kept && (kept = CP_NEW(arena, miss)) != NULL)
+    miss *kept = cp_map_get(&history->misses, key);
+    if (!kept && (kept = CP_NEW(arena, miss)) != NULL)
         cp_map_add(arena, &history->misses, key, kept);
     cp_fail_with_miss(resolver, search);
     fresh.message = is_lasting && arena->fault == CUPATH_NOT_FOUND ? arena->fault_message : NULL;

@@ -7,7 +7,7 @@
 typedef struct cp_history cp_history;
 
 /* Gives a resolver that has just begun the context's history, which no other thread then has.
- * NULL if memory is short. The other functions accept that. */
+ * NULL if memory is short. Ending it and forgetting accept that. */
 cp_history *cp_history_take(cupath_context *context, cp_resolver *resolver);
 /* Ends the resolver as cp_resolver_end() does, but keeps its work for the next search. */
 cupath_status cp_history_end(cupath_context *context, cp_history *history, cp_resolver *resolver,

@@ -3,6 +3,10 @@
 #include "machine/recall.h"
 #include "machine/root.h"
 
+enum {
+    USUAL_PATHS = 64
+};
+
 /* What has been learnt about one path. */
 typedef struct known_path {
     cp_file_info info; /* Of the file behind any links. */
@@ -13,8 +17,7 @@ typedef struct known_path {
 
 static const cp_unreachable *known_unreachable(const cp_machine *machine, const char *path) {
     CP_EACH(const cp_unreachable, place, &machine->unreachable) {
-        const char *rest = cp_after(path, place->path);
-        if (rest && (!*rest || *rest == '/'))
+        if (cp_is_below(path, place->path))
             return place;
     }
     return NULL;
@@ -113,11 +116,8 @@ static known_path *look_up(cp_machine *machine, const char *path) {
     cp_arena *arena = machine->arena;
     known_path *entry = cp_map_get(&machine->paths, path);
     entry = entry ? entry : earlier_kernel_file(machine, path);
-    enum {
-        USUAL_PATHS = 64
-    };
-    cp_map_reserve(arena, &machine->paths, USUAL_PATHS);
     if (!entry && (entry = CP_NEW(arena, known_path)) != NULL) {
+        cp_map_reserve(arena, &machine->paths, USUAL_PATHS);
         if (!is_plainly_absent(machine, path)) {
             cp_file_type type = is_in_absent_dir(machine, path)
                                     ? CP_FILE_ABSENT

@@ -120,8 +120,7 @@ static bool try_library_path(const cp_loader *loader, const cp_importer *program
 static bool is_below_default_dir(cp_machine *machine, const char *path) {
     const char *real_dir = cp_disk_real_path(machine, cp_parent(machine->arena, path));
     CP_EACH(const char, dir, cp_default_dirs(machine)) {
-        const char *rest = cp_after(real_dir, cp_disk_real_path(machine, dir));
-        if (rest && (!*rest || *rest == '/'))
+        if (cp_is_below(real_dir, cp_disk_real_path(machine, dir)))
             return true;
     }
     return false;
