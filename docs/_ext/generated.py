@@ -16,9 +16,6 @@ KINDS = {
     "static": "Static libraries",
     "bitcode": "Bitcode",
 }
-COMMAND_OF_FEATURE = {"lock": "verify"} | dict.fromkeys(
-    ["compile", "gpu_fit", "packages"], "doctor"
-)
 
 
 @functools.cache
@@ -93,9 +90,7 @@ def commands() -> Iterator[str]:
 def codes() -> Iterator[str]:
     by_command: dict[str, list[dict[str, str]]] = {}
     for row in table("codes"):
-        by_command.setdefault(COMMAND_OF_FEATURE.get(row["feature"], row["feature"]), []).append(
-            row
-        )
+        by_command.setdefault(row["command"], []).append(row)
     for command, rows in by_command.items():
         yield f"## From `cupath {command}`"
         for row in rows:

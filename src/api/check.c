@@ -1,8 +1,7 @@
 /* cupath_check(). */
-#include "check/check.h"
 
-#include "api/check_frameworks.h"
 #include "api/context.h"
+#include "packages/findings.h"
 
 struct cupath_forecast {
     cp_result *owner;
@@ -21,22 +20,16 @@ static void run_check(cp_check *check, const char *const *paths, cupath_forecast
     cp_examine_subjects(check);
     cp_judge_named_frameworks(check);
     cp_report_problems(check);
-    bool has_cuda = false;
+    cp_note_lack_of_cuda(check, forecast->count);
     CP_EACH(const cp_subject, subject, &check->subjects) {
-        has_cuda |= cp_uses_cuda(subject);
+
         cp_push(arena, &forecast->files, cp_tree_of(subject, arena));
     }
     CP_EACH(const cp_unit, unit, &check->units) {
-        has_cuda |= unit->framework.is_known;
+
         if (unit->is_named || unit->subjects.count)
             cp_push(arena, &forecast->summaries, cp_summary_of(check, unit, arena));
     }
-    if (!has_cuda && !cupath_report_count(check->report, CUPATH_ERROR) &&
-        !cupath_report_count(check->report, CUPATH_WARNING))
-        cp_report_add(check->report, &cp_check_codes[CP_PROBLEM_NO_CUDA], CUPATH_NOTE,
-                      forecast->count ? "Nothing here links, names or carries any of CUDA. A name "
-                                        "that is put together at run time cannot be seen."
-                                      : "There is no program or shared library here.");
 }
 
 cupath_status cupath_check(cupath_context *context, const char *const *paths,

@@ -1,9 +1,11 @@
-#include "api/codes.h"
+/* cupath_code_at(). Each feature keeps its own table of codes. */
+#include "doctor/codes.h"
+#include "check/check.h"
+#include "lock/snapshot.h"
+#include "packages/packages.h"
 
-#include <cupath/report.h>
-
-#define TABLE(feature) cp_##feature##_codes,
-static const cp_code *const tables[] = {CP_CODE_TABLES(TABLE) NULL};
+static const cp_code *const tables[] = {cp_doctor_codes, cp_check_codes, cp_packages_codes,
+                                        cp_lock_codes, NULL};
 
 const char *cupath_code_at(size_t index, const char **cause, const char **remedy) {
     for (const cp_code *const *table = tables; *table; table++) {

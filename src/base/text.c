@@ -140,10 +140,32 @@ size_t cp_decode_utf8(const char *text, unsigned *code) {
     return *code >= smallest[length] && *code <= 0x10FFFF && !is_surrogate ? length : 0;
 }
 
-bool cp_is_among(cp_arena *arena, const char *name, const char *words) {
-    CP_EACH_WORD(arena, word, words) {
-        if (cp_equal(word, name))
+bool cp_is_among(const char *name, const char *words) {
+    for (size_t length; words && *words; words += length + (words[length] != '\0')) {
+        length = strcspn(words, " ");
+        if (length && cp_equal_n(name, words, length))
             return true;
     }
     return false;
+}
+
+bool cp_matches_any(const char *patterns, const char *text) {
+    char pattern[64];
+    for (size_t length; patterns && *patterns; patterns += length + (patterns[length] != '\0')) {
+        length = strcspn(patterns, " ");
+        if (length >= sizeof pattern)
+            continue;
+        memcpy(pattern, patterns, length);
+        pattern[length] = '\0';
+        if (cp_match(pattern, text))
+            return true;
+    }
+    return false;
+}
+
+const char *cp_replace_char(cp_arena *arena, const char *text, char old, char fresh) {
+    char *copy = cp_duplicate(arena, text, strlen(text) + 1);
+    for (char *at = copy; at && (at = strchr(at, old)) != NULL;)
+        *at = fresh;
+    return copy ? copy : "";
 }

@@ -20,6 +20,7 @@ const char *cp_vformat(cp_arena *arena, const char *format, va_list arguments) C
 
 /* Without the white space at either end. */
 const char *cp_trim(cp_arena *arena, const char *text);
+const char *cp_replace_char(cp_arena *arena, const char *text, char old, char fresh);
 
 static inline bool cp_is_digit(char c) {
     return c >= '0' && c <= '9';
@@ -74,7 +75,10 @@ size_t cp_decode_utf8(const char *text, unsigned *code);
 const char *cp_next_field(cp_arena *arena, const char **rest, const char *separators);
 
 /* Whether `name` is one of a list of words. */
-bool cp_is_among(cp_arena *arena, const char *name, const char *words);
+bool cp_is_among(const char *name, const char *words);
+
+/* Whether `text` matches one of a list of patterns, which may be NULL. */
+bool cp_matches_any(const char *patterns, const char *text);
 
 /* Runs the next statement with `field` set to each non-empty field of `list`, until there is no
  * memory to copy one. */

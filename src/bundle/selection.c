@@ -46,8 +46,7 @@ static void map_run_time_needs(const cp_contents *contents, cp_link_map *map) {
         }
         CP_EACH(const cp_view_library, other, &contents->libraries) {
             if (!other->library->whole &&
-                cp_is_among(machine->arena, other->library->component->name,
-                            library->component->opens) &&
+                cp_is_among(other->library->component->name, library->component->opens) &&
                 cp_majors_agree(machine, other->library, library))
                 cp_map_opened(map, object, other->soname, CP_NEED_OPTIONAL);
         }
@@ -129,7 +128,7 @@ static void take(cp_resolver *resolver, cp_bundle *bundle, const cp_link_map *ma
         if (!is_for_bundle(name)) {
             if (is_for_bundle(name_of(need->user->file)) && !cp_is_nvidia_name(name) &&
                 !cp_is_glibc_library(name) && !CP_IS_WINDOWS &&
-                !cp_is_among(arena, name, "libstdc++.so.6 libgcc_s.so.1"))
+                !cp_is_among(name, "libstdc++.so.6 libgcc_s.so.1"))
                 cp_push_unique(arena, &bundle->notes,
                                cp_phrase(arena,
                                          "The other machine must have %s, which is not NVIDIA's.",
@@ -176,7 +175,8 @@ void cp_bundle_add(cp_resolver *outer, cp_bundle *bundle, const char *path, cons
         return;
     cp_contents contents;
     cp_contents_choose(&contents, resolver, true);
-    cp_map supplied = arena->fault ? (cp_map){0} : cp_supplied_to(&contents, &command, &needs);
+    cp_tree libraries = arena->fault ? (cp_tree){0} : cp_libraries_for(&contents, &command, &needs);
+    cp_map supplied = cp_tree_targets(arena, &libraries);
     cp_link_map map = {.loader = {.machine = resolver->machine, .in_front = &supplied}};
     cp_vector lists = {0};
     cp_map_file(&map, cp_inspect(resolver->machine, CUPATH_LIB, path));

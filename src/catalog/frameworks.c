@@ -199,20 +199,6 @@ bool cp_is_framework_piece(const char *name) {
     return false;
 }
 
-bool cp_matches_any(const char *patterns, const char *text) {
-    char pattern[64];
-    for (size_t length; patterns && *patterns; patterns += length + (patterns[length] != '\0')) {
-        length = strcspn(patterns, " ");
-        if (length >= sizeof pattern)
-            continue;
-        memcpy(pattern, patterns, length);
-        pattern[length] = '\0';
-        if (cp_match(pattern, text))
-            return true;
-    }
-    return false;
-}
-
 /* The libraries of `opens` whose number is not the CUDA major. cuDNN's is its own. */
 static const struct {
     const char *name;

@@ -86,9 +86,6 @@ const cp_framework *cp_framework_named(const char *name);
 /* Whether a distribution is a piece of some framework. */
 bool cp_is_framework_piece(const char *name);
 
-/* Whether `text` matches one of a list of patterns, which may be NULL. */
-bool cp_matches_any(const char *patterns, const char *text);
-
 /* The file name under which a program built for that CUDA major asks for a library. `own_major` is
  * the library's own, where that does not follow from CUDA's; 0 stands for the latest. */
 const char *cp_soname_for(cp_arena *arena, const cp_component *library, int major, int own_major);

@@ -4,15 +4,6 @@
 #include "base/path.h"
 #include "catalog/hardware.h"
 
-/* The first major whose toolkit wheels carry no -cuNN suffix. */
-enum {
-    FIRST_PLAIN_WHEELS = 13
-};
-/* The first major that conda-forge splits into a package for each product. */
-enum {
-    FIRST_SPLIT_CONDA = 12
-};
-
 static const cp_product unlisted = {
     .wheel_roots = "nvidia/* nvidia/*/cu# cutensor cuquantum nvpl tensorrt_libs",
 };
@@ -132,7 +123,7 @@ const char *cp_override_variable(cp_arena *arena, const cp_component *component)
 
 const char *cp_wheel_to_install(cp_arena *arena, const cp_component *component, int major) {
     major = major ? major : cp_newest_major();
-    bool is_recent = major >= FIRST_PLAIN_WHEELS;
+    bool is_recent = major >= CP_FIRST_MERGED_WHEELS;
     if (component->flags & CP_NO_WHEEL || major < component->product->first_wheel_cuda ||
         (component->flags & CP_WHEEL_SINCE_13 && !is_recent) ||
         (component->flags & CP_WHEEL_SINCE_12 && major < 12))
@@ -160,7 +151,7 @@ static bool is_in_cudatoolkit(const cp_component *component, int major) {
 
 const char *cp_conda_package_to_install(cp_arena *arena, const cp_component *component, int major) {
     const char *rest = component->product->conda;
-    if (major && major < FIRST_SPLIT_CONDA && component->product->flags & CP_TOOLKIT)
+    if (major && major < CP_FIRST_SPLIT_CONDA && component->product->flags & CP_TOOLKIT)
         return is_in_cudatoolkit(component, major) ? "cudatoolkit" : NULL;
     CP_EACH_WORD(arena, package, component->kind == CUPATH_STATIC_LIB ? rest : NULL) {
         if (cp_ends_with(package, "-static"))

@@ -58,6 +58,13 @@ bool cp_is_toolkit_wheel_dir(cp_arena *arena, const char *name);
 /* As in CUPATH_LIB_NVRTC. */
 const char *cp_override_variable(cp_arena *arena, const cp_component *component);
 
+enum {
+    /* The first major that conda-forge splits into a package for each product, nvcc among them. */
+    CP_FIRST_SPLIT_CONDA = 12,
+    /* The first whose toolkit wheels share nvidia/cuNN, have no -cuNN suffix, and include nvcc. */
+    CP_FIRST_MERGED_WHEELS = 13
+};
+
 /* What to give pip or conda for that CUDA major (0 for the newest), or NULL if there is nothing. */
 const char *cp_wheel_to_install(cp_arena *arena, const cp_component *component, int major);
 const char *cp_conda_package_to_install(cp_arena *arena, const cp_component *component, int major);

@@ -149,6 +149,8 @@ cp_wording cp_word_problem(cp_subject *subject, cp_problem *problem, const char 
 
 /* Reports the problems of all subjects, each once however many files share it. */
 void cp_report_problems(cp_check *check);
+/* Says so if none of the files that were gathered uses CUDA, and nothing else is wrong. */
+void cp_note_lack_of_cuda(cp_check *check, size_t file_count);
 
 /* ---- tree.c, summary.c: each result is in `arena` ---- */
 

@@ -2,15 +2,12 @@
  * would fail, such a package may be perfectly healthy. */
 #include "check/check.h"
 #include "resolve/choice.h"
+#include "sources/python.h"
 
 /* Top-level packages that do so themselves, or that import one that does first. */
 static const char known_packages[] = "torch cupy cupyx cupy_backends bitsandbytes nvmath";
 /* Those that also look beyond wheels, much as cupath does. */
 static const char searching_packages[] = "cupy cupyx cupy_backends nvmath";
-/* What marks an extension of PyTorch, which can only be imported after it. */
-static const char torch_libraries[] =
-    CP_PER_OS("libc10.so libtorch.so libtorch_cpu.so libtorch_python.so",
-              "c10.dll torch.dll torch_cpu.dll torch_python.dll");
 /* What others' __init__.py says when they do. */
 static const char telltale_words[] =
     "preload pathfinder cupath load_library " CP_PER_OS("RTLD_GLOBAL", "add_dll_directory");
@@ -19,8 +16,7 @@ static const char telltale_words[] =
 static const char *top_level_of(cp_machine *machine, const char *path) {
     const char *outermost = NULL;
     for (const char *dir; *cp_basename(dir = cp_parent(machine->arena, path)); path = dir) {
-        if (cp_equal(cp_basename(dir), "site-packages") ||
-            cp_equal(cp_basename(dir), "dist-packages"))
+        if (cp_is_site_dir(dir))
             return path;
         if (cp_disk_has_entry(machine, cp_join(machine->arena, dir, "__init__.py")))
             outermost = dir;
@@ -41,10 +37,9 @@ static bool mentions(cp_machine *machine, const char *dir, const char *file, con
 }
 
 static cp_preloading preloading_of(cp_machine *machine, const char *package) {
-    cp_arena *arena = machine->arena;
     /* NVIDIA's own wheels are loaded, dependencies first, by whichever package uses them. */
-    if (cp_is_among(arena, cp_basename(package), known_packages) ||
-        cp_is_among(arena, cp_basename(package), cp_wheel_top_dirs))
+    if (cp_is_among(cp_basename(package), known_packages) ||
+        cp_is_among(cp_basename(package), cp_wheel_top_dirs))
         return CP_PRELOADING_KNOWN;
     return mentions(machine, package, "__init__.py", telltale_words) ? CP_PRELOADING_LIKELY
                                                                      : CP_PRELOADING_NONE;
@@ -52,8 +47,7 @@ static cp_preloading preloading_of(cp_machine *machine, const char *package) {
 
 /* Conda's has an RPATH, which every extension without a RUNPATH inherits. */
 static const cp_inspection *interpreter_of(cp_resolver *resolver, const char *site) {
-    const char *prefix = cp_strip_elements(
-        resolver->arena, site, CP_PER_OS("lib*/python*/*-packages", "Lib/site-packages"));
+    const char *prefix = cp_prefix_of_site(resolver->arena, site);
     const cp_inspection *file =
         prefix
             ? cp_inspect(resolver->machine, CUPATH_LIB,
@@ -72,7 +66,7 @@ static cp_client *client_at(cp_check *check, const char *package) {
     client->preloading = preloading_of(resolver->machine, package);
     /* Before version 14, CuPy preloads only cuDNN, cuTENSOR and NCCL. */
     client->ignores_toolkit =
-        cp_is_among(resolver->arena, client->name, "cupy cupyx cupy_backends") &&
+        cp_is_among(client->name, "cupy cupyx cupy_backends") &&
         !mentions(resolver->machine, client->site, "cupy/cuda/__init__.py", "pathfinder");
     client->interpreter = interpreter_of(resolver, client->site);
     cp_map_add(resolver->arena, &check->clients, package, client);
@@ -137,10 +131,10 @@ void cp_find_client(cp_subject *subject) {
         return;
     cp_map_add(resolver->arena, &subject->client->files, cp_basename(path), path);
     subject->preloading = subject->client->preloading;
-    CP_EACH(const char, name, &subject->file->binary.needed) {
-        if (cp_is_among(resolver->arena, name, torch_libraries))
-            subject->preloading = CP_PRELOADING_KNOWN;
-    }
+    /* An extension can only be imported after its framework. */
+    const cp_framework *host = cp_framework_linked_by(subject->file);
+    if (host && host->preloads)
+        subject->preloading = CP_PRELOADING_KNOWN;
 }
 
 /* The copy among the wheels beside the package, or NULL. */
@@ -179,7 +173,7 @@ static const char *supplied_by_client(const cp_subject *subject, const cp_bindin
         return copy;
     copy = copy_beside(resolver, subject->client, name);
     bool searches = subject->preloading == CP_PRELOADING_LIKELY ||
-                    cp_is_among(resolver->arena, subject->client->name, searching_packages);
+                    cp_is_among(subject->client->name, searching_packages);
     if (copy || pick->file || !searches)
         return copy;
     const cp_candidate *chosen =

@@ -109,3 +109,19 @@ void cp_report_problems(cp_check *check) {
         report_group(check, shared);
     }
 }
+
+void cp_note_lack_of_cuda(cp_check *check, size_t file_count) {
+    bool has_cuda = false;
+    CP_EACH(const cp_subject, subject, &check->subjects) {
+        has_cuda |= cp_uses_cuda(subject);
+    }
+    CP_EACH(const cp_unit, unit, &check->units) {
+        has_cuda |= unit->framework.is_known;
+    }
+    if (!has_cuda && !cupath_report_count(check->report, CUPATH_ERROR) &&
+        !cupath_report_count(check->report, CUPATH_WARNING))
+        cp_report_add(check->report, &cp_check_codes[CP_PROBLEM_NO_CUDA], CUPATH_NOTE,
+                      file_count ? "Nothing here links, names or carries any of CUDA. A name "
+                                   "that is put together at run time cannot be seen."
+                                 : "There is no program or shared library here.");
+}

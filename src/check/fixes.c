@@ -14,15 +14,16 @@ static int major_to_ask_for(const cp_subject *subject) {
 }
 
 /* The loader as it is under the very command that run_command() suggests. Programs that need the
- * same share a view. */
-static const cp_loader *loader_under_run(const cp_subject *subject) {
+ * same share the whole set, unless `command` names one. */
+static const cp_loader *loader_under_run(const cp_subject *subject, const cp_command *command) {
     cp_check *check = subject->check;
     cp_arena *arena = check->resolver->arena;
     cp_program_needs needs = cp_needs_of_program(
         check->resolver, cp_is_program(subject->file) ? subject->file->path : NULL);
     const char *key =
-        cp_format(arena, "%d %d %s %s", major_to_ask_for(subject), needs.major,
-                  cp_join_all(arena, &needs.sonames, " "), needs.python ? needs.python : "");
+        cp_format(arena, "%d %d %s %s %s", major_to_ask_for(subject), needs.major,
+                  command ? subject->file->path : "", cp_join_all(arena, &needs.sonames, " "),
+                  needs.python ? needs.python : "");
     cp_loader *loader = cp_map_get(&check->run_loaders, key);
     if (loader)
         return loader;
@@ -32,7 +33,7 @@ static const cp_loader *loader_under_run(const cp_subject *subject) {
     /* What this process has loaded means nothing to the one that would be started. */
     config.sources &= ~(1U << CUPATH_SOURCE_LOADED);
     bool is_sound = !arena->fault;
-    cp_map libraries = cp_view_libraries(arena, &config, &needs);
+    cp_map libraries = cp_view_libraries(arena, &config, command, &needs);
     /* A mistake in the environment, such as a bad override, stops only that search. */
     if (arena->fault && arena->fault != CUPATH_NO_MEMORY && arena->fault != CUPATH_IO_ERROR &&
         is_sound) {
@@ -58,12 +59,11 @@ static cp_map fatal_by_name(cp_arena *arena, const cp_vector *problems) {
     return names;
 }
 
-void cp_try_run(cp_subject *subject) {
+/* Marks the problems that `loader` mends. Returns whether it brings a new one. */
+static bool try_loader(cp_subject *subject, const cp_loader *loader) {
     cp_arena *arena = subject->check->resolver->arena;
-    const cp_loader *loader =
-        subject->has_tried_run || subject->check->run_failure ? NULL : loader_under_run(subject);
     if (!loader)
-        return;
+        return false;
     cp_link_map map = cp_new_map_for(subject, loader);
     cp_vector problems = cp_link_problems(subject->check->resolver, &map, subject->file);
     cp_map before = fatal_by_name(arena, &subject->problems),
@@ -75,13 +75,27 @@ void cp_try_run(cp_subject *subject) {
     }
     CP_EACH(cp_problem, problem, &subject->problems) {
         const char *name = problem->binding->name;
+        problem->mended_by = NULL;
         if (!cp_is_fatal(problem) || cp_map_get(&after, name))
             continue;
         const cp_object *provider = cp_map_get(&map.by_name, name);
         problem->mended_by = provider ? provider->file->path : "other copies, which do not need it";
         problem->next = next;
     }
+    return next != NULL;
+}
+
+/* run lets a program keep the copies that it has. Working that out takes a search for each program,
+ * so it is done only where the whole set would harm it. */
+void cp_try_run(cp_subject *subject) {
+    cp_arena *arena = subject->check->resolver->arena;
+    if (subject->has_tried_run || subject->check->run_failure)
+        return;
     subject->has_tried_run = true;
+    if (try_loader(subject, loader_under_run(subject, NULL)) && cp_is_program(subject->file)) {
+        cp_command command = {.programs = CP_LIST(arena, subject->file->path)};
+        try_loader(subject, loader_under_run(subject, &command));
+    }
 }
 
 /* Those that this check was given, in whatever way. */
@@ -89,15 +103,13 @@ static cp_vector options_for(const cp_subject *subject) {
     const cp_config *config = subject->check->resolver->config;
     cp_arena *arena = subject->check->resolver->arena;
     int major = major_to_ask_for(subject);
-    cp_vector sources = {0}, options = {0};
+    cp_vector options = {0};
     if (major)
         options = CP_LIST(arena, "--cuda", cp_format(arena, "%d", major));
-    for (cupath_source source = 0; cupath_source_name(source); source++) {
-        if (config->sources & 1U << source && source > CUPATH_SOURCE_OVERRIDE)
-            cp_push(arena, &sources, cupath_source_name(source));
-    }
-    if (config->sources != CP_ALL_SOURCES && sources.count)
-        cp_extend(arena, &options, CP_LIST(arena, "--sources", cp_join_all(arena, &sources, ",")));
+    unsigned sources =
+        config->sources & ~(1U << CUPATH_SOURCE_LOADED | 1U << CUPATH_SOURCE_OVERRIDE);
+    if (config->sources != CP_ALL_SOURCES && sources)
+        cp_extend(arena, &options, CP_LIST(arena, "--sources", cp_sources_text(arena, sources)));
     const char *python = config->python ? config->python : config->python_executable;
     if (python)
         cp_extend(arena, &options, CP_LIST(arena, "--python", python));
@@ -113,9 +125,7 @@ static const cp_fix *run_command(const cp_subject *subject) {
     cp_vector command = CP_LIST(arena, "cupath", program ? "run" : "env");
     cp_extend(arena, &command, options_for(subject));
     if (!program)
-        return cp_fix_shell(arena,
-                            cp_format(arena, CP_PER_OS("eval \"$(%s)\"", "%s | Invoke-Expression"),
-                                      cp_fix_line(arena, cp_fix_run(arena, command))));
+        return cp_fix_eval(arena, command);
     cp_extend(arena, &command, CP_LIST(arena, "--", program));
     return cp_fix_run(arena, command);
 }

@@ -74,9 +74,7 @@ static void gather_distribution(cp_check *check, cp_distribution *distribution, 
 
 /* The directory or extension module that `import` takes for a dotted name, or NULL. */
 static const char *module_named(cp_machine *machine, const char *name) {
-    char *relative = (char *)cp_copy(machine->arena, name);
-    for (char *dot = relative; (dot = strchr(dot, '.')) != NULL;)
-        *dot = '/';
+    const char *relative = cp_replace_char(machine->arena, name, '.', '/');
     CP_EACH(const char, site, &cp_python_of(machine)->path) {
         const char *path = cp_join(machine->arena, site, relative);
         if (cp_disk_is_dir(machine, path))

@@ -60,10 +60,6 @@ bool cp_expects_driver(cp_resolver *resolver) {
     return !cp_is_builder(resolver);
 }
 
-int cp_driver_branch(cp_resolver *resolver) {
-    return cp_version_parse(cp_driver_version(resolver)).number[0];
-}
-
 static cupath_severity at_most(cupath_severity severity, cupath_severity most) {
     return severity < most ? severity : most;
 }

@@ -88,8 +88,6 @@ int cp_major_of_root(const cp_link_map *map);
 cp_vector cp_gpus_to_judge(cp_resolver *resolver);
 /* False on a builder, and where a GPU is stated for a machine that has no driver of its own. */
 bool cp_expects_driver(cp_resolver *resolver);
-/* The branch of the driver that is stated or installed, or 0. */
-int cp_driver_branch(cp_resolver *resolver);
 
 /* A cp_problem for each file of the map that does not suit a GPU or the driver. `major` is that of
  * the root, or 0. */

@@ -51,21 +51,21 @@ static contents contents_of(cp_machine *machine, const cp_unit *unit) {
     return all;
 }
 
-/* The worst of its files. `is_survey` is for going through all GPUs: a file's other data is then
- * not searched, and only a sure limit of NVIDIA's libraries counts. */
-static cupath_gpu_fit fit_on(const contents *all, int gpu, int driver, bool is_survey) {
+/* The worst of its files. With `is_listing`, all GPUs are being tried in turn. A file's other data
+ * is then not searched, and only a sure limit of NVIDIA's libraries counts. */
+static cupath_gpu_fit fit_on(const contents *all, int gpu, int driver, bool is_listing) {
     cp_requirements needed = cp_requirements_of(all->major);
     if (gpu < needed.oldest_gpu || (driver && driver < needed.oldest_driver))
         return CUPATH_GPU_FAILS;
     cupath_gpu_fit worst = all->major ? CUPATH_GPU_SUPPORTED : CUPATH_GPU_NO_CODE;
     CP_EACH(const cp_inspection, file, &all->files) {
         bool is_nvidias = cp_as_nvidia_library(all->machine, file) != NULL;
-        if (is_survey && !is_nvidias &&
+        if (is_listing && !is_nvidias &&
             !cp_may_run(cp_judge_code(cp_gpu_code_of(all->machine, file), gpu, 0).fit))
             return CUPATH_GPU_FAILS;
         cp_gpu_verdict verdict = cp_judge_on_gpu(all->machine, file, gpu, driver);
         if (verdict.fit > worst && !verdict.is_optional &&
-            !(is_survey && is_nvidias && verdict.fit == CUPATH_GPU_UNKNOWN))
+            !(is_listing && is_nvidias && verdict.fit == CUPATH_GPU_UNKNOWN))
             worst = verdict.fit;
     }
     return worst;

@@ -141,15 +141,6 @@ static cp_wording word_link_problem(cp_subject *subject, cp_problem *problem, co
 
 /* ---- The GPU and the driver ---- */
 
-static bool is_built_with_torch(const cp_inspection *file) {
-    CP_EACH(const char, name, &file->binary.needed) {
-        if (cp_after(name, CP_PER_OS("libc10", "c10")) ||
-            cp_after(name, CP_PER_OS("libtorch", "torch_")))
-            return true;
-    }
-    return false;
-}
-
 /* The end of a sentence that starts with "build it". */
 static const char *how_to_build(const cp_subject *subject, const cp_problem *problem) {
     enum {
@@ -157,7 +148,7 @@ static const char *how_to_build(const cp_subject *subject, const cp_problem *pro
     };
     cp_arena *arena = subject->check->resolver->arena;
     int gpu = problem->gpu;
-    const char *option = is_built_with_torch(problem->user->file)
+    const char *option = cp_framework_linked_by(problem->user->file) == cp_framework_named("torch")
                              ? cp_format(arena, "TORCH_CUDA_ARCH_LIST=%d.%d", gpu / 10, gpu % 10)
                              : cp_format(arena, "-gencode arch=compute_%d,code=sm_%d", gpu, gpu);
     cp_version first = cp_first_release_for_gpu(gpu);
@@ -172,9 +163,8 @@ static const char *how_to_build(const cp_subject *subject, const cp_problem *pro
 
 static const char *other_major_advice(const cp_subject *subject, const cp_problem *problem) {
     cp_resolver *resolver = subject->check->resolver;
-    int driver = cp_driver_branch(resolver), older = problem->major - 1;
-    while (cp_requirements_of(older).major && cp_cannot_run(resolver, older))
-        older--;
+    int driver = cp_driver_branch(resolver);
+    int older = cp_newest_runnable_major(resolver, problem->major - 1);
     const char *runtime =
         problem->user != subject->map.root ||
                 cp_as_nvidia_library(resolver->machine, problem->user->file) ||
@@ -183,7 +173,7 @@ static const char *other_major_advice(const cp_subject *subject, const cp_proble
             : "That runtime is linked into it. ";
     bool is_driver_old =
         !problem->gpu && driver && driver < cp_requirements_of(problem->major).oldest_driver;
-    if (!cp_requirements_of(older).major)
+    if (!older)
         return is_driver_old ? cp_concat(resolver->arena, runtime, "Upgrade the driver.", "")
                              : NULL;
     return cp_format(resolver->arena, "%s%s a build for CUDA %d.", runtime,

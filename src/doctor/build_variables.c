@@ -4,21 +4,20 @@
 static void check_conda_home(cp_doctor *doctor, const char *variable, const char *home) {
     cp_arena *arena = doctor->arena;
     const cp_component *runtime = cp_component_named(CUPATH_HEADER, "cudart");
-    if (!cp_disk_is_dir(doctor->machine, cp_join(arena, home, "conda-meta")) ||
+    if (!cp_is_conda_prefix(doctor->machine, home) ||
         cp_disk_is_file(doctor->machine, cp_join(arena, home, "include/cuda_runtime.h")))
         return;
     cp_vector copies =
         cp_copies_in(doctor->machine, (cp_query){.component = runtime}, CP_LAYOUT_CONDA, home);
     const cp_candidate *headers = cp_at(&copies, 0);
     if (headers && !CP_IS_WINDOWS)
-        cp_flag_compile(
-            doctor, CP_CONDA_HOME, CUPATH_NOTE,
-            cp_format(arena,
-                      "%s is a conda environment, which keeps CUDA's headers in %s. A "
-                      "build that looks in $%s/include will not find them, except under "
-                      "`cupath run`.",
-                      variable, headers->path, variable),
-            home, cp_fix_use_view(arena));
+        CP_FLAG(doctor, CP_CONDA_HOME, CUPATH_NOTE,
+                cp_format(arena,
+                          "%s is a conda environment, which keeps CUDA's headers in %s. A "
+                          "build that looks in $%s/include will not find them, except under "
+                          "`cupath run`.",
+                          variable, headers->path, variable),
+                {home}, cp_fix_use_view(arena));
 }
 
 static void check_view(cp_doctor *doctor, const char *variable, const char *dir, cp_map *seen) {
@@ -33,12 +32,12 @@ static void check_view(cp_doctor *doctor, const char *variable, const char *dir,
             const char *path = cp_join(arena, inner, name);
             if (cp_disk_info(machine, path).type != CP_FILE_ABSENT)
                 continue;
-            cp_flag_compile(doctor, CP_STALE_VIEW, CUPATH_WARNING,
-                            cp_format(arena,
-                                      "%s leads to a view from before an upgrade: %s links to a "
-                                      "file that is gone.",
-                                      variable, path),
-                            path, fix);
+            CP_FLAG(doctor, CP_STALE_VIEW, CUPATH_WARNING,
+                    cp_format(arena,
+                              "%s leads to a view from before an upgrade: %s links to a "
+                              "file that is gone.",
+                              variable, path),
+                    {path}, fix);
             return;
         }
     }
@@ -48,11 +47,11 @@ static void check_plain_driver(cp_doctor *doctor) {
     const cp_candidate *driver = cp_doctor_search(doctor, CUPATH_LIB, "cuda")->choice;
     if (!CP_IS_WINDOWS && driver && cp_is_loaders_pick(doctor, driver) &&
         !cp_loader_gives(doctor->machine, "libcuda.so"))
-        cp_flag_compile(doctor, CP_NO_PLAIN_DRIVER, CUPATH_NOTE,
-                        "The driver has no file named libcuda.so. A program that links or opens it "
-                        "by that name fails except under `cupath "
-                        "run`.",
-                        driver->path, cp_fix_use_view(doctor->arena));
+        CP_FLAG(doctor, CP_NO_PLAIN_DRIVER, CUPATH_NOTE,
+                "The driver has no file named libcuda.so. A program that links or opens it "
+                "by that name fails except under `cupath "
+                "run`.",
+                {driver->path}, cp_fix_use_view(doctor->arena));
 }
 
 void cp_check_build_variables(cp_doctor *doctor) {

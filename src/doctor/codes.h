@@ -52,6 +52,15 @@ typedef enum cp_doctor_code {
     CP_PROBE_CRASHED,
     CP_PROBE_HUNG,
 
+    CP_NEW_HOST_COMPILER,
+    CP_NEW_GLIBC,
+    CP_NVCC_FRAMEWORK,
+    CP_CONDA_HOME,
+    CP_STALE_VIEW,
+    CP_NO_PLAIN_DRIVER,
+    CP_GPU_MISFIT,
+    CP_COMPILER_AFTER_DRIVER,
+
     CP_DOCTOR_CODE_COUNT
 } cp_doctor_code;
 

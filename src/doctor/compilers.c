@@ -117,16 +117,15 @@ static const char *check_framework(cp_doctor *doctor, cp_candidate *nvcc) {
     bool has_one = chosen && cp_major_of(machine, chosen) == release.number[0];
     const cp_fix *install = has_one ? NULL : install_nvcc(doctor, cp_version_cut(release, 2));
     const char *version = cp_version_text(arena, release);
-    cp_flag_compile(doctor, CP_NVCC_FRAMEWORK, CUPATH_WARNING,
-                    cp_format(arena,
-                              "torch %s is built for CUDA %s, and refuses to build an extension "
-                              "with %s. %s fits.",
-                              torch->version, version, cp_named_with_path(doctor, nvcc),
-                              has_one ? cp_named_with_path(doctor, chosen)
-                                      : cp_concat(arena, "nvcc ", version, "")),
-                    nvcc->path,
-                    has_one || install ? cp_fix_then(arena, install, cp_fix_use_view(arena))
-                                       : NULL);
+    CP_FLAG(doctor, CP_NVCC_FRAMEWORK, CUPATH_WARNING,
+            cp_format(arena,
+                      "torch %s is built for CUDA %s, and refuses to build an extension "
+                      "with %s. %s fits.",
+                      torch->version, version, cp_named_with_path(doctor, nvcc),
+                      has_one ? cp_named_with_path(doctor, chosen)
+                              : cp_concat(arena, "nvcc ", version, "")),
+            {nvcc->path},
+            has_one || install ? cp_fix_then(arena, install, cp_fix_use_view(arena)) : NULL);
     return cp_format(arena, "not extensions for torch, which needs CUDA %s", version);
 }
 
@@ -181,12 +180,5 @@ static cp_compile_state check_nvcc(cp_doctor *doctor) {
 void cp_check_compilers(cp_doctor *doctor) {
     cp_check_build_variables(doctor);
     cp_check_ptxas(doctor);
-    cp_compile_state state = check_nvcc(doctor);
-    cp_map_add(doctor->arena, cp_memory(doctor->machine, "compile"), "",
-               cp_duplicate(doctor->arena, &state, sizeof state));
-}
-
-cp_compile_state cp_compile_state_of(cp_doctor *doctor) {
-    const cp_compile_state *state = cp_map_get(cp_memory(doctor->machine, "compile"), "");
-    return state ? *state : (cp_compile_state){.reason = ""};
+    doctor->compile = check_nvcc(doctor);
 }

@@ -22,14 +22,16 @@ void cp_run_rules(cp_doctor *doctor, cp_resolver *resolver, cupath_report *repor
     /* Packages come before the rules that they explain, and wheels before files, which use their
      * repairs. */
     static void (*const rules[])(cp_doctor *) = {
-        cp_check_variable_names, cp_check_variable_values, cp_check_driver, cp_check_packages,
-        cp_check_wheels,         cp_check_files,           cp_check_majors, cp_check_fit,
+        cp_check_variable_names, cp_check_variable_values, cp_check_driver,
+        cp_check_packages,       cp_check_wheels,          cp_check_files,
+        cp_check_majors,         cp_check_gpu_fit,         cp_check_fit,
         cp_check_parts,          cp_check_compilers,       cp_check_reach,
     };
     *doctor = (cp_doctor){.resolver = resolver,
                           .arena = resolver->arena,
                           .machine = resolver->machine,
-                          .report = report};
+                          .report = report,
+                          .compile = {.reason = ""}};
     doctor->major = cp_evidence_of(resolver)->major;
     judge_components(doctor);
     doctor->packages = cp_judge_packages(resolver, NULL);
@@ -47,11 +49,6 @@ cupath_finding *cp_flag(cupath_report *report, const cp_flagged *finding) {
 }
 
 cupath_finding *cp_flag_unexplained(cp_doctor *doctor, const cp_flagged *finding) {
-    CP_EACH(const char, name,
-            finding->code == CP_MISSING_DEPENDENCY ? &doctor->explained_names : NULL) {
-        if (strstr(finding->message, name))
-            return NULL;
-    }
     return cp_is_explained(doctor, finding->paths[0]) ? NULL : cp_flag(doctor->report, finding);
 }
 
@@ -75,4 +72,14 @@ bool cp_is_packaged(const cp_candidate *candidate) {
 const char *cp_named_with_path(cp_doctor *doctor, cp_candidate *candidate) {
     return cp_format(doctor->arena, "%s (%s)", cp_label_of(doctor->machine, candidate),
                      candidate->path);
+}
+
+const char *cp_better_copy_note(cp_doctor *doctor, const cp_search *search,
+                                const cp_candidate *copy) {
+    return copy == search->choice
+               ? ""
+               : cp_format(
+                     doctor->arena,
+                     " Programs that do not ask cupath will load this copy. A better one is %s.",
+                     search->choice->path);
 }

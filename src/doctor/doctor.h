@@ -7,6 +7,12 @@
 #include "machine/gpus.h"
 #include "packages/packages.h"
 
+typedef struct cp_compile_state {
+    bool is_ready;
+    const char *reason; /* What compiles, or what stops it. */
+    const cp_fix *fix;  /* Where there is no nvcc, and so no finding to hold the fix. */
+} cp_compile_state;
+
 typedef struct cp_doctor {
     cp_resolver *resolver;
     cp_arena *arena; /* The resolver's, as is the machine. */
@@ -18,6 +24,7 @@ typedef struct cp_doctor {
     cp_vector packages; /* Of cp_judged. */
     /* The files, and the names of missing ones, that a package's finding is about. */
     cp_vector explained, explained_names;
+    cp_compile_state compile;
 } cp_doctor;
 
 /* Any member but the first three may be left out. */
@@ -53,6 +60,10 @@ bool cp_is_packaged(const cp_candidate *candidate);
 /* As in "nvrtc 12.9.86 (PATH)". */
 const char *cp_named_with_path(cp_doctor *doctor, cp_candidate *candidate);
 
+/* Sentences to end a finding about a copy that was not chosen; else "". */
+const char *cp_better_copy_note(cp_doctor *doctor, const cp_search *search,
+                                const cp_candidate *copy);
+
 /* ---- packages.c ---- */
 
 bool cp_is_explained(cp_doctor *doctor, const char *path);
@@ -68,6 +79,7 @@ void cp_check_wheels(cp_doctor *doctor);
 void cp_check_files(cp_doctor *doctor);
 void cp_check_driver(cp_doctor *doctor);
 void cp_check_majors(cp_doctor *doctor);
+void cp_check_gpu_fit(cp_doctor *doctor);
 void cp_check_fit(cp_doctor *doctor);
 void cp_check_parts(cp_doctor *doctor);
 void cp_check_compilers(cp_doctor *doctor);

@@ -1,6 +1,7 @@
 /* Whether the driver is here, whole, and where the loader looks. */
 #include "catalog/hardware.h"
 #include "doctor/driver.h"
+#include "fix/toolchain.h"
 #include "loader/loader.h"
 #include "resolve/ptx_compiler.h"
 
@@ -85,7 +86,7 @@ static const cp_fix *fix_link(cp_doctor *doctor, const char *file, const char *n
 static const cp_fix *fix_path(cp_doctor *doctor, const char *dir) {
     cp_arena *arena = doctor->arena;
     return cp_disk_has_entry(doctor->machine, cp_join(arena, dir, "libc.so.6"))
-               ? cp_fix_shell(arena, "eval \"$(cupath env)\"")
+               ? cp_fix_use_view(arena)
                : cp_fix_list(doctor->machine, CP_LIBRARY_PATH, dir, NULL);
 }
 

@@ -80,6 +80,23 @@ static bool is_idle_tool(const cp_candidate *file) {
            cp_equal(file->component->name, "compute-sanitizer");
 }
 
+/* Whether it fails for want of a library that a package's finding names already. */
+static bool lacks_explained(cp_doctor *doctor, cp_candidate *file) {
+    cp_candidate *chain[] = {cp_faulty_part(doctor, file), cp_root_cause(doctor, file)};
+    if (chain[0]->flaw != CP_FLAW_DEPENDENCY)
+        return false;
+    CP_EACH(const char, name, &doctor->explained_names) {
+        for (size_t index = 0; index < CP_COUNT(chain); index++) {
+            if (chain[index]->lacking && cp_library_goes_by(chain[index]->lacking, name) &&
+                cp_contains(&cp_binary_of(doctor->machine, chain[index])->needed, name))
+                return true;
+        }
+        if (cp_equal(name, cp_basename(file->path)))
+            return true;
+    }
+    return false;
+}
+
 static void check_file(cp_doctor *doctor, cp_vector *damages, const cp_search *search,
                        cp_candidate *file) {
     if (file->flaw == CP_FLAW_MISSING && file->source == CUPATH_SOURCE_SYSTEM &&
@@ -93,7 +110,7 @@ static void check_file(cp_doctor *doctor, cp_vector *damages, const cp_search *s
     /* The loader itself passes over these, but programs that search its path by hand do not. */
     bool is_skipped = file->source == CUPATH_SOURCE_LIBRARY_PATH &&
                       (file->flaw == CP_FLAW_PROCESSOR || file->flaw == CP_FLAW_UNREADABLE);
-    if (!is_used && !is_fatal && !is_skipped)
+    if ((!is_used && !is_fatal && !is_skipped) || lacks_explained(doctor, file))
         return;
     cupath_severity severity = is_fatal ? CUPATH_ERROR : is_used ? CUPATH_WARNING : CUPATH_NOTE;
     const char *sequel = "";

@@ -1,5 +1,4 @@
 /* Copies that do not fit the set: those that were chosen, and those that other programs take. */
-#include "doctor/gpu_fit.h"
 #include "doctor/rejected.h"
 
 /* A library also carries its headers' misfits, which are reported for the headers. */
@@ -50,12 +49,7 @@ static void flag_clash(cp_doctor *doctor, const cp_search *search, cp_candidate 
     cp_arena *arena = doctor->arena;
     bool is_chosen = copy == search->choice;
 
-    const char *sequel =
-        is_chosen
-            ? ""
-            : cp_format(arena,
-                        " Programs that do not ask cupath will load this copy. A better one is %s.",
-                        search->choice->path);
+    const char *sequel = cp_better_copy_note(doctor, search, copy);
     /* Each package that brought one of the two has a verdict, and need not use them together. */
     bool are_packages = doctor->packages.count && cp_is_for_packages(doctor, copy) &&
                         cp_is_for_packages(doctor, anchor);
@@ -193,7 +187,7 @@ static void check_misfits(cp_doctor *doctor, const cp_search *search, cp_candida
 }
 
 void cp_check_fit(cp_doctor *doctor) {
-    cp_check_gpu_fit(doctor);
+
     check_headers_remain(doctor);
     CP_EACH(const cp_search, search, &doctor->searches) {
         if (search->choice && is_subject(search->component) &&

@@ -1,24 +1,9 @@
-#include "doctor/gpu_fit.h"
-
+/* NVIDIA's compilers and libraries against the GPUs, and its compilers against the driver. */
 #include "catalog/library_support.h"
 #include "catalog/releases.h"
-#include "catalog/targets.h"
+#include "doctor/doctor.h"
+#include "facts/gpu.h"
 #include "fix/gpu_release.h"
-
-enum {
-    GPU_MISFIT,
-    COMPILER_AFTER_DRIVER
-};
-
-const cp_code cp_gpu_fit_codes[] = {
-    [GPU_MISFIT] = {"gpu-misfit",
-                    "A compiler is too old for a GPU, or a library's release has dropped that GPU.",
-                    "Install a release that supports it."},
-    [COMPILER_AFTER_DRIVER] = {"compiler-newer-than-driver",
-                               "nvcc or NVRTC writes PTX that the driver cannot compile.",
-                               "Compile to machine code for each GPU, or upgrade the driver."},
-    {NULL, NULL, NULL},
-};
 
 static const char *misfit_of(cp_doctor *doctor, const cp_search *search, cp_candidate *copy) {
     CP_EACH(const cp_misfit, misfit, cp_misfits_of(doctor->resolver, search, copy)) {
@@ -29,11 +14,7 @@ static const char *misfit_of(cp_doctor *doctor, const cp_search *search, cp_cand
 }
 
 static const cp_fix *newer_compiler(cp_doctor *doctor, cp_candidate *copy) {
-    cp_version needed = {0};
-    CP_EACH(const cp_gpu, gpu, cp_visible_gpus(doctor->resolver)) {
-        cp_version first = cp_first_release_for_gpu(gpu->architecture);
-        needed = cp_version_compare(first, needed) > 0 ? first : needed;
-    }
+    cp_version needed = cp_first_release_for_gpus(cp_visible_gpus(doctor->resolver));
     return cp_fix_install(doctor->machine, copy->component, needed, copy);
 }
 
@@ -81,19 +62,15 @@ static void check_copy(cp_doctor *doctor, const cp_search *search, cp_candidate 
         (major && cp_cannot_run(doctor->resolver, major)))
         return;
     bool is_compiler = copy->component->product->flags & CP_TOOLKIT;
-    const char *sequel =
-        copy == search->choice
-            ? ""
-            : cp_format(doctor->arena,
-                        " Programs that do not ask cupath will load this copy. A better one is %s.",
-                        search->choice->path);
-    cupath_finding *finding = cp_report_add(
-        doctor->report, &cp_gpu_fit_codes[GPU_MISFIT], severity_of(doctor, search, copy),
-        "%s does not suit this machine: %s.%s", cp_named_with_path(doctor, copy), reason, sequel);
-    cp_finding_add_path(finding, copy->path);
-    if (finding && cupath_finding_severity(finding) != CUPATH_NOTE)
-        cp_finding_set_fix(finding, is_compiler ? newer_compiler(doctor, copy)
-                                                : earlier_library(doctor, copy));
+    cupath_severity severity = severity_of(doctor, search, copy);
+    const cp_fix *fix = severity == CUPATH_NOTE ? NULL
+                        : is_compiler           ? newer_compiler(doctor, copy)
+                                                : earlier_library(doctor, copy);
+    CP_FLAG(doctor, CP_GPU_MISFIT, severity,
+            cp_format(doctor->arena, "%s does not suit this machine: %s.%s",
+                      cp_named_with_path(doctor, copy), reason,
+                      cp_better_copy_note(doctor, search, copy)),
+            {copy->path}, fix);
 }
 
 static void check_gpus(cp_doctor *doctor, const cp_search *search) {
@@ -113,13 +90,18 @@ static void check_driver(cp_doctor *doctor, const cp_search *search) {
     if (!own_branch || cp_driver_compiles_ptx(branch, cp_newest_ptx_of_driver(own_branch)) ||
         cp_cannot_run(doctor->resolver, release.number[0]))
         return;
-    cp_finding_add_path(
-        cp_report_add(doctor->report, &cp_gpu_fit_codes[COMPILER_AFTER_DRIVER], CUPATH_NOTE,
+    cp_flag(
+        doctor->report,
+        &(cp_flagged){
+            CP_COMPILER_AFTER_DRIVER,
+            CUPATH_NOTE,
+            cp_format(doctor->arena,
                       "%s is newer than driver %s (CUDA %s). Its machine code runs, but its PTX "
                       "needs driver %d, so compile for each GPU's own sm_XY.",
                       cp_named_with_path(doctor, compiler), driver,
                       cp_version_text(doctor->arena, cp_release_of_driver(branch)), own_branch),
-        compiler->path);
+            {compiler->path},
+            NULL});
 }
 
 void cp_check_gpu_fit(cp_doctor *doctor) {

@@ -23,19 +23,18 @@ static const char *named_compiler(cp_machine *machine) {
     bool is_next = false;
     CP_EACH_FIELD(machine->arena, word, nvcc_flags(machine), " \t=\"'") {
         named = is_next ? word : named;
-        is_next = cp_is_among(machine->arena, word, "-ccbin --compiler-bindir");
+        is_next = cp_is_among(word, "-ccbin --compiler-bindir");
     }
     return named;
 }
 
 /* A cache such as ccache stands in front of the compiler under the compiler's own name. */
 static const char *behind_caches(cp_machine *machine, const char *name) {
-    cp_vector dirs = {0};
-    cp_absolute_entries(machine, cp_command_path(machine), CP_PATH_LIST_SEPARATOR, &dirs);
+    cp_vector dirs = cp_command_dirs(machine);
     CP_EACH(const char, dir, &dirs) {
         const char *path = cp_join(machine->arena, dir, name);
         if (cp_disk_is_executable(machine, path) &&
-            !cp_is_among(machine->arena, cp_basename(cp_disk_link_target(machine, path)),
+            !cp_is_among(cp_basename(cp_disk_link_target(machine, path)),
                          "ccache sccache distcc icecc"))
             return path;
     }
@@ -130,21 +129,20 @@ static void flag_new_compiler(cp_doctor *doctor, cp_candidate *nvcc, const compi
     const char *path = fitting  ? fitting
                        : prefix ? cp_join(arena, prefix, "bin/g++")
                                 : cp_join(arena, "/usr/bin", package);
-    cp_flag_compile(
-        doctor, CP_NEW_HOST_COMPILER, severity,
-        cp_format(arena, "%s accepts %s %d at most, and would start %s %d (%s). %s fits.",
-                  cp_named_with_path(doctor, nvcc), family,
-                  found->is_clang ? bounds.clang : bounds.gcc, family, found->major, found->path,
-                  fitting ? fitting : package),
-        found->path,
-        fitting || install ? cp_fix_then(arena, install, select_compiler(doctor, nvcc, path))
-                           : NULL);
+    CP_FLAG(doctor, CP_NEW_HOST_COMPILER, severity,
+            cp_format(arena, "%s accepts %s %d at most, and would start %s %d (%s). %s fits.",
+                      cp_named_with_path(doctor, nvcc), family,
+                      found->is_clang ? bounds.clang : bounds.gcc, family, found->major,
+                      found->path, fitting ? fitting : package),
+            {found->path},
+            fitting || install ? cp_fix_then(arena, install, select_compiler(doctor, nvcc, path))
+                               : NULL);
 }
 
 /* That of the headers which it compiles against. Conda's compilers bring their own, and old. */
 static cp_version glibc_of(cp_machine *machine, const compiler *found) {
     cp_arena *arena = machine->arena;
-    if (cp_disk_is_dir(machine, cp_join(arena, found->prefix, "conda-meta")))
+    if (cp_is_conda_prefix(machine, found->prefix))
         return (cp_version){0};
     const char *features = cp_disk_text(machine, "/usr/include/features.h", CP_LARGEST_HEADER);
     cp_version stated =
@@ -162,17 +160,17 @@ static void flag_new_glibc(cp_doctor *doctor, cp_candidate *nvcc, cp_version gli
                                     !cp_cuda_frameworks(doctor->machine)->count
                                 ? cp_fix_toolchain(doctor->resolver, fitting, nvcc)
                                 : NULL;
-    cp_flag_compile(
-        doctor, CP_NEW_GLIBC, severity,
-        cp_format(
-            arena,
-            "The headers of %s contradict those of glibc after %s, and this is glibc %s. nvcc "
-            "%s or later fits. So does conda-forge's gxx as the host compiler, since it brings "
-            "the headers of an older glibc.",
-            cp_named_with_path(doctor, nvcc), cp_version_text(arena, bound),
-            cp_version_text(arena, glibc), cp_version_text(arena, fitting)),
-        nvcc->path,
-        install && !install->obstacle ? cp_fix_then(arena, install, cp_fix_use_view(arena)) : NULL);
+    CP_FLAG(doctor, CP_NEW_GLIBC, severity,
+            cp_format(
+                arena,
+                "The headers of %s contradict those of glibc after %s, and this is glibc %s. nvcc "
+                "%s or later fits. So does conda-forge's gxx as the host compiler, since it brings "
+                "the headers of an older glibc.",
+                cp_named_with_path(doctor, nvcc), cp_version_text(arena, bound),
+                cp_version_text(arena, glibc), cp_version_text(arena, fitting)),
+            {nvcc->path},
+            install && !install->obstacle ? cp_fix_then(arena, install, cp_fix_use_view(arena))
+                                          : NULL);
 }
 
 static void flag_no_compiler(cp_doctor *doctor, cp_candidate *nvcc) {

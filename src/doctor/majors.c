@@ -66,14 +66,6 @@ static const cp_fix *change_major(cp_doctor *doctor, cp_candidate *old, int majo
         cp_fix_install_all(resolver->machine, &components, cp_any_release_of(major), old));
 }
 
-static int newest_runnable_major(cp_doctor *doctor) {
-    for (int major = cp_newest_major(); cp_requirements_of(major).major; major--) {
-        if (!cp_cannot_run(doctor->resolver, major))
-            return major;
-    }
-    return 0;
-}
-
 static void check_runs(cp_doctor *doctor) {
     const char *obstacle = doctor->major ? cp_cannot_run(doctor->resolver, doctor->major) : NULL;
     if (!obstacle)
@@ -81,7 +73,7 @@ static void check_runs(cp_doctor *doctor) {
     cp_candidate *sample = cp_evidence_of(doctor->resolver)->sample;
     if (sample && cp_is_for_packages(doctor, sample) && doctor->packages.count)
         return;
-    int runnable = newest_runnable_major(doctor);
+    int runnable = cp_newest_runnable_major(doctor->resolver, cp_newest_major());
     const char *origin = doctor->resolver->config->cuda_origin;
     const cp_fix *fix = NULL;
     if (sample && runnable)

@@ -1,5 +1,6 @@
 /* The findings of the packages' verdicts, and what those make of the other rules' findings. */
 #include "doctor/doctor.h"
+#include "packages/findings.h"
 
 /* Whether the GPU is plainly some other package's business: that one is ready, or it is a CUDA
  * build and this one came only as a dependency. */
@@ -62,44 +63,13 @@ static bool needs_finding(cp_doctor *doctor, const cp_judged *package, const cp_
     return !goes_with_another(doctor, package, fault);
 }
 
-/* The other libraries with a fault of the same kind, as a sentence. */
-static const char *also_affected(cp_arena *arena, const cp_judged *package, const cp_fault *first) {
-    cp_vector names = {0};
-    CP_EACH(const cp_fault, fault, &package->faults) {
-        cp_push(arena, &names, fault != first && fault->kind == first->kind ? fault->soname : NULL);
-    }
-    return names.count
-               ? cp_concat(arena, " The same goes for ", cp_join_all(arena, &names, ", "), ".")
-               : "";
-}
-
 static void flag_package(cp_doctor *doctor, const cp_judged *package, const cp_fault *fault) {
-    cp_arena *arena = doctor->arena;
     cupath_severity severity = severity_of(doctor, package, fault);
-    cp_remedy remedy = cp_remedy_for(
-        fault->kind == CP_FAULT_HOST && package->host ? package->host : package, &doctor->packages);
-    const char *outcome = package->readiness == CUPATH_PACKAGE_CPU       ? "will run on the CPU"
-                          : package->readiness == CUPATH_PACKAGE_UNKNOWN ? "would fail on a GPU"
-                          : fault->stops_import                          ? "cannot be loaded"
-                                                                         : "cannot use the GPU";
-    const char *build =
-        package->release.count
-            ? cp_concat(arena, " (CUDA ", cp_version_text(arena, package->release), ")")
-            : "";
-    cupath_finding *finding =
-        cp_report_add(doctor->report, &cp_packages_codes[fault->kind], severity,
-                      "%s%s %s: %s.%s%s%s", cp_distribution_label(arena, package->distribution),
-                      build, outcome, fault->reason, also_affected(arena, package, fault),
-                      remedy.advice ? " " : "", remedy.advice ? remedy.advice : "");
-    cp_finding_set_fix(finding, remedy.fix);
-    CP_EACH(const cp_fault, each, &package->faults) {
-        cp_finding_add_path(finding, each->path);
-        if (severity == CUPATH_NOTE)
-            continue;
-        cp_push(arena, &doctor->explained, each->path);
-        cp_push(arena, &doctor->explained_names, each->soname);
+    cp_report_package(doctor->report, package, &doctor->packages, severity);
+    CP_EACH(const cp_fault, each, severity == CUPATH_NOTE ? NULL : &package->faults) {
+        cp_push(doctor->arena, &doctor->explained, each->path);
+        cp_push(doctor->arena, &doctor->explained_names, each->soname);
     }
-    cp_finding_add_path(finding, package->distribution->info);
 }
 
 /* NVIDIA's libraries keep what older releases had, so only an older one is likely to hurt. */
@@ -114,7 +84,7 @@ static void check_requirement(cp_doctor *doctor, const cp_judged *package,
         return;
     bool is_older = false;
     CP_EACH(const cp_clause, clause, installed ? &requirement->clauses : NULL) {
-        is_older |= cp_is_among(arena, clause->relation, "== >= ~= >") &&
+        is_older |= cp_is_among(clause->relation, "== >= ~= >") &&
                     cp_version_older(cp_version_cut(cp_version_parse(installed->version), 2),
                                      cp_version_parse(clause->version));
     }

@@ -67,17 +67,15 @@ static cp_candidate *fitting_ptxas(cp_doctor *doctor, const ptxas_needs *needs,
 
 /* Where the fix puts the new ptxas. */
 static const char *directory_after(cp_machine *machine, const cp_fix *install, int major) {
-    enum {
-        FIRST_SHARED_DIRECTORY = 13
-    };
+
     cp_arena *arena = machine->arena;
     const cupath_action *last = cp_at(&install->actions, install->actions.count - 1);
     const char *place = last && last->place ? last->place : cp_at(&cp_python_of(machine)->sites, 0);
     if (!last || !place)
         return NULL;
-    if (cp_disk_is_dir(machine, cp_join(arena, place, "conda-meta")))
+    if (cp_is_conda_prefix(machine, place))
         return cp_join(arena, place, CP_PER_OS("bin", "Library/bin"));
-    return major >= FIRST_SHARED_DIRECTORY ? cp_format(arena, "%s/nvidia/cu%d/bin", place, major)
+    return major >= CP_FIRST_MERGED_WHEELS ? cp_format(arena, "%s/nvidia/cu%d/bin", place, major)
                                            : cp_join(arena, place, "nvidia/cuda_nvcc/bin");
 }
 
@@ -88,10 +86,10 @@ static const cp_fix *install_ptxas(cp_doctor *doctor, const ptxas_needs *needs, 
     cp_version release = least.release;
     if (release.number[0] < doctor->major)
         release = cp_any_release_of(doctor->major);
-    while (cp_requirements_of(release.number[0]).major &&
-           cp_cannot_run(doctor->resolver, release.number[0]))
-        release = cp_any_release_of(release.number[0] - 1);
-    if (!cp_requirements_of(release.number[0]).major || cp_version_older(release, least.release))
+    int runnable = cp_newest_runnable_major(doctor->resolver, release.number[0]);
+    if (runnable != release.number[0])
+        release = cp_any_release_of(runnable);
+    if (!runnable || cp_version_older(release, least.release))
         return NULL;
     /* Its wheel depends on these two without a version. */
     cp_vector components = {0};

@@ -1,7 +1,6 @@
 /* The facts that doctor shows above its findings. */
 #include "catalog/hardware.h"
 #include "catalog/releases.h"
-#include "doctor/compile.h"
 #include "doctor/diagnosis.h"
 #include "sources/python.h"
 
@@ -20,8 +19,7 @@ static void add_hardware(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     diagnosis->driver_version =
         cp_copy(keep, driver ? cp_version_of(doctor->machine, driver) : stated);
     if (driver || stated)
-        diagnosis->driver_cuda =
-            cp_major_of_driver(cp_version_parse(cp_driver_version(doctor->resolver)).number[0]);
+        diagnosis->driver_cuda = cp_major_of_driver(cp_driver_branch(doctor->resolver));
     cp_version release =
         cp_release_of_driver(cp_version_parse(diagnosis->driver_version).number[0]);
     diagnosis->driver_release = release.count ? cp_version_text(keep, release) : NULL;
@@ -163,7 +161,7 @@ void cp_summarize(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
         cp_native_path(keep, cp_copy(keep, cp_python_of(doctor->machine)->executable));
     diagnosis->cuda = doctor->major;
     diagnosis->evidence = cp_copy(keep, cp_evidence_text(doctor->resolver));
-    cp_compile_state compile = cp_compile_state_of(doctor);
+    cp_compile_state compile = doctor->compile;
     diagnosis->can_compile = compile.is_ready;
     diagnosis->compile_reason = cp_phrase(keep, "%s", compile.reason);
     diagnosis->compile_fix = cp_fix_line(keep, cp_fix_copy(keep, compile.fix));

@@ -1,5 +1,6 @@
 /* What a conda environment's records say of its packages. */
 #include "facts/distribution.h"
+#include "facts/facts.h"
 
 enum {
     /* The lists of files come after the other fields, and are megabytes long for a framework. */
@@ -29,10 +30,8 @@ const cp_conda_record *cp_conda_package(cp_machine *machine, const char *prefix,
 }
 
 const char *cp_conda_prefix_of_site(cp_machine *machine, const char *site) {
-    const char *prefix =
-        cp_strip_elements(machine->arena, site, CP_PER_OS("lib*/python*/*", "Lib/site-packages"));
-    return prefix && cp_disk_is_dir(machine, cp_join(machine->arena, prefix, "conda-meta")) ? prefix
-                                                                                            : NULL;
+    const char *prefix = cp_prefix_of_site(machine->arena, site);
+    return cp_is_conda_prefix(machine, prefix) ? prefix : NULL;
 }
 
 /* Conda's packages are built with pip, so many still name it as their installer. A record of the

@@ -150,6 +150,16 @@ const cp_product *cp_product_of_wheel(cp_machine *machine, const char *name) {
     return cp_map_get(products, wheel_pattern(arena, name));
 }
 
+const cp_framework *cp_framework_linked_by(const cp_inspection *file) {
+    for (size_t index = 0; index < cp_framework_count; index++) {
+        CP_EACH(const char, name, cp_frameworks[index].libraries ? &file->binary.needed : NULL) {
+            if (cp_matches_any(cp_frameworks[index].libraries, name))
+                return &cp_frameworks[index];
+        }
+    }
+    return NULL;
+}
+
 /* 12 is a major, and 126 a release. */
 static cp_version release_of_number(const char *digits) {
     int number = cp_version_parse(digits).number[0];

@@ -3,6 +3,7 @@
 #define CP_DISTRIBUTION_H
 
 #include "catalog/frameworks.h"
+#include "facts/inspect.h"
 #include "formats/conda_record.h"
 #include "formats/metadata.h"
 #include "formats/records.h"
@@ -39,6 +40,9 @@ const char *cp_distribution_label(cp_arena *arena, const cp_distribution *distri
 
 /* The product that NVIDIA's wheel of this name holds, or NULL for any other name. */
 const cp_product *cp_product_of_wheel(cp_machine *machine, const char *name);
+
+/* The framework whose libraries a binary links to, or NULL. */
+const cp_framework *cp_framework_linked_by(const cp_inspection *file);
 
 /* The CUDA release that its name, as in cupy-cuda12x, or its version, as in 2.8.0+cu126, gives. */
 cp_version cp_named_release(const char *name, const char *version);

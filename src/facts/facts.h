@@ -15,6 +15,12 @@ const char *cp_root_behind_links(cp_machine *machine, const cp_candidate *candid
 /* The site-packages that holds it, or NULL. */
 const char *cp_site_of(cp_machine *machine, const cp_candidate *candidate);
 
+/* The prefix that a site directory of the usual layout belongs to, or NULL. */
+const char *cp_prefix_of_site(cp_arena *arena, const char *site);
+
+/* Whether `dir`, which may be NULL, is a conda environment. */
+bool cp_is_conda_prefix(cp_machine *machine, const char *dir);
+
 /* The directory that would hold conda-meta for the installation at `root`. */
 const char *cp_conda_prefix_around(cp_arena *arena, const char *root);
 /* The copies of another component in the installation around `candidate`. */

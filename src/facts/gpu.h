@@ -37,6 +37,13 @@ typedef struct cp_gpu_verdict {
  * own need for a driver is no part of this. */
 cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, int gpu, int driver);
 
+/* The oldest GPU of a library's release, where that is newer than `gpu` and programs cannot do
+ * without the library; else 0. */
+int cp_oldest_gpu_above(cp_machine *machine, cp_candidate *library, int gpu);
+
+/* The first CUDA release that compiles for every cp_gpu of a list. Unknown for an empty one. */
+cp_version cp_first_release_for_gpus(const cp_vector *gpus);
+
 /* The targets that hold kernels, as nvcc spells them. */
 cp_vector cp_target_names(cp_arena *arena, const cp_gpu_code *code);
 

@@ -5,6 +5,7 @@
 #include "catalog/releases.h"
 #include "catalog/targets.h"
 #include "facts/gpu.h"
+#include "machine/gpus.h"
 
 cp_vector cp_target_names(cp_arena *arena, const cp_gpu_code *code) {
     cp_vector targets = cp_targets_of(arena, code), names = {0};
@@ -12,6 +13,24 @@ cp_vector cp_target_names(cp_arena *arena, const cp_gpu_code *code) {
         cp_push(arena, &names, cp_target_name(arena, *image));
     }
     return names;
+}
+
+int cp_oldest_gpu_above(cp_machine *machine, cp_candidate *library, int gpu) {
+    const cp_product *product = library->component->product;
+    const cp_library_support *support =
+        gpu && cp_support_that_drops(product, gpu)
+            ? cp_support_of(product, cp_version_parse(cp_version_of(machine, library)))
+            : NULL;
+    return support && !support->is_optional && gpu < support->oldest_gpu ? support->oldest_gpu : 0;
+}
+
+cp_version cp_first_release_for_gpus(const cp_vector *gpus) {
+    cp_version needed = {0};
+    CP_EACH(const cp_gpu, gpu, gpus) {
+        cp_version first = cp_first_release_for_gpu(gpu->architecture);
+        needed = cp_version_compare(first, needed) > 0 ? first : needed;
+    }
+    return needed;
 }
 
 /* Machine code serves a whole generation, so what counts is the release that brought that. Of the

@@ -43,6 +43,14 @@ const char *cp_site_of(cp_machine *machine, const cp_candidate *candidate) {
                 : strip_any(machine->arena, cp_parent(machine->arena, candidate->file), patterns);
 }
 
+const char *cp_prefix_of_site(cp_arena *arena, const char *site) {
+    return cp_strip_elements(arena, site, CP_PER_OS("lib*/python*/*", "Lib/site-packages"));
+}
+
+bool cp_is_conda_prefix(cp_machine *machine, const char *dir) {
+    return dir && cp_disk_is_dir(machine, cp_join(machine->arena, dir, "conda-meta"));
+}
+
 const char *cp_conda_prefix_around(cp_arena *arena, const char *root) {
     const char *prefix = NULL;
     CP_EACH_WORD(arena, inner, root ? cp_conda_roots : NULL) {

@@ -21,6 +21,13 @@ const cp_fix *cp_fix_shell(cp_arena *arena, const char *line) {
     return cp_fix_of(arena, (cupath_action){.type = CP_SHELL, .value = line});
 }
 
+const cp_fix *cp_fix_eval(cp_arena *arena, cp_vector command) {
+    const char *line = cp_fix_line(arena, cp_fix_run(arena, command));
+    return cp_fix_shell(
+        arena,
+        cp_format(arena, CP_PER_OS("eval \"$(%s)\"", "%s | Invoke-Expression"), line ? line : ""));
+}
+
 const cp_fix *cp_fix_refused(cp_arena *arena, const char *obstacle) {
     return CP_MAKE(arena, cp_fix, .obstacle = obstacle);
 }

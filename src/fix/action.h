@@ -34,6 +34,8 @@ const cp_fix *cp_fix_of(cp_arena *arena, cupath_action action);
 /* `value` is NULL to unset the variable. */
 const cp_fix *cp_fix_set(cp_arena *arena, const char *variable, const char *value);
 const cp_fix *cp_fix_run(cp_arena *arena, cp_vector command);
+/* Runs the shell commands that `command` prints. */
+const cp_fix *cp_fix_eval(cp_arena *arena, cp_vector command);
 /* For what needs the shell itself, such as `eval`. `line` is quoted already. */
 const cp_fix *cp_fix_shell(cp_arena *arena, const char *line);
 const cp_fix *cp_fix_refused(cp_arena *arena, const char *obstacle);

@@ -73,7 +73,7 @@ const cp_fix *cp_fix_conda(cp_machine *machine, const char *prefix, const char *
     cp_arena *arena = machine->arena;
     const char *workspace = cp_pixi_workspace_of(machine, prefix);
     if (workspace)
-        return with_pixi(arena, prefix, workspace, cp_is_among(arena, "--force-reinstall", options),
+        return with_pixi(arena, prefix, workspace, cp_is_among("--force-reinstall", options),
                          packages);
     cupath_action action = {
         .type = CP_INSTALL, .tool = "conda", .place = prefix, .packages = packages};

@@ -79,8 +79,11 @@ static inline cp_version cp_any_release_of(int major) {
 
 /* ---- search_paths.c ---- */
 
-/* Sets a list of directories anew, with `first` at its front and without `dropped`. Either may be
+/* A variable's list of directories, with `first` at its front and without `dropped`. Either may be
  * NULL. */
+const char *cp_list_with(cp_machine *machine, const char *variable, const cp_vector *first,
+                         const cp_vector *dropped);
+/* Sets the variable to that, for at most one directory of each. */
 const cp_fix *cp_fix_list(cp_machine *machine, const char *variable, const char *first,
                           const char *dropped);
 

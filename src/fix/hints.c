@@ -37,7 +37,7 @@ const char *cp_wheel_hint(cp_machine *machine, const char *wheel, const char *op
 const char *cp_conda_hint(cp_machine *machine, cp_vector specs) {
     cp_arena *arena = machine->arena;
     const char *prefix = cp_python_of(machine)->prefix;
-    if (!prefix || !cp_disk_is_dir(machine, cp_join(arena, prefix, "conda-meta")))
+    if (!cp_is_conda_prefix(machine, prefix))
         prefix = cp_getenv_path(machine, "CONDA_PREFIX");
     if (cp_pixi_workspace_of(machine, prefix))
         return cp_phrase(arena, "With pixi:  %s",

@@ -3,7 +3,7 @@
 #include "sources/python.h"
 
 static const char *as_conda_prefix(cp_machine *machine, const char *dir) {
-    return dir && cp_disk_is_dir(machine, cp_join(machine->arena, dir, "conda-meta")) ? dir : NULL;
+    return cp_is_conda_prefix(machine, dir) ? dir : NULL;
 }
 
 const char *cp_conda_prefix_of(cp_machine *machine, const cp_candidate *candidate) {

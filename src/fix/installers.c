@@ -34,9 +34,7 @@ static bool has_file(cp_machine *machine, const char *dir, const char *pattern) 
 /* Finds the interpreter that installs into `site`. Without one, gives the resolver's and false. */
 static bool find_owner(cp_machine *machine, const char *site, cp_python *owner) {
     const cp_python *own = cp_python_of(machine);
-    const char *prefix = site ? cp_strip_elements(machine->arena, site,
-                                                  CP_PER_OS("lib*/python*/*", "Lib/site-packages"))
-                              : NULL;
+    const char *prefix = site ? cp_prefix_of_site(machine->arena, site) : NULL;
     /* A host gives only sys.path, which does not tell site directories from the rest. */
     const char *paths[] = {own->executable, prefix};
     for (size_t index = 0; index < CP_COUNT(paths); index++) {
@@ -60,8 +58,8 @@ static bool has_pip(cp_machine *machine, cp_python *python) {
  */
 static const cp_fix *with_pixi(cp_arena *arena, const char *workspace, cupath_action action,
                                const char *options) {
-    bool is_reinstall = cp_is_among(arena, "--force-reinstall", options);
-    if (!is_reinstall && cp_is_among(arena, "--index-url", options))
+    bool is_reinstall = cp_is_among("--force-reinstall", options);
+    if (!is_reinstall && cp_is_among("--index-url", options))
         return NULL;
     const char *verb = action.type == CP_REMOVE ? "remove" : is_reinstall ? "reinstall" : "add";
     action.tool = "pixi";

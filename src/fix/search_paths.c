@@ -7,17 +7,32 @@ static bool names_dir(cp_machine *machine, const char *entry, const char *dir) {
                                  : dir && cp_equal(entry, dir);
 }
 
+static bool names_any(cp_machine *machine, const char *entry, const cp_vector *dirs) {
+    CP_EACH(const char, dir, dirs) {
+        if (names_dir(machine, entry, dir))
+            return true;
+    }
+    return false;
+}
+
+const char *cp_list_with(cp_machine *machine, const char *variable, const cp_vector *first,
+                         const cp_vector *dropped) {
+    cp_vector entries = {0};
+    CP_EACH(const char, dir, first) {
+        cp_push(machine->arena, &entries, dir);
+    }
+    CP_EACH_FIELD(machine->arena, entry, cp_getenv(machine, variable), CP_PATH_LIST_SEPARATOR) {
+        if (!names_any(machine, entry, first) && !names_any(machine, entry, dropped))
+            cp_push(machine->arena, &entries, entry);
+    }
+    return cp_join_all(machine->arena, &entries, CP_PATH_LIST_SEPARATOR);
+}
+
 const cp_fix *cp_fix_list(cp_machine *machine, const char *variable, const char *first,
                           const char *dropped) {
-    cp_arena *arena = machine->arena;
-    cp_vector entries = {0};
-    cp_push(arena, &entries, first);
-    CP_EACH_FIELD(arena, entry, cp_getenv(machine, variable), CP_PATH_LIST_SEPARATOR) {
-        if (!names_dir(machine, entry, first) && !names_dir(machine, entry, dropped))
-            cp_push(arena, &entries, entry);
-    }
-    return cp_fix_set(arena, variable,
-                      entries.count ? cp_join_all(arena, &entries, CP_PATH_LIST_SEPARATOR) : NULL);
+    cp_vector firsts = CP_LIST(machine->arena, first), others = CP_LIST(machine->arena, dropped);
+    const char *list = cp_list_with(machine, variable, &firsts, &others);
+    return cp_fix_set(machine->arena, variable, *list ? list : NULL);
 }
 
 const cp_fix *cp_fix_loader(cp_machine *machine, const char *bad, const cp_candidate *good) {

@@ -5,11 +5,6 @@
 #include "resolve/choice.h"
 #include "sources/python.h"
 
-enum {
-    FIRST_NVCC_WHEEL = 13,
-    FIRST_NVCC_ON_CONDA_FORGE = 12
-};
-
 bool cp_is_for_compiling(const cp_component *component) {
     return cp_goes_with_nvcc(component) ||
            (component->kind == CUPATH_HEADER && component->product->flags & CP_TOOLKIT);
@@ -38,8 +33,7 @@ cp_version cp_release_to_compile_with(cp_resolver *resolver) {
             return cp_version_cut(cp_release_of(machine, installed[index]), 2);
     }
     /* A newer nvcc writes PTX that the driver cannot compile. */
-    cp_version drivers =
-        cp_release_of_driver(cp_version_parse(cp_driver_version(resolver)).number[0]);
+    cp_version drivers = cp_release_of_driver(cp_driver_branch(resolver));
     return is_release_of(drivers, major) ? drivers : cp_any_release_of(major);
 }
 
@@ -60,12 +54,11 @@ static cp_vector components_with(cp_resolver *resolver, const cp_component *comp
 
 /* Only NVIDIA's metapackage knows which version of these belongs to a release. CCCL's wheel stopped
  * following the toolkit's numbers after 13.2. */
-static bool is_numbered_apart(cp_arena *arena, const cp_component *component, cp_version release) {
+static bool is_numbered_apart(const cp_component *component, cp_version release) {
     static const cp_version last_alike = {2, {13, 2}};
     return cp_equal(component->name, "cccl")
                ? cp_version_older(last_alike, release)
-               : cp_is_among(arena, component->name,
-                             "cublas cufft curand cusolver cusparse npp nvjpeg");
+               : cp_is_among(component->name, "cublas cufft curand cusolver cusparse npp nvjpeg");
 }
 
 static const char *wheel_for(cp_machine *machine, const cp_component *component,
@@ -76,13 +69,13 @@ static const char *wheel_for(cp_machine *machine, const cp_component *component,
     if (!name)
         return NULL;
     /* A package that pins the wheel knows best. */
-    if (release.count > 1 && is_numbered_apart(arena, component, release))
+    if (release.count > 1 && is_numbered_apart(component, release))
         return cp_demands_on(machine, name, true).count
                    ? name
                    : cp_format(arena, "cuda-toolkit[%s]==%s.*", component->name, version);
     /* Others, such as nvFatbin, began in the middle of a major. */
     if (!cp_goes_with_nvcc(component) &&
-        !cp_is_among(arena, component->name, "nvrtc nvjitlink nvml cupti nvtx profiler"))
+        !cp_is_among(component->name, "nvrtc nvjitlink nvml cupti nvtx profiler"))
         version = cp_version_text(arena, cp_version_cut(release, 1));
     return component->product->flags & CP_NUMBERED_AS_CUDA &&
                    (strchr(version, '.') || !cp_match("*-cu#", name))
@@ -105,7 +98,7 @@ cp_vector cp_toolchain_conda(cp_resolver *resolver, const cp_component *componen
                              cp_version release) {
     cp_arena *arena = resolver->arena;
     const char *own = cp_conda_package_to_install(arena, component, release.number[0]);
-    if (!own || release.number[0] < FIRST_NVCC_ON_CONDA_FORGE)
+    if (!own || release.number[0] < CP_FIRST_SPLIT_CONDA)
         return (cp_vector){0};
     cp_vector words = CP_LIST(arena, own);
     /* It depends on the runtime's headers, CCCL and a host compiler. */
@@ -121,7 +114,7 @@ static const cp_fix *in_new_conda_prefix(cp_machine *machine, cp_version release
     const char *base = cp_python_of(machine)->prefix, *version = cp_version_text(arena, release);
     if (!base || !cp_disk_is_file(machine, cp_join(arena, base, "pyvenv.cfg")))
         base = cp_getenv_path(machine, CP_PER_OS("HOME", "USERPROFILE"));
-    if (!base || release.number[0] < FIRST_NVCC_ON_CONDA_FORGE)
+    if (!base || release.number[0] < CP_FIRST_SPLIT_CONDA)
         return NULL;
     const char *prefix = cp_concat(arena, base, "/cuda-", version);
     const cp_fix *create =
@@ -146,9 +139,8 @@ const cp_fix *cp_fix_toolchain(cp_resolver *resolver, cp_version release,
     const char *site = beside ? cp_site_of(machine, beside) : NULL;
     const char *prefix = beside ? cp_conda_prefix_of(machine, beside) : NULL;
     const char *pythons = cp_python_of(machine)->prefix;
-    bool has_wheel = release.number[0] >= FIRST_NVCC_WHEEL;
-    if (!prefix && (!site || !has_wheel) && pythons &&
-        cp_disk_is_dir(machine, cp_join(machine->arena, pythons, "conda-meta")))
+    bool has_wheel = release.number[0] >= CP_FIRST_MERGED_WHEELS;
+    if (!prefix && (!site || !has_wheel) && cp_is_conda_prefix(machine, pythons))
         prefix = pythons;
     cp_vector specs = cp_toolchain_conda(resolver, nvcc, release);
     if (prefix)
@@ -159,8 +151,7 @@ const cp_fix *cp_fix_toolchain(cp_resolver *resolver, cp_version release,
 }
 
 const cp_fix *cp_fix_use_view(cp_arena *arena) {
-    return cp_fix_shell(arena,
-                        CP_PER_OS("eval \"$(cupath env)\"", "cupath env | Invoke-Expression"));
+    return cp_fix_eval(arena, CP_LIST(arena, "cupath", "env"));
 }
 
 const cp_fix *cp_fix_remake_view(cp_machine *machine, const char *path) {

@@ -41,15 +41,17 @@ static const char *load_step(loading *work, const cp_step *step) {
     return problem;
 }
 
+const char *cp_load_failure(cp_arena *arena, const cp_step *root, const char *problem) {
+    return cp_phrase(arena, "cannot load %s: %s", root->library->component->name, problem);
+}
+
 cp_map cp_load(cp_arena *arena, const cp_vector *roots) {
     loading work = {.arena = arena};
     CP_EACH(const cp_step, root, roots) {
         /* A plan that was made after a fault may name the wrong files. */
         const char *problem = arena->fault ? NULL : load_step(&work, root);
         if (problem)
-            cp_fail(
-                arena, CUPATH_LOAD_FAILED,
-                cp_phrase(arena, "cannot load %s: %s", root->library->component->name, problem));
+            cp_fail(arena, CUPATH_LOAD_FAILED, cp_load_failure(arena, root, problem));
     }
     return work.handles;
 }

@@ -1,5 +1,6 @@
 #include "load/set.h"
 
+#include "load/load.h"
 #include "report/miss.h"
 #include "resolve/choice.h"
 
@@ -11,8 +12,7 @@ static cp_search *search_for(cp_resolver *resolver, const char *name) {
 static const char *problem_of(cp_arena *arena, const cp_vector *roots) {
     CP_EACH(const cp_step, root, roots) {
         if (root->problem)
-            return cp_phrase(arena, "cannot load %s: %s", root->library->component->name,
-                             root->problem);
+            return cp_load_failure(arena, root, root->problem);
     }
     return NULL;
 }

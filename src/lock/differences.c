@@ -91,7 +91,7 @@ static void report_missing(cp_resolver *resolver, const cp_lock_entry *locked,
     const char *key = cp_lock_key(arena, locked);
     const cp_component *component = cp_equal(locked->kind, "package") ? NULL : component_of(locked);
     bool is_known = component ? cp_equal(component->name, locked->name)
-                              : cp_is_among(arena, locked->kind, "part package") ||
+                              : cp_is_among(locked->kind, "part package") ||
                                     cp_equal(key, "driver kernel-module");
     if (!is_known) {
         cp_report_add(report, &cp_lock_codes[CP_LOCK_UNKNOWN], CUPATH_ERROR,

@@ -7,14 +7,6 @@ enum {
     FIRST_FORMAT_WITH_GPUS = 2
 };
 
-/* A field has no spaces. */
-static const char *with_replaced(cp_arena *arena, const char *text, char old, char fresh) {
-    char *copy = (char *)cp_copy(arena, text);
-    for (char *at = copy; (at = strchr(at, old)) != NULL;)
-        *at = fresh;
-    return copy;
-}
-
 /* Only the driver's own name for a model can be compared. Any other GPU goes by its architecture.
  */
 static bool has_name(const cp_gpu *gpu) {
@@ -46,7 +38,8 @@ void cp_snapshot_hardware(cp_resolver *resolver, cp_vector *entries) {
             entries);
     cp_map seen = {0};
     CP_EACH(const cp_gpu, gpu, cp_gpus_of(resolver->machine)) {
-        const char *name = has_name(gpu) ? with_replaced(arena, gpu->model, ' ', '_') : "";
+        /* A field has no spaces. */
+        const char *name = has_name(gpu) ? cp_replace_char(arena, gpu->model, ' ', '_') : "";
         if (!cp_is_lock_word(name))
             name = cp_format(arena, "sm_%d", gpu->architecture);
         if (cp_map_add(arena, &seen, name, name))
@@ -77,7 +70,7 @@ cp_vector cp_locked_gpus(cp_arena *arena, const cp_lock *lock, const char *bus) 
                     CP_MAKE(arena, cp_gpu, .bus = bus,
                             .model = cp_match("sm_#", entry->name)
                                          ? NULL
-                                         : with_replaced(arena, entry->name, '_', ' '),
+                                         : cp_replace_char(arena, entry->name, '_', ' '),
                             .architecture =
                                 capability.number[0] % 1000 * 10 + capability.number[1] % 10));
     }
@@ -86,8 +79,8 @@ cp_vector cp_locked_gpus(cp_arena *arena, const cp_lock *lock, const char *bus) 
 
 static bool are_alike(cp_arena *arena, const cp_gpu *a, const cp_gpu *b) {
     if (has_name(a) && has_name(b))
-        return cp_equal(with_replaced(arena, a->model, '_', ' '),
-                        with_replaced(arena, b->model, '_', ' '));
+        return cp_equal(cp_replace_char(arena, a->model, '_', ' '),
+                        cp_replace_char(arena, b->model, '_', ' '));
     return a->architecture == b->architecture;
 }
 

@@ -70,12 +70,6 @@ static known_path *earlier_kernel_file(const cp_machine *machine, const char *pa
     return entry && entry->info.type != CP_FILE_UNREACHABLE ? entry : NULL;
 }
 
-static bool is_in_absent_dir(cp_machine *machine, const char *path) {
-    size_t length = (size_t)(cp_basename(path) - path);
-    const known_path *dir = length > 1 ? cp_map_get_n(&machine->paths, path, length - 1) : NULL;
-    return dir && dir->info.type == CP_FILE_ABSENT;
-}
-
 static known_path *look_up(cp_machine *machine, const char *path);
 
 static bool asks_parent_first(const cp_machine *machine, const char *path) {
@@ -101,14 +95,17 @@ static bool is_missing_from(cp_machine *machine, const char *dir, const char *na
     return true;
 }
 
-/* Whether its directory shows that, so that the answer rests on the directory alone. */
+/* Whether its directory shows that, so that the answer rests on the directory alone. A narrow
+ * search goes only by a directory that it has found absent already. */
 static bool is_plainly_absent(cp_machine *machine, const char *path) {
-    if (!asks_parent_first(machine, path))
-        return false;
-    const char *dir = cp_parent(machine->arena, path);
-    cp_file_type type = look_up(machine, dir)->info.type;
-    return type == CP_FILE_ABSENT ||
-           (type == CP_FILE_DIRECTORY && is_missing_from(machine, dir, cp_basename(path)));
+    size_t length = (size_t)(cp_basename(path) - path);
+    const char *dir = asks_parent_first(machine, path) ? cp_parent(machine->arena, path) : NULL;
+    const known_path *entry = dir          ? look_up(machine, dir)
+                              : length > 1 ? cp_map_get_n(&machine->paths, path, length - 1)
+                                           : NULL;
+    if (dir && entry->info.type == CP_FILE_DIRECTORY)
+        return is_missing_from(machine, dir, path + length);
+    return entry && entry->info.type == CP_FILE_ABSENT;
 }
 
 static known_path *look_up(cp_machine *machine, const char *path) {
@@ -119,9 +116,7 @@ static known_path *look_up(cp_machine *machine, const char *path) {
     if (!entry && (entry = CP_NEW(arena, known_path)) != NULL) {
         cp_map_reserve(arena, &machine->paths, USUAL_PATHS);
         if (!is_plainly_absent(machine, path)) {
-            cp_file_type type = is_in_absent_dir(machine, path)
-                                    ? CP_FILE_ABSENT
-                                    : attempt(machine, stat_entry, path, entry);
+            cp_file_type type = attempt(machine, stat_entry, path, entry);
             entry->info.type = type;
             cp_push(arena, &machine->paths_read, path);
         }

@@ -51,15 +51,22 @@ void cp_absolute_entries(cp_machine *machine, const char *list, const char *sepa
     }
 }
 
-const char *cp_command_path(cp_machine *machine) {
+/* Under a root that was given no PATH, the one that containers start with. */
+static const char *command_path(cp_machine *machine) {
     const char *list = cp_getenv_raw(machine, "PATH");
     return list || !machine->config->root
                ? list
                : "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 }
 
+cp_vector cp_command_dirs(cp_machine *machine) {
+    cp_vector dirs = {0};
+    cp_absolute_entries(machine, command_path(machine), CP_PATH_LIST_SEPARATOR, &dirs);
+    return dirs;
+}
+
 const char *cp_which(cp_machine *machine, const char *name) {
-    const char *list = cp_command_path(machine);
+    const char *list = command_path(machine);
     if (!cp_ends_with(name, CP_PROGRAM_SUFFIX))
         name = cp_concat(machine->arena, name, CP_PROGRAM_SUFFIX, "");
     CP_EACH_FIELD(machine->arena, dir, list, CP_PATH_LIST_SEPARATOR) {

@@ -54,3 +54,10 @@ const char *cp_cuda_asked_for(cp_arena *arena, const cp_config *config) {
     return config->cuda && !config->cuda_range.least.count ? cp_format(arena, "%d", config->cuda)
                                                            : config->cuda_range.text;
 }
+
+const char *cp_sources_text(cp_arena *arena, unsigned sources) {
+    cp_vector names = {0};
+    for (cupath_source source = 0; cupath_source_name(source); source++)
+        cp_push(arena, &names, sources & 1U << source ? cupath_source_name(source) : NULL);
+    return cp_join_all(arena, &names, ",");
+}

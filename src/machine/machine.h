@@ -44,6 +44,9 @@ typedef struct cp_config {
 /* As in "12" or ">=12.4"; NULL if every CUDA version is accepted. */
 const char *cp_cuda_asked_for(cp_arena *arena, const cp_config *config);
 
+/* As in "wheel,conda", from a bit for each cupath_source. */
+const char *cp_sources_text(cp_arena *arena, unsigned sources);
+
 /* Start from {.arena = ..., .config = ...}. The rest fills on first use. */
 typedef struct cp_machine {
     cp_arena *arena;
@@ -98,8 +101,8 @@ const char *cp_unwrap_value(cp_machine *machine, const char *value);
 void cp_absolute_entries(cp_machine *machine, const char *list, const char *separators,
                          cp_vector *dirs);
 
-/* PATH or, under a root that was given none, the one that containers start with. */
-const char *cp_command_path(cp_machine *machine);
+/* The absolute entries of PATH. */
+cp_vector cp_command_dirs(cp_machine *machine);
 /* The first program of that name on PATH, or NULL. */
 const char *cp_which(cp_machine *machine, const char *name);
 

@@ -14,16 +14,6 @@ bool cp_is_module_name(const char *path) {
     return cp_matches_any("*.cpython-* *.abi3.* *.pyd", cp_basename(path));
 }
 
-static const cp_framework *host_linked_by(const cp_inspection *file) {
-    for (size_t index = 0; index < cp_framework_count; index++) {
-        CP_EACH(const char, name, cp_frameworks[index].libraries ? &file->binary.needed : NULL) {
-            if (cp_matches_any(cp_frameworks[index].libraries, name))
-                return &cp_frameworks[index];
-        }
-    }
-    return NULL;
-}
-
 static bool names_nvidia_library(cp_arena *arena, const cp_vector *names) {
     CP_EACH(const char, name, names) {
         if (cp_nvidia_library_named(arena, name))
@@ -37,7 +27,7 @@ static bool names_basic_library(cp_arena *arena, const cp_vector *names) {
     CP_EACH(const char, name, names) {
         const cp_component *library = cp_nvidia_library_named(arena, name);
         if (library && cp_file_name_version(name).count &&
-            cp_is_among(arena, library->name, cp_basic_libraries))
+            cp_is_among(library->name, cp_basic_libraries))
             return true;
     }
     return false;
@@ -94,7 +84,7 @@ static const char *without_digits(cp_arena *arena, const char *text) {
     return result ? result : "";
 }
 
-static void add_entry_point(cp_arena *arena, cp_contents *contents, cp_map *by_pattern,
+static void add_entry_point(cp_arena *arena, cp_package_contents *contents, cp_map *by_pattern,
                             cp_inspection *file, cp_entry_point reach) {
     const char *key = without_digits(arena, file->path);
     cp_entry_point *entry = cp_map_get(by_pattern, key);
@@ -151,9 +141,9 @@ static bool needs_host(cp_machine *machine, cp_distribution *distribution, const
     return !has_own_module;
 }
 
-static cp_contents found_contents(cp_machine *machine, cp_distribution *distribution) {
+static cp_package_contents found_contents(cp_machine *machine, cp_distribution *distribution) {
     cp_arena *arena = machine->arena;
-    cp_contents all = {0}, contents = {0};
+    cp_package_contents all = {0}, contents = {0};
     cp_map by_name = {0}, by_pattern = {0};
     cp_vector members = members_of(machine, distribution, &by_name);
     bool is_telling = false, has_own_module = false;
@@ -163,8 +153,9 @@ static cp_contents found_contents(cp_machine *machine, cp_distribution *distribu
             one->is_needed = true;
             continue;
         }
-        one->host =
-            host_linked_by(one->file) == distribution->framework ? NULL : host_linked_by(one->file);
+        one->host = cp_framework_linked_by(one->file) == distribution->framework
+                        ? NULL
+                        : cp_framework_linked_by(one->file);
         one->uses_cuda = uses_cuda(machine, one->file);
         is_telling |= one->uses_cuda || one->host;
     }
@@ -189,9 +180,10 @@ static cp_contents found_contents(cp_machine *machine, cp_distribution *distribu
     return contents;
 }
 
-static cp_contents listed_contents(cp_machine *machine, const cp_distribution *distribution) {
+static cp_package_contents listed_contents(cp_machine *machine,
+                                           const cp_distribution *distribution) {
     cp_arena *arena = machine->arena;
-    cp_contents contents = {.are_listed = true};
+    cp_package_contents contents = {.are_listed = true};
     cp_map by_pattern = {0};
     CP_EACH_WORD(arena, pattern, distribution->framework->binaries) {
         cp_vector paths = {0};
@@ -209,9 +201,10 @@ static cp_contents listed_contents(cp_machine *machine, const cp_distribution *d
     return contents;
 }
 
-cp_contents cp_contents_of(cp_machine *machine, cp_distribution *distribution) {
+cp_package_contents cp_package_contents_of(cp_machine *machine, cp_distribution *distribution) {
     const cp_framework *row = distribution->framework;
-    cp_contents contents = row ? listed_contents(machine, distribution) : (cp_contents){0};
+    cp_package_contents contents =
+        row ? listed_contents(machine, distribution) : (cp_package_contents){0};
     bool is_known_cpu_build =
         row && row->records && !cp_recorded_release(machine, distribution).count &&
         cp_disk_is_dir(machine, cp_join(machine->arena, distribution->site, row->module));
@@ -220,7 +213,7 @@ cp_contents cp_contents_of(cp_machine *machine, cp_distribution *distribution) {
     return found_contents(machine, distribution);
 }
 
-cp_version cp_linked_major(cp_arena *arena, const cp_contents *contents) {
+cp_version cp_linked_major(cp_arena *arena, const cp_package_contents *contents) {
     const cp_entry_point *entry = cp_at(&contents->entry_points, 0);
     const cp_inspection *file =
         entry && entry->variants.count == 1 ? entry->variants.items[0] : NULL;

@@ -26,8 +26,10 @@ void cp_add_unloadable(cp_attempt *load, const cp_inspection *file) {
                          .path = file->path});
 }
 
-/* What else the machine has of a library that is not found, as the end of a sentence. */
-static const char *what_is_here(const cp_judged *package, const cp_fault *need) {
+/* What else the machine has of a library that is not found, as the end of a sentence. Sets
+ * `is_installed` if that is a copy which would serve. */
+static const char *what_is_here(const cp_judged *package, const cp_fault *need,
+                                bool *is_installed) {
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
     int number = cp_file_name_version(need->soname).number[0];
@@ -38,8 +40,10 @@ static const char *what_is_here(const cp_judged *package, const cp_fault *need) 
         int major = cp_major_of(machine, copy), wanted = cp_major_of_package(package);
         if (cp_inspect(machine, CUPATH_LIB, copy->path)->flaw)
             continue;
-        if (cp_disk_is_file(machine, cp_join(arena, cp_parent(arena, copy->path), need->soname)) &&
-            (!major || !wanted || major == wanted))
+        *is_installed =
+            cp_disk_is_file(machine, cp_join(arena, cp_parent(arena, copy->path), need->soname)) &&
+            (!major || !wanted || major == wanted);
+        if (*is_installed)
             return cp_format(arena, "and does not look in %s", cp_parent(arena, copy->path));
         bool goes_by_cuda = need->library->product->flags & CP_TOOLKIT || own == number;
         if (goes_by_cuda ? major && major != wanted : own)
@@ -55,15 +59,15 @@ static const char *what_is_here(const cp_judged *package, const cp_fault *need) 
 
 static void add_missing(cp_attempt *load, cp_fault need, const char *verb) {
     cp_judged *package = load->package;
-    const char *here = what_is_here(package, &need);
+    bool is_installed = false;
+    const char *here = what_is_here(package, &need, &is_installed);
     cp_vector demands = cp_demands_for_library(package, need.library);
     const cp_demand *demand = cp_at(&demands, 0);
     need.kind = CP_FAULT_NO_LIBRARY;
     need.reason = cp_format(package->arena, "it %s %s, %s", verb, need.soname, here);
     /* Another package that it imports may load the wheel for it. */
     if (!package->row->names && !package->host && demand && demand->by != package->distribution &&
-        !cp_product_of_wheel(package->machine, demand->by->name) &&
-        cp_after(here, "and does not look"))
+        !cp_product_of_wheel(package->machine, demand->by->name) && is_installed)
         load->doubt = cp_format(package->arena, "it finds %s only if %s has loaded that",
                                 need.soname, demand->by->name);
     else
@@ -92,7 +96,7 @@ static void check_other_library(cp_attempt *load, const cp_binding *binding) {
                            cp_distribution_label(package->arena, host->distribution)),
                        .stops_import = true,
                        .soname = binding->name});
-    else if (file && cp_refusal(file) && cp_after(file->path, package->distribution->site))
+    else if (file && cp_refusal(file) && cp_is_below(file->path, package->distribution->site))
         cp_add_unloadable(load, file);
     else if (!file && !binding->is_left_out && !binding->is_doubtful && package->row->names)
         load->doubt = cp_format(package->arena, "%s needs %s, which the loader does not find",
@@ -109,15 +113,15 @@ static bool needs_named_library(const cp_attempt *load, const cp_binding *bindin
     const cp_judged *package = load->package;
     cp_arena *arena = package->arena;
     if (package->row->names || cp_uses_pathfinder(package))
-        return cp_is_among(arena, library->name, package->row->opens);
+        return cp_is_among(library->name, package->row->opens);
     cp_vector names = {0};
     CP_EACH(const char, name, cp_opened_names_of(package->machine, binding->user->file)) {
         const cp_component *named = cp_library_of_file(name);
         if (named && cp_file_name_version(name).count &&
-            cp_is_among(arena, named->name, cp_basic_libraries))
+            cp_is_among(named->name, cp_basic_libraries))
             cp_push_unique(arena, &names, name);
     }
-    bool is_for_compiling = cp_is_among(arena, library->name, "nvrtc nvJitLink cudart") &&
+    bool is_for_compiling = cp_is_among(library->name, "nvrtc nvJitLink cudart") &&
                             (cp_gpu_code_of(package->machine, binding->user->file)->sets.count ||
                              cp_static_runtime_of(package->machine, binding->user->file));
     size_t variants = 0;

@@ -15,8 +15,7 @@ bool cp_shares_cudnn(const cp_judged *package, const cp_vector *packages, int ma
                      const char *cudnn) {
     cp_machine *machine = package->machine;
     const cp_framework *row = package->row;
-    bool needs_it = cp_is_among(package->arena, "cudnn", row->checks) ||
-                    cp_is_among(package->arena, "cudnn", row->uses);
+    bool needs_it = cp_is_among("cudnn", row->checks) || cp_is_among("cudnn", row->uses);
     cp_vector wheels = cp_distributions_like(machine, needs_it ? "nvidia-cudnn-cu#" : NULL);
     CP_EACH(const cp_distribution, wheel, &wheels) {
         bool differs = cp_named_release(wheel->name, "").number[0] != major ||

@@ -1,6 +1,6 @@
 /* Another build of a package that conda installed. */
 #include "catalog/hardware.h"
-#include "catalog/targets.h"
+#include "facts/gpu.h"
 #include "packages/remedies.h"
 
 /* Conda's solver knows the builds. It needs to hear only which CUDA the hardware takes. */
@@ -11,12 +11,8 @@ cp_remedy cp_conda_build(const cp_judged *package, const char *prefix) {
     int major = cp_newest_major();
     while (cp_requirements_of(major).major && !cp_runs_major(package, major))
         major--;
-    cp_version least = {0};
     cp_vector gpus = cp_deciding_gpus(package->resolver);
-    CP_EACH(const cp_gpu, gpu, &gpus) {
-        cp_version first = cp_first_release_for_gpu(gpu->architecture);
-        least = !least.count || cp_version_older(least, first) ? first : least;
-    }
+    cp_version least = cp_first_release_for_gpus(&gpus);
     if (!record || !cp_requirements_of(major).major || least.number[0] > major)
         return (cp_remedy){0};
     const cp_fault *fault = cp_first_fault(package);

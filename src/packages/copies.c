@@ -1,18 +1,17 @@
 /* Whether one copy of NVIDIA's library can serve a package. */
-#include "catalog/library_support.h"
 #include "catalog/renamed.h"
+#include "facts/gpu.h"
 #include "packages/judging.h"
 
 /* The oldest X.Y that the package's own requirement on the library's wheel allows. */
 static cp_version least_version(const cp_judged *package, const cp_component *library) {
     cp_version least = {0};
-    cp_vector demands = cp_is_among(package->arena, library->name, package->row->checks)
+    cp_vector demands = cp_is_among(library->name, package->row->checks)
                             ? cp_demands_for_library(package, library)
                             : (cp_vector){0};
     CP_EACH(const cp_demand, demand, &demands) {
         CP_EACH(const cp_clause, clause, &demand->requirement->clauses) {
-            if (demand->by == package->distribution &&
-                cp_is_among(package->arena, clause->relation, "== >= ~="))
+            if (demand->by == package->distribution && cp_is_among(clause->relation, "== >= ~="))
                 least = cp_version_cut(cp_version_parse(clause->version), 2);
         }
     }
@@ -71,7 +70,7 @@ static bool is_of_other_major(const cp_judged *package, cp_candidate *copy, cp_f
     const char *own_dir = cp_wheel_dir_of(package, copy->component, wanted);
     if (own_dir && copy->component->product->flags & CP_TOOLKIT &&
         copy->source == CUPATH_SOURCE_WHEEL &&
-        cp_is_among(arena, copy->component->name,
+        cp_is_among(copy->component->name,
                     (package->host ? package->host : package)->row->preloads) &&
         cp_disk_is_file(package->machine, cp_join(arena, own_dir, need->soname)))
         return false;
@@ -91,17 +90,13 @@ static bool is_of_other_major(const cp_judged *package, cp_candidate *copy, cp_f
 }
 
 static const char *dropped_gpu(const cp_judged *package, cp_candidate *copy) {
-    const cp_product *product = copy->component->product;
     cp_vector gpus = cp_deciding_gpus(package->resolver);
     CP_EACH(const cp_gpu, gpu, &gpus) {
-        const cp_library_support *support =
-            gpu->architecture && cp_support_that_drops(product, gpu->architecture)
-                ? cp_support_of(product, cp_version_parse(cp_version_of(package->machine, copy)))
-                : NULL;
-        if (support && !support->is_optional && gpu->architecture < support->oldest_gpu)
-            return cp_format(
-                package->arena, "it gets %s, which runs on sm_%d and later, not on sm_%d",
-                cp_label_of(package->machine, copy), support->oldest_gpu, gpu->architecture);
+        int oldest = cp_oldest_gpu_above(package->machine, copy, gpu->architecture);
+        if (oldest)
+            return cp_format(package->arena,
+                             "it gets %s, which runs on sm_%d and later, not on sm_%d",
+                             cp_label_of(package->machine, copy), oldest, gpu->architecture);
     }
     return NULL;
 }

@@ -119,7 +119,7 @@ static void take_hosts_verdict(cp_judged *package) {
     }
 }
 
-static void judge_build(cp_judged *package, const cp_contents *contents) {
+static void judge_build(cp_judged *package, const cp_package_contents *contents) {
     const cp_framework *row = package->row;
     const cp_distribution *distribution = package->distribution;
     const char *module =
@@ -161,7 +161,7 @@ static cp_judged *judge(cp_resolver *resolver, const char *library_path, const c
     static const cp_framework unlisted = {0};
     cp_machine *machine = resolver->machine;
     const cp_framework *row = distribution->framework ? distribution->framework : &unlisted;
-    cp_contents contents = subject->contents;
+    cp_package_contents contents = subject->contents;
     const char *module = contents.host ? contents.host->module
                          : cp_has_sign(machine, distribution, row->host_sign) ? row->host
                                                                               : NULL;

@@ -25,15 +25,15 @@ typedef struct cp_entry_point {
 } cp_entry_point;
 
 /* What a package's binaries show. */
-typedef struct cp_contents {
+typedef struct cp_package_contents {
     cp_vector entry_points; /* Those that lead to CUDA or to a framework, the main one first. */
     bool uses_cuda;
     bool has_cpu_code;        /* Some entry point is for its framework on the CPU. */
     bool are_listed;          /* The catalog names them, so a usual use loads every one. */
     const cp_framework *host; /* The framework that they link to, or NULL. */
-} cp_contents;
+} cp_package_contents;
 
-cp_contents cp_contents_of(cp_machine *machine, cp_distribution *distribution);
+cp_package_contents cp_package_contents_of(cp_machine *machine, cp_distribution *distribution);
 
 /* Whether this is an extension module of Python's, by its suffix. */
 bool cp_is_module_name(const char *path);
@@ -43,13 +43,13 @@ bool cp_is_module_name(const char *path);
 const cp_component *cp_nvidia_library_named(cp_arena *arena, const char *file_name);
 
 /* The CUDA major that its main entry point links to, where it has only one build of that. */
-cp_version cp_linked_major(cp_arena *arena, const cp_contents *contents);
+cp_version cp_linked_major(cp_arena *arena, const cp_package_contents *contents);
 
 /* ---- subjects.c ---- */
 
 typedef struct cp_subject_package {
     cp_distribution *distribution;
-    cp_contents contents;
+    cp_package_contents contents;
 } cp_subject_package;
 
 /* Each framework of the catalog, in its order, and then each package whose binaries use CUDA or a
@@ -79,7 +79,7 @@ cp_vector cp_demands_for_library(const cp_judged *package, const cp_component *l
 /* ---- loading.c ---- */
 
 /* Loads its entry points as it would, in thought. */
-void cp_judge_loading(cp_judged *package, const cp_contents *contents);
+void cp_judge_loading(cp_judged *package, const cp_package_contents *contents);
 
 /* ---- copies.c ---- */
 

@@ -17,7 +17,7 @@ static const char *copy_by_sibling(const cp_attempt *load, const char *name) {
             &(cp_importer){file->path, &file->binary, load->map.root->importer.loaded_by, true},
             name);
         if (pick.file && !pick.is_systems &&
-            cp_after(file->path, load->package->distribution->site))
+            cp_is_below(file->path, load->package->distribution->site))
             return pick.file->path;
     }
     return NULL;
@@ -52,7 +52,7 @@ static int own_major_of(const cp_judged *package, const cp_component *library) {
                             : cp_demands_for_library(package, library);
     CP_EACH(const cp_demand, demand, &demands) {
         CP_EACH(const cp_clause, clause, &demand->requirement->clauses) {
-            if (cp_is_among(package->arena, clause->relation, "== >= ~="))
+            if (cp_is_among(clause->relation, "== >= ~="))
                 return cp_version_parse(clause->version).number[0];
         }
     }
@@ -87,8 +87,8 @@ static const cp_inspection *interpreter_of(cp_machine *machine) {
     return file && cp_is_binary(&file->binary) ? file : NULL;
 }
 
-static cp_attempt *try_loading(cp_judged *package, cp_inspection *file, const cp_contents *contents,
-                               bool is_main) {
+static cp_attempt *try_loading(cp_judged *package, cp_inspection *file,
+                               const cp_package_contents *contents, bool is_main) {
     cp_machine *machine = package->machine;
     cp_attempt *load =
         CP_MAKE(package->arena, cp_attempt, .package = package,
@@ -161,7 +161,7 @@ static const char *why_no_binary(const cp_judged *package) {
 
 /* The first variant that loads, else the one that comes nearest. */
 static cp_attempt *load_entry_point(cp_judged *package, const cp_entry_point *entry,
-                                    const cp_contents *contents, bool is_main) {
+                                    const cp_package_contents *contents, bool is_main) {
     cp_vector variants = package->row->flags & CP_ONE_PER_RELEASE
                              ? for_host_release(package, &entry->variants)
                              : entry->variants;
@@ -187,7 +187,7 @@ static cp_attempt *load_entry_point(cp_judged *package, const cp_entry_point *en
 static bool is_only_for_features(const cp_attempt *load) {
     CP_EACH(const cp_fault, fault, &load->faults) {
         if (fault->kind != CP_FAULT_NO_LIBRARY ||
-            cp_is_among(load->package->arena, fault->library->name, cp_basic_libraries))
+            cp_is_among(fault->library->name, cp_basic_libraries))
             return false;
     }
     return true;
@@ -223,7 +223,7 @@ static const cp_fault *mismatch_in(const cp_attempt *load) {
 
 /* Of a package that the catalog does not list, only the main entry point is sure to be loaded, and
  * not even that where it needs a library for one feature and has others beside it. */
-void cp_judge_loading(cp_judged *package, const cp_contents *contents) {
+void cp_judge_loading(cp_judged *package, const cp_package_contents *contents) {
     bool has_main = false;
     CP_EACH(const cp_entry_point, entry, &contents->entry_points) {
         cp_attempt *load = load_entry_point(package, entry, contents, !has_main);

@@ -77,9 +77,7 @@ static cp_remedy for_overwritten(const cp_judged *package, const cp_vector *pack
 
 static const char *what_to_look_for(const cp_judged *package, const cp_fault *fault) {
     cp_arena *arena = package->arena;
-    int major = cp_newest_major();
-    while (cp_requirements_of(major).major && cp_cannot_run(package->resolver, major))
-        major--;
+    int major = cp_newest_runnable_major(package->resolver, cp_newest_major());
     cp_vector gpus = cp_deciding_gpus(package->resolver);
     const cp_gpu *gpu = cp_at(&gpus, gpus.count - 1);
     if (fault->kind == CP_FAULT_GPU && gpus.count == 1)
@@ -88,7 +86,7 @@ static const char *what_to_look_for(const cp_judged *package, const cp_fault *fa
             gpu->architecture);
     if (fault->kind == CP_FAULT_GPU)
         return "Look for a build with kernels for each of these GPUs, or build it from source.";
-    return cp_requirements_of(major).major && major != cp_major_of_package(package)
+    return major && major != cp_major_of_package(package)
                ? cp_format(arena, "Look for its build for CUDA %d.", major)
                : NULL;
 }

@@ -3,16 +3,12 @@
 #include "packages/judging.h"
 #include "sources/python.h"
 
-enum {
-    FIRST_MERGED_WHEELS = 13
-};
-
 static const char *const wheel_lib = CP_PER_OS("lib", "bin");
 
 const char *cp_wheel_dir_of(const cp_judged *package, const cp_component *library, int major) {
     cp_arena *arena = package->arena;
     const char *root = NULL;
-    bool is_merged = major >= FIRST_MERGED_WHEELS && library->product->flags & CP_TOOLKIT;
+    bool is_merged = major >= CP_FIRST_MERGED_WHEELS && library->product->flags & CP_TOOLKIT;
     CP_EACH_WORD(arena, pattern, library->product->wheel_roots) {
         if (!root && (strchr(pattern, '#') != NULL) == is_merged)
             root = cp_fill_number(arena, pattern, major);
@@ -126,7 +122,7 @@ static bool loads_wheels(const cp_judged *package, const cp_component *library) 
 const char *cp_preloaded_copy(const cp_judged *package, const cp_component *library,
                               const char *soname, const cp_pick *pick) {
     const cp_framework *row = package->row;
-    if (cp_is_among(package->arena, library->name, row->preloads) &&
+    if (cp_is_among(library->name, row->preloads) &&
         (!pick->file || cp_has_sign(package->machine, package->distribution, row->preload_sign)))
         return copy_in_wheels(package, library, soname, false);
     if (package->host && cp_has_sign(package->machine, package->host->distribution,
@@ -176,8 +172,7 @@ bool cp_finds_wheel(const cp_judged *package, const cp_component *library, int m
             return true;
     }
     const cp_judged *host = package->host;
-    return cp_is_among(package->arena, library->name, package->row->preloads) ||
-           cp_uses_pathfinder(package) ||
+    return cp_is_among(library->name, package->row->preloads) || cp_uses_pathfinder(package) ||
            (!package->row->names && loads_wheels(package, library)) ||
            (host && cp_major_of_package(host) == major && cp_finds_wheel(host, library, major));
 }

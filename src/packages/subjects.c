@@ -2,7 +2,7 @@
 #include "packages/judging.h"
 
 static void add(cp_machine *machine, cp_distribution *distribution, cp_vector *subjects) {
-    cp_contents contents = cp_contents_of(machine, distribution);
+    cp_package_contents contents = cp_package_contents_of(machine, distribution);
     if (distribution->framework || contents.entry_points.count)
         cp_push(machine->arena, subjects,
                 CP_MAKE(machine->arena, cp_subject_package, distribution, contents));

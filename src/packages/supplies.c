@@ -132,7 +132,7 @@ static void plan_library(const cp_judged *package, const cp_fault *fault, plan *
     bool is_on_path = bad_dir && cp_disk_is_among(machine, cp_library_path(machine), bad_dir);
     /* A run path outranks the library path, and so does what the package loads by itself. */
     bool can_be_passed = !fault->path || is_on_path ||
-                         !cp_after(fault->path, cp_parent(arena, package->distribution->site));
+                         !cp_is_below(fault->path, cp_parent(arena, package->distribution->site));
     const char *good =
         can_be_passed ? good_copy(package, fault, demand && !demand->is_optional) : NULL;
     if (is_on_path)
@@ -146,21 +146,6 @@ static void plan_library(const cp_judged *package, const cp_fault *fault, plan *
         cp_push(arena, &steps->components, fault->library);
     else
         plan_wheel(package, fault, demand, steps);
-}
-
-static const char *library_path_with(const cp_judged *package, const cp_vector *first,
-                                     const cp_vector *dropped) {
-    cp_machine *machine = package->machine;
-    cp_vector entries = {0};
-    cp_extend(package->arena, &entries, *first);
-    CP_EACH_FIELD(package->arena, entry, cp_getenv(machine, CP_LIBRARY_PATH),
-                  CP_PATH_LIST_SEPARATOR) {
-        const char *dir = cp_is_absolute(entry) ? cp_disk_tidy(machine, entry) : NULL;
-        if (!dir ||
-            !(cp_disk_is_among(machine, first, dir) || cp_disk_is_among(machine, dropped, dir)))
-            cp_push(package->arena, &entries, entry);
-    }
-    return cp_join_all(package->arena, &entries, CP_PATH_LIST_SEPARATOR);
 }
 
 /* A package whose verdict that library path would make worse, or NULL. With `must_mend`, this one
@@ -185,12 +170,12 @@ static const cp_judged *who_would_suffer(const cp_judged *package, const cp_vect
 static cp_remedy set_library_path(const cp_judged *package, const cp_vector *packages,
                                   const plan *steps, bool is_all) {
     cp_arena *arena = package->arena;
-    static const cp_vector none = {0};
+
     if (!steps->dirs.count)
         return (cp_remedy){0};
-    const char *path = library_path_with(package, &steps->dirs, &none);
+    const char *path = cp_list_with(package->machine, CP_LIBRARY_PATH, &steps->dirs, NULL);
     const cp_judged *loser = who_would_suffer(package, packages, path, is_all);
-    const char *without = library_path_with(package, &none, &steps->bad_dirs);
+    const char *without = cp_list_with(package->machine, CP_LIBRARY_PATH, NULL, &steps->bad_dirs);
     if (loser && steps->bad_dirs.count && !who_would_suffer(package, packages, without, is_all))
         return (cp_remedy){.fix = cp_fix_set(arena, CP_LIBRARY_PATH, *without ? without : NULL)};
     if (loser && loser != package)
@@ -250,7 +235,7 @@ cp_remedy cp_supply_for_build(const cp_judged *package, const cp_vector *package
         const cp_component *library = cp_component_named(CUPATH_LIB, name);
         const char *wheel = library ? cp_wheel_to_install(arena, library, major) : NULL;
         bool is_coming = wheel && (row->extras || cp_distribution_named(package->machine, wheel));
-        bool is_needed = wheel && !is_coming && cp_is_among(arena, name, row->opens);
+        bool is_needed = wheel && !is_coming && cp_is_among(name, row->opens);
         if (is_needed)
             cp_push(arena, &steps.requirements, wheel);
         if (is_needed || is_coming)

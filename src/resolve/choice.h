@@ -28,10 +28,14 @@ const cp_vector *cp_visible_gpus(cp_resolver *resolver);
 /* That of the libcuda which programs get, else the stated one or the kernel module's. NULL if it
  * is unknown, and on a builder. */
 const char *cp_driver_version(cp_resolver *resolver);
+/* Its first number, or 0. */
+int cp_driver_branch(cp_resolver *resolver);
 /* Why the driver, or every visible GPU, cannot run that CUDA major; or NULL. A builder runs any. */
 const char *cp_cannot_run(cp_resolver *resolver, int major);
 /* The same, but also where only some of the GPUs that may be the visible one cannot. */
 const char *cp_may_not_run(cp_resolver *resolver, int major);
+/* The newest major up to `newest` that can run, or 0. */
+int cp_newest_runnable_major(cp_resolver *resolver, int newest);
 /* Why the driver's branch does not run this GPU at all, or NULL. */
 const char *cp_branch_obstacle(cp_resolver *resolver, const cp_gpu *gpu);
 

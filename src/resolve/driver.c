@@ -125,6 +125,10 @@ const char *cp_driver_version(cp_resolver *resolver) {
     return version ? version : cp_kernel_driver(machine);
 }
 
+int cp_driver_branch(cp_resolver *resolver) {
+    return cp_version_parse(cp_driver_version(resolver)).number[0];
+}
+
 /* ---- What it can run ---- */
 
 static const char *too_old(cp_arena *arena, int major, const cp_gpu *gpu) {
@@ -154,6 +158,12 @@ const char *cp_cannot_run(cp_resolver *resolver, int major) {
             best = gpu;
     }
     return best ? too_old(resolver->arena, major, best) : NULL;
+}
+
+int cp_newest_runnable_major(cp_resolver *resolver, int newest) {
+    while (cp_requirements_of(newest).major && cp_cannot_run(resolver, newest))
+        newest--;
+    return cp_requirements_of(newest).major ? newest : 0;
 }
 
 const char *cp_may_not_run(cp_resolver *resolver, int major) {

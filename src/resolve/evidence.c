@@ -5,10 +5,6 @@
 #include "sources/installed.h"
 #include "sources/python.h"
 
-enum {
-    LAST_SPREAD_WHEELS = 12
-};
-
 /* For each major that a stage holds, the first usable toolkit component that shows it. */
 typedef struct majors_held {
     cp_candidate *sample[CP_MAJOR_LIMIT];
@@ -40,7 +36,7 @@ static bool has_unexplained_wheels(cp_resolver *resolver, const cp_place *site,
             int major = cp_version_parse(name + 2).number[0];
             if (major < CP_MAJOR_LIMIT && !held->sample[major])
                 return true;
-        } else if (!held->sample[LAST_SPREAD_WHEELS] &&
+        } else if (!held->sample[CP_FIRST_MERGED_WHEELS - 1] &&
                    cp_is_toolkit_wheel_dir(resolver->arena, name)) {
             return true;
         }

@@ -3,6 +3,7 @@
 #include "catalog/products.h"
 #include "catalog/releases.h"
 #include "catalog/targets.h"
+#include "facts/gpu.h"
 #include "machine/gpus.h"
 #include "resolve/choice.h"
 
@@ -49,14 +50,10 @@ static const char *gpu_misfit(cp_resolver *resolver, cp_candidate *candidate, co
                                gpu->architecture, cp_version_text(resolver->arena, first))
                    : NULL;
     }
-    if (!cp_support_that_drops(product, gpu->architecture))
-        return NULL;
-    const cp_library_support *support =
-        cp_support_of(product, cp_version_parse(cp_version_of(machine, candidate)));
-    return support && !support->is_optional && gpu->architecture < support->oldest_gpu
-               ? cp_phrase(resolver->arena, "it starts at sm_%d, and %s is sm_%d",
-                           support->oldest_gpu, label, gpu->architecture)
-               : NULL;
+    int oldest = cp_oldest_gpu_above(machine, candidate, gpu->architecture);
+    return oldest ? cp_phrase(resolver->arena, "it starts at sm_%d, and %s is sm_%d", oldest, label,
+                              gpu->architecture)
+                  : NULL;
 }
 
 /* Reading the GPUs costs more than a usual search, so it is done only where one might not fit. A

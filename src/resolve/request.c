@@ -30,12 +30,20 @@ static const char *unknown_name_message(cp_arena *arena, cupath_kind kind, const
     return cp_format(arena, "%s; the names are %s", message, cp_join_all(arena, &names, ", "));
 }
 
+/* Each is made once, as a whole search is. */
 static cp_search *narrowed(cp_resolver *resolver, const cp_component *component,
                            const char *file_name, const char *arch) {
-    return component
-               ? CP_MAKE(resolver->arena, cp_search, .component = component, .file_name = file_name,
-                         .arch = arch, .sources = resolver->config->sources)
-               : NULL;
+    const char *key = component
+                          ? cp_format(resolver->arena, "%d/%s/%s/%s", component->kind,
+                                      component->name, file_name ? file_name : "", arch ? arch : "")
+                          : NULL;
+    cp_search *search = key ? cp_map_get(&resolver->searches, key) : NULL;
+    if (key && !search &&
+        (search =
+             CP_MAKE(resolver->arena, cp_search, .component = component, .file_name = file_name,
+                     .arch = arch, .sources = resolver->config->sources)) != NULL)
+        cp_map_add(resolver->arena, &resolver->searches, key, search);
+    return search;
 }
 
 static cp_search *search_for_file(cp_resolver *resolver, const char *name) {

@@ -56,8 +56,7 @@ static void around_default_runtime_places(cp_stage *stage) {
 static void around_compiler_places(cp_stage *stage) {
     cp_machine *machine = stage->machine;
     cp_query nvcc = {.component = cp_component_named(CUPATH_TOOL, "nvcc")};
-    cp_vector dirs = {0};
-    cp_absolute_entries(machine, cp_command_path(machine), CP_PATH_LIST_SEPARATOR, &dirs);
+    cp_vector dirs = cp_command_dirs(machine);
     stage->variable = "PATH";
     CP_EACH(const char, dir, &dirs) {
         cp_vector copies = cp_copies_in(machine, nvcc, CP_LAYOUT_LIBRARIES, dir);

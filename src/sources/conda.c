@@ -1,4 +1,5 @@
 /* Conda environments, activated or not. */
+#include "facts/facts.h"
 #include "sources/places.h"
 #include "sources/python.h"
 
@@ -23,8 +24,7 @@ void cp_own_conda_places(cp_stage *stage) {
     if (!machine->config->hosted && !machine->config->python)
         cp_push_unique(machine->arena, &prefixes, cp_program_prefix(machine));
     CP_EACH(const char, prefix, &prefixes) {
-        if ((!active || !cp_equal(prefix, active)) &&
-            cp_disk_is_dir(machine, cp_join(machine->arena, prefix, "conda-meta")))
+        if ((!active || !cp_equal(prefix, active)) && cp_is_conda_prefix(machine, prefix))
             add_environment(stage, prefix);
     }
 }

@@ -35,10 +35,6 @@ const char *cp_program_prefix(cp_machine *machine) {
                    : NULL;
 }
 
-static const char *active_venv(cp_machine *machine) {
-    return cp_getenv_path(machine, "VIRTUAL_ENV");
-}
-
 /* pipx and uv give a tool an environment of its own, where the user's packages never are. */
 static bool is_for_one_tool(cp_machine *machine, const char *prefix) {
     CP_EACH_WORD(machine->arena, receipt, "uv-receipt.toml pipx_metadata.json") {
@@ -46,10 +42,6 @@ static bool is_for_one_tool(cp_machine *machine, const char *prefix) {
             return true;
     }
     return strstr(prefix, "/archive-v0/") != NULL;
-}
-
-static const char *python_on_path(cp_machine *machine) {
-    return cp_which(machine, CP_PYTHON_COMMAND);
 }
 
 static bool has_framework(cp_machine *machine, const cp_python *python) {
@@ -62,30 +54,33 @@ static bool has_framework(cp_machine *machine, const cp_python *python) {
     return false;
 }
 
+/* Fills `guess` if `path`, which may be NULL, is an interpreter or an environment. */
+static bool has_wheel_at(cp_machine *machine, const char *path, cp_python *guess) {
+    cp_python found;
+    if (!path || !cp_python_inspect(machine, path, &found))
+        return false;
+    found.path = cp_python_path(machine, &found);
+    *guess = found;
+    return has_wheel(machine, guess);
+}
+
 /* The first that holds an NVIDIA wheel, else the first that exists. cupath's own environment gives
  * way to one with a framework, as conda's base does to the active one. */
-static void pick_interpreter(cp_machine *machine, cp_python *python) {
-    static const char *(*const guesses[])(cp_machine *) = {active_venv, cp_program_prefix,
-                                                           python_on_path};
-    bool is_own = false;
-    for (size_t index = 0; index < CP_COUNT(guesses); index++) {
-        const char *path = guesses[index](machine);
-        cp_python guess;
-        if (!path || !cp_python_inspect(machine, path, &guess))
-            continue;
-        guess.path = cp_python_path(machine, &guess);
-        bool is_meant = has_wheel(machine, &guess);
-        bool is_first = !python->executable &&
-                        (guesses[index] != cp_program_prefix || !is_for_one_tool(machine, path));
-        bool has_more = !is_meant && is_own && python->prefix && guess.prefix &&
-                        !cp_equal(python->prefix, guess.prefix) && has_framework(machine, &guess) &&
-                        !has_framework(machine, python);
-        if (is_meant || is_first || has_more)
-            *python = guess;
-        is_own = guesses[index] == cp_program_prefix && python->prefix == guess.prefix;
-        if (is_meant)
-            return;
-    }
+static cp_python pick_interpreter(cp_machine *machine) {
+    cp_python active = {0}, own = {0}, on_path = {0};
+    if (has_wheel_at(machine, cp_getenv_path(machine, "VIRTUAL_ENV"), &active))
+        return active;
+    if (has_wheel_at(machine, cp_program_prefix(machine), &own))
+        return own;
+    if (has_wheel_at(machine, cp_which(machine, CP_PYTHON_COMMAND), &on_path))
+        return on_path;
+    if (active.executable)
+        return active;
+    if (!own.executable || is_for_one_tool(machine, cp_program_prefix(machine)))
+        return on_path;
+    bool has_more = own.prefix && on_path.prefix && !cp_equal(own.prefix, on_path.prefix) &&
+                    has_framework(machine, &on_path) && !has_framework(machine, &own);
+    return has_more ? on_path : own;
 }
 
 const cp_python *cp_python_of(cp_machine *machine) {
@@ -102,7 +97,7 @@ const cp_python *cp_python_of(cp_machine *machine) {
     else if (config->python)
         cp_python_inspect(machine, config->python, &python);
     else
-        pick_interpreter(machine, &python);
+        python = pick_interpreter(machine);
     if (!config->hosted && !python.path.count)
         python.path = cp_python_path(machine, &python);
     known = cp_duplicate(machine->arena, &python, sizeof python);

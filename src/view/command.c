@@ -2,6 +2,7 @@
  * a wrong guess costs little: the program only keeps the libraries that it has. */
 #include "view/command.h"
 
+#include "facts/facts.h"
 #include "formats/scripts.h"
 
 enum {
@@ -75,9 +76,9 @@ static void read_shell_text(reader *state, const char *text) {
     }
 }
 
-static bool names_shell(const reader *state, const cp_vector *words) {
+static bool names_shell(const cp_vector *words) {
     CP_EACH(const char, word, words) {
-        if (cp_is_among(state->machine->arena, cp_basename(word), shells))
+        if (cp_is_among(cp_basename(word), shells))
             return true;
     }
     return false;
@@ -94,7 +95,7 @@ static void read_script(reader *state, const char *path, bool is_for_shell) {
     state->depth++;
     state->script_dir = cp_parent(machine->arena, cp_disk_link_target(machine, path));
     cp_script_interpreter(machine->arena, text, &interpreter);
-    if (is_for_shell || names_shell(state, &interpreter))
+    if (is_for_shell || names_shell(&interpreter))
         read_shell_text(state, text);
     else
         read_words(state, &interpreter);
@@ -106,9 +107,7 @@ static void read_script(reader *state, const char *path, bool is_for_shell) {
 static void read_project(reader *state, const char *tool) {
     cp_machine *machine = state->machine;
     for (size_t row = 0; row < CP_COUNT(project_tools); row++) {
-        const char *dir = cp_is_among(state->machine->arena, tool, project_tools[row].tools)
-                              ? state->working_dir
-                              : NULL;
+        const char *dir = cp_is_among(tool, project_tools[row].tools) ? state->working_dir : NULL;
         for (const char *last = ""; dir && !cp_equal(dir, last) && !machine->arena->fault;
              last = dir, dir = cp_parent(machine->arena, dir)) {
             const char *environment = cp_join(machine->arena, dir, project_tools[row].environment);
@@ -152,11 +151,10 @@ typedef enum role {
     ENVIRONMENT, /* After conda's -p. */
 } role;
 
-static role role_after_option(const reader *state, role now, const char *option) {
+static role role_after_option(role now, const char *option) {
     if (now == SCRIPT && option[1] != '-' && strchr(option, 'c'))
         return TEXT;
-    return now == PROGRAM && cp_is_among(state->machine->arena, option, "-p --prefix") ? ENVIRONMENT
-                                                                                       : now;
+    return now == PROGRAM && cp_is_among(option, "-p --prefix") ? ENVIRONMENT : now;
 }
 
 /* The file that a word names in that role, or NULL. */
@@ -177,7 +175,7 @@ static role read_program(reader *state, const char *word, const char *path, role
     size_t pythons = state->command.pythons.count;
     read_file(state, path, now == SCRIPT);
     const char *name = cp_basename(word);
-    if (cp_is_among(state->machine->arena, name, shells))
+    if (cp_is_among(name, shells))
         return SCRIPT;
     return is_python(name) || (state->command.pythons.count > pythons && now != SCRIPT) ? ARGUMENT
            : now == SCRIPT                                                              ? PROGRAM
@@ -187,7 +185,7 @@ static role read_program(reader *state, const char *word, const char *path, role
 static void read_words(reader *state, const cp_vector *words) {
     cp_machine *machine = state->machine;
     const char *first = cp_at(words, 0), *second = cp_at(words, 1), *path;
-    if (!first || cp_is_among(state->machine->arena, first, idle_commands))
+    if (!first || cp_is_among(first, idle_commands))
         return;
     if (cp_equal(first, "cd")) {
         if (second && (path = path_of(state, second)) != NULL && cp_disk_is_dir(machine, path))
@@ -196,21 +194,21 @@ static void read_words(reader *state, const cp_vector *words) {
     }
     role now = PROGRAM;
     CP_EACH(const char, word, words) {
-        if (now == PROGRAM && cp_is_among(state->machine->arena, cp_basename(word), build_tools)) {
+        if (now == PROGRAM && cp_is_among(cp_basename(word), build_tools)) {
             state->command.runs_cmake |= cp_equal(cp_basename(word), "cmake");
             return;
         }
         if (*word == '-') {
-            now = role_after_option(state, now, word);
+            now = role_after_option(now, word);
         } else if (now == TEXT) {
             read_shell_text(state, word);
             now = PROGRAM;
         } else if (now == ENVIRONMENT) {
             path = has_directory(word) ? path_of(state, word) : NULL;
-            if (path && cp_disk_is_dir(machine, cp_join(machine->arena, path, "conda-meta")))
+            if (cp_is_conda_prefix(machine, path))
                 cp_push_unique(machine->arena, &state->command.pythons, path);
             now = PROGRAM;
-        } else if (!word_index && cp_is_among(state->machine->arena, word, ". source")) {
+        } else if (!word_index && cp_is_among(word, ". source")) {
             now = SCRIPT;
         } else if (now == PROGRAM && cp_after(word, "PATH=")) {
             state->path = cp_after(word, "PATH=");

@@ -66,8 +66,10 @@ cp_program_needs cp_needs_of_command(cp_machine *machine, const cp_command *comm
 cp_program_needs cp_needs_of_program(cp_resolver *resolver, const char *program);
 cp_config cp_config_for(const cp_config *config, const cp_program_needs *needs);
 
-/* The target of each file name that `run` can put first on the loader's path. */
-cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_program_needs *needs);
+/* The target of each file name that `run` can put first on the loader's path: for that command or,
+ * with NULL, for any. */
+cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_command *command,
+                         const cp_program_needs *needs);
 
 /* ---- loader_path.c ---- */
 
@@ -81,9 +83,9 @@ typedef struct cp_loader_path {
 cp_loader_path cp_loader_path_for(cp_contents *contents, const cp_command *command,
                                   const cp_program_needs *needs);
 
-/* The same files, as the target of each file name. This needs no filled tree. */
-cp_map cp_supplied_to(cp_contents *contents, const cp_command *command,
-                      const cp_program_needs *needs);
+/* The same files as one tree. This needs no filled view. */
+cp_tree cp_libraries_for(cp_contents *contents, const cp_command *command,
+                         const cp_program_needs *needs);
 
 /* ---- own_copies.c ---- */
 

@@ -21,7 +21,7 @@ static bool is_common_dir(cp_resolver *resolver, const char *dir) {
     const char *prefix = cp_parent(arena, dir);
     return cp_contains(names, "stdio.h") || cp_contains(names, "bits") ||
            cp_equal(prefix, cp_local_root) || cp_equal(prefix, cp_distribution_root) ||
-           cp_disk_is_dir(resolver->machine, cp_join(arena, prefix, "conda-meta"));
+           cp_is_conda_prefix(resolver->machine, prefix);
 }
 
 static bool is_wanted(const merger *work, const char *dir, const char *name, bool is_common) {

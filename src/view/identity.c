@@ -97,7 +97,7 @@ cp_identity cp_identity_of(cp_resolver *resolver) {
     cp_vector shared = CP_LIST(machine->arena, conda);
     cp_extend(machine->arena, &shared, python->path);
     /* The system's own interpreter has the whole of /usr for its prefix. */
-    if (environment && cp_disk_is_dir(machine, cp_join(machine->arena, environment, "conda-meta")))
+    if (cp_is_conda_prefix(machine, environment))
         cp_push(machine->arena, &shared, environment);
     CP_EACH(const char, dir, &shared) {
         cp_push(machine->arena, &identity.shared_dirs, cp_disk_real_path(machine, dir));

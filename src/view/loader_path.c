@@ -263,8 +263,8 @@ static bool has_same(const cp_tree *tree, const cp_entry *entry) {
     return other && cp_equal(other->text, entry->text);
 }
 
-static cp_tree tree_for(cp_contents *contents, const cp_command *command,
-                        const cp_program_needs *needs) {
+cp_tree cp_libraries_for(cp_contents *contents, const cp_command *command,
+                         const cp_program_needs *needs) {
     cp_machine *machine = contents->resolver->machine;
     planner plan = {.contents = contents,
                     .machine = machine,
@@ -284,18 +284,12 @@ static cp_tree tree_for(cp_contents *contents, const cp_command *command,
     return kept;
 }
 
-cp_map cp_supplied_to(cp_contents *contents, const cp_command *command,
-                      const cp_program_needs *needs) {
-    cp_tree tree = tree_for(contents, command, needs);
-    return cp_tree_targets(contents->resolver->arena, &tree);
-}
-
 cp_loader_path cp_loader_path_for(cp_contents *contents, const cp_command *command,
                                   const cp_program_needs *needs) {
     cp_machine *machine = contents->resolver->machine;
     cp_tree all = {.machine = machine};
     cp_link_libraries(contents, &all);
-    cp_tree kept = tree_for(contents, command, needs);
+    cp_tree kept = cp_libraries_for(contents, command, needs);
     cp_loader_path path = {.own = {.machine = machine}, .uses_view = true};
     CP_EACH(const cp_entry, entry, &all.entries) {
         path.uses_view &= CP_IS_WINDOWS || has_same(&kept, entry);

@@ -49,18 +49,25 @@ cp_config cp_config_for(const cp_config *config, const cp_program_needs *needs) 
     return adjusted;
 }
 
-cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_program_needs *needs) {
+static cp_tree all_libraries(cp_contents *contents, const cp_program_needs *needs) {
+    cp_tree tree = {.machine = contents->resolver->machine};
+    cp_bind_needed(contents, &needs->sonames);
+    cp_link_libraries(contents, &tree);
+    cp_mend_driver(contents, &tree);
+    return tree;
+}
+
+cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_command *command,
+                         const cp_program_needs *needs) {
     /* The search has its own memory, so that a caller who asks often keeps only the answers. */
     cp_config config = cp_config_for(outside, needs);
     cp_resolver resolver;
     cp_contents contents;
     cp_resolver_begin(&resolver, &config);
     cp_tree tree = {.machine = resolver.machine};
-    if (cp_contents_choose(&contents, &resolver, true)) {
-        cp_bind_needed(&contents, &needs->sonames);
-        cp_link_libraries(&contents, &tree);
-        cp_mend_driver(&contents, &tree);
-    }
+    if (cp_contents_choose(&contents, &resolver, true))
+        tree =
+            command ? cp_libraries_for(&contents, command, needs) : all_libraries(&contents, needs);
     cp_map paths = cp_tree_targets(arena, &tree);
     if (resolver.arena->fault)
         cp_fail(arena, resolver.arena->fault, cp_copy(arena, resolver.arena->fault_message));

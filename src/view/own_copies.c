@@ -42,7 +42,7 @@ static void add_dirs(finder *state, const char *base, const char *patterns) {
 static void add_surroundings(finder *state, const char *program) {
     cp_arena *arena = state->machine->arena;
     const char *dir = cp_parent(arena, cp_disk_link_target(state->machine, program));
-    if (cp_is_among(arena, dir, "/bin /sbin /usr/bin /usr/sbin /usr/local/bin"))
+    if (cp_is_among(dir, "/bin /sbin /usr/bin /usr/sbin /usr/local/bin"))
         return;
     const char *prefix = cp_strip_elements(arena, dir, "bin");
     add_dirs(state, dir, ".");
@@ -67,7 +67,7 @@ bool cp_has_other_packages(cp_machine *machine, const char *site) {
     static const char idle[] = "nvidia pip setuptools pkg_resources wheel cupath";
     CP_EACH(const char, name, site ? cp_disk_list(machine, site) : NULL) {
         if (*name != '_' && (!strchr(name, '.') || cp_ends_with(name, ".so")) &&
-            !cp_is_among(machine->arena, name, idle))
+            !cp_is_among(name, idle))
             return true;
     }
     return false;
@@ -89,7 +89,7 @@ static void add_package_dirs(finder *state, const char *site) {
 static void add_environment(finder *state, const char *prefix, const cp_vector *sites,
                             bool with_packages) {
     cp_machine *machine = state->machine;
-    if (prefix && cp_disk_is_dir(machine, cp_join(machine->arena, prefix, "conda-meta")))
+    if (cp_is_conda_prefix(machine, prefix))
         add_dirs(state, prefix, "lib");
     CP_EACH(const char, site, sites) {
         if (!cp_has_other_packages(machine, site))

@@ -92,7 +92,7 @@ static void add_rest_of_earlier_home(cp_contents *contents) {
     if (!home || !contents->nvcc ||
         !cp_disk_is_same(machine, cp_join(arena, home, "bin/nvcc"), contents->nvcc->path) ||
         !cp_disk_is_dir(machine, cp_join(arena, home, "targets")) ||
-        cp_disk_is_dir(machine, cp_join(arena, home, "conda-meta")))
+        cp_is_conda_prefix(machine, home))
         return;
     CP_EACH_WORD(arena, below, ". bin extras") {
         const char *dir = cp_join(arena, home, below);

@@ -91,15 +91,10 @@ static void add_list(cp_arena *arena, const cp_config *config, const cp_view *vi
 
 /* So that every cupath below, the drop-in too, makes the same choice. */
 static void add_options(cp_arena *arena, const cp_config *config, cp_vector *variables) {
-    cp_vector sources = {0};
-    for (cupath_source source = 0; cupath_source_name(source); source++) {
-        if (config->sources & 1U << source)
-            cp_push(arena, &sources, cupath_source_name(source));
-    }
     if (cp_cuda_asked_for(arena, config))
         add_variable(arena, variables, "CUPATH_CUDA", cp_cuda_asked_for(arena, config));
     if (config->sources != CP_ALL_SOURCES)
-        add_variable(arena, variables, "CUPATH_SOURCES", cp_join_all(arena, &sources, ","));
+        add_variable(arena, variables, "CUPATH_SOURCES", cp_sources_text(arena, config->sources));
     if (config->names_python)
         add_variable(arena, variables, "CUPATH_PYTHON", cp_native_path(arena, config->python));
 }

@@ -1,5 +1,4 @@
 /* Prints the library's components or codes for the manual: a row a line, with tabs between. */
-#include "api/codes.h"
 #include "base/text.h"
 #include "catalog/layouts.h"
 #include "catalog/lookup.h"
@@ -12,6 +11,10 @@
 #define cp_components windows_components
 #define cp_component_count windows_component_count
 #include "catalog/components.c" // NOLINT(bugprone-suspicious-include)
+#include "check/check.h"
+#include "doctor/codes.h"
+#include "lock/snapshot.h"
+#include "packages/packages.h"
 #undef cp_components
 #undef cp_component_count
 
@@ -41,9 +44,9 @@ static bool print_components(void) {
     return succeeded;
 }
 
-static void print_codes_of(const char *feature, const cp_code *code) {
+static void print_codes_of(const char *command, const cp_code *code) {
     for (; code->name; code++) {
-        const char *fields[] = {feature, code->name, code->cause, code->remedy};
+        const char *fields[] = {command, code->name, code->cause, code->remedy};
         print_row(fields, CP_COUNT(fields));
     }
 }
@@ -53,8 +56,10 @@ int main(int count, char **arguments) {
         return print_components() ? 0 : 1;
     if (count != 2 || !cp_equal(arguments[1], "codes"))
         return 2;
-    puts("feature\tname\tcause\tremedy");
-#define PRINT_CODES(feature) print_codes_of(#feature, cp_##feature##_codes);
-    CP_CODE_TABLES(PRINT_CODES)
+    puts("command\tname\tcause\tremedy");
+    print_codes_of("doctor", cp_doctor_codes);
+    print_codes_of("check", cp_check_codes);
+    print_codes_of("doctor", cp_packages_codes);
+    print_codes_of("verify", cp_lock_codes);
     return 0;
 }

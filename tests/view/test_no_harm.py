@@ -124,6 +124,13 @@ def test_it_gets_only_what_it_lacks(machine):
 
 
 @pytest.mark.usefixtures("own_linker")
+def test_check_knows_that_it_gets_only_what_it_lacks(machine):
+    machine.add({"/app/app": lister(NEW_LINKER | {RUNTIME: []}, runpath="$ORIGIN/own/lib")})
+    (finding,) = machine.json("check", "/app/app", status=1)["findings"]
+    assert finding["fix"] == "cupath run -- /app/app"
+
+
+@pytest.mark.usefixtures("own_linker")
 def test_a_plugin_keeps_the_copy_beside_it(machine):
     plugin = library("libplugin.so", needs=NEW_LINKER, runpath="$ORIGIN")
     machine.add({"/app/own": {"bin/host": lister(), "lib/libplugin.so": plugin}})

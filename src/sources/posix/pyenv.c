@@ -17,8 +17,7 @@ static const char *selected_versions(cp_machine *machine, const char *root) {
 }
 
 static const char *outside_pyenv(cp_machine *machine, const char *shim) {
-    cp_vector dirs = {0};
-    cp_absolute_entries(machine, cp_command_path(machine), CP_PATH_LIST_SEPARATOR, &dirs);
+    cp_vector dirs = cp_command_dirs(machine);
     CP_EACH(const char, dir, &dirs) {
         const char *path = cp_join(machine->arena, dir, cp_basename(shim));
         if (cp_disk_is_executable(machine, path) && !cp_disk_is_same(machine, path, shim))

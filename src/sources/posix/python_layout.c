@@ -1,4 +1,5 @@
 /* Where Python's `site` module finds its directories on Linux. */
+#include "facts/facts.h"
 #include "formats/settings.h"
 #include "sources/posix/pyenv.h"
 #include "sources/python.h"
@@ -126,7 +127,7 @@ static bool inspect_installed(cp_machine *machine, cp_python *python) {
         return true;
     }
     /* A conda environment keeps its prefix even where its python is a link to somewhere else. */
-    if (!cp_disk_is_dir(machine, cp_join(arena, python->prefix, "conda-meta")))
+    if (!cp_is_conda_prefix(machine, python->prefix))
         python->prefix = cp_parent(arena, cp_disk_real_path(machine, cp_parent(arena, real)));
     const char *home = cp_getenv(machine, "PYTHONHOME");
     if (home && cp_is_absolute(home))
