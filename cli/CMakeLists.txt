@@ -19,7 +19,8 @@ target_include_directories(cupath_commands
 target_compile_definitions(cupath_commands PRIVATE _GNU_SOURCE _CRT_SECURE_NO_WARNINGS)
 target_link_libraries(cupath_commands PUBLIC cupath::static)
 
-add_executable(cupath_cli)
+# Objects keep their order, which an archive's members do not. See src/CMakeLists.txt.
+add_executable(cupath_cli $<TARGET_OBJECTS:cupath_static>)
 set_target_properties(cupath_cli PROPERTIES OUTPUT_NAME cupath)
 target_link_libraries(cupath_cli PRIVATE cupath_commands)
 if(WIN32)

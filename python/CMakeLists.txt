@@ -15,5 +15,7 @@ else()
 endif()
 set_target_properties(cupath_python PROPERTIES OUTPUT_NAME __init__)
 target_include_directories(cupath_python PRIVATE ../records)
+# Objects keep their order, which an archive's members do not. See src/CMakeLists.txt.
+target_sources(cupath_python PRIVATE $<TARGET_OBJECTS:cupath_static>)
 target_link_libraries(cupath_python PRIVATE cupath::static)
 install(TARGETS cupath_python DESTINATION cupath COMPONENT python)

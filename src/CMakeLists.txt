@@ -3,7 +3,13 @@ if(WIN32)
 else()
   set(os posix)
 endif()
-file(GLOB sources CONFIGURE_DEPENDS */*.c */${os}/*.c)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.c */${os}/*.c)
+# The folders that a search never runs come first. Its own code then lies together, and a new
+# process takes fewer page faults for it.
+set(others ${sources})
+list(FILTER others INCLUDE REGEX "^(bundle|check|doctor|fix|lock|packages|view)/")
+list(REMOVE_ITEM sources ${others})
+list(PREPEND sources ${others})
 find_package(Threads REQUIRED)
 
 add_library(cupath SHARED ${sources})

@@ -37,6 +37,8 @@ static cp_history *swap(cupath_context *context, cp_history *history) {
 static void free_history(cp_history *history) {
     if (!history)
         return;
+    if (history->last)
+        cp_machine_end(history->last);
     cp_arena_free(&history->arena);
     cp_arena_free(&history->bare_dirs.arena);
     free(history);
@@ -65,9 +67,12 @@ cp_history *cp_history_take(cupath_context *context, cp_resolver *resolver) {
     history->arena = (cp_arena){0};
     history->start_ns = cp_os_now_ns();
     resolver->machine->earlier = history->last;
+    resolver->machine->will_be_recalled = true;
     resolver->machine->bare_dirs = &history->bare_dirs;
     if (history->last) {
         history->last->arena = resolver->arena;
+        resolver->machine->mapping = history->last->mapping;
+        history->last->mapping = (cp_mapping){0};
         keep_loaded_files(resolver->machine);
     }
     return history;
@@ -78,7 +83,6 @@ cupath_status cp_history_end(cupath_context *context, cp_history *history, cp_re
     if (!history)
         return cp_resolver_end(resolver, error);
     cp_arena *arena = resolver->arena;
-    cp_machine_end(resolver->machine);
     if (!history->bare_since_ms && history->bare_dirs.paths.count)
         history->bare_since_ms = cp_os_ticks_ms();
     cupath_status status = arena->fault;
@@ -87,10 +91,12 @@ cupath_status cp_history_end(cupath_context *context, cp_history *history, cp_re
     bool is_kept = (!status || status == CUPATH_NOT_FOUND) && history->last &&
                    ++history->searches < MOST_SEARCHES;
     if (is_kept) {
+        resolver->machine->mapping = (cp_mapping){0}; /* The copy has it now. */
         history->arena = *arena;
         history->arena.fault = CUPATH_OK;
         *arena = (cp_arena){.fault = status, .fault_message = arena->fault_message};
     } else {
+
         *history =
             (cp_history){.bare_dirs = history->bare_dirs, .bare_since_ms = history->bare_since_ms};
     }

@@ -25,6 +25,8 @@ const char *cp_parent(cp_arena *arena, const char *path) {
 
 const char *cp_normalize(cp_arena *arena, const char *path) {
     path = cp_portable_path(arena, path);
+    if (!strstr(path, "//") && !strstr(path, "/.") && !cp_ends_with(path, "/"))
+        return path;
     char *clean = cp_alloc(arena, strlen(path) + 1);
     if (!clean)
         return "";

@@ -13,7 +13,8 @@
 
 typedef enum cp_layout {
     /* A root with directories for every kind. */
-    CP_LAYOUT_WHEEL,
+    CP_LAYOUT_WHEEL, /* A site directory, in which each wheel has such a root. */
+    CP_LAYOUT_ONE_WHEEL,
     CP_LAYOUT_CONDA,
     CP_LAYOUT_TOOLKIT,
     CP_LAYOUT_PRODUCT,

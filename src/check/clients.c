@@ -2,7 +2,6 @@
  * would fail, such a package may be perfectly healthy. */
 #include "check/check.h"
 #include "resolve/choice.h"
-#include "sources/python.h"
 
 /* Top-level packages that do so themselves, or that import one that does first. */
 static const char known_packages[] = "torch cupy cupyx cupy_backends bitsandbytes nvmath";

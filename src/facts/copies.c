@@ -151,7 +151,8 @@ static void scan_dirs(scan *at, const char *base, const char *patterns) {
     /* A toolkit's lib64 is a link to a directory under `targets`, which need not be listed twice.
      */
     const cp_component *component = at->query.component;
-    bool lists = component->kind == CUPATH_LIB || component->flags & CP_PER_ARCH;
+    bool lists =
+        dirs.count > 1 && (component->kind == CUPATH_LIB || component->flags & CP_PER_ARCH);
     cp_vector distinct = {0};
     CP_EACH(const char, dir, lists ? &dirs : NULL) {
         cp_push_new_dir(at->machine, &distinct, dir);
@@ -167,18 +168,33 @@ static void scan_root(scan *at, cp_layout layout, const char *root) {
     scan_dirs(at, root, cp_layout_dirs(layout, at->query.component->kind));
 }
 
+/* Whether a site's `nvidia` may have the directory that a wheel's root starts with. */
+static bool may_have_root(cp_machine *machine, const char *site, const char *pattern) {
+    const char *rest = cp_after(pattern, cp_toolkit_wheels_dir);
+    if (!rest || *rest++ != '/')
+        return true;
+    const cp_listing *wheels =
+        cp_disk_listing(machine, cp_join(machine->arena, site, cp_toolkit_wheels_dir));
+    if (wheels->type != CP_FILE_DIRECTORY)
+        return wheels->type != CP_FILE_ABSENT;
+    const char *name = cp_next_field(machine->arena, &rest, "/");
+    CP_EACH(const char, entry, name ? &wheels->names : NULL) {
+        if (cp_match(name, entry) || cp_equal_any_case(name, entry))
+            return true;
+    }
+    return false;
+}
+
 static void scan_wheels(scan *at, const char *site) {
     cp_machine *machine = at->machine;
     CP_EACH_WORD(machine->arena, pattern, at->query.component->product->wheel_roots) {
         cp_vector roots = {0};
-        if (!cp_after(pattern, cp_toolkit_wheels_dir) ||
-            cp_disk_listing(machine, cp_join(machine->arena, site, cp_toolkit_wheels_dir))->type !=
-                CP_FILE_ABSENT)
+        if (may_have_root(machine, site, pattern))
             cp_disk_glob(machine, site, pattern, &roots);
         /* What a pattern matched is there. For a plain name, one look spares several below it. */
         CP_EACH(const char, root, &roots) {
             if (strpbrk(cp_basename(pattern), "#*") || cp_disk_is_dir(machine, root))
-                scan_root(at, CP_LAYOUT_WHEEL, root);
+                scan_root(at, CP_LAYOUT_ONE_WHEEL, root);
         }
     }
 }

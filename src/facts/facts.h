@@ -15,6 +15,9 @@ const char *cp_root_behind_links(cp_machine *machine, const cp_candidate *candid
 /* The site-packages that holds it, or NULL. */
 const char *cp_site_of(cp_machine *machine, const cp_candidate *candidate);
 
+/* Whether it is named as Python's site directories are. */
+bool cp_is_site_dir(const char *dir);
+
 /* The prefix that a site directory of the usual layout belongs to, or NULL. */
 const char *cp_prefix_of_site(cp_arena *arena, const char *site);
 

@@ -25,13 +25,14 @@ static void judge_form(cp_arena *arena, cp_inspection *file, cp_form form, const
 }
 
 bool cp_is_glibc_library(const char *soname) {
-    static const char names[][16] = {"libc.so.6",  "libm.so.6",    "libdl.so.2", "libpthread.so.0",
-                                     "librt.so.1", "libutil.so.1", "ld-linux",   "ld64.so"};
-    for (size_t index = 0; index < CP_COUNT(names); index++) {
-        if (cp_after(soname, names[index]))
+    static const char names[][16] = {"c.so.6",       "m.so.6",  "dl.so.2",
+                                     "pthread.so.0", "rt.so.1", "util.so.1"};
+    const char *rest = cp_after(soname, "lib");
+    for (size_t index = 0; rest && index < CP_COUNT(names); index++) {
+        if (cp_after(rest, names[index]))
             return true;
     }
-    return false;
+    return cp_after(soname, "ld-linux") || cp_after(soname, "ld64.so");
 }
 
 static void judge_glibc(cp_machine *machine, cp_inspection *file) {
@@ -137,7 +138,11 @@ bool cp_is_known_sound(cp_machine *machine, const char *path) {
 }
 
 cp_inspection *cp_unread_library(cp_machine *machine, const char *path) {
-    return CP_MAKE(machine->arena, cp_inspection, .path = path, .binary.is_library = true);
+    cp_inspection *file = cp_map_get(cp_memory(machine, "unread"), path);
+    if (!file && (file = CP_MAKE(machine->arena, cp_inspection, .path = path,
+                                 .binary.is_library = true)) != NULL)
+        cp_map_add(machine->arena, cp_memory(machine, "unread"), path, file);
+    return file;
 }
 
 static const cp_vector *read_table(cp_machine *machine, const cp_inspection *file,

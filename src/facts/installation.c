@@ -43,6 +43,10 @@ const char *cp_site_of(cp_machine *machine, const cp_candidate *candidate) {
                 : strip_any(machine->arena, cp_parent(machine->arena, candidate->file), patterns);
 }
 
+bool cp_is_site_dir(const char *dir) {
+    return cp_ends_with(dir, "/site-packages") || cp_ends_with(dir, "/dist-packages");
+}
+
 const char *cp_prefix_of_site(cp_arena *arena, const char *site) {
     return cp_strip_elements(arena, site, CP_PER_OS("lib*/python*/*", "Lib/site-packages"));
 }
@@ -59,13 +63,19 @@ const char *cp_conda_prefix_around(cp_arena *arena, const char *root) {
     return prefix;
 }
 
+static cp_layout layout_at(cp_arena *arena, const char *root, const cp_product *product) {
+    if (cp_equal(root, cp_distribution_root))
+        return CP_LAYOUT_DISTRIBUTION;
+    if (!(product->flags & CP_TOOLKIT))
+        return CP_LAYOUT_PRODUCT;
+    const char *site = cp_strip_elements(arena, root, "nvidia/*");
+    return site && cp_is_site_dir(site) ? CP_LAYOUT_ONE_WHEEL : CP_LAYOUT_TOOLKIT;
+}
+
 static cp_vector copies_in_prefix(cp_machine *machine, const char *root, cp_query query) {
-    if (!root)
-        return (cp_vector){0};
-    cp_layout layout = cp_equal(root, cp_distribution_root)           ? CP_LAYOUT_DISTRIBUTION
-                       : query.component->product->flags & CP_TOOLKIT ? CP_LAYOUT_TOOLKIT
-                                                                      : CP_LAYOUT_PRODUCT;
-    return cp_copies_in(machine, query, layout, root);
+    return root ? cp_copies_in(machine, query,
+                               layout_at(machine->arena, root, query.component->product), root)
+                : (cp_vector){0};
 }
 
 cp_vector cp_copies_around(cp_machine *machine, const cp_candidate *candidate, cp_query query) {

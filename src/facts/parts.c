@@ -33,10 +33,21 @@ static int newest_first(const void *a, const void *b) {
     return order ? order : strcmp(left, right);
 }
 
+/* Where its release gives the whole name, a directory of hundreds need not be listed. */
+static cp_vector names_of_parts(cp_machine *machine, const cp_candidate *library, const char *dir,
+                                cp_version wanted) {
+    cp_arena *arena = machine->arena;
+    if (CP_IS_WINDOWS || !cp_ends_with(library->component->parts, ".so.") ||
+        wanted.count < digits_in_part_names(library))
+        return cp_names_beside(machine, dir, library->component);
+    const char *name = cp_part_file_name(arena, library->component->parts, wanted, true);
+    return CP_LIST(arena, cp_disk_has_entry(machine, cp_join(arena, dir, name)) ? name : NULL);
+}
+
 static void collect(cp_machine *machine, cp_candidate *library, const char *dir,
                     cp_version wanted) {
     cp_arena *arena = machine->arena;
-    cp_vector names = cp_names_beside(machine, dir, library->component);
+    cp_vector names = names_of_parts(machine, library, dir, wanted);
     CP_EACH_WORD(arena, prefix, library->component->parts) {
         CP_EACH(const char, name, &names) {
             cp_version named =

@@ -1,6 +1,7 @@
 /* A candidate's version: from its name, package records, macros or neighbours, in that order. */
 #include "facts/facts.h"
 #include "formats/settings.h"
+#include "machine/recall.h"
 
 const cp_binary *cp_binary_of(cp_machine *machine, const cp_candidate *candidate) {
     return &cp_inspect(machine, candidate->component->kind, candidate->file)->binary;
@@ -11,36 +12,51 @@ const char *cp_soname_of(cp_machine *machine, const cp_candidate *candidate) {
     return soname ? soname : cp_basename(candidate->file);
 }
 
+typedef struct header_version {
+    cp_file_info info;
+    cp_version version;
+} header_version;
+
 /* Nearly every header has its macros within the short read. The long one costs over 20 us more. */
-static cp_version read_header_version(cp_machine *machine, const cp_product *product,
-                                      const char *include) {
+static cp_version read_header_version(cp_machine *machine, const char *macros, const char *path) {
     enum {
         SHORT_READ = 7168,
         LONG_READ = 65536
     };
-    CP_EACH_WORD(machine->arena, header, product->version_headers) {
-        const char *path = cp_join(machine->arena, include, header);
-        const char *text = cp_disk_text(machine, path, SHORT_READ);
-        if (text && !cp_defines_all(machine->arena, text, product->version_macros))
-            text = cp_disk_text(machine, path, LONG_READ);
+    char start[SHORT_READ + 1] = "";
+    cp_input input;
+    if (cp_disk_open(machine, path, &input)) {
+        cp_input_read(&input, 0, start, input.size < SHORT_READ ? (size_t)input.size : SHORT_READ);
+        cp_input_close(&input);
+    }
+    const char *text = cp_defines_all(machine->arena, start, macros)
+                           ? start
+                           : cp_disk_text(machine, path, LONG_READ);
+    return cp_macros_version(machine->arena, text ? text : "", macros);
+}
+
+static cp_version version_in(cp_machine *machine, const char *macros, const char *path) {
+    const header_version *known = cp_map_get(cp_memory(machine, macros), path);
+    if (known)
+        return known->version;
+    cp_file_info info = cp_disk_info(machine, path);
+    known = cp_recalled(machine, macros, path);
+    if (!known || !cp_is_unchanged(known->info, info))
+        known = CP_MAKE(machine->arena, header_version, info,
+                        read_header_version(machine, macros, path));
+    cp_map_add(machine->arena, cp_memory(machine, macros), path, known);
+    return known ? known->version : (cp_version){0};
+}
+
+cp_version cp_header_version(cp_machine *machine, const cp_product *product, const char *include) {
+    CP_EACH_WORD(machine->arena, header,
+                 product->version_macros ? product->version_headers : NULL) {
         cp_version version =
-            cp_macros_version(machine->arena, text ? text : "", product->version_macros);
+            version_in(machine, product->version_macros, cp_join(machine->arena, include, header));
         if (version.count)
             return version;
     }
     return (cp_version){0};
-}
-
-cp_version cp_header_version(cp_machine *machine, const cp_product *product, const char *include) {
-    if (!product->version_macros)
-        return (cp_version){0};
-    const char *key = cp_concat(machine->arena, product->version_macros, " ", include);
-    cp_version *known = cp_map_get(cp_memory(machine, "macros"), key);
-    if (!known && (known = CP_NEW(machine->arena, cp_version)) != NULL) {
-        *known = read_header_version(machine, product, include);
-        cp_map_add(machine->arena, cp_memory(machine, "macros"), key, known);
-    }
-    return known ? *known : (cp_version){0};
 }
 
 /* The macros of a header directory, or of the headers that were installed with another file. */

@@ -43,6 +43,8 @@ static const char *string_at(const cp_ldcache *cache, const unsigned char *offse
  * `name` starts with `prefix`. */
 static int compare_to_prefix(const char *name, const char *prefix) {
     for (; *prefix; name++, prefix++) {
+        if (*name == *prefix && !cp_is_digit(*name))
+            continue;
         if (cp_is_digit(*name) != cp_is_digit(*prefix))
             return cp_is_digit(*name) ? 1 : -1;
         if (cp_is_digit(*name)) {

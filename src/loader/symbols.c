@@ -101,7 +101,9 @@ const char *cp_undefined_among(const cp_link_map *map, const cp_vector *imports)
     if (!imports->count || CP_IS_WINDOWS)
         return imports->count ? ((const cp_import *)imports->items[0])->name : NULL;
     cp_vector objects = {0};
-    CP_EACH(const cp_object, object, &map->objects) {
+    CP_EACH(cp_object, object, &map->objects) {
+        /* One that was taken on trust has no size yet. */
+        object->info = cp_disk_info(map->loader.machine, object->file->path);
         cp_push(map->loader.machine->arena, &objects, object);
     }
     cp_sort(&objects, by_size);

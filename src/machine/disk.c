@@ -4,7 +4,7 @@
 #include "machine/root.h"
 
 enum {
-    USUAL_PATHS = 64
+    USUAL_PATHS = 128
 };
 
 /* What has been learnt about one path. */
@@ -206,11 +206,14 @@ bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input) {
     return cp_input_open(input, machine->arena, cp_host_path(machine, path, true), &info);
 }
 
-const void *cp_disk_map(cp_machine *machine, const char *path) {
+cp_mapping cp_disk_map(cp_machine *machine, const char *path) {
     cp_input input;
-    if (!machine->mapping && cp_disk_open(machine, path, &input)) {
-        machine->mapping = cp_os_map(machine->arena, &input.opened);
-        machine->mapping_size = machine->mapping ? input.opened.info.size : 0;
+    if (cp_is_unchanged(machine->mapping.file, examine_to_open(machine, path)))
+        return machine->mapping;
+    cp_machine_end(machine);
+    if (cp_disk_open(machine, path, &input)) {
+        const void *bytes = cp_os_map(machine->arena, &input.opened);
+        machine->mapping = bytes ? (cp_mapping){bytes, input.opened.info} : (cp_mapping){0};
         cp_input_close(&input);
     }
     return machine->mapping;
@@ -237,8 +240,10 @@ const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir) {
     if (listing || (listing = CP_NEW(machine->arena, cp_listing)) == NULL)
         return listing ? listing : &nothing;
     const cp_listing *earlier = earlier_listing(machine, dir);
-    const known_path *entry = earlier ? examine(machine, dir) : cp_map_get(&machine->paths, dir);
-    if (earlier && cp_is_unchanged(earlier->stamp, entry->info) && entry->info.type) {
+    /* A listing can serve a later search only if the directory's date was taken first. */
+    const known_path *entry =
+        machine->will_be_recalled ? examine(machine, dir) : cp_map_get(&machine->paths, dir);
+    if (earlier && entry && cp_is_unchanged(earlier->stamp, entry->info) && entry->info.type) {
         *listing = *earlier;
     } else if (!entry || entry->info.type != CP_FILE_ABSENT) {
         if (entry && cp_has_settled(entry->info, cp_os_now_ns()))

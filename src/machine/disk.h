@@ -50,9 +50,8 @@ bool cp_disk_has_entry(cp_machine *machine, const char *path);
 bool cp_disk_is_executable(cp_machine *machine, const char *path);
 /* True for a regular file that this user may read. `input` must then be closed. */
 bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input);
-/* The loader's cache, mapped until the machine ends, or NULL. No other file may be: see
- * cp_os_map(). */
-const void *cp_disk_map(cp_machine *machine, const char *path);
+/* The loader's cache, mapped until the next call of this. No other file may be: see cp_os_map(). */
+cp_mapping cp_disk_map(cp_machine *machine, const char *path);
 /* What the link holds, or NULL if `path` is not a link. */
 const char *cp_disk_read_link(cp_machine *machine, const char *path);
 

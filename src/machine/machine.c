@@ -1,9 +1,9 @@
 #include "machine/machine.h"
 
 void cp_machine_end(cp_machine *machine) {
-    if (machine->mapping)
-        cp_os_unmap(machine->mapping, machine->mapping_size);
-    machine->mapping = NULL;
+    if (machine->mapping.bytes)
+        cp_os_unmap(machine->mapping.bytes, machine->mapping.file.size);
+    machine->mapping = (cp_mapping){0};
 }
 
 void cp_poll_interrupt(cp_machine *machine) {

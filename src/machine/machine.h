@@ -47,6 +47,11 @@ const char *cp_cuda_asked_for(cp_arena *arena, const cp_config *config);
 /* As in "wheel,conda", from a bit for each cupath_source. */
 const char *cp_sources_text(cp_arena *arena, unsigned sources);
 
+typedef struct cp_mapping {
+    const void *bytes; /* NULL if nothing is mapped. */
+    cp_file_info file;
+} cp_mapping;
+
 /* Start from {.arena = ..., .config = ...}. The rest fills on first use. */
 typedef struct cp_machine {
     cp_arena *arena;
@@ -60,6 +65,7 @@ typedef struct cp_machine {
     int64_t next_poll_ms;
     /* What the context's last search learnt, or NULL. See recall.h. */
     struct cp_machine *earlier;
+    bool will_be_recalled;
     struct cp_bare_dirs *bare_dirs;
     cp_map paths, listings, memory, spare;
     /* The last few topics of `memory` by their address, since most are literals and come often. */
@@ -67,8 +73,7 @@ typedef struct cp_machine {
         const char *topic;
         void *value;
     } recent[32];
-    const void *mapping; /* From cp_disk_map(). */
-    uint64_t mapping_size;
+    cp_mapping mapping; /* From cp_disk_map(). */
 } cp_machine;
 
 /* ---- machine.c ---- */

@@ -49,6 +49,13 @@ static bool note_majors(cp_resolver *resolver, const cp_place *place, const cp_c
     cp_vector copies = cp_scan(resolver->machine, (cp_query){.component = component}, place);
     bool has_any = false;
     CP_EACH(cp_candidate, candidate, &copies) {
+        /* A toolkit has dozens of libraries, and one that is named for a known major adds nothing.
+         */
+        int named = held->count && component->kind == CUPATH_LIB
+                        ? cp_major_of_name(resolver->arena, cp_basename(candidate->path))
+                        : 0;
+        if (named && named < CP_MAJOR_LIMIT && held->sample[named])
+            continue;
         int major = cp_major_of(resolver->machine, candidate);
         if (!major || major >= CP_MAJOR_LIMIT)
             continue;

@@ -2,13 +2,9 @@
 #include "sources/python.h"
 
 #include "catalog/frameworks.h"
-#include "facts/copies.h"
+#include "facts/facts.h"
 #include "machine/recall.h"
 #include "sources/places.h"
-
-bool cp_is_site_dir(const char *dir) {
-    return cp_ends_with(dir, "/site-packages") || cp_ends_with(dir, "/dist-packages");
-}
 
 static bool holds_any(cp_machine *machine, const char *dir, const char *names) {
     CP_EACH_WORD(machine->arena, name, names) {

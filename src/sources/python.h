@@ -28,7 +28,6 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
 /* The sys.path that an inspected interpreter would have, less the standard library. */
 cp_vector cp_python_path(cp_machine *machine, const cp_python *python);
 
-bool cp_is_site_dir(const char *dir);
 /* The prefix that the running program is installed in, or NULL. */
 const char *cp_program_prefix(cp_machine *machine);
 

@@ -6,7 +6,7 @@
 static const struct {
     const char *libraries, *headers, *tools;
 } layouts[] = {
-    [CP_LAYOUT_WHEEL] = {"lib", "include", "bin"},
+    [CP_LAYOUT_ONE_WHEEL] = {"lib", "include", "bin"},
     [CP_LAYOUT_CONDA] = {"lib " TARGET("lib"), TARGET("include") " include", "bin"},
     [CP_LAYOUT_TOOLKIT] = {"lib64 lib " TARGET("lib"), "include " TARGET("include"), "bin"},
     [CP_LAYOUT_PRODUCT] = {"lib lib64 build/lib lib/# lib/" CP_MULTIARCH " " TARGET("lib"),

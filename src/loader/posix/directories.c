@@ -58,8 +58,8 @@ cp_vector cp_with_hwcaps(cp_machine *machine, const cp_vector *dirs) {
 
 cp_vector cp_cached_libraries(cp_machine *machine, const char *prefix) {
     cp_arena *arena = machine->arena;
-    const void *bytes = cp_disk_map(machine, cp_loader_cache_path);
-    cp_ldcache cache = cp_ldcache_read(bytes, (size_t)machine->mapping_size,
+    cp_mapping mapped = cp_disk_map(machine, cp_loader_cache_path);
+    cp_ldcache cache = cp_ldcache_read(mapped.bytes, (size_t)mapped.file.size,
                                        cp_processor_of(machine)->cache_flags);
     cp_vector all = {0}, plain = {0}, ranked = {0};
     cp_ldcache_find(arena, &cache, prefix, &all);

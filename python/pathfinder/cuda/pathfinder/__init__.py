@@ -262,23 +262,27 @@ def load_nvidia_dynamic_lib(libname: str) -> LoadedDL:
     return _libraries.setdefault(libname, loaded)
 
 
-@_cached_in(_last_hits)
-def locate_nvidia_header_directory(libname: str) -> LocatedHeaderDir | None:
-    """The directory of a library's headers and how it was found, or None."""
+def _find_headers(libname: str) -> cupath.Hit | None:
     try:
-        hit = _find("header", libname)
+        return _find("header", libname)
     except cupath.UnknownNameError as error:
         raise RuntimeError(f"UNKNOWN libname={libname!r}. {error}") from None
     except cupath.NotFoundError:
         return None
-    return LocatedHeaderDir(hit.path, _found_via(hit))
+
+
+@_cached_in(_last_hits)
+def locate_nvidia_header_directory(libname: str) -> LocatedHeaderDir | None:
+    """The directory of a library's headers and how it was found, or None."""
+    hit = _find_headers(libname)
+    return LocatedHeaderDir(hit.path, _found_via(hit)) if hit else None
 
 
 @_cached_in(_last_hits)
 def find_nvidia_header_directory(libname: str) -> str | None:
     """The directory of a library's headers, or None."""
-    located = locate_nvidia_header_directory(libname)
-    return located.abs_path if located else None
+    hit = _find_headers(libname)
+    return hit.path if hit else None
 
 
 _find_nvidia_header_directory = find_nvidia_header_directory
