@@ -20,10 +20,11 @@ PYTHON = f"{VENV}/bin/python"
 OTHERS = {
     "torch": [["-c", "import torch"], ["-m", "torch.utils.collect_env"]],
     "tensorflow": [["-c", "import tensorflow"]],
+    "jax": [["-c", "import jax"]],
     "torch-and-jax-for-13": [["-c", "import jax"]],
     "vllm": [["-c", "from vllm import LLM"]],
 }
-GOALS = {"import torch": "50x, 40 MiB", "import tensorflow": "50x, 40 MiB"}
+GOALS = dict.fromkeys(["import torch", "import tensorflow", "import jax"], "50x, 40 MiB")
 
 # Runs on the machine. A child's peak memory starts at its parent's, so GNU time stands between.
 MEASURE = """

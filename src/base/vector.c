@@ -58,6 +58,8 @@ void cp_sort_highest_first(cp_vector *strings) {
 }
 
 void cp_extend(cp_arena *arena, cp_vector *vector, cp_vector more) {
+    if (!vector->count)
+        cp_reserve(arena, vector, more.count);
     for (size_t index = 0; index < more.count; index++)
         cp_push(arena, vector, more.items[index]);
 }

@@ -18,9 +18,11 @@ static void list_installed(cp_doctor *doctor, const cp_component *component, cp_
     }
 }
 
-static const char *record_of(cp_doctor *doctor, const cp_package *wheel) {
-    return cp_disk_whole_text(doctor->machine, cp_join(doctor->arena, wheel->record, "RECORD"),
-                              CP_LARGEST_RECORD);
+static cp_vector files_of(cp_machine *machine, const cp_package *wheel, const char *text,
+                          bool (*is_wanted)(const char *)) {
+    const cp_distribution *distribution = cp_distribution_at(
+        machine, cp_parent(machine->arena, wheel->record), cp_basename(wheel->record));
+    return distribution ? cp_files_named(machine, distribution, text, is_wanted) : (cp_vector){0};
 }
 
 static const char *label_of(cp_doctor *doctor, const cp_package *wheel) {
@@ -32,11 +34,11 @@ static cp_vector claimants_of(cp_doctor *doctor, const cp_candidate *file, const
     cp_arena *arena = doctor->arena;
     cp_vector wheels = {0}, claimants = {0};
     cp_wheels_in(doctor->machine, site, file->component->product->wheels, &wheels);
-    const char *relative = cp_after(file->file, cp_concat(arena, site, "/", ""));
-    CP_EACH(const cp_package, wheel, &wheels) {
-        const char *record = relative && wheels.count > 1 ? record_of(doctor, wheel) : NULL;
-        if (record && strstr(record, cp_concat(arena, relative, ",", "")))
-            cp_push(arena, &claimants, wheel);
+    CP_EACH(const cp_package, wheel, wheels.count > 1 ? &wheels : NULL) {
+        cp_vector rows = files_of(doctor->machine, wheel, cp_basename(file->file), NULL);
+        CP_EACH(const cp_record_row, row, &rows) {
+            cp_push(arena, &claimants, cp_equal(row->path, file->file) ? wheel : NULL);
+        }
     }
     return claimants;
 }
@@ -100,12 +102,9 @@ static bool is_worth_checking(const char *path) {
 
 static cp_vector missing_files_of(cp_doctor *doctor, const cp_package *wheel) {
     cp_arena *arena = doctor->arena;
-    const char *site = cp_parent(arena, wheel->record), *rest = record_of(doctor, wheel);
-    cp_vector missing = {0};
-    for (cp_record_row row; cp_record_next(arena, &rest, &row);) {
-        if (!is_worth_checking(row.path))
-            continue;
-        const char *path = cp_join(arena, site, row.path);
+    cp_vector rows = files_of(doctor->machine, wheel, "", is_worth_checking), missing = {0};
+    CP_EACH(const cp_record_row, row, &rows) {
+        const char *path = row->path;
         if (!cp_contains(cp_disk_list(doctor->machine, cp_parent(arena, path)),
                          cp_basename(path)) &&
             cp_disk_info(doctor->machine, path).type == CP_FILE_ABSENT)

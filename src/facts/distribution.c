@@ -43,31 +43,44 @@ const cp_metadata *cp_metadata_of(cp_machine *machine, cp_distribution *distribu
     return distribution->metadata ? distribution->metadata : &none;
 }
 
-static void add_file(cp_arena *arena, const char *base, cp_record_row row, const char *text,
-                     cp_vector *files) {
-    if (!strstr(cp_basename(row.path), text))
+/* The files of a distribution that are asked for. */
+typedef struct selection {
+    cp_arena *arena;
+    const char *text;
+    bool (*is_wanted)(const char *listed_path);
+    cp_vector files;
+} selection;
+
+static void add_file(selection *chosen, const char *base, cp_record_row row) {
+    cp_arena *arena = chosen->arena;
+    if (!strstr(cp_basename(row.path), chosen->text) ||
+        (chosen->is_wanted && !chosen->is_wanted(row.path)))
         return;
-    row.path = cp_collapse(arena, cp_join_typed(arena, base, cp_portable_path(arena, row.path)));
-    cp_push(arena, files, cp_duplicate(arena, &row, sizeof row));
+    const char *listed = cp_portable_path(arena, row.path);
+    row.path = cp_collapse(arena, cp_is_absolute(listed) ? cp_copy(arena, listed)
+                                                         : cp_join_typed(arena, base, listed));
+    cp_push(arena, &chosen->files, cp_duplicate(arena, &row, sizeof row));
 }
 
-/* Few rows have the text, so only those are parsed. */
-static void add_rows(cp_arena *arena, const char *site, const char *rows, const char *text,
-                     cp_vector *files) {
+/* Only the rows that have the text are parsed, and only those that are wanted are kept. */
+static void add_rows(selection *chosen, const char *site, const char *rows) {
+    cp_arena scratch = {0};
     cp_record_row row;
-    for (const char *rest = rows, *hit; rest && (hit = strstr(rest, text)) != NULL;) {
+    for (const char *rest = rows, *hit; rest && (hit = strstr(rest, chosen->text)) != NULL;) {
         while (hit > rest && hit[-1] != '\n' && hit[-1] != '\r')
             hit--;
         rest = hit;
-        if (!cp_record_next(arena, &rest, &row))
+        if (!cp_record_next(&scratch, &rest, &row))
             break;
-        add_file(arena, site, row, text, files);
+        add_file(chosen, site, row);
     }
+    if (scratch.fault)
+        cp_fail(chosen->arena, scratch.fault, scratch.fault_message);
+    cp_arena_free(&scratch);
 }
 
 /* A block at a time: TensorFlow's RECORD alone is 3 MB. */
-static void read_record(cp_machine *machine, cp_input *input, const char *site, const char *text,
-                        cp_vector *files) {
+static void read_record(cp_machine *machine, cp_input *input, const char *site, selection *chosen) {
     cp_map *memory = cp_memory(machine, "record block");
     char *block = cp_map_get(memory, "");
     if (!block && (block = cp_alloc_bytes(machine->arena, RECORD_BLOCK + 1)) != NULL)
@@ -80,32 +93,33 @@ static void read_record(cp_machine *machine, cp_input *input, const char *site, 
         while (!is_last && size && block[size - 1] != '\n' && block[size - 1] != '\r')
             size--;
         block[size] = '\0';
-        add_rows(machine->arena, site, block, text, files);
+        add_rows(chosen, site, block);
         offset += size ? size : RECORD_BLOCK;
     }
 }
 
-cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distribution,
-                         const char *text) {
+cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distribution, const char *text,
+                         bool (*is_wanted)(const char *listed_path)) {
     cp_arena *arena = machine->arena;
-    cp_vector files = {0};
+    selection chosen = {arena, text, is_wanted, {0}};
     cp_input input;
     const char *listing = cp_join(arena, distribution->info, "RECORD");
     if (cp_disk_is_within(machine, listing, CP_LARGEST_RECORD) &&
         cp_disk_open(machine, listing, &input)) {
-        read_record(machine, &input, distribution->site, text, &files);
+        read_record(machine, &input, distribution->site, &chosen);
         cp_input_close(&input);
-        return files;
+        return chosen.files;
     }
     const cp_conda_record *record = cp_conda_package_of(machine, distribution, true);
     const char *prefix = record ? cp_conda_prefix_of_site(machine, distribution->site) : NULL;
     CP_EACH(const char, path, prefix ? &record->files : NULL) {
-        add_file(arena, prefix, (cp_record_row){path, -1}, text, &files);
+        add_file(&chosen, prefix, (cp_record_row){path, -1});
     }
-    return files;
+    return chosen.files;
 }
 
-static bool is_binary_name(const char *name) {
+static bool is_binary_name(const char *path) {
+    const char *name = cp_basename(path);
     const char *versions = strstr(name, ".so.");
     return CP_PER_OS(cp_ends_with(name, ".so") || (versions && cp_is_digit(versions[4])),
                      !versions && (cp_ends_with(name, ".dll") || cp_ends_with(name, ".pyd")));
@@ -116,11 +130,8 @@ const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distributi
     if (!distribution->binaries) {
         cp_vector binaries = {0};
         CP_EACH_WORD(machine->arena, suffix, CP_PER_OS(".so", ".dll .pyd")) {
-            cp_vector files = cp_files_named(machine, distribution, suffix);
-            CP_EACH(const cp_record_row, file, &files) {
-                if (is_binary_name(cp_basename(file->path)))
-                    cp_push(machine->arena, &binaries, file);
-            }
+            cp_extend(machine->arena, &binaries,
+                      cp_files_named(machine, distribution, suffix, is_binary_name));
         }
         distribution->binaries = cp_duplicate(machine->arena, &binaries, sizeof binaries);
     }

@@ -28,9 +28,10 @@ cp_distribution *cp_distribution_at(cp_machine *machine, const char *site, const
 
 const cp_metadata *cp_metadata_of(cp_machine *machine, cp_distribution *distribution);
 
-/* A cp_record_row, with an absolute path, for each of its files whose name has `text`. */
-cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distribution,
-                         const char *text);
+/* A cp_record_row, with an absolute path, for each of its files whose name has `text`. `is_wanted`
+ * may be NULL; else it gets each such path as the record lists it. */
+cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distribution, const char *text,
+                         bool (*is_wanted)(const char *listed_path));
 
 /* The same for its shared libraries and extension modules. */
 const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distribution);

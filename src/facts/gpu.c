@@ -15,7 +15,7 @@ typedef struct known {
     bool has[FACT_COUNT], has_opened;
     cp_gpu_code code, stray_code;
     cp_strings strings;
-    cp_vector opened;
+    cp_vector sections, opened;
     cp_candidate *library;
 } known;
 
@@ -66,13 +66,15 @@ static const known *with(cp_machine *machine, const cp_inspection *file, fact wa
     if (facts->has[wanted] || !cp_is_binary(&file->binary) ||
         !cp_disk_open(machine, file->path, &input))
         return facts;
-    cp_vector sections = cp_read_sections(&input, &file->binary);
+    if (!facts->sections.count)
+        facts->sections = cp_read_sections(&input, &file->binary);
     if (wanted == CODE)
-        facts->code = cp_read_gpu_code(&input, &sections);
+        facts->code = cp_read_gpu_code(&input, &facts->sections);
     else if (wanted == STRAY_CODE)
-        facts->stray_code = cp_search_gpu_code(&input, &sections);
+        facts->stray_code = cp_search_gpu_code(&input, &facts->sections);
     else
-        facts->strings = cp_read_strings(&input, &file->binary, &sections, cp_is_nvidia_name);
+        facts->strings =
+            cp_read_strings(&input, &file->binary, &facts->sections, cp_is_nvidia_name);
     cp_input_close(&input);
     facts->has[wanted] = true;
     return facts;

@@ -21,7 +21,8 @@ void cp_wheels_in(cp_machine *machine, const char *site, const char *names, cp_v
 static bool record_lists(cp_machine *machine, const cp_package *package, const char *site,
                          const char *file) {
     cp_distribution *wheel = cp_distribution_at(machine, site, cp_basename(package->record));
-    cp_vector rows = wheel ? cp_files_named(machine, wheel, cp_basename(file)) : (cp_vector){0};
+    cp_vector rows =
+        wheel ? cp_files_named(machine, wheel, cp_basename(file), NULL) : (cp_vector){0};
     bool is_listed = false;
     CP_EACH(const cp_record_row, row, &rows) {
         is_listed |=

@@ -146,6 +146,7 @@ bool cp_elf_read_imports(cp_input *input, const cp_binary *binary, cp_vector *im
     cp_extend(input->arena, &sorted, found);
     if (!count || sorted.count != found.count || !read_names(input, layout, &sorted))
         return false;
+    cp_reserve(input->arena, imports, found.count);
     CP_EACH(const unnamed, each, &found) {
         if (*each->import.name)
             cp_push(input->arena, imports, &each->import);

@@ -60,8 +60,9 @@ static operand take_operand(parser *in) {
         {"python_implementation", implementation},
         {"platform.version", NULL},
     };
+    in->rest += strspn(in->rest, " \t");
     for (size_t index = 0; index < CP_COUNT(variables); index++) {
-        if (take(in, variables[index].variable))
+        if (*in->rest == *variables[index].variable && take(in, variables[index].variable))
             return variables[index];
     }
     const char *start = in->rest;

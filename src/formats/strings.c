@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/byte_search.h"
+#include "formats/elf_layout.h"
 
 enum {
     MOST_LIBRARIES = 512,
@@ -94,9 +95,32 @@ static int newest_major_marked(const reading *file) {
     return major;
 }
 
+static void found_opener(void *is_found, size_t needle, uint64_t offset) {
+    (void)needle;
+    (void)offset;
+    *(bool *)is_found = true;
+}
+
+/* A name is of no use without dlopen(), and the runtime opens the driver with it. Most binaries do
+ * not import that, which their far smaller table of symbols' names shows. */
+static bool may_open_libraries(cp_input *input, const cp_binary *binary) {
+    static const char *const openers[] = {"dlopen", "dlmopen"};
+    if (!binary->elf || !binary->needed.count)
+        return true;
+    cp_section names = {CP_SECTION_STRINGS, binary->elf->strings, binary->elf->strings_size};
+    bool is_found = !cp_input_holds(input, names.offset, names.size);
+    if (!is_found)
+        cp_search_bytes(
+            input, &(cp_vector){(void *[]){&names}, 1, 1},
+            &(cp_byte_search){ROLES, openers, CP_COUNT(openers), found_opener, &is_found});
+    return is_found;
+}
+
 cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_vector *sections,
                            bool (*is_wanted)(const char *file_name)) {
     reading file = {.input = input, .is_pe = binary->pe != NULL, .is_wanted = is_wanted};
+    if (!may_open_libraries(input, binary))
+        return file.strings;
     cp_search_bytes(input, sections,
                     &(cp_byte_search){ROLES, file.is_pe ? pe_needles : elf_needles,
                                       file.is_pe ? CP_COUNT(pe_needles) : CP_COUNT(elf_needles),

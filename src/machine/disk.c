@@ -88,8 +88,8 @@ static bool is_missing_from(cp_machine *machine, const char *dir, const char *na
     const cp_listing *listing = is_trusted ? cp_disk_listing(machine, dir) : NULL;
     if (!listing || listing->type != CP_FILE_DIRECTORY)
         return false;
-    CP_EACH(const char, entry, &listing->names) {
-        if (cp_lower(*entry) == cp_lower(*name) && cp_equal_any_case(entry, name))
+    CP_EACH(const char, entry, cp_disk_list_like(machine, dir, name, strlen("libcu"))) {
+        if (cp_equal_any_case(entry, name))
             return false;
     }
     return true;

@@ -38,7 +38,7 @@ void cp_judge_files(cp_judged *package) {
     const char *start =
         module ? cp_join(arena, cp_join(arena, distribution->site, module), "__init__.py") : NULL;
     cp_vector recorded = start && !cp_disk_is_file(machine, start)
-                             ? cp_files_named(machine, distribution, "__init__.py")
+                             ? cp_files_named(machine, distribution, "__init__.py", NULL)
                              : (cp_vector){0};
     CP_EACH(const cp_record_row, file, &recorded) {
         if (cp_equal(file->path, start))

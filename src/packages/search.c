@@ -105,7 +105,8 @@ static bool loads_wheels(const cp_judged *package, const cp_component *library) 
     bool is_declared = cp_demands_for_library(package, library).count > 0;
     cp_map *known = cp_memory(machine, is_declared ? "loads declared wheels" : "loads wheels");
     const char *answer = cp_map_get(known, distribution->name);
-    cp_vector sources = answer ? (cp_vector){0} : cp_files_named(machine, distribution, ".py");
+    cp_vector sources =
+        answer ? (cp_vector){0} : cp_files_named(machine, distribution, ".py", NULL);
     size_t count = 0;
     CP_EACH(const cp_record_row, source, &sources) {
         int depth = 0;

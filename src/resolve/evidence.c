@@ -31,15 +31,15 @@ static bool has_unexplained_wheels(cp_resolver *resolver, const cp_place *site,
     const char *dir = cp_join(resolver->arena, site->root, cp_toolkit_wheels_dir);
     if (cp_disk_listing(resolver->machine, dir)->type == CP_FILE_FORBIDDEN)
         return true;
-    CP_EACH(const char, name, cp_toolkit_wheels_in(resolver->machine, site->root)) {
-        if (cp_match("cu#", name)) {
-            int major = cp_version_parse(name + 2).number[0];
-            if (major < CP_MAJOR_LIMIT && !held->sample[major])
-                return true;
-        } else if (!held->sample[CP_FIRST_MERGED_WHEELS - 1] &&
-                   cp_is_toolkit_wheel_dir(resolver->arena, name)) {
+    const cp_vector *names = cp_toolkit_wheels_in(resolver->machine, site->root);
+    CP_EACH(const char, name, names) {
+        int major = cp_match("cu#", name) ? cp_version_parse(name + 2).number[0] : CP_MAJOR_LIMIT;
+        if (major < CP_MAJOR_LIMIT && !held->sample[major])
             return true;
-        }
+    }
+    CP_EACH(const char, name, held->sample[CP_FIRST_MERGED_WHEELS - 1] ? NULL : names) {
+        if (!cp_match("cu#", name) && cp_is_toolkit_wheel_dir(resolver->arena, name))
+            return true;
     }
     return false;
 }

@@ -177,6 +177,7 @@ HEALTHY = {
     "old-torch": [f"{OLD_TORCH} torchvision==0.20.1"],
     "torch-after-an-upgrade": [OLD_TORCH, TORCH],
     "tensorflow": [TENSORFLOW],
+    "jax": ["install jax[cuda13]==0.10.2"],
     "torch-and-jax-for-13": [f"{TORCH} jax[cuda13]==0.10.2"],
     "torch-and-jax-for-12": ["install torch==2.8.0 jax[cuda12]==0.10.2"],
     "vllm": ["install vllm==0.36.0"],
