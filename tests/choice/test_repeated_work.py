@@ -47,6 +47,31 @@ def test_a_repeated_miss_takes_few_calls(machine):
     assert 0 < len(file_calls(machine, miss, miss)) <= 20
 
 
+def test_a_new_loader_cache_is_read_anew(machine):
+    machine.add({"/a": fake.toolkit("12.9", "cudart"), "/b": fake.toolkit("12.9", "nvrtc")})
+    machine.ldconfig("/a/lib64")
+    time.sleep(SETTLE)
+    assert machine.python("""
+        import subprocess
+        result = [cupath.find("lib", "cudart").path[:3]]
+        subprocess.run(["/sbin/ldconfig", "-X", "-i", "/b/lib64"], check=True)
+        result += [cupath.find("lib", "nvrtc").path[:3]]
+    """) == ["/a/", "/b/"]
+
+
+def test_a_header_that_is_replaced_shows_its_new_version(machine):
+    machine.add({"/cuda": fake.toolkit("12.1", "cudart"), "/new": fake.toolkit("12.9", "cudart")})
+    machine.env["CUDA_HOME"] = "/cuda"
+    time.sleep(SETTLE)
+    assert machine.python("""
+        import shutil
+        ask = lambda: cupath.explain("header", "cudart").candidates[0].version[:4]
+        result = [ask()]
+        shutil.copytree("/new/include", "/cuda/include", dirs_exist_ok=True)
+        result += [ask()]
+    """) == ["12.1", "12.9"]
+
+
 def test_doctor_reads_each_pth_file_once(machine):
     machine.add({SITE: [fake.wheels("13.0", "cudart"), {"extra.pth": "/extra"}], "/extra": {}})
     trace = machine.run("strace", "-eopenat", "cupath", "doctor").stderr
