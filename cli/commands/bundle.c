@@ -37,7 +37,7 @@ static void print_text(const cupath_bundle *bundle) {
     char *summary =
         count ? cli_format("%zu %s, %s, in %s", count, count == 1 ? "library" : "libraries", size,
                            cupath_bundle_path(bundle))
-              : cli_format("No library of NVIDIA's is needed, but for the driver.");
+              : cli_format("These files need no NVIDIA library except the driver.");
     cli_put(&out, CLI_PLAIN, summary);
     putchar('\n');
     free(summary);

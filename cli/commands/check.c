@@ -37,11 +37,10 @@ const cli_command cli_check_command = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .summary = "Say whether a program or package will run on this GPU.",
-    .description =
-        "Follow the loader's rules for each FILE, without running anything, and hold its kernels "
-        "and its runtime against the GPUs and the driver. Report what is missing, and the way out. "
-        "FILE is a program, a shared library, a directory of them, or the name of an installed "
-        "Python package.",
+    .description = "Follow the loader's rules for each FILE, without running anything, and check "
+                   "that its kernels and its CUDA runtime suit the GPUs and the driver. Report "
+                   "what is wrong and how to fix it. FILE is a program, a shared library, a "
+                   "directory of them, or the name of an installed Python package.",
     .options =
         (const cli_option[]){
             {"--tree", NULL, "Draw every CUDA library, not only those with problems."}, {0}},

@@ -80,7 +80,7 @@ const cli_command cli_doctor_command = {
     .description = "Give each installed Python package that uses CUDA a verdict. Show the driver, "
                    "the installations and what will be used, and then what is wrong, each with a "
                    "line to paste. An error means that something cannot use the GPU or do its job, "
-                   "and makes the exit status 1. A warning means that a usual use will fail or "
+                   "and makes the exit status 1. A warning means that a common use will fail or "
                    "fall back to the CPU. Nothing is loaded or run without --probe.",
     .options = options,
     .run = run,

@@ -27,7 +27,7 @@ static const cli_option options[] = {
 
 const cli_command cli_env_command = {
     .name = "env",
-    .summary = "Print the shell commands that select the chosen set.",
+    .summary = "Print the shell commands that set up the chosen CUDA.",
     .description = "Print the commands that give a shell the variables that 'cupath run' sets. "
                    "Running them again replaces the earlier view.\n\nExamples:\n"
                    "  eval \"$(cupath env)\"\n"

@@ -19,7 +19,8 @@ static const cupath_hit *chosen_in(const cupath_explanation *explanation) {
 
 static void print_evidence(const cli_terminal *out, const cupath_explanation *explanation) {
     int cuda = cupath_explanation_cuda(explanation);
-    char *label = cuda ? cli_format("Prefers CUDA %d: ", cuda) : cli_format("Prefers no CUDA: ");
+    char *label =
+        cuda ? cli_format("Prefers CUDA %d: ", cuda) : cli_format("Prefers no CUDA major: ");
     const char *evidence = cupath_explanation_evidence(explanation);
     cli_wrap(out, cli_put(out, CLI_BOLD, label), 2, evidence ? evidence : "no evidence");
     free(label);

@@ -22,9 +22,9 @@ static int run(const cli_call *call) {
 
 const cli_command cli_freeze_command = {
     .name = "freeze",
-    .summary = "Print a lock of the chosen set.",
-    .description = "Print the names, versions and build identities of the driver and of every "
-                   "chosen component, for 'cupath verify' to compare other machines with. The lock "
-                   "holds no path.",
+    .summary = "Print a lock: the driver, GPUs and CUDA versions here.",
+    .description = "Print the GPUs, and the names, versions and build identities of the driver, "
+                   "every chosen component and the packages that use CUDA, for 'cupath verify' to "
+                   "compare other machines with. The lock holds no path.",
     .run = run,
 };

@@ -41,13 +41,14 @@ const cli_command cli_run_command = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .takes_command_line = true,
-    .summary = "Run a command on the chosen set.",
+    .summary = "Run a command with the chosen CUDA as its toolkit.",
     .description =
         "Run a command with CUDA_HOME, PATH and the compiler's and the loader's search paths "
-        "leading to a view of the chosen set, kept in the user's cache directory. The command "
-        "keeps the libraries that it already finds, and gets the view's for the rest. Its own "
-        "dependencies pick the CUDA major, unless --cuda does. The exit status is the command's, "
-        "or 127 if it is not found and 126 if it cannot be started.\n\n"
+        "leading to a view: a tree of links to the components that cupath chooses, laid out as a "
+        "CUDA Toolkit and kept in the user's cache directory. The command keeps the libraries that "
+        "it already finds, and gets the view's for the rest. Its own dependencies pick the CUDA "
+        "major, unless --cuda does. The exit status is the command's, or 127 if it is not found "
+        "and 126 if it cannot be started.\n\n"
         "Examples:\n"
         "  cupath run -- cmake -B build\n"
         "  cmake --build build\n"

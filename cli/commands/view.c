@@ -28,12 +28,12 @@ const cli_command cli_view_command = {
     .operands = "DIR",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "Make DIR a toolkit-shaped tree of links to the chosen set.",
-    .description =
-        "Make DIR a tree of links to the chosen set, with the layout of a CUDA Toolkit, "
-        "for nvcc, CMake, Meson and builds that read CUDA_HOME. DIR must be new, empty or an "
-        "earlier view, which is replaced atomically. Nothing that cupath did not make "
-        "is changed.\n\nExample:\n"
-        "  cupath view cuda && cuda/bin/nvcc kernel.cu",
+    .summary = "Make DIR a CUDA Toolkit of links to the chosen files.",
+    .description = "Make DIR a tree of links to the components that cupath chooses, with the "
+                   "layout of a CUDA Toolkit, for nvcc, CMake, Meson and builds that read "
+                   "CUDA_HOME. DIR must be new, empty or an earlier view, which is replaced "
+                   "atomically. Nothing that cupath did not make is changed.\n\n"
+                   "Example:\n"
+                   "  cupath view cuda && cuda/bin/nvcc kernel.cu",
     .run = run,
 };

@@ -36,7 +36,7 @@ typedef void (*cupath_progress)(void *data, size_t done, size_t total);
 
 /** Follows the loader's rules, in the context's environment, for each of `paths`, which ends with
  * NULL. Each is a program, a shared library, a directory of them, a command on `PATH`, or the
- * name of an installed Python package. Their kernels are then held against each GPU and the driver.
+ * name of an installed Python package. Their kernels are then checked for each GPU and the driver.
  *
  * Whatever is wrong with a path is a finding, not a failure. `progress` may be NULL. */
 CUPATH_API cupath_status cupath_check(cupath_context *context, const char *const *paths,

@@ -1,5 +1,5 @@
 /** @file
- * What is installed, what will be used, what is wrong and how to mend it. */
+ * What is installed, what will be used, what is wrong and how to fix it. */
 #ifndef CUPATH_DOCTOR_H
 #define CUPATH_DOCTOR_H
 

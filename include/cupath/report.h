@@ -1,5 +1,5 @@
 /** @file
- * Findings: what is wrong, and how to mend it. */
+ * Findings: what is wrong, and how to fix it. */
 #ifndef CUPATH_REPORT_H
 #define CUPATH_REPORT_H
 
@@ -22,7 +22,7 @@ typedef struct cupath_action cupath_action;
 /** How much a finding matters. */
 typedef enum cupath_severity {
     CUPATH_NOTE = 0,    /**< Worth knowing; nothing is broken. */
-    CUPATH_WARNING = 1, /**< cupath steps around it, but other programs trip on it. */
+    CUPATH_WARNING = 1, /**< cupath avoids it, but other programs may fail on it. */
     CUPATH_ERROR = 2    /**< It cannot work at all. */
 } cupath_severity;
 

@@ -23,7 +23,7 @@ int py_add_errors(PyObject *module) {
         add_error(module, PY_OVERRIDE_ERROR, "cupath.OverrideError", NULL,
                   "A CUPATH_<KIND>_<NAME> variable names an unusable file.") &&
         add_error(module, PY_LOAD_ERROR, "cupath.LoadError", NULL,
-                  "The library was found but cannot enter this process.");
+                  "The library was found but cannot be loaded into this process.");
     return added ? 0 : -1;
 }
 

@@ -100,7 +100,7 @@ static void fail_for(cp_resolver *resolver, const cp_binding *need, cp_link_erro
     const char *user = need->user->file->path;
     if (need->provider) {
         cp_fail(arena, CUPATH_NOT_FOUND,
-                cp_phrase(arena, "%s needs %s, and %s will not do: %s%s", user, need->name,
+                cp_phrase(arena, "%s needs %s, and %s cannot be used: %s%s", user, need->name,
                           need->provider->file->path,
                           error >= CP_LINK_NO_VERSION ? "it lacks " : "",
                           error ? detail : need->provider->file->reason));

@@ -74,6 +74,10 @@ typedef struct cp_framework {
 extern const cp_framework cp_frameworks[];
 extern const size_t cp_framework_count;
 
+/* Lists of top-level modules. Those that preload get their libraries before the loader is asked,
+ * by themselves or through a module that they import. Those that search also look beyond wheels. */
+extern const char cp_preloading_modules[], cp_searching_modules[], cp_cupy_modules[];
+
 /* The libraries, by catalog name, that are no optional feature of whatever uses them. */
 extern const char cp_basic_libraries[];
 

@@ -122,7 +122,7 @@ const char *cp_excuse(cp_subject *subject, cp_problem *problem);
 
 /* ---- fixes.c ---- */
 
-/* Maps the subject again as cupath run would start it, and marks the problems that this mends. */
+/* Maps the subject again as cupath run would start it, and marks the problems that this fixes. */
 void cp_try_run(cp_subject *subject);
 
 /* The CUDA major for which the subject asks for a library of this name, or 0. */

@@ -1,13 +1,10 @@
 /* Python packages that load libraries before the loader is asked for them. Where the loader alone
  * would fail, such a package may be perfectly healthy. */
+#include "catalog/frameworks.h"
 #include "check/check.h"
 #include "resolve/choice.h"
 
-/* Top-level packages that do so themselves, or that import one that does first. */
-static const char known_packages[] = "torch cupy cupyx cupy_backends bitsandbytes nvmath";
-/* Those that also look beyond wheels, much as cupath does. */
-static const char searching_packages[] = "cupy cupyx cupy_backends nvmath";
-/* What others' __init__.py says when they do. */
+/* What the __init__.py of a package that the catalog does not list says when it does so. */
 static const char telltale_words[] =
     "preload pathfinder cupath load_library " CP_PER_OS("RTLD_GLOBAL", "add_dll_directory");
 
@@ -37,7 +34,7 @@ static bool mentions(cp_machine *machine, const char *dir, const char *file, con
 
 static cp_preloading preloading_of(cp_machine *machine, const char *package) {
     /* NVIDIA's own wheels are loaded, dependencies first, by whichever package uses them. */
-    if (cp_is_among(cp_basename(package), known_packages) ||
+    if (cp_is_among(cp_basename(package), cp_preloading_modules) ||
         cp_is_among(cp_basename(package), cp_wheel_top_dirs))
         return CP_PRELOADING_KNOWN;
     return mentions(machine, package, "__init__.py", telltale_words) ? CP_PRELOADING_LIKELY
@@ -65,7 +62,7 @@ static cp_client *client_at(cp_check *check, const char *package) {
     client->preloading = preloading_of(resolver->machine, package);
     /* Before version 14, CuPy preloads only cuDNN, cuTENSOR and NCCL. */
     client->ignores_toolkit =
-        cp_is_among(client->name, "cupy cupyx cupy_backends") &&
+        cp_is_among(client->name, cp_cupy_modules) &&
         !mentions(resolver->machine, client->site, "cupy/cuda/__init__.py", "pathfinder");
     client->interpreter = interpreter_of(resolver, client->site);
     cp_map_add(resolver->arena, &check->clients, package, client);
@@ -172,7 +169,7 @@ static const char *supplied_by_client(const cp_subject *subject, const cp_bindin
         return copy;
     copy = copy_beside(resolver, subject->client, name);
     bool searches = subject->preloading == CP_PRELOADING_LIKELY ||
-                    cp_is_among(subject->client->name, searching_packages);
+                    cp_is_among(subject->client->name, cp_searching_modules);
     if (copy || pick->file || !searches)
         return copy;
     const cp_candidate *chosen =

@@ -47,7 +47,7 @@ const cp_code cp_check_codes[] = {
     [CP_PROBLEM_NO_PTX_COMPILER] =
         {"check-no-ptx-compiler",
          "Only PTX fits a GPU, and the driver lacks the library that compiles it.",
-         "Mend the driver as cupath doctor says, or build with the -gencode that is named."},
+         "Fix the driver as cupath doctor says, or build with the -gencode that is named."},
     [CP_PROBLEM_DROPPED_GPU] = {"check-unsupported-gpu",
                                 "This release of one of NVIDIA's libraries does not support a GPU.",
                                 "Install the last release that does."},
@@ -60,9 +60,10 @@ const cp_code cp_check_codes[] = {
     [CP_PROBLEM_BAD_FILE] = {"check-bad-file",
                              "A path to check is absent, unreadable, damaged or no binary.",
                              "Name a program, a shared library or a directory of them."},
-    [CP_PROBLEM_NO_CUDA] = {"check-no-cuda",
-                            "Nothing that was checked links, opens or carries any of CUDA.",
-                            "None. A name that is put together at run time cannot be seen."},
+    [CP_PROBLEM_NO_CUDA] =
+        {"check-no-cuda",
+         "No file that was checked links or opens a CUDA library, or holds GPU code.",
+         "None. cupath cannot see a library name that a program builds at run time."},
     [CP_PROBLEM_RUN_PATH_IN_CACHE] =
         {"check-run-path-in-cache",
          "A file's run path leads into a view in cupath's cache, which may be removed.",

@@ -30,7 +30,8 @@ static const char *optional_module(const cp_subject *subject, const cp_problem *
     cp_arena *arena = subject->check->resolver->arena;
     const cp_binding *binding = problem->binding;
     if (!cp_is_nvidia_name(binding->name))
-        return "It is not NVIDIA's, and may be optional or loaded by Python beforehand.";
+        return "It is not one of NVIDIA's libraries, and may be optional or loaded by Python "
+               "beforehand.";
     const cp_component *row = cp_row_for(arena, binding->name);
     if (subject->is_named || binding->user != subject->map.root || !row ||
         row->product->flags & (CP_TOOLKIT | CP_DRIVER))
@@ -98,7 +99,7 @@ const char *cp_excuse(cp_subject *subject, cp_problem *problem) {
     if (framework->is_known && !framework->verdict) {
         subject->is_spare |= !problem->binding;
         problem->severity = CUPATH_NOTE;
-        return cp_format(machine->arena, "A usual use of %s is not affected.", subject->unit->name);
+        return cp_format(machine->arena, "Normal use of %s is not affected.", subject->unit->name);
     }
     if (subject->is_named || problem->kind != CP_PROBLEM_NO_KERNELS ||
         problem->user != subject->map.root || !has_other_kernels(subject))

@@ -95,7 +95,7 @@ static void report_run_path(cp_check *check, const cp_inspection *file) {
 void cp_report_problems(cp_check *check) {
     groups found = {0};
     CP_EACH(cp_subject, subject, &check->subjects) {
-        /* No library mends a GPU or a driver, so these come first. */
+        /* No library fixes a GPU or a driver, so these come first. */
         CP_EACH(cp_problem, problem, &subject->gpu_problems) {
             if (problem->kind != CP_PROBLEM_SLOW_START || !cp_has_error(&subject->problems))
                 add_problem(subject, problem, &found);
@@ -121,7 +121,8 @@ void cp_note_lack_of_cuda(cp_check *check, size_t file_count) {
     if (!has_cuda && !cupath_report_count(check->report, CUPATH_ERROR) &&
         !cupath_report_count(check->report, CUPATH_WARNING))
         cp_report_add(check->report, &cp_check_codes[CP_PROBLEM_NO_CUDA], CUPATH_NOTE,
-                      file_count ? "Nothing here links, names or carries any of CUDA. A name "
-                                   "that is put together at run time cannot be seen."
-                                 : "There is no program or shared library here.");
+                      file_count
+                          ? "No file here links or opens a CUDA library, or holds GPU code. cupath "
+                            "cannot see a library name that a program builds at run time."
+                          : "There is no program or shared library here.");
 }

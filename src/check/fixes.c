@@ -59,7 +59,7 @@ static cp_map fatal_by_name(cp_arena *arena, const cp_vector *problems) {
     return names;
 }
 
-/* Marks the problems that `loader` mends. Returns whether it brings a new one. */
+/* Marks the problems that `loader` fixes. Returns whether it brings a new one. */
 static bool try_loader(cp_subject *subject, const cp_loader *loader) {
     cp_arena *arena = subject->check->resolver->arena;
     if (!loader)
@@ -75,11 +75,11 @@ static bool try_loader(cp_subject *subject, const cp_loader *loader) {
     }
     CP_EACH(cp_problem, problem, &subject->problems) {
         const char *name = problem->binding->name;
-        problem->mended_by = NULL;
+        problem->fixed_by = NULL;
         if (!cp_is_fatal(problem) || cp_map_get(&after, name))
             continue;
         const cp_object *provider = cp_map_get(&map.by_name, name);
-        problem->mended_by = provider ? provider->file->path : "other copies, which do not need it";
+        problem->fixed_by = provider ? provider->file->path : "other copies, which do not need it";
         problem->next = next;
     }
     return next != NULL;
@@ -172,7 +172,7 @@ const cp_fix *cp_fix_for_problem(const cp_subject *subject, const cp_problem *pr
                                       problem->gpu);
     if (!cp_is_fatal(problem))
         return NULL;
-    if (problem->mended_by)
+    if (problem->fixed_by)
         return problem->next ? NULL : run_command(subject);
     const cp_object *provider = problem->binding->provider;
     const char *name = name_to_install(resolver->machine, problem);

@@ -50,7 +50,7 @@ typedef struct cp_problem {
     bool is_optional;   /* With CP_PROBLEM_DROPPED_GPU: programs that link it do without it. */
 
     /* What cupath run would make of it. Set by cp_try_run(). */
-    const char *mended_by;         /* The file that it would supply, or NULL. */
+    const char *fixed_by;          /* The file that it would supply, or NULL. */
     const struct cp_problem *next; /* What would fail then, or NULL. */
 } cp_problem;
 

@@ -73,7 +73,7 @@ static cupath_gpu_fit fit_on(const contents *all, int gpu, int driver, bool is_l
 
 static const char *how_it_runs(cp_arena *arena, const cp_vector *results) {
     static const char *const ways[][2] = {
-        [CUPATH_GPU_NO_CODE] = {"has no kernels to hold against", ""},
+        [CUPATH_GPU_NO_CODE] = {"has no kernels of its own to check for", ""},
         [CUPATH_GPU_SUPPORTED] = {"its libraries support", ""},
         [CUPATH_GPU_NATIVE] = {"runs natively on", ""},
         [CUPATH_GPU_JIT] = {"runs on", " by PTX compilation, so the first start is slow"},
@@ -152,7 +152,7 @@ static const char *what_it_needs(cp_arena *arena, const contents *all, const cup
     if (line->oldest_driver)
         cp_push(arena, &parts, cp_format(arena, "needs driver %d or newer", line->oldest_driver));
     return parts.count ? cp_join_all(arena, &parts, "; ")
-                       : "it shows no need for a certain GPU or driver";
+                       : "its files require no particular GPU or driver";
 }
 
 static int oldest_driver_of(cp_arena *arena, const contents *all) {
@@ -186,7 +186,7 @@ cupath_summary *cp_summary_of(cp_check *check, const cp_unit *unit, cp_arena *ar
         if (fit != CUPATH_GPU_NO_CODE && fit <= CUPATH_GPU_JIT)
             cp_push(arena, &line.gpus, CP_MAKE(arena, cp_gpu_result, gpu, fit));
     }
-    const char *reason = !all.uses_cuda      ? "nothing in it shows a use of CUDA"
+    const char *reason = !all.uses_cuda      ? "its files show no use of CUDA"
                          : check->gpus.count ? how_it_runs(scratch, &line.gpus)
                                              : what_it_needs(scratch, &all, &line);
     if (unit->problem) {

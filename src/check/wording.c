@@ -58,13 +58,13 @@ static const char *what_run_does(cp_subject *subject, const cp_problem *problem)
     cp_try_run(subject);
     if (subject->check->run_failure)
         return cp_format(arena, "cupath run would not start: %s.", subject->check->run_failure);
-    if (!problem->mended_by)
-        return "cupath run would not mend this.";
+    if (!problem->fixed_by)
+        return "cupath run would not fix this.";
     if (!problem->next)
-        return cp_format(arena, "cupath run would mend this with %s.", problem->mended_by);
-    return cp_format(arena, "cupath run would supply %s, but then trip on %s (%s).",
-                     problem->mended_by, problem->next->binding->name,
-                     cp_problem_label(problem->next));
+        return cp_format(arena, "cupath run would fix this with %s.", problem->fixed_by);
+    return cp_format(
+        arena, "cupath run would supply %s, but the program would then fail on %s (%s).",
+        problem->fixed_by, problem->next->binding->name, cp_problem_label(problem->next));
 }
 
 static const char *what_client_does(const cp_subject *subject, const cp_problem *problem) {
@@ -81,7 +81,7 @@ static const char *what_is_here(const cp_subject *subject, const cp_problem *pro
     cp_resolver *resolver = subject->check->resolver;
     const char *name = problem->binding->name;
     const cp_component *row = cp_library_of_file(name);
-    if (problem->kind != CP_PROBLEM_MISSING || problem->mended_by || !row ||
+    if (problem->kind != CP_PROBLEM_MISSING || problem->fixed_by || !row ||
         row->product->flags & CP_DRIVER || !cp_file_name_version(name).count ||
         cp_choose(resolver, cp_search_for_request(resolver, CUPATH_LIB, name, NULL)))
         return NULL;
@@ -190,7 +190,7 @@ static const char *way_out(const cp_subject *subject, const cp_problem *problem)
         return cp_format(arena, "Build it %s, or install such a build.",
                          how_to_build(subject, problem));
     case CP_PROBLEM_NO_PTX_COMPILER:
-        return cp_format(arena, "Mend the driver as cupath doctor says, or build it %s.",
+        return cp_format(arena, "Fix the driver as cupath doctor says, or build it %s.",
                          how_to_build(subject, problem));
     case CP_PROBLEM_SLOW_START:
         return cp_format(arena, "To avoid that, build it %s.", how_to_build(subject, problem));

@@ -68,14 +68,14 @@ static const char *check_release(cp_doctor *doctor, cp_candidate *nvcc, cupath_s
     if (!odd)
         return NULL;
     CP_FLAG(doctor, CP_NVCC_MISFIT, severity,
-            cp_format(doctor->arena, "%s compiles with %s, of another release.",
+            cp_format(doctor->arena, "%s compiles with %s, which is from another release.",
                       cp_named_with_path(doctor, nvcc), cp_named_with_path(doctor, odd)),
             {nvcc->path, odd->path},
             !cp_is_packaged(nvcc) ? NULL
             : own_copy(doctor, nvcc, cp_component_named(CUPATH_HEADER, "cccl"))
                 ? cp_fix_toolchain(resolver, cp_version_cut(wanted, 2), nvcc)
                 : cp_fix_install_all(machine, &to_move, wanted, nvcc));
-    return cp_format(doctor->arena, "%s and %s are of different releases",
+    return cp_format(doctor->arena, "%s and %s are from different releases",
                      cp_label_of(doctor->machine, nvcc), cp_label_of(doctor->machine, odd));
 }
 

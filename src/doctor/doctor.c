@@ -78,8 +78,7 @@ const char *cp_better_copy_note(cp_doctor *doctor, const cp_search *search,
                                 const cp_candidate *copy) {
     return copy == search->choice
                ? ""
-               : cp_format(
-                     doctor->arena,
-                     " Programs that do not ask cupath will load this copy. A better one is %s.",
-                     search->choice->path);
+               : cp_format(doctor->arena,
+                           " Programs that link it will load this copy. A better one is %s.",
+                           search->choice->path);
 }

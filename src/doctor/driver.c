@@ -65,8 +65,8 @@ static bool check_upgrade(cp_doctor *doctor, cp_candidate *driver, cp_candidate 
     if (newer)
         CP_FLAG(doctor, CP_DRIVER_MISMATCH, CUPATH_ERROR,
                 cp_format(doctor->arena,
-                          "%s is of driver %s, but the running kernel module is %s (\"Driver/"
-                          "library version mismatch\"). A reboot loads the new module.",
+                          "%s belongs to driver %s, but the running kernel module is %s "
+                          "(\"Driver/library version mismatch\"). A reboot loads the new module.",
                           newer->path, cp_version_of(doctor->machine, newer),
                           cp_kernel_driver(doctor->machine)),
                 {newer->path, nvml ? nvml->path : NULL},
@@ -90,7 +90,7 @@ static void check_copies(cp_doctor *doctor, const cp_search *search) {
         CP_FLAG(
             doctor, CP_WRONG_DRIVER, is_chosen ? CUPATH_ERROR : severity_for_others(doctor, copy),
             cp_format(doctor->arena, "%s %s, but %s.",
-                      is_chosen ? "The driver in use is" : "The loader gives other programs",
+                      is_chosen ? "The driver in use is" : "Programs will load the driver",
                       copy->path, misfit->reason),
             {copy->path},
             copy->source == CUPATH_SOURCE_OVERRIDE
@@ -110,14 +110,13 @@ static void offer_compat(cp_doctor *doctor, const cp_search *search, const char 
         compat && cp_is_usable(doctor->resolver, compat) ? cp_version_of(machine, compat) : NULL;
     if (version && cp_version_older(cp_version_parse(stated), cp_version_parse(version)) &&
         !cp_misfit_on_module(machine, compat, stated))
-        CP_FLAG(
-            doctor, CP_COMPAT_DRIVER, CUPATH_NOTE,
-            cp_format(doctor->arena,
-                      "%s is a compat driver of version %s, which can run on driver %s. NVIDIA's "
-                      "container toolkit enables it, but other runtimes do not, so cupath judged "
-                      "without it.",
-                      compat->path, version, stated),
-            {compat->path}, cp_fix_list(machine, CP_LIBRARY_PATH, cp_image_compat_dir, NULL));
+        CP_FLAG(doctor, CP_COMPAT_DRIVER, CUPATH_NOTE,
+                cp_format(doctor->arena,
+                          "%s is a compat driver of version %s, which can run on driver %s. "
+                          "NVIDIA's container toolkit enables it, but other runtimes do not, so "
+                          "the verdicts assume that it is off.",
+                          compat->path, version, stated),
+                {compat->path}, cp_fix_list(machine, CP_LIBRARY_PATH, cp_image_compat_dir, NULL));
 }
 
 /* A stated driver is whole and in place. Only a compat driver can get ahead of it. */
@@ -128,8 +127,8 @@ static void check_stated(cp_doctor *doctor, const cp_search *search, const char 
         offer_compat(doctor, search, stated);
     else if (reason)
         CP_FLAG(doctor, CP_WRONG_DRIVER, severity_for_others(doctor, compat),
-                cp_format(doctor->arena, "The loader gives other programs %s, but %s.",
-                          compat->path, reason),
+                cp_format(doctor->arena, "Programs will load the driver %s, but %s.", compat->path,
+                          reason),
                 {compat->path}, cp_fix_loader(doctor->machine, compat->path, NULL));
 }
 

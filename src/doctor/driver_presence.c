@@ -33,7 +33,8 @@ static const char *why_not_mounted(cp_doctor *doctor) {
 static const char *without_device_nodes(cp_doctor *doctor) {
     const char *kernel = cp_kernel_driver(doctor->machine);
     if (doctor->machine->config->states_gpus)
-        return "cupath found no driver here, so it judged for the GPU alone. --driver states one.";
+        return "cupath found no driver here, so it checked only the GPU. To check a driver too, "
+               "name it with --driver.";
     if (cp_shows_running_module(doctor->machine))
         return cp_format(
             doctor->arena,

@@ -1,7 +1,7 @@
 /* Rejected files that other programs would use, or that leave a component with no copy. */
 #include "doctor/rejected.h"
 
-/* Files that one command mends make one finding. */
+/* Files that one command fixes make one finding. */
 typedef struct damage {
     cp_flagged finding;
     cp_vector others;
@@ -115,10 +115,10 @@ static void check_file(cp_doctor *doctor, cp_vector *damages, const cp_search *s
     cupath_severity severity = is_fatal ? CUPATH_ERROR : is_used ? CUPATH_WARNING : CUPATH_NOTE;
     const char *sequel = "";
     if (search->choice && !is_fatal)
-        sequel = cp_format(doctor->arena, " %s; cupath uses %s.",
-                           is_pick   ? "The loader gives it to other programs"
-                           : is_used ? "Other programs still use it"
-                                     : "The loader passes over it",
+        sequel = cp_format(doctor->arena, " %s; cupath chooses %s.",
+                           is_pick   ? "Programs that link it will load this copy"
+                           : is_used ? "Programs that do not use cupath will still find this copy"
+                                     : "The loader skips it",
                            search->choice->path);
     record(doctor, damages,
            &(cp_flagged){

@@ -161,13 +161,16 @@ static void check_partnerless(cp_doctor *doctor, const cp_search *search, cp_can
         if (cp_equal(relation->anchor, compiler->component->name))
             cp_push(doctor->arena, &partners, cp_subject_of(relation));
     }
-    CP_FLAG(doctor, CP_VERSION_MISFIT, CUPATH_WARNING,
-            cp_format(doctor->arena, "Other programs use %s, but %s. cupath uses %s.",
-                      cp_named_with_path(doctor, compiler), misfit->reason,
-                      cp_named_with_path(doctor, search->choice)),
-            {compiler->path, search->choice->path},
-            cp_fix_install_all(doctor->machine, &partners, cp_release_of(doctor->machine, compiler),
-                               compiler));
+    CP_FLAG(
+        doctor, CP_VERSION_MISFIT, CUPATH_WARNING,
+        cp_format(
+            doctor->arena,
+            "Programs that do not use cupath will find %s, but %s. cupath chooses %s in its place.",
+            cp_named_with_path(doctor, compiler), misfit->reason,
+            cp_named_with_path(doctor, search->choice)),
+        {compiler->path, search->choice->path},
+        cp_fix_install_all(doctor->machine, &partners, cp_release_of(doctor->machine, compiler),
+                           compiler));
 }
 
 static void check_misfits(cp_doctor *doctor, const cp_search *search, cp_candidate *copy) {
@@ -180,7 +183,7 @@ static void check_misfits(cp_doctor *doctor, const cp_search *search, cp_candida
             check_apart(doctor, copy, misfit);
         else if (misfit->kind == CP_MISFIT_BLOCKED && copy == search->choice)
             CP_FLAG(doctor, CP_LOADED_CONFLICT, CUPATH_ERROR,
-                    cp_format(doctor->arena, "%s cannot enter this process: %s.",
+                    cp_format(doctor->arena, "%s cannot be loaded into this process: %s.",
                               cp_named_with_path(doctor, copy), misfit->reason),
                     {copy->path, misfit->other->path}, NULL);
     }

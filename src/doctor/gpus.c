@@ -83,9 +83,9 @@ bool cp_check_gpu_support(cp_doctor *doctor) {
     CP_EACH(const char, message, &messages) {
         CP_FLAG(doctor, CP_UNSUPPORTED_GPU,
                 runs_none || doctor->machine->config->states_gpus ? CUPATH_ERROR : CUPATH_NOTE,
-                .message =
-                    cp_format(doctor->arena,
-                              "No program can use this GPU: %s. Install that branch.", message),
+                .message = cp_format(
+                    doctor->arena,
+                    "No program can use this GPU: %s. Install a driver of that branch.", message),
                 .fix = runs_none && last ? fix_branch(doctor, last) : NULL);
     }
     return !runs_none;

@@ -116,12 +116,14 @@ static void check_passed_over(cp_doctor *doctor) {
         fix = cp_fix_loader(doctor->machine, copy->path, NULL);
     else if (copy->source == CUPATH_SOURCE_CUDA_HOME)
         fix = cp_fix_home(doctor->machine, copy->variable, evidence->sample);
-    CP_FLAG(doctor, CP_CANNOT_RUN,
-            doctor->packages.count && copy->source == CUPATH_SOURCE_WHEEL ? CUPATH_NOTE
-                                                                          : CUPATH_WARNING,
-            cp_format(doctor->arena, "Other programs may take %s, but %s. cupath uses CUDA %d.",
-                      copy->path, obstacle, doctor->major),
-            {copy->path}, fix);
+    CP_FLAG(
+        doctor, CP_CANNOT_RUN,
+        doctor->packages.count && copy->source == CUPATH_SOURCE_WHEEL ? CUPATH_NOTE
+                                                                      : CUPATH_WARNING,
+        cp_format(doctor->arena,
+                  "Programs that do not use cupath may find %s, but %s. cupath chooses CUDA %d.",
+                  copy->path, obstacle, doctor->major),
+        {copy->path}, fix);
 }
 
 /* Wheels beside a system toolkit of another major are a usual machine: the toolkit only fills in

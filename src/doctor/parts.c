@@ -99,7 +99,7 @@ static void check_shadow(cp_doctor *doctor, const cp_search *search, cp_candidat
             odd_version(doctor, library, copy) && cp_is_loaders_pick(doctor, copy))
             CP_FLAG(
                 doctor, CP_SHADOWED_LIBRARY, CUPATH_WARNING,
-                cp_format(doctor->arena, CP_LIBRARY_PATH " gives other programs %s in place of %s.",
+                cp_format(doctor->arena, CP_LIBRARY_PATH " makes programs load %s in place of %s.",
                           cp_named_with_path(doctor, copy), cp_named_with_path(doctor, library)),
                 {copy->path, library->path}, cp_fix_loader(doctor->machine, copy->path, library));
     }

@@ -23,7 +23,7 @@ static const struct {
 } meanings[] = {
     {STUB_LIBRARY, "it is a stub, meant only for linking"},
     {INSUFFICIENT_DRIVER,
-     "the driver is too old for this CUDA, or is not whole; install a newer one"},
+     "the driver is too old for this CUDA, or is incomplete; install a newer one"},
     {46, "the GPUs are busy or unavailable"},
     {NO_DEVICE,
      "it sees no GPU. " CP_PER_OS(

@@ -1,4 +1,4 @@
-/* Why a rejected file is so, and what mends it. */
+/* Why a rejected file is so, and what fixes it. */
 #ifndef CP_REJECTED_H
 #define CP_REJECTED_H
 

@@ -4,7 +4,8 @@
 
 #include "facts/facts.h"
 
-/* Whether it lies in a directory that is named for one, as NVIDIA's cuda-compat packages do. */
+/* Whether its directory, or the one above, has the word "compat" in its name. NVIDIA's packages use
+ * compat, compat/lib.real, compat_orin and cuda-compat. */
 bool cp_is_in_compat_dir(cp_machine *machine, const cp_candidate *driver);
 
 /* The branches of the kernel module that it runs on, as text. Empty where it does not say. */

@@ -1,4 +1,4 @@
-/* The commands that mend this machine. Each is NULL where there is none. */
+/* The commands that fix this machine. Each is NULL where there is none. */
 #ifndef CP_FIX_H
 #define CP_FIX_H
 

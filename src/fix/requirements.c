@@ -195,7 +195,7 @@ const char *cp_obstacle_to_install(cp_machine *machine, cp_vector *packages) {
         bool is_same = cp_equal(text, cp_requirement_text(arena, requirement));
         cp_push(arena, &narrowed, is_same ? packages->items[requirement_index] : text);
     }
-    /* An upgrade that the pins leave where it is would mend nothing. */
+    /* An upgrade that the pins leave where it is would fix nothing. */
     if (!changes_any && pinned)
         return describe(arena, pinned);
     *packages = narrowed;

@@ -1,4 +1,4 @@
-/* Mends the variables that tell other programs where to look. */
+/* Fixes the variables that tell other programs where to look. */
 #include "fix/fix.h"
 #include "loader/loader.h"
 

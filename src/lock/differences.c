@@ -19,7 +19,7 @@ const cp_code cp_lock_codes[] = {
                        "None unless the job uses it. Then freeze again."},
     [CP_LOCK_UNKNOWN] = {"lock-unknown-name",
                          "The lock has a component that this cupath does not know.",
-                         "Use the release of cupath that made the lock, or mend the name."},
+                         "Use the release of cupath that made the lock, or correct the name."},
     [CP_LOCK_OTHER_GPU] = {"lock-other-gpu", "The GPUs are of another model than the lock's.",
                            "Use a node with the lock's GPUs, or delete the lock's gpu lines."},
     {NULL, NULL, NULL},

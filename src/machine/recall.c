@@ -47,7 +47,7 @@ bool cp_list_stamps(cp_machine *machine, int64_t start,
         if (type == CP_FILE_DIRECTORY && !listing)
             continue;
         if (type == CP_FILE_ABSENT && cp_disk_has_entry(machine, path))
-            return false; /* A broken link is mended somewhere else. */
+            return false; /* A broken link is fixed somewhere else. */
         if (type == CP_FILE_ABSENT || (!listing && is_sound(machine, path)))
             path = holder_of(machine, path);
         cp_file_info info = cp_disk_info(machine, path);

@@ -88,7 +88,7 @@ static void judge_gpus(cp_judged *package, int branch) {
                 ? verdict_on(package, gpu->architecture, branch)
                 : (cp_gpu_verdict){
                       .fit = CUPATH_GPU_UNKNOWN,
-                      .reason = "the GPU's compute capability is unknown: state it with --gpu"};
+                      .reason = "the GPU's compute capability is unknown: give it with --gpu"};
         if (verdict.fit == CUPATH_GPU_FAILS && decides) {
             const cp_inspection *file = main_kernels_of(package);
             cp_add_fault(package, (cp_fault){.kind = verdict.needs_newer_driver ? CP_FAULT_DRIVER

@@ -32,11 +32,11 @@ static cupath_readiness readiness_with(const cp_judged *package, const cp_fault 
 
 static const char *what_is_unjudged(const cp_judged *package) {
     if (cp_visibility_of(package->machine)->hides_all)
-        return "its libraries resolve, and CUDA_VISIBLE_DEVICES hides every GPU";
+        return "its libraries are found, but CUDA_VISIBLE_DEVICES hides every GPU";
     if (!cp_visible_gpus(package->resolver)->count)
-        return "its libraries resolve, and no GPU is here to judge for: state one with --gpu";
+        return "its libraries are found, but there is no GPU here to check: name one with --gpu";
     if (!cp_driver_version(package->resolver) && package->machine->config->states_gpus)
-        return "it suits the GPU, and no driver is here to judge for: state one with --driver";
+        return "it supports the GPU, but there is no driver here to check: name one with --driver";
     return NULL;
 }
 

@@ -1,4 +1,4 @@
-/* Whether each installed Python package that uses CUDA can use the GPU, and what would mend it. */
+/* Whether each installed Python package that uses CUDA can use the GPU, and what would fix it. */
 #ifndef CP_PACKAGES_H
 #define CP_PACKAGES_H
 

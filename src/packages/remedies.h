@@ -1,4 +1,4 @@
-/* The ways to mend a package. Each gives an empty cp_remedy where it does not apply. */
+/* The ways to fix a package. Each gives an empty cp_remedy where it does not apply. */
 #ifndef CP_REMEDIES_H
 #define CP_REMEDIES_H
 

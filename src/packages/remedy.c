@@ -97,7 +97,7 @@ static cp_remedy for_hardware(const cp_judged *package, const cp_vector *package
     const char *driver =
         fault->kind == CP_FAULT_DRIVER && fault->needed_driver
             ? cp_format(package->arena,
-                        "Updating the driver to %d or later mends it with no other change.",
+                        "Updating the driver to %d or later fixes it with no other change.",
                         fault->needed_driver)
             : NULL;
     if (!remedy.fix && !remedy.advice)

@@ -148,17 +148,17 @@ static void plan_library(const cp_judged *package, const cp_fault *fault, plan *
         plan_wheel(package, fault, demand, steps);
 }
 
-/* A package whose verdict that library path would make worse, or NULL. With `must_mend`, this one
+/* A package whose verdict that library path would make worse, or NULL. With `must_fix`, this one
  * unless it makes it whole. */
 static const cp_judged *who_would_suffer(const cp_judged *package, const cp_vector *packages,
-                                         const char *path, bool must_mend) {
+                                         const char *path, bool must_fix) {
     cp_vector after = cp_judge_packages(package->resolver, path);
     CP_EACH(const cp_judged, before, packages) {
         CP_EACH(const cp_judged, then, &after) {
             if (then->distribution != before->distribution)
                 continue;
             const cp_fault *fault = cp_first_fault(then);
-            if (before == package ? must_mend && fault && fault->library
+            if (before == package ? must_fix && fault && fault->library
                                   : fault && !cp_first_fault(before))
                 return before;
         }

@@ -151,9 +151,11 @@ cupath_status cp_describe_miss(cp_resolver *resolver, cp_search *search, bool is
         add_places(resolver, search, &lines);
     }
     if (search->other_arches.count)
-        cp_push(arena, &lines,
-                cp_phrase(arena, "It is here for these architectures, so ask for one (--arch): %s",
-                          cp_join_all(arena, &search->other_arches, ", ")));
+        cp_push(
+            arena, &lines,
+            cp_phrase(arena,
+                      "It is installed only for these architectures, so choose one with --arch: %s",
+                      cp_join_all(arena, &search->other_arches, ", ")));
     else
         add_advice(resolver, search, &lines);
     *message = cp_join_all(arena, &lines, "\n");

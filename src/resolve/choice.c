@@ -155,7 +155,7 @@ const char *cp_reason_for(cp_resolver *resolver, const cp_search *search, cp_can
     if (candidate->flaw)
         return candidate->reason;
     if (!choice)
-        return "a bad override is never skipped";
+        return "the override is bad, and cupath does not fall back to another copy";
     if (choice->source == CUPATH_SOURCE_LOADED)
         return candidate == choice ? "it is already loaded" : "another copy is already loaded";
     if (choice->source == CUPATH_SOURCE_OVERRIDE)
@@ -169,5 +169,5 @@ const char *cp_reason_for(cp_resolver *resolver, const cp_search *search, cp_can
         return worst->reason;
     return cp_disk_is_same(resolver->machine, candidate->file, choice->file)
                ? "it is the chosen file under another name"
-               : "the chosen one comes earlier";
+               : "the chosen one comes earlier in the search order";
 }

@@ -56,7 +56,7 @@ const char *cp_misfit_on_module(cp_machine *machine, cp_candidate *library, cons
         cp_version_older(cp_version_parse(host), cp_version_parse(version)) &&
         !(obstacle = compat_obstacle(machine, library, host)))
         return NULL;
-    return cp_phrase(machine->arena, "it is of driver %s, %sthe kernel module is of %s%s%s",
+    return cp_phrase(machine->arena, "it belongs to driver %s, %sthe kernel module is %s%s%s",
                      version, obstacle ? "" : "and ", host, obstacle ? ", and " : "",
                      obstacle ? obstacle : "");
 }

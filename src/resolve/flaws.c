@@ -22,8 +22,8 @@ static const char *predates_kernel(cp_machine *machine, cp_candidate *library) {
     if (!cp_version_older(cp_version_parse(version), cp_version_parse(kernel)))
         return NULL;
     return cp_phrase(machine->arena,
-                     "it is of driver %s, older than the running kernel module's %s", version,
-                     kernel);
+                     "it belongs to driver %s, which is older than the running kernel module's %s",
+                     version, kernel);
 }
 
 static const char *outside_request(cp_machine *machine, cp_candidate *candidate) {

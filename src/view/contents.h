@@ -122,7 +122,7 @@ const char *cp_linker_name(cp_arena *arena, const char *soname);
 void cp_add_link_stubs(cp_contents *contents);
 
 /* Adds the driver's files that the loader would not find, or would take from a bad copy. */
-void cp_mend_driver(const cp_contents *contents, cp_tree *tree);
+void cp_repair_driver(const cp_contents *contents, cp_tree *tree);
 
 /* ---- headers.c ---- */
 

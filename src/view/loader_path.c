@@ -141,7 +141,7 @@ static bool switch_over(const planner *plan, cp_view_library *slot) {
 
 /* Finds the first request of the program that would fail, and switches the library that it is for,
  * or else the one that makes it. False if there is nothing more to switch. */
-static bool mend_one_failure(const planner *plan, const char *program) {
+static bool fix_one_failure(const planner *plan, const char *program) {
     cp_machine *machine = plan->machine;
     const cp_map *by_soname = &plan->contents->by_soname;
     cp_map supplied = {0};
@@ -219,7 +219,7 @@ static void decide(planner *plan) {
     }
     /* Each round settles one library, so this ends. */
     CP_EACH(const char, program, &plan->command->programs) {
-        while (!plan->machine->arena->fault && mend_one_failure(plan, program))
+        while (!plan->machine->arena->fault && fix_one_failure(plan, program))
             continue;
     }
     warn_of_replaced_copies(plan);
@@ -276,7 +276,7 @@ cp_tree cp_libraries_for(cp_contents *contents, const cp_command *command,
     if (!CP_IS_WINDOWS)
         decide(&plan);
     cp_link_libraries(contents, &wanted);
-    cp_mend_driver(contents, &wanted);
+    cp_repair_driver(contents, &wanted);
     CP_EACH(const cp_entry, entry, &wanted.entries) {
         if (entry->type != CP_ENTRY_LINK || !would_shadow(&plan, entry))
             cp_tree_add(&kept, entry->type, entry->name, entry->text);

@@ -53,7 +53,7 @@ static cp_tree all_libraries(cp_contents *contents, const cp_program_needs *need
     cp_tree tree = {.machine = contents->resolver->machine};
     cp_bind_needed(contents, &needs->sonames);
     cp_link_libraries(contents, &tree);
-    cp_mend_driver(contents, &tree);
+    cp_repair_driver(contents, &tree);
     return tree;
 }
 

@@ -205,7 +205,7 @@ void cp_check_old_tree(cp_arena *arena, const char *dir, const char *old_tree) {
     else if (foreign)
         cp_fail(arena, CUPATH_IO_ERROR,
                 cp_phrase(arena,
-                          "the view stays as it is, because cupath did not make %s and a new "
-                          "view would lose it; move it elsewhere",
+                          "cannot update the view: cupath did not make %s, and a new view would "
+                          "lose it; move it elsewhere",
                           cp_join(arena, strchr(foreign, '/') ? dir : old_tree, foreign)));
 }

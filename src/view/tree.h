@@ -89,7 +89,7 @@ const char *cp_digest_of_bytes(cp_arena *arena, cp_bytes bytes);
 void cp_tree_write(cp_arena *arena, const cp_tree *tree, const char *dir);
 
 /* Turns whatever tree is in `dir` into this one, and changes only the entries that differ. The
- * caller keeps other writers away. Whatever a writer that died left is mended too. */
+ * caller keeps other writers away. Whatever a writer that died left is fixed too. */
 void cp_tree_update(cp_arena *arena, const cp_tree *tree, const char *dir);
 
 /* Whether `dir` has the tree's manifest, and something under each of its names. */

@@ -122,7 +122,7 @@ def test_nothing_is_made_after_an_error(machine, content, status, words):
 
 
 @pytest.mark.parametrize("harm", ["signal=KILL", "error=ENOSPC"])
-def test_an_end_at_any_write_is_mended_by_the_next_bundle(machine, harm):
+def test_an_end_at_any_write_is_fixed_by_the_next_bundle(machine, harm):
     if not shutil.which("strace"):
         pytest.skip("needs strace")
     machine.add({"/app": app("libcusparse.so.12")})

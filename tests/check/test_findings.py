@@ -41,13 +41,13 @@ def the_finding(machine, *arguments, status=1):
 
 
 def assert_run_mends(machine, finding):
-    assert "cupath run would mend this" in finding["message"]
+    assert "cupath run would fix this" in finding["message"]
     after = machine.run("sh", "-c", f"{finding['fix']} cupath check {APP}", status=0)
     assert "No problems found." in after.stdout
 
 
 def assert_run_does_not_mend(machine, finding):
-    assert "cupath run would mend" not in finding["message"]
+    assert "cupath run would fix" not in finding["message"]
     assert machine.cupath("run", "--", APP, status=None).returncode != 0
 
 
@@ -117,7 +117,7 @@ def test_inside_a_view_the_earlier_view_is_not_counted_on(machine):
     machine.add({"/other": venv(fake.wheels("13.0", "cudart"))})
     inside = ["run", "--python", "/other", "--", "cupath"]
     machine.cupath(*inside, "run", APP, status=127)
-    assert "would mend" not in machine.cupath(*inside, "check", APP, status=1).stdout
+    assert "would fix" not in machine.cupath(*inside, "check", APP, status=1).stdout
 
 
 def test_the_fix_repeats_the_options(machine):
@@ -154,7 +154,7 @@ def test_run_would_only_get_further(machine):
     )
     machine.add(device_nodes())
     finding = the_finding(machine)
-    assert "trip on libcuda.so.1" in finding["message"]
+    assert "then fail on libcuda.so.1" in finding["message"]
     assert_run_does_not_mend(machine, finding)
 
 
@@ -181,7 +181,7 @@ def test_a_bad_file_ahead_of_a_good_one(machine, content, code, route):
     if route == "runpath":
         assert_run_mends(machine, finding)
     else:
-        assert "would not mend" in finding["message"]
+        assert "would not fix" in finding["message"]
         assert f"/opt/{CUDART}" in machine.cupath("run", "cupath", "check", APP, status=1).stdout
 
 
@@ -375,7 +375,7 @@ def test_what_python_has_loaded_does_not_count_for_run(machine):
         ctypes.CDLL("/opt/{CUDART}")
         result = cupath.check({APP!r}).findings[0].message
     """)
-    assert "would not mend" in message
+    assert "would not fix" in message
 
 
 def test_wrong_usage(machine):

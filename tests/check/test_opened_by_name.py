@@ -46,7 +46,7 @@ def test_they_are_sought_from_the_file_that_opens_them(machine):
 def test_run_mends_one_that_is_installed(machine):
     machine.add(opener("libcublas.so.12"), {SITE: fake.wheels("12.9", "cublas")})
     [finding] = machine.json("check", APP)["findings"]
-    assert "cupath run would mend this" in finding["message"]
+    assert "cupath run would fix this" in finding["message"]
     after = machine.run("sh", "-c", finding["fix"].replace(APP, f"cupath check {APP}"), status=0)
     assert "No problems found." in after.stdout
 

@@ -191,6 +191,22 @@ def test_a_compat_driver_that_cannot_work_does_not_bring_a_newer_major(machine):
     assert machine.find("lib", "cudart").cuda == 12
 
 
+@pytest.mark.parametrize(
+    ("directory", "is_compat"),
+    [
+        (f"{COMPAT}/lib.real", True),
+        ("/opt/conda/cuda-compat", True),
+        ("/opt/compatibility/lib", False),
+        ("/home/compat/driver/lib", False),
+    ],
+)
+def test_only_its_own_directory_makes_a_driver_a_compat_one(machine, directory, is_compat):
+    machine.add({directory: fake.driver(NEW)})
+    machine.env["LD_LIBRARY_PATH"] = directory
+    stated = ["--driver", OLD, "--gpu", "RTX 4090"]
+    assert ("wrong-driver" in machine.run("cupath", "doctor", *stated).stdout) == is_compat
+
+
 def test_a_compat_driver_whose_branch_dropped_the_gpu(machine):
     with_compat(machine, compat_driver(NEW, [535, 580]), "580.95.05", "volta")
     mend(machine, finding(machine, "wrong-driver", "warning", "V100", "580"))

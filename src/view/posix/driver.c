@@ -87,7 +87,7 @@ static bool is_passed_over(cp_machine *machine, const cp_candidate *driver, cons
     return !pick || !cp_disk_is_same(machine, pick->path, driver->file);
 }
 
-void cp_mend_driver(const cp_contents *contents, cp_tree *tree) {
+void cp_repair_driver(const cp_contents *contents, cp_tree *tree) {
     for (size_t row = 0; row < CP_COUNT(drivers); row++) {
         const cp_candidate *driver = cp_chosen(contents, CUPATH_LIB, drivers[row].library);
         const char *soname = driver ? driver->component->file : NULL;

@@ -40,7 +40,7 @@ void cp_add_link_stubs(cp_contents *contents) {
 }
 
 /* Old drivers kept NVML in Program Files. */
-void cp_mend_driver(const cp_contents *contents, cp_tree *tree) {
+void cp_repair_driver(const cp_contents *contents, cp_tree *tree) {
     CP_EACH_WORD(contents->resolver->arena, name, "cuda nvml") {
         const cp_candidate *driver = cp_chosen(contents, CUPATH_LIB, name);
         if (driver && driver->source != CUPATH_SOURCE_SYSTEM &&
