@@ -153,7 +153,8 @@ bool cp_matches_any(const char *patterns, const char *text) {
     char pattern[64];
     for (size_t length; patterns && *patterns; patterns += length + (patterns[length] != '\0')) {
         length = strcspn(patterns, " ");
-        if (length >= sizeof pattern)
+        if (length >= sizeof pattern ||
+            (length && *patterns != *text && *patterns != '*' && *patterns != '#'))
             continue;
         memcpy(pattern, patterns, length);
         pattern[length] = '\0';

@@ -16,7 +16,7 @@ const char *cp_dist_info_version(cp_arena *arena, const char *entry, const char 
         if (*package == '#' && cp_is_digit(*entry)) {
             found = cp_version_parse(entry).number[0];
             entry += strspn(entry, "0123456789");
-        } else if (*entry && canonical(*entry) == canonical(*package)) {
+        } else if (*entry == *package || (*entry && canonical(*entry) == canonical(*package))) {
             entry++;
         } else {
             return NULL;

@@ -2,13 +2,18 @@
 #include "formats/marker.h"
 #include "sources/installed.h"
 
-static cp_marker_values values_for(cp_machine *machine, const cp_distribution *distribution) {
+static const cp_marker_values *values_for(cp_machine *machine,
+                                          const cp_distribution *distribution) {
     cp_arena *arena = machine->arena;
+    cp_map *by_site = cp_memory(machine, "marker values");
+    const cp_marker_values *known = cp_map_get(by_site, distribution->site);
+    if (known)
+        return known;
     const char *lib = cp_basename(cp_parent(arena, distribution->site));
     cp_version python = cp_version_cut(cp_version_parse(cp_after(lib, "python")), 2);
     const char *processor = cp_processor_of(machine)->name;
     bool is_pypy = cp_after(lib, "pypy") != NULL;
-    return (cp_marker_values){
+    cp_marker_values values = {
         .python_version = python.count == 2 ? cp_version_text(arena, python) : NULL,
         .os_name = CP_PER_OS("posix", "nt"),
         .sys_platform = CP_PER_OS("linux", "win32"),
@@ -17,6 +22,9 @@ static cp_marker_values values_for(cp_machine *machine, const cp_distribution *d
         .implementation_name = is_pypy ? "pypy" : "cpython",
         .platform_python_implementation = is_pypy ? "PyPy" : "CPython",
     };
+    known = cp_duplicate(arena, &values, sizeof values);
+    cp_map_add(arena, by_site, distribution->site, known);
+    return known;
 }
 
 typedef struct walk {
@@ -53,9 +61,9 @@ static void follow(walk *state, cp_distribution *from, const char *extra, bool i
     if (!from || state->seen.count == MOST_EXTRAS ||
         !cp_map_add(arena, &state->seen, cp_concat(arena, from->name, "[", extra), from))
         return;
-    cp_marker_values values = values_for(machine, from);
+    const cp_marker_values *values = values_for(machine, from);
     CP_EACH(const cp_requirement, requirement, &cp_metadata_of(machine, from)->requirements) {
-        if (!applies(machine, requirement, &values, extra))
+        if (!values || !applies(machine, requirement, values, extra))
             continue;
         cp_push(arena, &state->demands,
                 CP_MAKE(arena, cp_demand, state->by, requirement, is_optional));
