@@ -10,6 +10,7 @@ set(others ${sources})
 list(FILTER others INCLUDE REGEX "^(bundle|check|doctor|fix|lock|packages|view)/")
 list(REMOVE_ITEM sources ${others})
 list(PREPEND sources ${others})
+list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 find_package(Threads REQUIRED)
 
 add_library(cupath SHARED ${sources})

@@ -8,6 +8,7 @@ enum {
     MOST_LIBRARIES = 512,
     LONGEST_START = 255, /* Of a path, before its extension. */
     LONGEST_END = 32,
+    FEW_NAMES = 1 << 20, /* Bytes. A larger table of symbols' names costs more than it saves. */
     ROLES = 1U << CP_SECTION_STRINGS | 1U << CP_SECTION_SEGMENT
 };
 
@@ -105,7 +106,7 @@ static void found_opener(void *is_found, size_t needle, uint64_t offset) {
  * not import that, which their far smaller table of symbols' names shows. */
 static bool may_open_libraries(cp_input *input, const cp_binary *binary) {
     static const char *const openers[] = {"dlopen", "dlmopen"};
-    if (!binary->elf || !binary->needed.count)
+    if (!binary->elf || !binary->needed.count || binary->elf->strings_size > FEW_NAMES)
         return true;
     cp_section names = {CP_SECTION_STRINGS, binary->elf->strings, binary->elf->strings_size};
     bool is_found = !cp_input_holds(input, names.offset, names.size);

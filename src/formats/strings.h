@@ -14,7 +14,7 @@ typedef struct cp_strings {
 
 /* `is_wanted` gets each file name, and says whether to keep it. It takes a search of the sections
  * that hold literals, and a second where the runtime is linked in. An ELF file that cannot call
- * dlopen() is not searched: it opens no library by name, and the runtime would need that call. */
+ * dlopen() may be skipped: it opens no library by name, and the runtime would need that call. */
 cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_vector *sections,
                            bool (*is_wanted)(const char *file_name));
 
