@@ -227,3 +227,20 @@ def test_python_dash_m_runs_the_command_for_that_python(machine):
     assert machine.run(*start, "find", "nvrtc", status=0).stdout.startswith(SITE)
     assert "cannot find" in machine.run(*start, "find", "cudnn", status=1).stderr
     machine.run(*start, "run", "--", "sh", "-c", "exit 7", status=7)
+
+
+@pytest.mark.parametrize(
+    "first", ["from cupath import *", "from cupath import Error, NotFoundError", "pass"]
+)
+def test_an_exception_is_one_class_however_it_is_first_reached(machine, first):
+    code = f"""
+import cupath
+{first}
+try:
+    cupath.Context().find("lib", "nvrtc")
+except LookupError as error:
+    raised = type(error)
+{"from cupath import *" if first == "pass" else ""}
+assert raised is NotFoundError is cupath.NotFoundError and issubclass(raised, Error)
+"""
+    assert machine.run(f"{VENV}/bin/python", "-c", code).stderr == ""

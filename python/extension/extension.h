@@ -45,11 +45,6 @@ PY_METHODS(PY_DECLARE)
 
 enum py_object {
     PY_HIT_TYPE,
-    PY_ERROR,
-    PY_NOT_FOUND_ERROR,
-    PY_UNKNOWN_NAME_ERROR,
-    PY_OVERRIDE_ERROR,
-    PY_LOAD_ERROR,
     PY_DEFAULT_CONTEXT, /* See context.c. NULL before the first use. */
     PY_OBJECT_COUNT
 };
@@ -72,7 +67,8 @@ bool py_run(PyObject *self, py_operation operation, void *call);
 
 /* errors.c */
 
-int py_add_errors(PyObject *module);
+/* Puts the exception classes in the module, unless they are there. */
+bool py_add_errors(PyObject *module);
 
 /* Raises the exception for `status` and frees `error`. Returns NULL. */
 PyObject *py_raise(PyObject *self, cupath_status status, char *error);

@@ -9,12 +9,15 @@ PyObject **py_state(PyObject *self) {
                                               : PyType_GetModuleState(Py_TYPE(self)));
 }
 
-/* The result classes are in other files, which a plain find never needs. */
-static PyObject *get_record_class(PyObject *module, PyObject *name) {
-    (void)module;
+/* A plain find needs neither the exceptions nor the result classes, which are in other files.
+ * `import *` asks for __all__ first, and so finds the exceptions. */
+static PyObject *get_class(PyObject *module, PyObject *name) {
     const char *text = PyUnicode_AsUTF8AndSize(name, NULL);
-    if (!text)
+    if (!text || !py_add_errors(module))
         return NULL;
+    PyObject *error = PyDict_GetItemString(PyModule_GetDict(module), text);
+    if (error)
+        return Py_NewRef(error);
     if (text[0] >= 'A' && text[0] <= 'Z')
         return py_record_class(text);
     return PyErr_Format(PyExc_AttributeError, "module 'cupath' has no attribute %R", name);
@@ -41,7 +44,7 @@ static PyMethodDef functions[] = {
      "names($module, kind, /)\n--\n\nEvery name of one kind that the catalog knows."},
     {"_restore_hit", py_restore_hit, METH_O, NULL},
     {"_call_driver", py_call_driver, METH_O, NULL},
-    {"__getattr__", get_record_class, METH_O, NULL},
+    {"__getattr__", get_class, METH_O, NULL},
     {NULL, NULL, 0, NULL},
 };
 
@@ -69,8 +72,7 @@ static int execute(PyObject *module) {
         return -1;
     Py_DECREF(context_type);
     py_state(module)[PY_HIT_TYPE] = add_type(module, &py_hit_spec);
-    if (!py_state(module)[PY_HIT_TYPE] || py_add_errors(module) < 0 ||
-        PyModule_AddFunctions(module, functions) < 0)
+    if (!py_state(module)[PY_HIT_TYPE] || PyModule_AddFunctions(module, functions) < 0)
         return -1;
     return PyModule_AddStringConstant(module, "__version__", CUPATH_VERSION);
 }
