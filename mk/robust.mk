@@ -8,6 +8,7 @@ LEAST_COVERAGE := 90
 # What drives the command and needs no download, less the slowest and those that count system calls.
 INSTRUMENTED_TESTS := -m "not real" tests/robust/instrumented tests/robust/test_limits.py \
 	tests/choice tests/check tests/doctor tests/lock tests/view tests/bundle tests/test_cli.py \
+	tests/frameworks/test_verdicts.py tests/frameworks/test_unlisted.py \
 	$(addprefix --deselect tests/,choice/test_properties.py \
 	check/test_against_the_loader.py::test_generated_layouts \
 	robust/test_limits.py::test_copies_of_one_component \
