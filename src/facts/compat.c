@@ -2,15 +2,19 @@
 
 #include "formats/elf_notes.h"
 
-bool cp_is_in_compat_dir(cp_machine *machine, const cp_candidate *driver) {
-    cp_arena *arena = machine->arena;
-    const char *dir = cp_parent(arena, cp_disk_real_path(machine, driver->path));
-    const char *names = cp_join(arena, cp_basename(cp_parent(arena, dir)), cp_basename(dir));
-    CP_EACH_FIELD(arena, word, names, "/-_.0123456789") {
+bool cp_is_named_for_compat(cp_arena *arena, const char *dir) {
+    CP_EACH_FIELD(arena, word, cp_basename(dir), "-_.0123456789") {
         if (cp_equal(word, "compat"))
             return true;
     }
     return false;
+}
+
+bool cp_is_in_compat_dir(cp_machine *machine, const cp_candidate *driver) {
+    cp_arena *arena = machine->arena;
+    const char *dir = cp_parent(arena, cp_disk_real_path(machine, driver->path));
+    return cp_is_named_for_compat(arena, dir) ||
+           cp_is_named_for_compat(arena, cp_parent(arena, dir));
 }
 
 cp_vector cp_served_branches(cp_machine *machine, const cp_candidate *driver) {

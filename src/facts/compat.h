@@ -4,8 +4,10 @@
 
 #include "facts/facts.h"
 
-/* Whether its directory, or the one above, has the word "compat" in its name. NVIDIA's packages use
- * compat, compat/lib.real, compat_orin and cuda-compat. */
+/* Whether its name has the word "compat", as NVIDIA's compat, compat_orin and cuda-compat do. */
+bool cp_is_named_for_compat(cp_arena *arena, const char *dir);
+
+/* Whether it lies in such a directory, or one below, as in compat/lib.real. */
 bool cp_is_in_compat_dir(cp_machine *machine, const cp_candidate *driver);
 
 /* The branches of the kernel module that it runs on, as text. Empty where it does not say. */

@@ -1,4 +1,5 @@
 /* Fixes the variables that tell other programs where to look. */
+#include "facts/compat.h"
 #include "fix/fix.h"
 #include "loader/loader.h"
 
@@ -42,7 +43,7 @@ const cp_fix *cp_fix_loader(cp_machine *machine, const char *bad, const cp_candi
     if (good && names_dir(machine, dir, good_dir))
         return NULL;
     /* Any other directory may hold libraries that something needs, so it stays if it can. */
-    bool is_spare = !good || cp_equal(name, "stubs") || strstr(name, "compat");
+    bool is_spare = !good || cp_equal(name, "stubs") || cp_is_named_for_compat(arena, dir);
     bool drops = is_spare && cp_contains(cp_library_path(machine), dir);
     /* Programs find their own copy of anything but a driver that the loader cannot reach. */
     bool is_out_of_reach = good && good->component->product->flags & CP_DRIVER &&

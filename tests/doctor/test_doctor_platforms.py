@@ -207,6 +207,13 @@ def test_only_its_own_directory_makes_a_driver_a_compat_one(machine, directory, 
     assert ("wrong-driver" in machine.run("cupath", "doctor", *stated).stdout) == is_compat
 
 
+def test_a_fix_keeps_a_directory_whose_name_only_starts_like_compat(machine):
+    machine.add({"/compatible": {"libcudart.so.12": b""}, SITE: fake.wheels("12.9", "cudart")})
+    machine.env["LD_LIBRARY_PATH"] = "/compatible"
+    mend(machine, finding(machine, "broken-file", "warning", "/compatible/libcudart.so.12"))
+    assert "/compatible" in machine.env["LD_LIBRARY_PATH"]
+
+
 def test_a_compat_driver_whose_branch_dropped_the_gpu(machine):
     with_compat(machine, compat_driver(NEW, [535, 580]), "580.95.05", "volta")
     mend(machine, finding(machine, "wrong-driver", "warning", "V100", "580"))
