@@ -22,11 +22,9 @@ static void run_check(cp_check *check, const char *const *paths, cupath_forecast
     cp_report_problems(check);
     cp_note_lack_of_cuda(check, forecast->count);
     CP_EACH(const cp_subject, subject, &check->subjects) {
-
         cp_push(arena, &forecast->files, cp_tree_of(subject, arena));
     }
     CP_EACH(const cp_unit, unit, &check->units) {
-
         if (unit->is_named || unit->subjects.count)
             cp_push(arena, &forecast->summaries, cp_summary_of(check, unit, arena));
     }

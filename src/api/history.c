@@ -96,7 +96,6 @@ cupath_status cp_history_end(cupath_context *context, cp_history *history, cp_re
         history->arena.fault = CUPATH_OK;
         *arena = (cp_arena){.fault = status, .fault_message = arena->fault_message};
     } else {
-
         *history =
             (cp_history){.bare_dirs = history->bare_dirs, .bare_since_ms = history->bare_since_ms};
     }

@@ -190,7 +190,6 @@ static void check_misfits(cp_doctor *doctor, const cp_search *search, cp_candida
 }
 
 void cp_check_fit(cp_doctor *doctor) {
-
     check_headers_remain(doctor);
     CP_EACH(const cp_search, search, &doctor->searches) {
         if (search->choice && is_subject(search->component) &&

@@ -28,10 +28,8 @@ static const cp_fix *earlier_library(cp_doctor *doctor, cp_candidate *copy) {
 }
 
 static bool suits_some_gpu(cp_doctor *doctor, cp_candidate *library) {
-    const cp_library_support *support = cp_support_of(
-        library->component->product, cp_version_parse(cp_version_of(doctor->machine, library)));
     CP_EACH(const cp_gpu, gpu, cp_visible_gpus(doctor->resolver)) {
-        if (!support || !gpu->architecture || gpu->architecture >= support->oldest_gpu)
+        if (!cp_oldest_gpu_above(doctor->machine, library, gpu->architecture))
             return true;
     }
     return false;
@@ -84,7 +82,7 @@ static void check_gpus(cp_doctor *doctor, const cp_search *search) {
 static void check_driver(cp_doctor *doctor, const cp_search *search) {
     const char *driver = cp_driver_version(doctor->resolver);
     cp_candidate *compiler = search && driver ? search->choice : NULL;
-    int branch = cp_version_parse(driver).number[0];
+    int branch = cp_driver_branch(doctor->resolver);
     cp_version release = compiler ? cp_release_of(doctor->machine, compiler) : (cp_version){0};
     int own_branch = release.count == 2 ? cp_driver_of_release(release) : 0;
     if (!own_branch || cp_driver_compiles_ptx(branch, cp_newest_ptx_of_driver(own_branch)) ||

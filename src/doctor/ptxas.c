@@ -67,7 +67,6 @@ static cp_candidate *fitting_ptxas(cp_doctor *doctor, const ptxas_needs *needs,
 
 /* Where the fix puts the new ptxas. */
 static const char *directory_after(cp_machine *machine, const cp_fix *install, int major) {
-
     cp_arena *arena = machine->arena;
     const cupath_action *last = cp_at(&install->actions, install->actions.count - 1);
     const char *place = last && last->place ? last->place : cp_at(&cp_python_of(machine)->sites, 0);

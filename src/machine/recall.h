@@ -31,7 +31,6 @@ bool cp_stamps_hold(cp_machine *machine, const cp_vector *stamps);
 typedef struct cp_bare_dirs {
     cp_arena arena;
     cp_map paths;
-
 } cp_bare_dirs;
 
 #endif

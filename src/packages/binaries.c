@@ -153,9 +153,8 @@ static cp_package_contents found_contents(cp_machine *machine, cp_distribution *
             one->is_needed = true;
             continue;
         }
-        one->host = cp_framework_linked_by(one->file) == distribution->framework
-                        ? NULL
-                        : cp_framework_linked_by(one->file);
+        const cp_framework *host = cp_framework_linked_by(one->file);
+        one->host = host == distribution->framework ? NULL : host;
         one->uses_cuda = uses_cuda(machine, one->file);
         is_telling |= one->uses_cuda || one->host;
     }

@@ -2,8 +2,6 @@
 
 #include "fix/toolchain.h"
 
-#include "fix/fix.h"
-
 enum {
     MOST_SHOWN = 8
 };

@@ -20,12 +20,11 @@ const cp_component *cp_dependency_named(cp_resolver *resolver, const cp_candidat
     /* The driver's own libraries are installed where the loader finds them. */
     if (user->component->product->flags & CP_DRIVER || cp_is_glibc_library(soname))
         return NULL;
-    const cp_component *row = cp_is_nvidia_name(soname) || cp_looks_like_nvidia(soname)
-                                  ? cp_row_for(resolver->arena, soname)
-                                  : NULL;
-    return row && (cp_is_nvidia_name(soname) || came_with(resolver->machine, user, row, soname))
-               ? row
-               : NULL;
+    if (cp_is_nvidia_name(soname))
+        return cp_row_for(resolver->arena, soname);
+    const cp_component *row =
+        cp_looks_like_nvidia(soname) ? cp_row_for(resolver->arena, soname) : NULL;
+    return row && came_with(resolver->machine, user, row, soname) ? row : NULL;
 }
 
 static cp_link_map map_with(cp_resolver *resolver, cp_candidate *library, const char *soname,

@@ -33,15 +33,14 @@ static const char *unknown_name_message(cp_arena *arena, cupath_kind kind, const
 /* Each is made once, as a whole search is. */
 static cp_search *narrowed(cp_resolver *resolver, const cp_component *component,
                            const char *file_name, const char *arch) {
-    const char *key = component
-                          ? cp_format(resolver->arena, "%d/%s/%s/%s", component->kind,
-                                      component->name, file_name ? file_name : "", arch ? arch : "")
-                          : NULL;
-    cp_search *search = key ? cp_map_get(&resolver->searches, key) : NULL;
-    if (key && !search &&
-        (search =
-             CP_MAKE(resolver->arena, cp_search, .component = component, .file_name = file_name,
-                     .arch = arch, .sources = resolver->config->sources)) != NULL)
+    if (!component)
+        return NULL;
+    const char *key = cp_format(resolver->arena, "%d/%s/%s/%s", component->kind, component->name,
+                                file_name ? file_name : "", arch ? arch : "");
+    cp_search *search = cp_map_get(&resolver->searches, key);
+    if (!search && (search = CP_MAKE(resolver->arena, cp_search, .component = component,
+                                     .file_name = file_name, .arch = arch,
+                                     .sources = resolver->config->sources)) != NULL)
         cp_map_add(resolver->arena, &resolver->searches, key, search);
     return search;
 }
@@ -77,8 +76,8 @@ cp_search *cp_search_for_request(cp_resolver *resolver, cupath_kind kind, const 
         return narrowed(resolver, component, NULL, number);
     if (component)
         return cp_search_for(resolver, component);
-    if (kind == CUPATH_LIB && cp_driver_feature_named(name))
-        name = cp_driver_feature_named(name);
+    const char *feature = kind == CUPATH_LIB ? cp_driver_feature_named(name) : NULL;
+    name = feature ? feature : name;
     if (kind == CUPATH_LIB && cp_is_library_file_name(name))
         return search_for_file(resolver, name);
     if (kind == CUPATH_HEADER && (component = cp_headers_with_file(arena, name)) != NULL)

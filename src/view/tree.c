@@ -106,14 +106,15 @@ void cp_tree_merge(cp_tree *tree, const char *dir, const char *name, const char 
     cp_machine *machine = tree->machine;
     const char *whole_name = cp_join(machine->arena, dir, name);
     cp_entry *entry = cp_map_get(&tree->by_name, whole_name);
-    /* A wheel has no links of its own, so none of its many headers is examined for one. */
-    const char *source = cp_disk_real_path(machine, cp_parent(machine->arena, path));
-    if (!entry && !CP_IS_WINDOWS && strstr(source, "-packages/") && !cp_is_inside_tree(source))
-        cp_tree_add(tree, CP_ENTRY_LINK, whole_name, cp_join(machine->arena, source, name));
-    else if (!entry)
-        cp_tree_link(tree, dir, name, path);
-    if (!entry)
+    if (!entry) {
+        /* A wheel has no links of its own, so none of its many headers is examined for one. */
+        const char *source = cp_disk_real_path(machine, cp_parent(machine->arena, path));
+        if (!CP_IS_WINDOWS && strstr(source, "-packages/") && !cp_is_inside_tree(source))
+            cp_tree_add(tree, CP_ENTRY_LINK, whole_name, cp_join(machine->arena, source, name));
+        else
+            cp_tree_link(tree, dir, name, path);
         return;
+    }
     /* Only real directories are entered, so that a loop of links cannot go on for ever. */
     if (!cp_disk_is_dir(machine, path) || cp_disk_read_link(machine, path))
         return;

@@ -30,8 +30,7 @@ def only_finding(answer, code, severity, *words):
 
 
 def with_driver(machine, version, *models):
-    machine.add({SYSTEM_LIB: fake.driver(version)}, kernel_module(version))
-    machine.add(*(gpu(model, index) for index, model in enumerate(models)))
+    machine.add_driver(version, *models)
     machine.add(device_nodes(*range(len(models))))
 
 

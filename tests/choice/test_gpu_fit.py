@@ -2,20 +2,15 @@
 
 import pytest
 
-from support import SYSTEM_LIB, binaries, fake, gpu, kernel_module, kernels, real
-
-RTX_5090 = ("NVIDIA GeForce RTX 5090", 0x2B85)
-
-
-def with_driver(machine, version, model):
-    machine.add({SYSTEM_LIB: fake.driver(version)}, kernel_module(version), gpu(model))
+from support import SYSTEM_LIB, binaries, fake, kernels, real
+from support.host import RTX_5090
 
 
 def test_nvcc_that_cannot_target_the_gpu(machine):
     machine.add({"/old": fake.toolkit("12.1"), "/usr/local/cuda": fake.toolkit("12.9")})
     machine.env["CUDA_HOME"] = "/old"
     assert machine.path("tool", "nvcc") == "/old/bin/nvcc"
-    with_driver(machine, "575.57.08", RTX_5090)
+    machine.add_driver("575.57.08", RTX_5090)
     assert machine.path("tool", "nvcc") == "/usr/local/cuda/bin/nvcc"
 
 

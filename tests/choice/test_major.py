@@ -10,10 +10,6 @@ def both_majors(machine):
     machine.add({SITE: [fake.wheels("12.9"), fake.wheels("13.0")]})
 
 
-def with_driver(machine, version):
-    machine.add({SYSTEM_LIB: fake.driver(version)}, kernel_module(version))
-
-
 def majors(machine, *options):
     """The majors of the chosen parts that both sets of wheels have."""
     names = {"cudart", "nvrtc", "nvvm", "cusparse", "curand", "ptxas", "cudadevrt", "device"}
@@ -32,7 +28,7 @@ def test_with_no_other_evidence_the_newest(machine):
 
 def test_the_request_comes_before_the_driver(machine):
     both_majors(machine)
-    with_driver(machine, "575.57.08")
+    machine.add_driver("575.57.08")
     assert majors(machine, "--cuda", "13") == {13}
 
 
@@ -52,7 +48,7 @@ def test_a_loaded_library_whose_soname_serves_two_majors(machine, name):
 
 def test_loaded_libraries_of_two_majors_decide_nothing(machine):
     both_majors(machine)
-    with_driver(machine, "575.57.08")
+    machine.add_driver("575.57.08")
     machine.env["LD_PRELOAD"] = f"{CU13}/lib/libcublasLt.so.13:{NVJITLINK_12}"
     assert majors(machine) == {12}
 
@@ -85,25 +81,25 @@ def test_a_rejected_file_is_no_evidence(machine):
 )
 def test_the_driver_limits_the_major(machine, driver, major):
     both_majors(machine)
-    with_driver(machine, driver)
+    machine.add_driver(driver)
     assert majors(machine) == {major}
 
 
 def test_a_source_that_the_driver_cannot_run_is_passed_over(machine):
     machine.add({SITE: fake.wheels("13.0"), "/opt/cuda": fake.toolkit("12.9")})
-    with_driver(machine, "575.57.08")
+    machine.add_driver("575.57.08")
     assert majors(machine) == {12}
 
 
 def test_an_old_driver_leaves_only_cuda_11(machine):
     machine.add({SITE: [fake.wheels("11.8"), fake.wheels("13.0")]})
-    with_driver(machine, "470.256.02")
+    machine.add_driver("470.256.02")
     assert majors(machine) == {11}
 
 
 def test_the_only_major_is_returned_although_the_driver_is_too_old(machine):
     machine.add({SITE: fake.wheels("13.0")})
-    with_driver(machine, "575.57.08")
+    machine.add_driver("575.57.08")
     assert majors(machine) == {13}
 
 
@@ -116,7 +112,7 @@ def test_the_kernel_module_stands_in_for_a_driver_of_unknown_version(machine):
 
 def test_a_compat_driver_raises_the_limit(machine):
     both_majors(machine)
-    with_driver(machine, "575.57.08")
+    machine.add_driver("575.57.08")
     machine.add({"/usr/local/cuda/compat": fake.driver("595.45.04", nvml=False)}, gpu("hopper"))
     machine.env["LD_LIBRARY_PATH"] = "/usr/local/cuda/compat"
     assert majors(machine) == {13}
@@ -135,14 +131,14 @@ def test_a_compat_driver_raises_the_limit(machine):
 )
 def test_cuda_13_dropped_old_gpus(machine, gpus, major):
     both_majors(machine)
-    with_driver(machine, "580.95.05")
+    machine.add_driver("580.95.05")
     machine.add(*(gpu(model, index) for index, model in enumerate(gpus)))
     assert majors(machine) == {major}
 
 
 def test_a_gpu_known_only_from_the_pci_bus(machine):
     both_majors(machine)
-    with_driver(machine, "580.95.05")
+    machine.add_driver("580.95.05")
     machine.add(gpu("volta"), {"/proc/driver/nvidia/gpus": None})
     assert majors(machine) == {12}
 

@@ -2,21 +2,17 @@
 
 import pytest
 
-from support import SITE, SYSTEM_LIB, binaries, fake, gpu, kernel_module
+from support import SITE, binaries, fake
 from support.patient import finding, findings, mend, paste, problems, publish
 from support.places import CU13, CUDART_12, CUDNN, NVJITLINK_12
 
 BASICS = ("cudart", "nvrtc")
 
 
-def with_driver(machine, version, model="hopper"):
-    machine.add({SYSTEM_LIB: fake.driver(version)}, kernel_module(version), gpu(model))
-
-
 @pytest.mark.parametrize("tree", [fake.wheels, fake.toolkit, fake.conda])
 @pytest.mark.parametrize("release", ["12.9", "13.0"])
 def test_a_healthy_machine_has_no_finding(machine, tree, release):
-    with_driver(machine, "595.45.04")
+    machine.add_driver("595.45.04", "hopper")
     root = {fake.wheels: SITE, fake.toolkit: "/usr/local/cuda", fake.conda: "/conda"}[tree]
     machine.add({root: tree(release)})
     machine.env["CONDA_PREFIX"] = "/conda"
@@ -104,7 +100,7 @@ def test_a_library_without_usable_headers(machine):
 )
 @pytest.mark.parametrize(("has_12", "severity"), [(True, "warning"), (False, "error")])
 def test_a_major_that_cannot_run(machine, driver, model, cause, has_12, severity):
-    with_driver(machine, driver, model)
+    machine.add_driver(driver, model)
     older = fake.wheels("12.9", *BASICS)
     machine.add({SITE: [fake.wheels("13.0", *BASICS), older if has_12 else {}]})
     publish(machine, *older)
@@ -178,7 +174,7 @@ def test_a_loaded_library_that_blocks_another(machine):
 
 
 def test_ptxas_too_new_for_the_driver(machine):
-    with_driver(machine, "575.57.08")
+    machine.add_driver("575.57.08", "hopper")
     machine.add({"/usr/local/cuda-12.9": fake.toolkit("12.9"), SITE: fake.wheels("12.9", *BASICS)})
     machine.add({"/new": fake.toolkit("13.0")})
     machine.env["PATH"] += ":/new/bin"
@@ -187,7 +183,7 @@ def test_ptxas_too_new_for_the_driver(machine):
 
 
 def test_ptxas_too_old_for_the_gpu(machine):
-    with_driver(machine, "575.57.08", "blackwell")
+    machine.add_driver("575.57.08", "blackwell")
     machine.add({SITE: fake.wheels("12.1", "nvcc"), "/usr/local/cuda": fake.toolkit("12.9")})
     mend(machine, finding(machine, "ptxas-misfit", "warning", "sm_100", "12.8", "12.1.105"))
 

@@ -1,17 +1,12 @@
 """Compilers and libraries that do not suit the GPU or the driver."""
 
-from support import SITE, SYSTEM_LIB, binaries, fake, gpu, kernel_module
+from support import SITE, binaries, fake
+from support.host import RTX_5090
 from support.patient import finding, findings, problems
-
-RTX_5090 = ("NVIDIA GeForce RTX 5090", 0x2B85)
-
-
-def with_driver(machine, version, model):
-    machine.add({SYSTEM_LIB: fake.driver(version)}, kernel_module(version), gpu(model))
 
 
 def test_nvrtc_that_cannot_target_the_gpu(machine):
-    with_driver(machine, "575.57.08", RTX_5090)
+    machine.add_driver("575.57.08", RTX_5090)
     machine.add({SITE: fake.wheels("12.1", "cudart", "nvrtc")})
     assert machine.find("lib", "nvrtc").source == "wheel"
     assert "12.8" in finding(machine, "gpu-misfit", "warning", "nvrtc 12.1", "sm_120").fix
@@ -22,7 +17,7 @@ def test_nvrtc_that_cannot_target_the_gpu(machine):
 
 
 def test_cudnn_that_dropped_the_gpu(machine):
-    with_driver(machine, "575.57.08", "volta")
+    machine.add_driver("575.57.08", "volta")
     names = ["libcudnn.so.9", "libcudnn_graph.so.9"]
     files = {f"nvidia/cudnn/lib/{name}": binaries.library(name) for name in names}
     wheel = fake.distribution("nvidia-cudnn-cu12", "9.11.0.98", files)
@@ -34,7 +29,7 @@ def test_cudnn_that_dropped_the_gpu(machine):
 
 
 def test_a_compiler_newer_than_the_driver_is_a_note(machine):
-    with_driver(machine, "550.54.15", "hopper")
+    machine.add_driver("550.54.15", "hopper")
     machine.add({SITE: fake.wheels("12.9", "cudart", "nvrtc")})
     assert problems(machine) == []
     finding(machine, "compiler-newer-than-driver", "note", "nvrtc 12.9", "driver 575")

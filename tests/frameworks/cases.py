@@ -5,12 +5,13 @@ A step is the arguments of `uv pip`. The GPU is an H100 and the driver 595, unle
 
 from dataclasses import dataclass, field
 
+from support.host import RTX_5090
+
 TORCH = "install torch==2.16.0"
 OLD_TORCH = "install torch==2.5.1"
 TENSORFLOW = "install tensorflow[and-cuda]==2.22.1"
 ONNX = "install onnxruntime-gpu[cuda,cudnn]==1.32.0"
 BARE_ONNX = "install onnxruntime-gpu==1.32.0"
-RTX_5090 = ("NVIDIA GeForce RTX 5090", 0x2B85)
 
 
 @dataclass

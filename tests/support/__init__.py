@@ -11,7 +11,7 @@ Paths are those inside the machine, a sandbox with the host's programs but none 
 starts with one empty, activated virtual environment: VENV, whose site-packages is SITE.
 
     tree      what a tree may hold: text, bytes, Link, Executable, real files, None to delete
-    machine   Machine: add, env, ldconfig; run, python;
+    machine   Machine: add, add_driver, env, ldconfig; run, python;
               cupath, json, find, path, finds_in, miss, explain
     binaries  single files: library, program, archive, bitcode
     fake      small look-alikes: wheels, conda, toolkit, driver

@@ -19,6 +19,7 @@ GPUS = {
     "hopper": ("NVIDIA H100 80GB HBM3", 0x2330),
     "blackwell": ("NVIDIA B200", 0x2901),
 }
+RTX_5090 = ("NVIDIA GeForce RTX 5090", 0x2B85)
 
 
 def venv(*packages, system_site=False, home=PYTHON.parent):

@@ -9,9 +9,9 @@ import textwrap
 from pathlib import Path
 from types import SimpleNamespace
 
-from . import sandbox, tree
+from . import fake, sandbox, tree
 from .config import CACHE, COMMAND, MODULE, MULTIARCH, PROJECT
-from .host import SITE_PACKAGES, venv
+from .host import SITE_PACKAGES, gpu, kernel_module, venv
 
 VENV = "/venv"
 SITE = f"{VENV}/{SITE_PACKAGES}"
@@ -67,6 +67,11 @@ class Machine:
         for path, content in (item for layer in trees for item in layer.items()):
             tree.write(self.file(path), content)
         self._sandbox = None
+
+    def add_driver(self, version, *models):
+        """Installs a driver with its kernel module running, and a GPU of each model."""
+        self.add({SYSTEM_LIB: fake.driver(version)}, kernel_module(version))
+        self.add(*(gpu(model, index) for index, model in enumerate(models)))
 
     def ldconfig(self, *directories):
         """Builds the loader's cache from these directories, in this order, and the default ones.
