@@ -48,8 +48,20 @@ cupath_finding *cp_flag(cupath_report *report, const cp_flagged *finding) {
     return added;
 }
 
+/* Where the set cannot run and another major can, a finding moves to that. More of the set would
+ * undo its fix. */
+static bool pulls_back(cp_doctor *doctor, const cp_fix *fix) {
+    cp_resolver *resolver = doctor->resolver;
+    return cp_installs_major(fix, doctor->major) && cp_evidence_of(resolver)->sample &&
+           cp_cannot_run(resolver, doctor->major) &&
+           cp_newest_runnable_major(resolver, doctor->major);
+}
+
 cupath_finding *cp_flag_unexplained(cp_doctor *doctor, const cp_flagged *finding) {
-    return cp_is_explained(doctor, finding->paths[0]) ? NULL : cp_flag(doctor->report, finding);
+    cp_flagged shown = *finding;
+    if (pulls_back(doctor, shown.fix))
+        shown.fix = NULL;
+    return cp_is_explained(doctor, shown.paths[0]) ? NULL : cp_flag(doctor->report, &shown);
 }
 
 cp_candidate *cp_member_of_set(cp_doctor *doctor, cupath_kind kind, const char *name) {

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/shell.h"
+#include "catalog/cuda_range.h"
 
 const cp_fix *cp_fix_of(cp_arena *arena, cupath_action action) {
     cp_vector actions = {0};
@@ -28,6 +29,19 @@ const cp_fix *cp_fix_eval(cp_arena *arena, cp_vector command) {
         cp_format(arena, CP_PER_OS("eval \"$(%s)\"", "%s | Invoke-Expression"), line ? line : ""));
 }
 
+static uint64_t bit_of(int major) {
+    return major < CP_MAJOR_LIMIT ? (uint64_t)1 << major : 0;
+}
+
+const cp_fix *cp_fix_for_major(cp_arena *arena, const cp_fix *fix, int major) {
+    return fix ? CP_MAKE(arena, cp_fix, fix->actions, fix->obstacle, fix->majors | bit_of(major))
+               : NULL;
+}
+
+bool cp_installs_major(const cp_fix *fix, int major) {
+    return fix && fix->majors & bit_of(major);
+}
+
 const cp_fix *cp_fix_refused(cp_arena *arena, const char *obstacle) {
     return CP_MAKE(arena, cp_fix, .obstacle = obstacle);
 }
@@ -40,7 +54,7 @@ const cp_fix *cp_fix_then(cp_arena *arena, const cp_fix *first, const cp_fix *se
     cp_vector actions = {0};
     cp_extend(arena, &actions, first->actions);
     cp_extend(arena, &actions, second->actions);
-    return CP_MAKE(arena, cp_fix, .actions = actions);
+    return CP_MAKE(arena, cp_fix, .actions = actions, .majors = first->majors | second->majors);
 }
 
 static const char *copy_text(cp_arena *arena, const char *text) {

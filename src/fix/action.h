@@ -5,6 +5,7 @@
 #include "base/vector.h"
 
 #include <cupath/report.h>
+#include <stdint.h>
 
 typedef enum cp_action_type {
     CP_INSTALL,
@@ -28,6 +29,7 @@ struct cupath_action {
 typedef struct cp_fix {
     cp_vector actions;
     const char *obstacle; /* If set there are no actions, because they would break this. */
+    uint64_t majors;      /* A bit for each CUDA major that it installs components of. */
 } cp_fix;
 
 const cp_fix *cp_fix_of(cp_arena *arena, cupath_action action);
@@ -38,6 +40,9 @@ const cp_fix *cp_fix_run(cp_arena *arena, cp_vector command);
 const cp_fix *cp_fix_eval(cp_arena *arena, cp_vector command);
 /* For what needs the shell itself, such as `eval`. `line` is quoted already. */
 const cp_fix *cp_fix_shell(cp_arena *arena, const char *line);
+/* The same fix, which may be NULL, marked as one that installs components of that major. */
+const cp_fix *cp_fix_for_major(cp_arena *arena, const cp_fix *fix, int major);
+bool cp_installs_major(const cp_fix *fix, int major);
 const cp_fix *cp_fix_refused(cp_arena *arena, const char *obstacle);
 /* Either may be NULL. If one is refused, so is the whole. */
 const cp_fix *cp_fix_then(cp_arena *arena, const cp_fix *first, const cp_fix *second);

@@ -1,11 +1,11 @@
 /* Installs into a conda environment with the tool that made it, from the channel that it uses. */
+#include "catalog/releases.h"
 #include "facts/distribution.h"
 #include "fix/fix.h"
 #include "formats/conda_match.h"
+#include "loader/link_map.h"
 
-const char *cp_pixi_workspace_of(cp_machine *machine, const char *prefix) {
-    return prefix ? cp_strip_elements(machine->arena, prefix, ".pixi/envs/*") : NULL;
-}
+#include <limits.h>
 
 static const char *conda_program(cp_machine *machine) {
     CP_EACH_WORD(machine->arena, name, "conda mamba micromamba") {
@@ -25,7 +25,8 @@ static const char *channel_of(cp_machine *machine, const char *prefix, const cha
     return record ? cp_conda_channel(machine->arena, record) : NULL;
 }
 
-/* That of the environment's CUDA. cuda-version comes last: every channel has a copy of it. */
+/* That of the environment's CUDA. NULL if it has none. cuda-version comes last: every channel has a
+ * copy of it. */
 static const char *cuda_channel(cp_machine *machine, const char *prefix) {
     const char *channel = NULL;
     for (size_t index = 0; !channel && index < cp_component_count; index++) {
@@ -37,7 +38,7 @@ static const char *cuda_channel(cp_machine *machine, const char *prefix) {
     CP_EACH_WORD(machine->arena, name, "cudatoolkit cuda-version") {
         channel = channel ? channel : channel_of(machine, prefix, name);
     }
-    return channel ? channel : "conda-forge";
+    return channel;
 }
 
 cp_vector cp_conda_channels(cp_machine *machine, const char *prefix, const cp_vector *packages) {
@@ -45,42 +46,56 @@ cp_vector cp_conda_channels(cp_machine *machine, const char *prefix, const cp_ve
     cp_vector channels = {0};
     CP_EACH(const char, spec, packages) {
         const char *name = cp_conda_match_parse(arena, spec).name;
-        const char *channel =
-            cp_equal(name, "cuda-version") ? NULL : channel_of(machine, prefix, name);
-        cp_push_unique(arena, &channels, channel ? channel : cuda_channel(machine, prefix));
+        /* These only bound the others, whose channels have them. */
+        bool is_bound = cp_is_among(name, "cuda-version pytorch-cuda");
+        const char *channel = is_bound ? NULL : channel_of(machine, prefix, name);
+        channel = channel ? channel : cuda_channel(machine, prefix);
+        if (channel || !is_bound || !channels.count)
+            cp_push_unique(arena, &channels, channel ? channel : "conda-forge");
     }
     return channels;
 }
 
-/* A pixi workspace lists its own channels, and changes only through its manifest. */
-static const cp_fix *with_pixi(cp_arena *arena, const char *prefix, const char *workspace,
-                               bool is_reinstall, cp_vector packages) {
-    cupath_action action = {
-        .type = CP_INSTALL, .tool = "pixi", .place = prefix, .packages = packages};
-    action.command =
-        CP_LIST(arena, "pixi", is_reinstall ? "reinstall" : "add", "--manifest-path", workspace);
-    if (is_reinstall)
-        cp_extend(arena, &action.command, CP_LIST(arena, "--environment", cp_basename(prefix)));
-    CP_EACH(const char, spec, &packages) {
-        cp_push(arena, &action.command,
-                is_reinstall ? cp_conda_match_parse(arena, spec).name : spec);
+/* Builds for CUDA depend on the virtual package __cuda, which conda takes from the driver that it
+ * can load. */
+static const cp_fix *state_driver(cp_machine *machine) {
+    static const char variable[] = "CONDA_OVERRIDE_CUDA";
+    const char *stated = machine->config->driver;
+    if (!stated && (cp_getenv(machine, variable) ||
+                    cp_loader_gives(machine, cp_component_named(CUPATH_LIB, "cuda")->file)))
+        return NULL;
+    cp_version release =
+        cp_release_of_driver(stated ? cp_version_parse(stated).number[0] : INT_MAX);
+    return release.count
+               ? cp_fix_set(machine->arena, variable, cp_version_text(machine->arena, release))
+               : NULL;
+}
+
+static const cp_fix *change(cp_machine *machine, const char *prefix, cp_action_type type,
+                            const char *options, cp_vector packages) {
+    cp_arena *arena = machine->arena;
+    cupath_action action = {.type = type, .tool = "conda", .place = prefix, .packages = packages};
+    if (cp_pixi_workspace_of(machine, prefix))
+        return cp_fix_pixi(machine, prefix, action, options);
+    action.command = CP_LIST(arena, conda_program(machine),
+                             type == CP_INSTALL ? "install" : "remove", "-y", "-p", prefix);
+    cp_vector channels = cp_conda_channels(machine, prefix, &packages);
+    CP_EACH(const char, channel, type == CP_INSTALL ? &channels : NULL) {
+        cp_extend(arena, &action.command, CP_LIST(arena, "-c", channel));
     }
-    return cp_fix_of(arena, action);
+    return cp_fix_with_packages(arena, action, options);
 }
 
 const cp_fix *cp_fix_conda(cp_machine *machine, const char *prefix, const char *options,
                            cp_vector packages) {
-    cp_arena *arena = machine->arena;
-    const char *workspace = cp_pixi_workspace_of(machine, prefix);
-    if (workspace)
-        return with_pixi(arena, prefix, workspace, cp_is_among("--force-reinstall", options),
-                         packages);
-    cupath_action action = {
-        .type = CP_INSTALL, .tool = "conda", .place = prefix, .packages = packages};
-    action.command = CP_LIST(arena, conda_program(machine), "install", "-y", "-p", prefix);
-    cp_vector channels = cp_conda_channels(machine, prefix, &packages);
-    CP_EACH(const char, channel, &channels) {
-        cp_extend(arena, &action.command, CP_LIST(arena, "-c", channel));
-    }
-    return cp_fix_with_packages(arena, action, options);
+    return change(machine, prefix, CP_INSTALL, options, packages);
+}
+
+const cp_fix *cp_fix_conda_driver(cp_machine *machine, const char *prefix, int major) {
+    return cp_fix_then(machine->arena, cp_fix_pixi_cuda(machine, prefix, major),
+                       state_driver(machine));
+}
+
+const cp_fix *cp_fix_conda_unpin(cp_machine *machine, const char *prefix, cp_vector names) {
+    return names.count ? change(machine, prefix, CP_REMOVE, "--force", names) : NULL;
 }

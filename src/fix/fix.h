@@ -22,10 +22,23 @@ cp_vector cp_twins_of(cp_machine *machine, const char *name);
 
 const cp_fix *cp_fix_conda(cp_machine *machine, const char *prefix, const char *options,
                            cp_vector packages);
+/* What the solver must hear of the driver before it offers builds for CUDA up to `major`. */
+const cp_fix *cp_fix_conda_driver(cp_machine *machine, const char *prefix, int major);
+/* Removes packages that only pin another's build, and leaves all that depends on them. */
+const cp_fix *cp_fix_conda_unpin(cp_machine *machine, const char *prefix, cp_vector names);
 /* Where these packages came from, or else the environment's CUDA. */
 cp_vector cp_conda_channels(cp_machine *machine, const char *prefix, const cp_vector *packages);
+
+/* ---- pixi.c ---- */
+
 /* The directory of the pixi workspace whose environment this is, or NULL. */
 const char *cp_pixi_workspace_of(cp_machine *machine, const char *prefix);
+/* Does in such an environment what the action's tool would do with these options. */
+const cp_fix *cp_fix_pixi(cp_machine *machine, const char *prefix, cupath_action action,
+                          const char *options);
+/* pixi picks builds for the driver that its manifest declares, whichever the machine has. This
+ * declares one for that major. NULL outside a workspace. */
+const cp_fix *cp_fix_pixi_cuda(cp_machine *machine, const char *prefix, int major);
 
 /* ---- installers.c ---- */
 
@@ -83,7 +96,7 @@ static inline cp_version cp_any_release_of(int major) {
  * NULL. */
 const char *cp_list_with(cp_machine *machine, const char *variable, const cp_vector *first,
                          const cp_vector *dropped);
-/* Sets the variable to that, for at most one directory of each. */
+/* Sets the variable to that, for at most one directory of each. NULL if it is so already. */
 const cp_fix *cp_fix_list(cp_machine *machine, const char *variable, const char *first,
                           const char *dropped);
 

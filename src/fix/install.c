@@ -75,8 +75,9 @@ const cp_fix *cp_fix_install_all(cp_machine *machine, const cp_vector *component
     if (!site && !prefix)
         prefix = as_conda_prefix(machine, cp_python_of(machine)->prefix);
     release = cp_version_cut(release, 2);
-    return prefix ? install_conda_packages(machine, components, release, prefix)
-                  : install_wheels(machine, components, release, site);
+    const cp_fix *fix = prefix ? install_conda_packages(machine, components, release, prefix)
+                               : install_wheels(machine, components, release, site);
+    return cp_fix_for_major(machine->arena, fix, release.number[0]);
 }
 
 const cp_fix *cp_fix_install(cp_machine *machine, const cp_component *component, cp_version release,

@@ -54,24 +54,6 @@ static bool has_pip(cp_machine *machine, cp_python *python) {
     return false;
 }
 
-/* pixi has none of pip's options. It reinstalls by name, and only its manifest can name an index.
- */
-static const cp_fix *with_pixi(cp_arena *arena, const char *workspace, cupath_action action,
-                               const char *options) {
-    bool is_reinstall = cp_is_among("--force-reinstall", options);
-    if (!is_reinstall && cp_is_among("--index-url", options))
-        return NULL;
-    const char *verb = action.type == CP_REMOVE ? "remove" : is_reinstall ? "reinstall" : "add";
-    action.tool = "pixi";
-    action.command =
-        CP_LIST(arena, "pixi", verb, "--manifest-path", workspace, is_reinstall ? NULL : "--pypi");
-    CP_EACH(const char, package, &action.packages) {
-        cp_push(arena, &action.command,
-                is_reinstall ? cp_copy_n(arena, package, strcspn(package, "=")) : package);
-    }
-    return cp_fix_of(arena, action);
-}
-
 const cp_fix *cp_fix_pip(cp_machine *machine, const char *site, cp_action_type type,
                          const char *options, cp_vector packages) {
     const char *obstacle = type == CP_INSTALL ? cp_obstacle_to_install(machine, &packages)
@@ -94,9 +76,8 @@ const cp_fix *cp_fix_pip_unchecked(cp_machine *machine, const char *site, cp_act
         lacks_pip ? cp_fix_run(arena, CP_LIST(arena, executable, "-m", "ensurepip")) : NULL;
     cupath_action action = {.type = type, .tool = "uv", .place = site, .packages = packages};
 
-    const char *workspace = is_owner ? cp_pixi_workspace_of(machine, python.prefix) : NULL;
-    if (workspace)
-        return with_pixi(arena, workspace, action, options);
+    if (is_owner && cp_pixi_workspace_of(machine, python.prefix))
+        return cp_fix_pixi(machine, python.prefix, action, options);
     /* pip's own --target would replace the whole `nvidia` directory, with every other wheel. */
     if (!is_owner) {
         cupath_action get_uv = {.type = CP_INSTALL,

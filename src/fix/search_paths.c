@@ -33,7 +33,9 @@ const cp_fix *cp_fix_list(cp_machine *machine, const char *variable, const char 
                           const char *dropped) {
     cp_vector firsts = CP_LIST(machine->arena, first), others = CP_LIST(machine->arena, dropped);
     const char *list = cp_list_with(machine, variable, &firsts, &others);
-    return cp_fix_set(machine->arena, variable, *list ? list : NULL);
+    const char *old = cp_getenv(machine, variable);
+    return old && cp_equal(old, list) ? NULL
+                                      : cp_fix_set(machine->arena, variable, *list ? list : NULL);
 }
 
 const cp_fix *cp_fix_loader(cp_machine *machine, const char *bad, const cp_candidate *good) {

@@ -143,11 +143,13 @@ const cp_fix *cp_fix_toolchain(cp_resolver *resolver, cp_version release,
     if (!prefix && (!site || !has_wheel) && cp_is_conda_prefix(machine, pythons))
         prefix = pythons;
     cp_vector specs = cp_toolchain_conda(resolver, nvcc, release);
-    if (prefix)
-        return specs.count ? cp_fix_conda(machine, prefix, NULL, specs) : NULL;
-    return has_wheel ? cp_fix_pip(machine, site, CP_INSTALL, NULL,
-                                  cp_toolchain_wheels(resolver, nvcc, release))
-                     : in_new_conda_prefix(machine, release);
+    if (!prefix && !has_wheel)
+        return in_new_conda_prefix(machine, release);
+    const cp_fix *fix = !prefix       ? cp_fix_pip(machine, site, CP_INSTALL, NULL,
+                                                   cp_toolchain_wheels(resolver, nvcc, release))
+                        : specs.count ? cp_fix_conda(machine, prefix, NULL, specs)
+                                      : NULL;
+    return cp_fix_for_major(machine->arena, fix, release.number[0]);
 }
 
 const cp_fix *cp_fix_use_view(cp_arena *arena) {

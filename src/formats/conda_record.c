@@ -1,6 +1,7 @@
 #include "formats/conda_record.h"
 
 #include "base/text.h"
+#include "formats/conda_match.h"
 
 #include <stdlib.h>
 
@@ -96,10 +97,15 @@ static const char *take_member(cp_arena *arena, const char *text, cp_conda_recor
         const char *key, **string;
         cp_vector *strings;
     } members[] = {
-        {"name", &record->name, NULL},       {"version", &record->version, NULL},
-        {"build", &record->build, NULL},     {"channel", &record->channel, NULL},
-        {"url", &record->url, NULL},         {"files", NULL, &record->files},
-        {"depends", NULL, &record->depends}, {"constrains", NULL, &record->constrains},
+        {"name", &record->name, NULL},
+        {"version", &record->version, NULL},
+        {"build", &record->build, NULL},
+        {"channel", &record->channel, NULL},
+        {"url", &record->url, NULL},
+        {"subdir", &record->subdir, NULL},
+        {"files", NULL, &record->files},
+        {"depends", NULL, &record->depends},
+        {"constrains", NULL, &record->constrains},
     };
     const char *key;
     text = take_string(arena, text, &key);
@@ -168,4 +174,12 @@ const char *cp_conda_channel(cp_arena *arena, const cp_conda_record *record) {
         return "defaults";
     const char *name = cp_after(channel, "https://conda.anaconda.org/");
     return name ? name : channel;
+}
+
+bool cp_conda_depends_on(cp_arena *arena, const cp_conda_record *record, const char *name) {
+    CP_EACH(const char, spec, &record->depends) {
+        if (cp_equal(cp_conda_match_parse(arena, spec).name, name))
+            return true;
+    }
+    return false;
 }

@@ -3,11 +3,51 @@
 #include "facts/gpu.h"
 #include "packages/remedies.h"
 
-/* Conda's solver knows the builds. It needs to hear only which CUDA the hardware takes. */
-cp_remedy cp_conda_build(const cp_judged *package, const char *prefix) {
-    cp_arena *arena = package->arena;
-    const cp_conda_record *record =
+/* A package that has builds for the CPU too says in each build's name which it is. One that has
+ * none, as CuPy, does not. */
+static const char *cuda_build_of(const cp_judged *package, const cp_conda_record *record) {
+    const cp_fault *fault = cp_first_fault(package);
+    bool has_both =
+        (fault && fault->kind == CP_FAULT_CPU_BUILD) ||
+        (record->build && (strstr(record->build, "cuda") || strstr(record->build, "cpu")));
+    return cp_concat(package->arena, record->name, has_both ? "=*=*cuda*" : "", "");
+}
+
+/* The solver may drop a package that is not named, to make room. One that the framework itself
+ * brought is the framework's to replace. */
+static void add_extensions(const cp_judged *package, const cp_vector *packages, bool picks_builds,
+                           cp_vector *specs) {
+    const cp_conda_record *own =
         cp_conda_package_of(package->machine, package->distribution, false);
+    CP_EACH(const cp_judged, other, packages) {
+        const cp_conda_record *record =
+            other->host == package
+                ? cp_conda_package_of(package->machine, other->distribution, false)
+                : NULL;
+        if (record && !cp_conda_depends_on(package->arena, own, record->name))
+            cp_push(package->arena, specs,
+                    picks_builds && other->row->flags & CP_BUILT_WITH_HOST
+                        ? cuda_build_of(other, record)
+                        : record->name);
+    }
+}
+
+/* These packages hold nothing, and keep another to its build for the CPU. */
+static const cp_fix *drop_cpu_pins(cp_machine *machine, const char *prefix, const char *name) {
+    cp_arena *arena = machine->arena;
+    cp_vector installed = {0}, pins = CP_LIST(arena, cp_concat(arena, name, "-cpu", ""),
+                                              cp_equal(name, "pytorch") ? "cpuonly" : NULL);
+    CP_EACH(const char, pin, &pins) {
+        cp_push(arena, &installed, cp_conda_package(machine, prefix, pin) ? pin : NULL);
+    }
+    return cp_fix_conda_unpin(machine, prefix, installed);
+}
+
+/* Conda's solver knows the builds. It needs to hear only which CUDA the hardware takes. */
+cp_remedy cp_conda_build(const cp_judged *package, const cp_vector *packages, const char *prefix) {
+    cp_machine *machine = package->machine;
+    cp_arena *arena = package->arena;
+    const cp_conda_record *record = cp_conda_package_of(machine, package->distribution, false);
     int major = cp_newest_major();
     while (cp_requirements_of(major).major && !cp_runs_major(package, major))
         major--;
@@ -19,14 +59,18 @@ cp_remedy cp_conda_build(const cp_judged *package, const char *prefix) {
     if (fault->kind == CP_FAULT_GPU && major == cp_major_of_package(package) &&
         !cp_version_older(package->release, least))
         return (cp_remedy){0};
+    /* PyTorch's own channel picks every build through one package, and has CUDA from NVIDIA's. */
     const char *channel = cp_conda_channel(arena, record);
-    const char *marker = channel && cp_equal(channel, "pytorch") ? "pytorch-cuda" : "cuda-version";
-    cp_vector specs = CP_LIST(
-        arena, cp_concat(arena, record->name, package->row->names ? "=*=*cuda*" : "", ""),
-        cp_format(arena, "%s%s%s<%d", marker, least.count ? ">=" : "",
-                  least.count ? cp_concat(arena, cp_version_text(arena, least), ",", "") : "",
-                  major + 1));
-    return (cp_remedy){.fix = cp_fix_conda(package->machine, prefix,
-                                           cp_equal(marker, "pytorch-cuda") ? "-c nvidia" : NULL,
-                                           specs)};
+    bool is_pytorchs = channel && cp_equal(channel, "pytorch");
+    cp_vector specs = CP_LIST(arena, cuda_build_of(package, record));
+    add_extensions(package, packages, !is_pytorchs, &specs);
+    cp_push(arena, &specs,
+            cp_format(arena, "%s%s<%d", is_pytorchs ? "pytorch-cuda" : "cuda-version",
+                      least.count ? cp_concat(arena, ">=", cp_version_text(arena, least), ",") : "",
+                      major + 1));
+    const cp_fix *before = cp_fix_then(arena, drop_cpu_pins(machine, prefix, record->name),
+                                       cp_fix_conda_driver(machine, prefix, major));
+    return (cp_remedy){
+        .fix = cp_fix_then(arena, before,
+                           cp_fix_conda(machine, prefix, is_pytorchs ? "-c nvidia" : NULL, specs))};
 }

@@ -175,7 +175,7 @@ cp_remedy cp_other_build(const cp_judged *package, const cp_vector *packages) {
     if (CP_IS_WINDOWS && row->flags & CP_ONLY_LINUX)
         return (cp_remedy){.advice = "Its builds for Windows have no CUDA: use WSL."};
     if (prefix)
-        return cp_conda_build(package, prefix);
+        return cp_conda_build(package, packages, prefix);
     bool only_pypi =
         cp_pixi_workspace_of(package->machine, cp_python_of(package->machine)->prefix) != NULL;
     const cp_framework_build *build = cp_nearest_build(package, packages, only_pypi);

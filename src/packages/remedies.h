@@ -58,7 +58,7 @@ const cp_framework_build *cp_nearest_build(const cp_judged *package, const cp_ve
 
 /* ---- conda_build.c ---- */
 
-cp_remedy cp_conda_build(const cp_judged *package, const char *prefix);
+cp_remedy cp_conda_build(const cp_judged *package, const cp_vector *packages, const char *prefix);
 
 /* ---- other_build.c ---- */
 

@@ -78,12 +78,35 @@ def test_pixi_changes_its_own_environments(machine):
     assert "pixi add --manifest-path /project cudnn" in machine.miss("lib", "cudnn")
 
 
-def test_a_framework_from_conda_is_replaced_by_conda(machine):
+@pytest.mark.parametrize(
+    ("pixi", "declaration"),
+    [
+        ("0.69.0", "system-requirements add --manifest-path /project cuda 12"),
+        ("0.80.0", "platform edit --manifest-path /project --no-install linux-64 --cuda 12"),
+    ],
+)
+def test_pixi_hears_of_the_driver_before_it_picks_a_cuda_build(machine, pixi, declaration):
+    prefix = "/project/.pixi/envs/default"
     torch = {f"{SITE_PACKAGES}/{path}": text for path, text in standins.torch("2.8.0").items()}
-    machine.add({"/env": conda("conda-forge", torch, fake.conda_record("pytorch", "2.8.0"))})
-    machine.add({"/env/lib/python3.11/os.py": ""})
-    activate(machine, "/env")
-    options = ["--python", "/env", "--driver", "575", "--gpu", "B200"]
+    records = {
+        "conda-meta/python-3.11.0-h0_0.json": json.dumps({"subdir": "linux-64"}),
+        "conda-meta/pixi": json.dumps({"pixi_version": pixi, "more": ""}, indent=2),
+    }
+    layers = conda("conda-forge", torch, fake.conda_record("pytorch", "2.8.0"), records)
+    machine.add({prefix: layers}, {f"{prefix}/lib/python3.11/os.py": ""})
+    activate(machine, prefix)
+    options = ["--python", prefix, "--driver", "575", "--gpu", "B200"]
     assert verdicts(machine, *options) == {"torch": "cpu"}
     found = patient.finding(machine, "package-cpu-build", "warning", options=options)
-    assert found.actions[0]["packages"] == ["pytorch=*=*cuda*", "cuda-version>=12.8,<13"]
+    assert found.fix.split(" && ") == [
+        f"pixi workspace {declaration}",
+        "export CONDA_OVERRIDE_CUDA=12.9",
+        "pixi add --manifest-path /project 'pytorch=*=*cuda*' 'cuda-version>=12.8,<13'",
+    ]
+
+
+def test_no_fix_adds_to_the_major_that_another_leaves(machine):
+    machine.add({SITE: fake.wheels("13.0", "nvrtc", "nvcc")})
+    assert patient.finding(machine, "nvcc-incomplete", "note").fix
+    assert cannot_run(machine).fix
+    assert patient.finding(machine, "nvcc-incomplete", "note", options=OLD_DRIVER).fix is None
