@@ -88,7 +88,8 @@ static const cp_fix *change(cp_machine *machine, const char *prefix, cp_action_t
 
 const cp_fix *cp_fix_conda(cp_machine *machine, const char *prefix, const char *options,
                            cp_vector packages) {
-    return change(machine, prefix, CP_INSTALL, options, packages);
+    return change(machine, prefix, CP_INSTALL, options,
+                  cp_with_pins_freed(machine, prefix, &packages));
 }
 
 const cp_fix *cp_fix_conda_driver(cp_machine *machine, const char *prefix, int major) {

@@ -29,6 +29,11 @@ const cp_fix *cp_fix_conda_unpin(cp_machine *machine, const char *prefix, cp_vec
 /* Where these packages came from, or else the environment's CUDA. */
 cp_vector cp_conda_channels(cp_machine *machine, const char *prefix, const cp_vector *packages);
 
+/* ---- conda_pins.c ---- */
+
+/* `specs`, with what frees each pin of the user's that their `cuda-version` would contradict. */
+cp_vector cp_with_pins_freed(cp_machine *machine, const char *prefix, const cp_vector *specs);
+
 /* ---- pixi.c ---- */
 
 /* The directory of the pixi workspace whose environment this is, or NULL. */

@@ -28,6 +28,13 @@ const char *cp_dist_info_version(cp_arena *arena, const char *entry, const char 
     return cp_copy_n(arena, entry + 1, strlen(entry + 1) - strlen(suffix));
 }
 
+const char *cp_conda_record_name(cp_arena *arena, const char *entry) {
+    size_t length = cp_ends_with(entry, ".json") ? strlen(entry) : 0;
+    for (int dashes = 0; length && dashes < 2;)
+        dashes += entry[--length] == '-';
+    return length ? cp_copy_n(arena, entry, length) : NULL;
+}
+
 cp_version cp_conda_record_version(const char *entry, const char *package) {
     const char *rest = cp_after(entry, package);
     /* Neither a version nor a build string holds a dash, so a third one belongs to a longer name.

@@ -15,6 +15,8 @@ enum {
 const char *cp_dist_info_version(cp_arena *arena, const char *entry, const char *package,
                                  int *number);
 
+/* The package in `entry` if that is "PACKAGE-VERSION-BUILD.json", else NULL. */
+const char *cp_conda_record_name(cp_arena *arena, const char *entry);
 /* The version in `entry` if that is "PACKAGE-VERSION-BUILD.json" for `package`. */
 cp_version cp_conda_record_version(const char *entry, const char *package);
 

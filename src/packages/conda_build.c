@@ -64,6 +64,8 @@ cp_remedy cp_conda_build(const cp_judged *package, const cp_vector *packages, co
     bool is_pytorchs = channel && cp_equal(channel, "pytorch");
     cp_vector specs = CP_LIST(arena, cuda_build_of(package, record));
     add_extensions(package, packages, !is_pytorchs, &specs);
+    if (!is_pytorchs)
+        cp_extend(arena, &specs, cp_bounds_for_gpu(package, package->row->checks, major));
     cp_push(arena, &specs,
             cp_format(arena, "%s%s<%d", is_pytorchs ? "pytorch-cuda" : "cuda-version",
                       least.count ? cp_concat(arena, ">=", cp_version_text(arena, least), ",") : "",

@@ -4,9 +4,9 @@
 
 typedef struct plan {
     cp_vector requirements;
-    cp_vector components; /* For conda. */
-    cp_vector dirs;       /* To go first on the library path. */
-    cp_vector bad_dirs;   /* Those on it that hold a wrong copy. */
+    cp_vector components, bounds; /* For conda: what is absent, and what must change its version. */
+    cp_vector dirs;               /* To go first on the library path. */
+    cp_vector bad_dirs;           /* Those on it that hold a wrong copy. */
     const cp_fix *repairs;
     bool needs_extras, is_incomplete;
 } plan;
@@ -16,14 +16,17 @@ cp_vector cp_bounds_for_gpu(const cp_judged *package, const char *libraries, int
     cp_vector bounds = {0}, gpus = cp_deciding_gpus(package->resolver);
     CP_EACH_WORD(arena, name, libraries) {
         const cp_component *library = cp_component_named(CUPATH_LIB, name);
-        const char *wheel = library ? cp_wheel_to_install(arena, library, major) : NULL;
-        CP_EACH(const cp_gpu, gpu, wheel ? &gpus : NULL) {
+        const char *source = !library ? NULL
+                             : cp_conda_home_of(package)
+                                 ? cp_conda_package_to_install(arena, library, major)
+                                 : cp_wheel_to_install(arena, library, major);
+        CP_EACH(const cp_gpu, gpu, source ? &gpus : NULL) {
             const cp_library_support *drop =
                 gpu->architecture ? cp_support_that_drops(library->product, gpu->architecture)
                                   : NULL;
             if (drop && drop->since.count && !drop->is_optional) {
                 cp_push(arena, &bounds,
-                        cp_concat(arena, wheel, "<", cp_version_text(arena, drop->since)));
+                        cp_concat(arena, source, "<", cp_version_text(arena, drop->since)));
                 break;
             }
         }
@@ -100,6 +103,30 @@ static void plan_wheel(const cp_judged *package, const cp_fault *fault, const cp
         cp_push_unique(arena, &steps->dirs, dir);
 }
 
+/* Conda does nothing when it is asked for a package that it has, whatever state that is in. */
+static void plan_conda(const cp_judged *package, const cp_fault *fault, const char *prefix,
+                       plan *steps) {
+    cp_arena *arena = package->arena;
+    int major = cp_major_of_package(package);
+    const char *path =
+        cp_join(arena, cp_join(arena, prefix, CP_PER_OS("lib", "Library/bin")), fault->soname);
+    cp_candidate *own = cp_copy_at(package, fault->library, path);
+    bool is_broken =
+        own && (own->flaw == CP_FLAW_PART || cp_inspect(package->machine, CUPATH_LIB, path)->flaw);
+    const cp_fix *repair = is_broken ? cp_fix_reinstall(package->machine, own) : NULL;
+    const char *name = cp_conda_package_to_install(arena, fault->library, major);
+    cp_vector bounds = cp_bounds_for_gpu(package, fault->library->name, major);
+    if (repair)
+        steps->repairs = cp_fix_then(arena, steps->repairs, repair);
+    else if (bounds.count)
+        cp_push_unique(arena, &steps->bounds, bounds.items[0]);
+    else if (name && fault->least.count)
+        cp_push_unique(arena, &steps->bounds,
+                       cp_concat(arena, name, ">=", cp_version_text(arena, fault->least)));
+    else
+        cp_push(arena, &steps->components, fault->library);
+}
+
 /* Removes a wheel of another major that the package would load in place of its own, with those of
  * NVIDIA's wheels that require it. */
 static const cp_fix *remove_leftover(const cp_judged *package, const cp_fault *fault) {
@@ -143,7 +170,7 @@ static void plan_library(const cp_judged *package, const cp_fault *fault, plan *
     else if (removal)
         steps->repairs = cp_fix_then(arena, steps->repairs, removal);
     else if (cp_conda_home_of(package))
-        cp_push(arena, &steps->components, fault->library);
+        plan_conda(package, fault, cp_conda_home_of(package), steps);
     else
         plan_wheel(package, fault, demand, steps);
 }
@@ -210,6 +237,12 @@ static cp_remedy carry_out(const cp_judged *package, const cp_vector *packages, 
         fix = cp_fix_then(arena, fix,
                           cp_fix_install_all(package->machine, &steps->components,
                                              cp_any_release_of(major), NULL));
+    if (steps->bounds.count && major) {
+        cp_push(arena, &steps->bounds, cp_format(arena, "cuda-version=%d", major));
+        fix = cp_fix_then(
+            arena, fix,
+            cp_fix_conda(package->machine, cp_conda_home_of(package), NULL, steps->bounds));
+    }
     if (fix && fix->obstacle)
         return (cp_remedy){.fix = fix};
     cp_remedy path = set_library_path(package, packages, steps, !fix);

@@ -81,7 +81,9 @@ def create(machine, builds, *specs):
     python = {"bin/python3": Link(str(host.PYTHON)), f"{Path(SITE_PACKAGES).parent}/os.py": ""}
     builds = [package("base=1=h0_0", python), *builds]
     for release in ("12.8", "13.0"):
-        builds.append(package(f"cuda-version={release}=h0_0", constrains=[f"__cuda >={release[:2]}"]))
+        builds.append(
+            package(f"cuda-version={release}=h0_0", constrains=[f"__cuda >={release[:2]}"])
+        )
     index = {"packages": {name: record for name, record, _ in builds}}
     machine.add(
         {f"{CHANNEL}/{name}": content for name, _, content in builds},

@@ -7,6 +7,7 @@ import pytest
 from frameworks import standins
 from frameworks.verdicts import verdicts
 from support import SITE, SITE_PACKAGES, Executable, Link, fake, host, patient
+from support.binaries import library
 
 OLD_DRIVER = ["--driver", "575", "--gpu", "H100"]
 NVRTC = "nvidia-cuda-nvrtc"
@@ -110,3 +111,56 @@ def test_no_fix_adds_to_the_major_that_another_leaves(machine):
     assert patient.finding(machine, "nvcc-incomplete", "note").fix
     assert cannot_run(machine).fix
     assert patient.finding(machine, "nvcc-incomplete", "note", options=OLD_DRIVER).fix is None
+
+
+@pytest.mark.parametrize(
+    ("prefix", "requests"),
+    [
+        (
+            "/env",
+            {"/env/conda-meta/history": """# update specs: ["cuda-nvrtc=13", "cuda-core=1"]\n"""},
+        ),
+        (
+            "/env",
+            {"/env/conda-meta/history": """# update specs: ["a::cuda-nvrtc[version='>=13']"]"""},
+        ),
+        ("/p/.pixi/envs/a", {"/p/pixi.toml": 'cuda-nvrtc = ">=13,<14"\ncuda-core = "1.*"\n'}),
+        ("/p/.pixi/envs/a", {"/p/pyproject.toml": '[tool.pixi.dependencies]\ncuda-nvrtc="13.*"'}),
+    ],
+)
+def test_a_move_to_another_major_frees_the_pins_on_cudas_own_packages(machine, prefix, requests):
+    machine.add({prefix: conda("conda-forge", fake.conda_record("cuda-core", "1.0"))}, requests)
+    activate(machine, prefix)
+    assert cannot_run(machine).actions[0]["packages"] == ["cuda-version=12", "cuda-nvrtc=*"]
+
+
+def conda_torch(machine):
+    """PyTorch as conda has it: it finds NVIDIA's libraries in the environment's `lib`."""
+    cuda = library("libtorch_cuda.so", needs={"libcudnn.so.9": []}, rpath="/env/lib")
+    files = {"torch/version.py": "cuda = '12.9'\n", "torch/lib/libtorch_cuda.so": cuda}
+    torch = fake.distribution("torch", "2.8.0", files | {"torch/__init__.py": ""})
+    layers = [*fake.conda("12.9", "cudnn"), fake.conda_record("pytorch", "2.8.0")]
+    machine.add({"/env": [*layers, {SITE_PACKAGES: torch, "bin/python3": Link(str(host.PYTHON))}]})
+    machine.add({"/env/lib/python3.11/os.py": ""})
+    activate(machine, "/env")
+
+
+@pytest.mark.parametrize("lost", ["libcudnn.so.9*", "libcudnn_graph.so.9*"])
+def test_a_broken_library_from_conda_is_reinstalled(machine, lost):
+    conda_torch(machine)
+    for path in machine.file("/env/lib").glob(lost):
+        path.unlink()
+    [action] = patient.problems(machine, "--python", "/env", *OLD_DRIVER)[0].actions
+    assert "--force-reinstall" in action["command"]
+    assert action["packages"][0].endswith("cudnn=9.10.2.21=h0_0")
+
+
+def test_conda_is_told_which_cudnn_still_has_the_gpu(machine):
+    conda_torch(machine)
+    newer = {
+        "libcudnn.so.9.20.0": library("libcudnn.so.9"),
+        "libcudnn.so.9": Link("libcudnn.so.9.20.0"),
+    }
+    machine.add({"/env/lib": newer})
+    found = patient.problems(machine, "--python", "/env", "--driver", "575", "--gpu", "V100")[0]
+    assert "cudnn<9.11" in found.actions[-1]["packages"]
