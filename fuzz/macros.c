@@ -1,4 +1,4 @@
-#include "formats/settings.h"
+#include "formats/c_headers.h"
 #include "support/fuzz.h"
 
 void fuzz(sample given) {

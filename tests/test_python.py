@@ -244,3 +244,8 @@ except LookupError as error:
 assert raised is NotFoundError is cupath.NotFoundError and issubclass(raised, Error)
 """
     assert machine.run(f"{VENV}/bin/python", "-c", code).stderr == ""
+
+
+def test_the_exceptions_are_listed_before_their_first_use(machine):
+    code = "import cupath; assert {'NotFoundError', 'find'} <= set(dir(cupath))"
+    assert machine.run(f"{VENV}/bin/python", "-c", code).stderr == ""

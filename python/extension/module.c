@@ -23,6 +23,11 @@ static PyObject *get_class(PyObject *module, PyObject *name) {
     return PyErr_Format(PyExc_AttributeError, "module 'cupath' has no attribute %R", name);
 }
 
+static PyObject *list_names(PyObject *module, PyObject *unused) {
+    (void)unused;
+    return py_add_errors(module) ? PyDict_Keys(PyModule_GetDict(module)) : NULL;
+}
+
 static PyObject *component_names(PyObject *module, PyObject *args) {
     const char *word;
     if (!PyArg_ParseTuple(args, "s:names", &word))
@@ -45,6 +50,7 @@ static PyMethodDef functions[] = {
     {"_restore_hit", py_restore_hit, METH_O, NULL},
     {"_call_driver", py_call_driver, METH_O, NULL},
     {"__getattr__", get_class, METH_O, NULL},
+    {"__dir__", list_names, METH_NOARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 

@@ -68,6 +68,15 @@ const char *cp_join_all(cp_arena *arena, const cp_vector *strings, const char *s
     return joined;
 }
 
+const char *cp_list_in_words(cp_arena *arena, const cp_vector *strings, const char *last) {
+    cp_vector start = *strings;
+    if (start.count < 2)
+        return cp_join_all(arena, &start, "");
+    start.count--;
+    return cp_format(arena, "%s %s %s", cp_join_all(arena, &start, ", "), last,
+                     (const char *)start.items[start.count]);
+}
+
 char *cp_export_string(const char *text) {
     size_t size = strlen(text) + 1;
     char *copy = malloc(size);

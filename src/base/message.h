@@ -13,6 +13,9 @@ const char *cp_phrase(cp_arena *arena, const char *format, ...) CP_PRINTF(2, 3);
 
 const char *cp_join_all(cp_arena *arena, const cp_vector *strings, const char *separator);
 
+/* As in "a, b and c", with `last` in place of "and". */
+const char *cp_list_in_words(cp_arena *arena, const cp_vector *strings, const char *last);
+
 /* A copy for the caller of a public function to free with cupath_string_free(), or NULL. */
 char *cp_export_string(const char *text);
 

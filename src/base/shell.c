@@ -5,8 +5,7 @@
 static const bool is_powershell = CP_IS_WINDOWS;
 
 static bool is_plain(char c) {
-    return cp_is_digit(c) || (cp_lower(c) >= 'a' && cp_lower(c) <= 'z') ||
-           (c && strchr(CP_PER_OS("_-+=:./", "_-+=:./\\"), c));
+    return cp_is_alphanumeric(c) || (c && strchr(CP_PER_OS("_-+=:./", "_-+=:./\\"), c));
 }
 
 static bool needs_quotes(const char *text) {

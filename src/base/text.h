@@ -30,6 +30,19 @@ static inline char cp_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
+static inline bool cp_is_letter(char c) {
+    return cp_lower(c) >= 'a' && cp_lower(c) <= 'z';
+}
+
+static inline bool cp_is_alphanumeric(char c) {
+    return cp_is_letter(c) || cp_is_digit(c);
+}
+
+/* One that a name may hold in C, in a shell or in Python. */
+static inline bool cp_is_in_identifier(char c) {
+    return cp_is_alphanumeric(c) || c == '_';
+}
+
 static inline bool cp_same_letter(char a, char b) {
     return CP_PER_OS(a == b, cp_lower(a) == cp_lower(b));
 }
@@ -55,6 +68,11 @@ const char *cp_after_any_case(const char *text, const char *prefix);
 static inline bool cp_equal_n(const char *text, const char *name, size_t length) {
     return CP_PER_OS(strncmp(text, name, length) == 0 && !text[length],
                      cp_after(name, text) == name + length);
+}
+
+/* What follows the spaces and tabs at its start. */
+static inline const char *cp_past_blanks(const char *text) {
+    return text + strspn(text, " \t");
 }
 
 bool cp_ends_with(const char *text, const char *suffix);

@@ -83,7 +83,7 @@ static void add_library(cp_machine *machine, cp_bundle *bundle, const char *prog
     const char *name = name_of(object->file);
     cp_bundled file = {.name = name,
                        .source = object->file->path,
-                       .size = object->info.size,
+                       .size = object->file->info.size,
                        .major = library ? cp_major_of(machine, library) : 0,
                        .version =
                            cp_version_parse(library ? cp_version_of(machine, library) : NULL)};

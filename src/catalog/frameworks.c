@@ -230,7 +230,7 @@ const char *cp_soname_for(cp_arena *arena, const cp_component *library, int majo
     }
     if (!library->file)
         return NULL;
-    if (CP_PER_OS(true, false))
+    if (!CP_IS_WINDOWS)
         return cp_concat(arena, library->file, ".", number);
     const char *space = strrchr(library->file, ' '), *pattern = space ? space + 1 : library->file;
     return cp_fill_number(arena, pattern, cp_version_parse(number).number[0]);

@@ -119,10 +119,6 @@ int cp_gpu_of_pci_device(unsigned device) {
     return 0;
 }
 
-static bool is_letter(char c) {
-    return cp_lower(c) >= 'a' && cp_lower(c) <= 'z';
-}
-
 static const char *next_word(const char *words) {
     words += strcspn(words, " ");
     return *words ? words + 1 : words;
@@ -149,7 +145,7 @@ static const char *after_brand(const char *name) {
 
 /* A model that ends inside a number or a word is not the one meant: T4 is not T400. */
 static bool ends_model(const char *rest) {
-    return cp_is_digit(rest[-1]) ? !cp_is_digit(*rest) : !is_letter(*rest);
+    return cp_is_digit(rest[-1]) ? !cp_is_digit(*rest) : !cp_is_letter(*rest);
 }
 
 /* Sets `*end` to what follows the model, or to NULL if there is none. */
@@ -179,7 +175,7 @@ int cp_gpu_of_typed_model(const char *typed) {
     const char *rest, *end;
     int architecture = gpu_at_start(typed, &rest);
     for (; architecture && *rest; rest++) {
-        bool starts_word = is_letter(*rest) && !is_letter(rest[-1]) && !cp_is_digit(rest[-1]);
+        bool starts_word = cp_is_letter(*rest) && !cp_is_letter(rest[-1]) && !cp_is_digit(rest[-1]);
         int other = starts_word ? gpu_at_start(rest, &end) : 0;
         if (other && other != architecture)
             return 0;

@@ -2,16 +2,12 @@
 
 #include "base/text.h"
 #include "catalog/hardware.h"
+#include "catalog/nvidia_names.h"
 
 enum {
     FIRST_MAJOR = 11,
     LAST_MINOR = 9
 };
-
-/* Of cuDNN 9, and then of 8. */
-static const char cudnn_parts[] =
-    "graph ops cnn adv heuristic engines_precompiled engines_runtime_compiled "
-    "ops_infer ops_train cnn_infer cnn_train adv_infer adv_train";
 
 cp_vector cp_known_file_names(cp_arena *arena, const cp_component *library) {
     cp_vector names = {0};
@@ -33,9 +29,9 @@ cp_vector cp_known_file_names(cp_arena *arena, const cp_component *library) {
                     cp_format(arena, "%s%d.%d", library->parts, release / 10, release % 10));
         return names;
     }
-    CP_EACH_WORD(arena, part, cudnn_parts) {
+    for (const char *const *part = cp_cudnn_parts; *part; part++) {
         for (int major = 8; major <= 10; major++)
-            cp_push(arena, &names, cp_format(arena, "%s%s.so.%d", library->parts, part, major));
+            cp_push(arena, &names, cp_format(arena, "lib%s.so.%d", *part, major));
     }
     return names;
 }

@@ -113,7 +113,7 @@ const char *cp_override_variable(cp_arena *arena, const cp_component *component)
     char *name = (char *)cp_concat(arena, prefixes[component->kind], component->name, "");
     for (char *at = name; *at; at++) {
         char letter = cp_lower(*at);
-        if (letter >= 'a' && letter <= 'z')
+        if (cp_is_letter(letter))
             *at = (char)(letter - 'a' + 'A');
         else if (!cp_is_digit(letter))
             *at = '_';

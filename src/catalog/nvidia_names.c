@@ -5,39 +5,34 @@
 #include "catalog/products.h"
 #include "catalog/renamed.h"
 
-/* Libraries that have no row of their own, without "lib" and from the version on. */
+/* Of cuDNN 9, and then of 8. */
+const char *const cp_cudnn_parts[] = {"cudnn_adv",
+                                      "cudnn_cnn",
+                                      "cudnn_engines_precompiled",
+                                      "cudnn_engines_runtime_compiled",
+                                      "cudnn_engines_tensor_ir",
+                                      "cudnn_ext",
+                                      "cudnn_graph",
+                                      "cudnn_heuristic",
+                                      "cudnn_ops",
+                                      "cudnn_adv_infer",
+                                      "cudnn_adv_train",
+                                      "cudnn_cnn_infer",
+                                      "cudnn_cnn_train",
+                                      "cudnn_ops_infer",
+                                      "cudnn_ops_train",
+                                      NULL};
+
+/* Other libraries that have no row of their own, without "lib" and from the version on. */
 static const char *const stems[] = {
-    "accinj64",
-    "cudnn_adv",
-    "cudnn_adv_infer",
-    "cudnn_adv_train",
-    "cudnn_cnn",
-    "cudnn_cnn_infer",
-    "cudnn_cnn_train",
-    "cudnn_engines_precompiled",
-    "cudnn_engines_runtime_compiled",
-    "cudnn_engines_tensor_ir",
-    "cudnn_ext",
-    "cudnn_graph",
-    "cudnn_heuristic",
-    "cudnn_ops",
-    "cudnn_ops_infer",
-    "cudnn_ops_train",
-    "cufile_rdma",
-    "cuinj64",
-    "nppicom",
-    "nvcaffe_parser",
-    "nvgraph",
-    "nvimgcodec",
-    "nvinfer_builder_resource",
-    "nvjpeg2k",
-    "nvparsers",
-    "nvperf_host",
-    "nvperf_target",
-    "nvrtc-builtins",
-    "nvrtc-builtins.alt",
-    "nvrtc.alt",
-    "nvtiff",
+    "accinj64",       "cufile_rdma",
+    "cuinj64",        "nppicom",
+    "nvcaffe_parser", "nvgraph",
+    "nvimgcodec",     "nvinfer_builder_resource",
+    "nvjpeg2k",       "nvparsers",
+    "nvperf_host",    "nvperf_target",
+    "nvrtc-builtins", "nvrtc-builtins.alt",
+    "nvrtc.alt",      "nvtiff",
 };
 
 static bool has_stem(const char *file_name, const char *stem) {
@@ -57,6 +52,10 @@ bool cp_is_nvidia_name(const char *name) {
     name = cp_strip_hashes(name, original) ? original : name;
     for (size_t index = 0; index < CP_COUNT(stems); index++) {
         if (has_stem(name, stems[index]))
+            return true;
+    }
+    for (const char *const *part = cp_cudnn_parts; *part; part++) {
+        if (has_stem(name, *part))
             return true;
     }
     return cp_library_of_file(name) || cp_is_driver_file_name(name);

@@ -6,6 +6,9 @@
 
 #include <stdbool.h>
 
+/* The libraries that cuDNN opens at run time, as in "cudnn_graph", up to a NULL. */
+extern const char *const cp_cudnn_parts[];
+
 /* Whether NVIDIA is known to ship a library of this name. */
 bool cp_is_nvidia_name(const char *name);
 

@@ -95,7 +95,7 @@ void cp_examine_subjects(cp_check *check) {
         if (arena->fault || !(subject->is_named || cp_uses_cuda(subject)))
             continue;
         CP_EACH(const cp_object, object, &subject->map.objects) {
-            cp_map_add(arena, &reached, cp_file_key(arena, object->info), subject->unit);
+            cp_map_add(arena, &reached, cp_file_key(arena, object->file->info), subject->unit);
         }
         judge_on_gpus(subject);
         cp_push(arena, &check->subjects, subject);

@@ -16,6 +16,7 @@ typedef struct groups {
     cp_map by_text;
 } groups;
 
+/* A detail speaks of its own file as "it". On the line of another file, that takes its name. */
 static const char *in_brief(cp_arena *arena, const cp_subject *subject, const cp_problem *problem) {
     if (problem->binding) {
         const char *label = cp_problem_label(problem);

@@ -91,8 +91,7 @@ static const char *module_named(cp_machine *machine, const char *name) {
 
 static bool is_package_name(const char *name) {
     for (const char *at = name; *at; at++) {
-        bool is_alphanumeric = cp_is_digit(*at) || (cp_lower(*at) >= 'a' && cp_lower(*at) <= 'z');
-        if (!is_alphanumeric && *at != '_' && (at == name || !at[1] || !strchr(".-", *at)))
+        if (!cp_is_in_identifier(*at) && (at == name || !at[1] || !strchr(".-", *at)))
             return false;
     }
     return !strstr(name, "..");

@@ -103,10 +103,7 @@ static const char *names_of(cp_arena *arena, const cp_problem *problem) {
     const cp_binding *binding = problem->binding;
     cp_vector names = CP_LIST(arena, binding->name);
     cp_extend(arena, &names, problem->other_names);
-    const char *last = names.count > 1 ? names.items[--names.count] : NULL;
-    const char *list = cp_join_all(arena, &names, ", ");
-    if (last)
-        list = cp_concat(arena, list, problem->needs_all_names ? " and " : " or ", last);
+    const char *list = cp_list_in_words(arena, &names, problem->needs_all_names ? "and" : "or");
     return binding->is_at_run_time ? cp_concat(arena, list, " at run time", "") : list;
 }
 
@@ -184,7 +181,8 @@ static const char *way_out(const cp_subject *subject, const cp_problem *problem)
     cp_arena *arena = subject->check->resolver->arena;
     switch (problem->kind) {
     case CP_PROBLEM_CANNOT_RUN:
-        return problem->major ? other_major_advice(subject, problem) : "Install that branch.";
+        return problem->major ? other_major_advice(subject, problem)
+                              : "Install a driver of that branch.";
     case CP_PROBLEM_NO_KERNELS:
     case CP_PROBLEM_FEW_KERNELS:
         return cp_format(arena, "Build it %s, or install such a build.",

@@ -90,7 +90,7 @@ static const char *check_headers(cp_doctor *doctor, cp_candidate *nvcc) {
     if (!files.count)
         return NULL;
     cp_version release = cp_version_cut(cp_release_of(doctor->machine, nvcc), 2);
-    const char *lacking = cp_join_all(doctor->arena, &files, " and ");
+    const char *lacking = cp_list_in_words(doctor->arena, &files, "and");
     CP_FLAG(doctor, CP_NVCC_INCOMPLETE, CUPATH_NOTE,
             cp_format(doctor->arena, "%s cannot compile until its installation has %s.",
                       cp_named_with_path(doctor, nvcc), lacking),

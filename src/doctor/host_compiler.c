@@ -2,7 +2,6 @@
  * their files, and the limits from nvcc's own headers. */
 #include "doctor/compile.h"
 #include "formats/c_headers.h"
-#include "formats/settings.h"
 
 typedef struct compiler {
     const char *path;

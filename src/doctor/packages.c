@@ -24,13 +24,9 @@ static bool is_meant_for_cpu(const cp_judged *package, const cp_fault *fault) {
 
 static cupath_severity severity_of(const cp_doctor *doctor, const cp_judged *package,
                                    const cp_fault *fault) {
-    if (package->readiness == CUPATH_PACKAGE_FAILS)
-        return CUPATH_ERROR;
-    bool has_gpu = cp_visible_gpus(doctor->resolver)->count || doctor->machine->config->driver;
-    bool is_spare = is_meant_for_cpu(package, fault) && !package->host &&
-                    is_beside_gpu_framework(doctor, package);
-    return package->readiness == CUPATH_PACKAGE_CPU && has_gpu && !is_spare ? CUPATH_WARNING
-                                                                            : CUPATH_NOTE;
+    bool is_spare = package->readiness == CUPATH_PACKAGE_CPU && is_meant_for_cpu(package, fault) &&
+                    !package->host && is_beside_gpu_framework(doctor, package);
+    return is_spare ? CUPATH_NOTE : cp_severity_of_package(package);
 }
 
 /* Whether the fix of another package that requires it will replace this one too. */

@@ -61,7 +61,7 @@ void cp_check_reach(cp_doctor *doctor) {
                              home)
             : names.count
                 ? cp_format(arena, "%s leads there. cupath skips it, as the loader and Python do.",
-                            cp_join_all(arena, &names, " and "))
+                            cp_list_in_words(arena, &names, "and"))
                 : "cupath skips it.";
         CP_FLAG(
             doctor, CP_UNREACHABLE_PLACE, home ? CUPATH_ERROR : CUPATH_WARNING,

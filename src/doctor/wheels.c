@@ -82,7 +82,7 @@ static void check_twins(cp_doctor *doctor, const cp_candidate *library) {
             : is_in_use ? CUPATH_NOTE
                         : CUPATH_WARNING,
             cp_format(arena, "%s write the same files. %s on disk is %s%s.",
-                      cp_join_all(arena, &labels, " and "), library->path,
+                      cp_list_in_words(arena, &labels, "and"), library->path,
                       owner ? cp_concat(arena, "that of ", owner->name, "") : "that of either",
                       is_wrong ? cp_format(arena, ", but the rest is CUDA %d", doctor->major) : ""),
             {library->path}, fix);

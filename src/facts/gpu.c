@@ -99,8 +99,7 @@ int cp_static_runtime_of(cp_machine *machine, const cp_inspection *file) {
 
 static bool can_open_libraries(cp_machine *machine, cp_inspection *file) {
     CP_EACH(const cp_import, import, cp_imports_of(machine, file)) {
-        if (CP_PER_OS(cp_equal(import->name, "dlopen") || cp_equal(import->name, "dlmopen"),
-                      cp_after(import->name, "LoadLibrary")))
+        if (cp_opens_libraries(&file->binary, import->name))
             return true;
     }
     return false;

@@ -1,6 +1,6 @@
 /* A candidate's version: from its name, package records, macros or neighbours, in that order. */
 #include "facts/facts.h"
-#include "formats/settings.h"
+#include "formats/c_headers.h"
 #include "machine/recall.h"
 
 const cp_binary *cp_binary_of(cp_machine *machine, const cp_candidate *candidate) {

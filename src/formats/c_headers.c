@@ -2,10 +2,6 @@
 
 #include "base/text.h"
 
-static bool is_name_character(char c) {
-    return c == '_' || cp_is_digit(c) || (cp_lower(c) >= 'a' && cp_lower(c) <= 'z');
-}
-
 /* A name, a number or one other character. Its length is 0 at the end of the text. */
 typedef struct token {
     const char *start;
@@ -33,7 +29,7 @@ static token after(token last) {
         at = past_comment_or_string(at + strspn(at, " \t\r\n\\"));
     } while (at != before);
     size_t length = 0;
-    while (is_name_character(at[length]))
+    while (cp_is_in_identifier(at[length]))
         length++;
     return (token){at, length ? length : *at != '\0'};
 }
@@ -130,4 +126,54 @@ cp_version cp_header_glibc_bound(const char *math_functions) {
             return (cp_version){2, {2, clashes[index].last_minor}};
     }
     return (cp_version){0};
+}
+
+/* What follows "#define NAME ", or NULL. */
+static const char *definition_of(const char *header, const char *name) {
+    for (const char *at = header; (at = strchr(at, '#')) != NULL; at++) {
+        const char *rest = cp_after(cp_past_blanks(at + 1), "define");
+        rest = rest && rest != cp_past_blanks(rest) ? cp_after(cp_past_blanks(rest), name) : NULL;
+        if (rest && rest != cp_past_blanks(rest))
+            return cp_past_blanks(rest);
+    }
+    return NULL;
+}
+
+/* The macro's number, or -1. TensorRT defines each as another macro, so one such step is taken. */
+static int macro_value(cp_arena *arena, const char *header, const char *name) {
+    const char *text = definition_of(header, name);
+    if (text && *text != '(' && !cp_is_digit(*text))
+        text = definition_of(header, cp_copy_n(arena, text, strcspn(text, " \t\r\n/")));
+    cp_version number = cp_version_parse(text ? text + (*text == '(') : NULL);
+    return number.count ? number.number[0] : -1;
+}
+
+cp_version cp_macros_version(cp_arena *arena, const char *header, const char *macros) {
+    cp_version version = {0};
+    CP_EACH_WORD(arena, macro, macros) {
+        const char *divisors = macro;
+        const char *name = cp_next_field(arena, &divisors, "/");
+        int value = name ? macro_value(arena, header, name) : -1;
+        if (value < 0 || version.count == CP_VERSION_NUMBERS)
+            break;
+        if (!*divisors)
+            version.number[version.count++] = value;
+        CP_EACH_FIELD(arena, field, divisors, "/") {
+            int divisor = cp_version_parse(field).number[0];
+            if (!divisor || version.count == CP_VERSION_NUMBERS)
+                break;
+            version.number[version.count++] = value / divisor;
+            value %= divisor;
+        }
+    }
+    return version;
+}
+
+bool cp_defines_all(cp_arena *arena, const char *header, const char *macros) {
+    CP_EACH_FIELD(arena, name, macros, " /") {
+        const char *text = cp_is_digit(*name) ? "0\n" : definition_of(header, name);
+        if (!text || !cp_is_digit(*text) || !strchr(text, '\n'))
+            return false;
+    }
+    return true;
 }

@@ -10,6 +10,12 @@ enum {
     CP_LARGEST_HEADER = 16 << 20
 };
 
+/* The version that a header's `macros` spell, in the notation of cp_product.version_macros. */
+cp_version cp_macros_version(cp_arena *arena, const char *header, const char *macros);
+
+/* Whether the start of a header defines each of those macros on a whole line. */
+bool cp_defines_all(cp_arena *arena, const char *header, const char *macros);
+
 /* Start from all zeros. */
 typedef struct cp_function_names {
     cp_vector names;

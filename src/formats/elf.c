@@ -4,15 +4,8 @@
 #include <string.h>
 
 enum {
-    HEADER_SIZE = 64,
-    DYNAMIC_ENTRY_SIZE = 16,
     NEED_SIZE = 16, /* Of a library's record, and of each of its versions'. */
     DEFINITION_SIZE = 20,
-    TYPE_SHARED = 3
-};
-enum {
-    SEGMENT_DYNAMIC = 2,
-    SEGMENT_INTERPRETER = 3
 };
 enum {
     MOST_SEGMENTS = 1024,
@@ -199,9 +192,8 @@ bool cp_elf_read_versions(cp_input *input, const cp_binary *binary, cp_vector *n
 /* NULL at the end of the dynamic section. */
 static const unsigned char *entry_at(reading *file, cp_elf_segment dynamic, uint64_t index) {
     const unsigned char *entry =
-        index < dynamic.size / DYNAMIC_ENTRY_SIZE
-            ? cp_input_peek(file->input, dynamic.offset + index * DYNAMIC_ENTRY_SIZE,
-                            DYNAMIC_ENTRY_SIZE)
+        index < dynamic.size / CP_ELF_TAG_SIZE
+            ? cp_input_peek(file->input, dynamic.offset + index * CP_ELF_TAG_SIZE, CP_ELF_TAG_SIZE)
             : NULL;
     return entry && cp_le64(entry) != TAG_END ? entry : NULL;
 }
@@ -238,7 +230,7 @@ static void fill_slots(reading *file, cp_elf_segment dynamic) {
 
 static void read_dynamic(cp_input *input, cp_binary *binary, cp_elf_segment dynamic) {
     reading file = {.input = input, .binary = binary, .records_left = MOST_VERSION_RECORDS};
-    if (dynamic.size / DYNAMIC_ENTRY_SIZE > MOST_ENTRIES ||
+    if (dynamic.size / CP_ELF_TAG_SIZE > MOST_ENTRIES ||
         !cp_input_holds(input, dynamic.offset, dynamic.size)) {
         binary->form = CP_FORM_DAMAGED;
         return;
@@ -290,7 +282,7 @@ static cp_form read_segments(cp_input *input, const unsigned char *header, cp_el
 }
 
 void cp_elf_read(cp_input *input, unsigned processor, cp_binary *binary) {
-    unsigned char header[HEADER_SIZE];
+    unsigned char header[CP_ELF_HEADER_SIZE];
     *binary = (cp_binary){0};
     binary->form = cp_elf_identify(input, 0, processor, &binary->machine);
     if (binary->form != CP_FORM_SOUND)
@@ -308,14 +300,14 @@ void cp_elf_read(cp_input *input, unsigned processor, cp_binary *binary) {
     cp_elf_segment dynamic = {0}, interpreter = {0};
     for (size_t index = 0; index < layout->segment_count; index++) {
         cp_elf_segment segment = cp_elf_segment_at(layout, index);
-        if (segment.type == SEGMENT_DYNAMIC)
+        if (segment.type == CP_ELF_DYNAMIC)
             dynamic = segment;
-        if (segment.type == SEGMENT_INTERPRETER)
+        if (segment.type == CP_ELF_INTERPRETER)
             interpreter = segment;
     }
     if (binary->form == CP_FORM_SOUND && interpreter.size)
         binary->interpreter = cp_input_string(input, interpreter.offset, LONGEST_NAME);
     if (binary->form == CP_FORM_SOUND && dynamic.size)
         read_dynamic(input, binary, dynamic);
-    binary->is_library &= cp_le16(header + 16) == TYPE_SHARED;
+    binary->is_library &= cp_le16(header + 16) == CP_ELF_SHARED_OBJECT;
 }

@@ -4,10 +4,25 @@
 
 #include "formats/elf.h"
 
+/* The sizes of the file's header, and of an entry in each table. */
 enum {
+    CP_ELF_HEADER_SIZE = 64,
     CP_ELF_SEGMENT_SIZE = 56,
+    CP_ELF_SECTION_SIZE = 64,
+    CP_ELF_SYMBOL_SIZE = 24,
+    CP_ELF_RELOCATION_SIZE = 24,
+    CP_ELF_TAG_SIZE = 16
+};
+/* Types of segment. */
+enum {
     CP_ELF_LOAD = 1,
+    CP_ELF_DYNAMIC = 2,
+    CP_ELF_INTERPRETER = 3,
     CP_ELF_NOTE = 4
+};
+enum {
+    CP_ELF_SHARED_OBJECT = 3, /* A type of file. */
+    CP_ELF_IS_CODE = 4        /* A flag of a section. */
 };
 
 /* A table that the file lacks has an offset that no read can satisfy. */

@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    SYMBOL_SIZE = 24,
     LONGEST_CHAIN = 1 << 16
 };
 
@@ -31,8 +30,8 @@ bool cp_elf_open_lookup(cp_input *input, const cp_binary *binary, cp_elf_lookup 
 }
 
 static bool is_named(const cp_elf_lookup *lookup, uint64_t index, const char *name) {
-    const unsigned char *symbol =
-        cp_input_peek(lookup->input, lookup->layout->symbols + index * SYMBOL_SIZE, SYMBOL_SIZE);
+    const unsigned char *symbol = cp_input_peek(
+        lookup->input, lookup->layout->symbols + index * CP_ELF_SYMBOL_SIZE, CP_ELF_SYMBOL_SIZE);
     if (!symbol || !cp_le16(symbol + 6))
         return false;
     uint64_t offset = lookup->layout->strings + cp_le32(symbol);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    SYMBOL_SIZE = 24,
     BATCH = 512,
     BIND_LOCAL = 0,
     BIND_WEAK = 2,
@@ -48,7 +47,7 @@ static uint64_t count_symbols(cp_input *input, const cp_elf_layout *layout) {
 
 static const unsigned char *symbol_at(cp_input *input, const cp_elf_layout *layout,
                                       uint64_t index) {
-    return cp_input_peek(input, layout->symbols + index * SYMBOL_SIZE, SYMBOL_SIZE);
+    return cp_input_peek(input, layout->symbols + index * CP_ELF_SYMBOL_SIZE, CP_ELF_SYMBOL_SIZE);
 }
 
 static bool is_defined(const unsigned char *symbol) {
@@ -79,7 +78,7 @@ static const cp_version_need **index_needs(cp_arena *arena, const cp_binary *bin
 static uint64_t open_table(cp_input *input, const cp_elf_layout *layout) {
     uint64_t count = count_symbols(input, layout);
     bool is_sound = count <= MOST_SYMBOLS && layout->strings_size <= LARGEST_STRINGS &&
-                    cp_input_holds(input, layout->symbols, count * SYMBOL_SIZE) &&
+                    cp_input_holds(input, layout->symbols, count * CP_ELF_SYMBOL_SIZE) &&
                     cp_input_holds(input, layout->strings, layout->strings_size);
     return !is_sound ? 0 : count ? count : 1; /* The null symbol is always there. */
 }
@@ -87,12 +86,12 @@ static uint64_t open_table(cp_input *input, const cp_elf_layout *layout) {
 /* For going through all `count` symbols from the first on. */
 static const unsigned char *batched_symbol(cp_input *input, const cp_elf_layout *layout,
                                            uint64_t index, uint64_t count,
-                                           unsigned char batch[BATCH * SYMBOL_SIZE]) {
-    size_t size = (count - index < BATCH ? (size_t)(count - index) : BATCH) * SYMBOL_SIZE;
+                                           unsigned char batch[BATCH * CP_ELF_SYMBOL_SIZE]) {
+    size_t size = (count - index < BATCH ? (size_t)(count - index) : BATCH) * CP_ELF_SYMBOL_SIZE;
     if (index % BATCH == 0 &&
-        !cp_input_read(input, layout->symbols + index * SYMBOL_SIZE, batch, size))
+        !cp_input_read(input, layout->symbols + index * CP_ELF_SYMBOL_SIZE, batch, size))
         return NULL;
-    return batch + index % BATCH * SYMBOL_SIZE;
+    return batch + index % BATCH * CP_ELF_SYMBOL_SIZE;
 }
 
 /* An import whose name is still to be read. */
@@ -128,7 +127,7 @@ bool cp_elf_read_imports(cp_input *input, const cp_binary *binary, cp_vector *im
     const cp_version_need **needs = index_needs(input->arena, binary, &need_count);
     uint64_t count = needs ? open_table(input, layout) : 0;
     cp_vector found = {0}, sorted = {0};
-    unsigned char batch[BATCH * SYMBOL_SIZE];
+    unsigned char batch[BATCH * CP_ELF_SYMBOL_SIZE];
     for (uint64_t index = 0; index < count; index++) {
         const unsigned char *symbol = batched_symbol(input, layout, index, count, batch);
         if (!symbol || cp_le32(symbol) >= layout->strings_size)
@@ -190,12 +189,11 @@ bool cp_elf_is_stub(cp_input *input, const cp_binary *binary) {
         FEWEST_FUNCTIONS = 6
     };
     enum {
-        RELOCATION_SIZE = 24,
         STARTUP_RELOCATIONS = 16,
         MOST_RELOCATIONS = 128
     };
     size_t functions = 0, commonest = 0, of_size[LARGEST_FUNCTION + 1] = {0};
-    uint64_t relocations = binary->elf->relocations_size / RELOCATION_SIZE;
+    uint64_t relocations = binary->elf->relocations_size / CP_ELF_RELOCATION_SIZE;
     uint64_t count = input->size <= LARGEST_STUB && relocations <= MOST_RELOCATIONS
                          ? count_symbols(input, binary->elf)
                          : 0;

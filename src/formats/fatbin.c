@@ -2,6 +2,8 @@
  * is a header and a payload. */
 #include "formats/fatbin.h"
 
+#include "formats/elf_layout.h"
+
 #include <string.h>
 
 /* Offsets in an entry's header. */
@@ -36,14 +38,11 @@ enum {
     LARGEST_EMPTY_CUBIN = CP_INPUT_BLOCK
 };
 enum {
-    ELF_HEADER_SIZE = 64,
-    ELF_SECTION_SIZE = 64,
-    ELF_IS_CODE = 4,
     ELF_MACHINE_CUDA = 190
 };
 
 int cp_cubin_architecture(cp_input *input, uint64_t offset) {
-    const unsigned char *header = cp_input_peek(input, offset, ELF_HEADER_SIZE);
+    const unsigned char *header = cp_input_peek(input, offset, CP_ELF_HEADER_SIZE);
     if (!header || memcmp(header, "\177ELF\2", 5) != 0 || cp_le16(header + 18) != ELF_MACHINE_CUDA)
         return 0;
     /* It is a byte of e_flags: the second since version 8 of the ABI. */
@@ -51,16 +50,16 @@ int cp_cubin_architecture(cp_input *input, uint64_t offset) {
 }
 
 static bool is_cubin_without_code(cp_input *input, uint64_t offset, uint64_t size) {
-    const unsigned char *cubin = size >= ELF_HEADER_SIZE && size <= LARGEST_EMPTY_CUBIN &&
+    const unsigned char *cubin = size >= CP_ELF_HEADER_SIZE && size <= LARGEST_EMPTY_CUBIN &&
                                          cp_cubin_architecture(input, offset)
                                      ? cp_input_peek(input, offset, (size_t)size)
                                      : NULL;
     if (!cubin)
         return false;
     uint64_t table = cp_le64(cubin + 40), count = cp_le16(cubin + 60);
-    if (!count || table > size || count > (size - table) / ELF_SECTION_SIZE)
+    if (!count || table > size || count > (size - table) / CP_ELF_SECTION_SIZE)
         return false;
-    while (count && !(cubin[table + (count - 1) * ELF_SECTION_SIZE + 8] & ELF_IS_CODE))
+    while (count && !(cubin[table + (count - 1) * CP_ELF_SECTION_SIZE + 8] & CP_ELF_IS_CODE))
         count--;
     return !count;
 }

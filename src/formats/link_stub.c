@@ -7,11 +7,6 @@
 #include <string.h>
 
 enum {
-    HEADER_SIZE = 64,
-    SECTION_HEADER_SIZE = 64,
-    SYMBOL_SIZE = 24,
-    RELOCATION_SIZE = 24,
-    TAG_SIZE = 16,
     FUNCTION_SIZE = 4,
     SEGMENTS = 2,
     TAGS = 11
@@ -36,11 +31,11 @@ static const struct {
 } sections[SECTIONS] = {
     [NO_SECTION] = {"", 0, 0, 0, 0, 0},
     [HASH] = {".hash", 5, 2, SYMBOLS, 0, 4},
-    [SYMBOLS] = {".dynsym", 11, 2, STRINGS, 1, SYMBOL_SIZE},
+    [SYMBOLS] = {".dynsym", 11, 2, STRINGS, 1, CP_ELF_SYMBOL_SIZE},
     [STRINGS] = {".dynstr", 3, 2, 0, 0, 0},
-    [RELOCATIONS] = {".rela.dyn", 4, 2, SYMBOLS, 0, RELOCATION_SIZE},
+    [RELOCATIONS] = {".rela.dyn", 4, 2, SYMBOLS, 0, CP_ELF_RELOCATION_SIZE},
     [TEXT] = {".text", 1, 6, 0, 0, 0},
-    [DYNAMIC] = {".dynamic", 6, 3, STRINGS, 0, TAG_SIZE},
+    [DYNAMIC] = {".dynamic", 6, 3, STRINGS, 0, CP_ELF_TAG_SIZE},
     [SECTION_NAMES] = {".shstrtab", 3, 0, 0, 0, 0},
 };
 
@@ -68,43 +63,41 @@ static size_t put_string(const image *file, size_t at, const char *text) {
 static image lay_out(const char *soname, const cp_vector *functions) {
     size_t symbols = functions->count + 1;
     image file = {.size = {[HASH] = 4 * (3 + symbols),
-                           [SYMBOLS] = SYMBOL_SIZE * symbols,
+                           [SYMBOLS] = CP_ELF_SYMBOL_SIZE * symbols,
                            [STRINGS] = strlen(soname) + 2,
-                           [RELOCATIONS] = RELOCATION_SIZE,
+                           [RELOCATIONS] = CP_ELF_RELOCATION_SIZE,
                            [TEXT] = FUNCTION_SIZE * symbols,
-                           [DYNAMIC] = (size_t)TAG_SIZE * TAGS}};
+                           [DYNAMIC] = (size_t)CP_ELF_TAG_SIZE * TAGS}};
     CP_EACH(const char, name, functions) {
         file.size[STRINGS] += strlen(name) + 1;
     }
     for (size_t index = 0; index < SECTIONS; index++)
         file.size[SECTION_NAMES] += strlen(sections[index].name) + 1;
-    size_t at = HEADER_SIZE + SEGMENTS * CP_ELF_SEGMENT_SIZE;
+    size_t at = CP_ELF_HEADER_SIZE + SEGMENTS * CP_ELF_SEGMENT_SIZE;
     for (size_t index = HASH; index < SECTIONS; index++) {
         file.start[index] = at;
         at += (file.size[index] + 7) / 8 * 8;
     }
     file.section_headers = at;
-    file.total = at + (size_t)SECTIONS * SECTION_HEADER_SIZE;
+    file.total = at + (size_t)SECTIONS * CP_ELF_SECTION_SIZE;
     return file;
 }
 
 static void put_headers(const image *file, unsigned machine) {
     enum {
-        SHARED_OBJECT = 3,
-        DYNAMIC_SEGMENT = 2,
         READ_WRITE = 6,
         LARGEST_PAGE = 0x10000
     };
     put_string(file, 0, "\177ELF\2\1\1");
-    size_t at = PUT(file, 16, "2248884222222", SHARED_OBJECT, machine, 1, 0, HEADER_SIZE,
-                    file->section_headers, 0, HEADER_SIZE, CP_ELF_SEGMENT_SIZE, SEGMENTS,
-                    SECTION_HEADER_SIZE, SECTIONS, SECTION_NAMES);
+    size_t at = PUT(file, 16, "2248884222222", CP_ELF_SHARED_OBJECT, machine, 1, 0,
+                    CP_ELF_HEADER_SIZE, file->section_headers, 0, CP_ELF_HEADER_SIZE,
+                    CP_ELF_SEGMENT_SIZE, SEGMENTS, CP_ELF_SECTION_SIZE, SECTIONS, SECTION_NAMES);
     size_t mapped = file->start[SECTION_NAMES], tags = file->start[DYNAMIC];
     at = PUT(file, at, "44888888", CP_ELF_LOAD, READ_WRITE, 0, 0, 0, mapped, mapped, LARGEST_PAGE);
-    PUT(file, at, "44888888", DYNAMIC_SEGMENT, READ_WRITE, tags, tags, tags, file->size[DYNAMIC],
+    PUT(file, at, "44888888", CP_ELF_DYNAMIC, READ_WRITE, tags, tags, tags, file->size[DYNAMIC],
         file->size[DYNAMIC], 8);
     size_t name = file->start[SECTION_NAMES] + 1;
-    at = file->section_headers + SECTION_HEADER_SIZE;
+    at = file->section_headers + CP_ELF_SECTION_SIZE;
     for (size_t index = HASH; index < SECTIONS; index++) {
         at = PUT(file, at, "4488884488", name - file->start[SECTION_NAMES], sections[index].type,
                  sections[index].flags, sections[index].flags ? file->start[index] : 0,
@@ -121,7 +114,7 @@ static void put_symbols(const image *file, const char *soname, const cp_vector *
     };
     size_t chain =
         PUT(file, file->start[HASH], "4444", 1, functions->count + 1, functions->count, 0);
-    size_t symbol = file->start[SYMBOLS] + SYMBOL_SIZE;
+    size_t symbol = file->start[SYMBOLS] + CP_ELF_SYMBOL_SIZE;
     size_t text = put_string(file, file->start[STRINGS] + 1, soname);
     CP_EACH(const char, name, functions) {
         chain = PUT(file, chain, "4", name_index);
@@ -144,14 +137,14 @@ static void put_tags(const image *file) {
         {5, file->start[STRINGS]},     /* DT_STRTAB */
         {10, file->size[STRINGS]},     /* DT_STRSZ */
         {6, file->start[SYMBOLS]},     /* DT_SYMTAB */
-        {11, SYMBOL_SIZE},             /* DT_SYMENT */
+        {11, CP_ELF_SYMBOL_SIZE},      /* DT_SYMENT */
         {7, file->start[RELOCATIONS]}, /* DT_RELA */
-        {8, RELOCATION_SIZE},          /* DT_RELASZ */
-        {9, RELOCATION_SIZE},          /* DT_RELAENT */
+        {8, CP_ELF_RELOCATION_SIZE},   /* DT_RELASZ */
+        {9, CP_ELF_RELOCATION_SIZE},   /* DT_RELAENT */
         {0x6FFFFFFB, NO_DLOPEN},       /* DT_FLAGS_1 */
     };
     for (size_t index = 0; index < TAGS; index++)
-        put(file, file->start[DYNAMIC] + TAG_SIZE * index, "88", tags[index]);
+        put(file, file->start[DYNAMIC] + CP_ELF_TAG_SIZE * index, "88", tags[index]);
     PUT(file, file->start[RELOCATIONS], "88", file->start[TEXT], NO_SUCH_RELOCATION);
 }
 

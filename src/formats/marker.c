@@ -22,15 +22,11 @@ typedef struct operand {
     const char *value;    /* NULL if unknown. */
 } operand;
 
-static bool is_word_letter(char c) {
-    return cp_is_digit(c) || c == '_' || (cp_lower(c) >= 'a' && cp_lower(c) <= 'z');
-}
-
 static bool take(parser *in, const char *token) {
     size_t length = strlen(token);
     in->rest += strspn(in->rest, " \t");
     if (strncmp(in->rest, token, length) != 0 ||
-        (is_word_letter(*token) && is_word_letter(in->rest[length])))
+        (cp_is_in_identifier(*token) && cp_is_in_identifier(in->rest[length])))
         return false;
     in->rest += length;
     return true;

@@ -65,15 +65,20 @@ cp_form cp_coff_identify(cp_input *input, uint64_t offset, const char **machine)
     return number == NATIVE_MACHINE ? CP_FORM_SOUND : CP_FORM_FOREIGN;
 }
 
+cp_pe_section cp_pe_section_at(const cp_pe_layout *layout, size_t index) {
+    const unsigned char *entry = layout->sections + index * SECTION_SIZE;
+    /* What the file holds past the section's size in memory is padding. */
+    uint32_t in_memory = cp_le32(entry + 8), in_file = cp_le32(entry + 16);
+    return (cp_pe_section){(const char *)entry, cp_le32(entry + 12), cp_le32(entry + 20),
+                           in_memory && in_memory < in_file ? in_memory : in_file,
+                           cp_le32(entry + 36)};
+}
+
 uint64_t cp_pe_offset(const cp_pe_layout *layout, uint64_t address) {
     for (size_t index = 0; index < layout->section_count; index++) {
-        const unsigned char *section = layout->sections + index * SECTION_SIZE;
-        uint64_t start = cp_le32(section + 12), size = cp_le32(section + 16);
-        /* What the file holds past the section's size in memory is padding. */
-        if (cp_le32(section + 8) && cp_le32(section + 8) < size)
-            size = cp_le32(section + 8);
-        if (address >= start && address - start < size)
-            return cp_le32(section + 20) + (address - start);
+        cp_pe_section section = cp_pe_section_at(layout, index);
+        if (address >= section.address && address - section.address < section.size)
+            return section.offset + (address - section.address);
     }
     return address && address < layout->headers_size ? address : CP_PE_NOWHERE;
 }

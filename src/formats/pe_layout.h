@@ -20,6 +20,13 @@ typedef struct cp_pe_layout {
     size_t name_bytes_left; /* Names may overlap, so only a budget bounds their total. */
 } cp_pe_layout;
 
+typedef struct cp_pe_section {
+    const char *name; /* 8 bytes, with no NUL if it fills them. */
+    uint32_t address, offset, size, flags;
+} cp_pe_section;
+
+cp_pe_section cp_pe_section_at(const cp_pe_layout *layout, size_t index);
+
 /* The file offset of an address, or CP_PE_NOWHERE. */
 uint64_t cp_pe_offset(const cp_pe_layout *layout, uint64_t address);
 

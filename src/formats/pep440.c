@@ -8,10 +8,6 @@ static bool is_separator(char c) {
     return c == '.' || c == '-' || c == '_';
 }
 
-static bool is_alphanumeric(char c) {
-    return cp_is_digit(c) || (cp_lower(c) >= 'a' && cp_lower(c) <= 'z');
-}
-
 /* Leaves `*text` alone, for its caller to refuse, if there is no number or it is too long. */
 static bool take_number(const char **text, int64_t *number) {
     size_t length = strspn(*text, DIGITS);
@@ -42,7 +38,7 @@ static bool is_local_label(const char *text) {
     for (bool after_separator = true;; after_separator = is_separator(*text++)) {
         if (!*text)
             return !after_separator;
-        if (!is_alphanumeric(*text) && (after_separator || !is_separator(*text)))
+        if (!cp_is_alphanumeric(*text) && (after_separator || !is_separator(*text)))
             return false;
     }
 }

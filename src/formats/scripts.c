@@ -19,8 +19,9 @@ static const char *past_expansion(const char *at) {
         return at + (*at != '\0');
     }
     if (at[1] != '(' && at[1] != '{') {
-        size_t name = strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-                                     "0123456789_");
+        size_t name = 0;
+        while (cp_is_in_identifier(at[1 + name]))
+            name++;
         return at + 1 + (name ? name : at[1] && strchr("@*#?$!", at[1]));
     }
     int depth = 0;

@@ -6,12 +6,8 @@
 #include <string.h>
 
 enum {
-    ELF_HEADER_SIZE = 64,
-    ELF_SECTION_SIZE = 64,
     ELF_PROGRAM_BITS = 1,
     ELF_IS_LOADED = 2,
-    ELF_IS_CODE = 4,
-    PE_SECTION_SIZE = 40,
     PE_NAME_SIZE = 8,
     PE_IS_CODE = 0x20,
     LONGEST_NAME = 20
@@ -57,7 +53,7 @@ static void add(listing *list, cp_section found) {
 
 /* False if the file has no section table. */
 static bool add_elf_sections(listing *list) {
-    unsigned char header[ELF_HEADER_SIZE], entry[ELF_SECTION_SIZE];
+    unsigned char header[CP_ELF_HEADER_SIZE], entry[CP_ELF_SECTION_SIZE];
     if (!cp_input_read(list->input, 0, header, sizeof header))
         return false;
     uint64_t table = cp_le64(header + 40), count = cp_le16(header + 60),
@@ -70,7 +66,7 @@ static bool add_elf_sections(listing *list) {
         if (!cp_input_read(list->input, table + index * sizeof entry, entry, sizeof entry))
             break;
         if (cp_le32(entry + 4) != ELF_PROGRAM_BITS ||
-            (cp_le64(entry + 8) & (ELF_IS_LOADED | ELF_IS_CODE)) != ELF_IS_LOADED)
+            (cp_le64(entry + 8) & (ELF_IS_LOADED | CP_ELF_IS_CODE)) != ELF_IS_LOADED)
             continue;
         char name[LONGEST_NAME] = "";
         uint64_t at = names + cp_le32(entry),
@@ -92,11 +88,10 @@ static void add_elf_segments(listing *list, const cp_elf_layout *layout) {
 
 static void add_pe_sections(listing *list, const cp_pe_layout *layout) {
     for (size_t index = 0; index < layout->section_count; index++) {
-        const unsigned char *entry = layout->sections + index * PE_SECTION_SIZE;
-        uint32_t in_memory = cp_le32(entry + 8), in_file = cp_le32(entry + 16);
-        if (!(cp_le32(entry + 36) & PE_IS_CODE))
-            add(list, (cp_section){role_of((const char *)entry, PE_NAME_SIZE), cp_le32(entry + 20),
-                                   in_memory && in_memory < in_file ? in_memory : in_file});
+        cp_pe_section section = cp_pe_section_at(layout, index);
+        if (!(section.flags & PE_IS_CODE))
+            add(list,
+                (cp_section){role_of(section.name, PE_NAME_SIZE), section.offset, section.size});
     }
 }
 

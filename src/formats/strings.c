@@ -40,8 +40,7 @@ typedef struct reading {
 } reading;
 
 static bool is_in_name(char c) {
-    return cp_is_digit(c) || (cp_lower(c) >= 'a' && cp_lower(c) <= 'z') || c == '_' || c == '-' ||
-           c == '.' || c == '+';
+    return cp_is_in_identifier(c) || c == '-' || c == '.' || c == '+';
 }
 
 static void found_extension(reading *file, uint64_t offset) {
@@ -96,6 +95,16 @@ static int newest_major_marked(const reading *file) {
     return major;
 }
 
+static const char *const openers[] = {"dlopen", "dlmopen"};
+
+bool cp_opens_libraries(const cp_binary *binary, const char *function) {
+    for (size_t index = 0; binary->elf && index < CP_COUNT(openers); index++) {
+        if (cp_equal(function, openers[index]))
+            return true;
+    }
+    return binary->pe && cp_after(function, "LoadLibrary");
+}
+
 static void found_opener(void *is_found, size_t needle, uint64_t offset) {
     (void)needle;
     (void)offset;
@@ -105,7 +114,7 @@ static void found_opener(void *is_found, size_t needle, uint64_t offset) {
 /* A name is of no use without dlopen(), and the runtime opens the driver with it. Most binaries do
  * not import that, which their far smaller table of symbols' names shows. */
 static bool may_open_libraries(cp_input *input, const cp_binary *binary) {
-    static const char *const openers[] = {"dlopen", "dlmopen"};
+
     if (!binary->elf || !binary->needed.count || binary->elf->strings_size > FEW_NAMES)
         return true;
     cp_section names = {CP_SECTION_STRINGS, binary->elf->strings, binary->elf->strings_size};

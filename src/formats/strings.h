@@ -18,4 +18,7 @@ typedef struct cp_strings {
 cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_vector *sections,
                            bool (*is_wanted)(const char *file_name));
 
+/* Whether this function, which the binary imports, opens a library by name. */
+bool cp_opens_libraries(const cp_binary *binary, const char *function);
+
 #endif

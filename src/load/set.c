@@ -46,7 +46,7 @@ static const char *plan_for_major(cp_resolver *outer, int major, const cp_vector
         *roots = cp_plan_all(resolver, &libraries);
     cp_machine_end(resolver->machine);
     return missing.count
-               ? cp_phrase(arena, "there is no usable %s", cp_join_all(arena, &missing, " or "))
+               ? cp_phrase(arena, "there is no usable %s", cp_list_in_words(arena, &missing, "or"))
                : problem_of(arena, roots);
 }
 

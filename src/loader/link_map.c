@@ -28,7 +28,7 @@ static cp_object *add_object(cp_link_map *map, cp_inspection *file, const cp_imp
     if (!object)
         return NULL;
     object->file = file;
-    object->info = file->info;
+
     object->importer =
         (cp_importer){.path = file->path, .binary = &file->binary, .loaded_by = loaded_by};
     cp_push(machine->arena, &map->objects, object);
@@ -39,7 +39,7 @@ static cp_object *add_object(cp_link_map *map, cp_inspection *file, const cp_imp
 
 static cp_object *same_object(const cp_link_map *map, const cp_inspection *file) {
     CP_EACH(cp_object, object, &map->objects) {
-        if (cp_same_file(object->info, file->info))
+        if (cp_same_file(object->file->info, file->info))
             return object;
     }
     return NULL;

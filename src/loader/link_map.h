@@ -8,7 +8,6 @@
 typedef struct cp_object {
     cp_importer importer;
     cp_inspection *file;
-    cp_file_info info;
     const char *route;
     const struct cp_binding *brought_by; /* NULL for the root. */
     bool is_loaded;   /* It is in the running process already, so its needs are met. */

@@ -7,9 +7,7 @@ static const char *after_token(const char *text, const char *name) {
     const char *rest = cp_after(text + 1 + has_braces, name);
     if (!rest || has_braces)
         return rest ? cp_after(rest, "}") : NULL;
-    bool goes_on =
-        cp_is_digit(*rest) || *rest == '_' || (cp_lower(*rest) >= 'a' && cp_lower(*rest) <= 'z');
-    return goes_on ? NULL : rest;
+    return cp_is_in_identifier(*rest) ? NULL : rest;
 }
 
 /* The value of the token at `*text`, which moves past it; NULL if that is unknown. */

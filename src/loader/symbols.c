@@ -65,15 +65,15 @@ const cp_vector *cp_imports_lacking(cp_machine *machine, cp_inspection *user, co
 
 /* Smallest file first: any definition will do, and a large library's tables are slow to read. */
 static int by_size(const void *a, const void *b) {
-    uint64_t left = (*(const cp_object *const *)a)->info.size,
-             right = (*(const cp_object *const *)b)->info.size;
+    uint64_t left = (*(const cp_inspection *const *)a)->info.size,
+             right = (*(const cp_inspection *const *)b)->info.size;
     return (left > right) - (left < right);
 }
 
-static bool is_defined(const cp_link_map *map, const cp_vector *objects, const char *symbol) {
+static bool is_defined(const cp_link_map *map, const cp_vector *files, const char *symbol) {
     cp_machine *machine = map->loader.machine;
-    CP_EACH(const cp_object, object, objects) {
-        if (cp_exports(machine, cp_inspect(machine, CUPATH_LIB, object->file->path), symbol))
+    CP_EACH(cp_inspection, file, files) {
+        if (cp_exports(machine, file, symbol))
             return true;
     }
     CP_EACH(const cp_module, module, map->loader.is_running ? cp_modules(machine) : NULL) {
@@ -100,16 +100,16 @@ const char *cp_undefined_among(const cp_link_map *map, const cp_vector *imports)
     /* On Windows an import is bound to its one library. */
     if (!imports->count || CP_IS_WINDOWS)
         return imports->count ? ((const cp_import *)imports->items[0])->name : NULL;
-    cp_vector objects = {0};
-    CP_EACH(cp_object, object, &map->objects) {
-        /* One that was taken on trust has no size yet. */
-        object->info = cp_disk_info(map->loader.machine, object->file->path);
-        cp_push(map->loader.machine->arena, &objects, object);
+    cp_machine *machine = map->loader.machine;
+    cp_vector files = {0};
+    /* One that was taken on trust is read now. */
+    CP_EACH(const cp_object, object, &map->objects) {
+        cp_push(machine->arena, &files, cp_inspect(machine, CUPATH_LIB, object->file->path));
     }
-    cp_sort(&objects, by_size);
+    cp_sort(&files, by_size);
     bool is_whole = !has_gaps(map);
     CP_EACH(const cp_import, import, imports) {
-        if ((import->need || is_whole) && !is_defined(map, &objects, import->name))
+        if ((import->need || is_whole) && !is_defined(map, &files, import->name))
             return import->name;
     }
     return NULL;

@@ -107,7 +107,7 @@ static const char *names_of(cp_arena *arena, const cp_vector *gpus) {
                        gpu->architecture ? cp_format(arena, "%s (sm_%d)", model, gpu->architecture)
                                          : model);
     }
-    return names.count ? cp_join_all(arena, &names, " and ") : "no GPU";
+    return names.count ? cp_list_in_words(arena, &names, "and") : "no GPU";
 }
 
 void cp_compare_gpus(cp_machine *machine, const cp_lock *lock, cupath_report *report) {

@@ -53,7 +53,7 @@ static const char *what_is_here(const cp_judged *package, const cp_fault *need,
                                : cp_format(arena, "%s %d", cp_library_title(need->library), own));
     }
     return others.count
-               ? cp_format(arena, "and only %s is here", cp_join_all(arena, &others, " or "))
+               ? cp_format(arena, "and only %s is here", cp_list_in_words(arena, &others, "or"))
                : "which is not installed";
 }
 

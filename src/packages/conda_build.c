@@ -10,7 +10,7 @@ static const char *cuda_build_of(const cp_judged *package, const cp_conda_record
     bool has_both =
         (fault && fault->kind == CP_FAULT_CPU_BUILD) ||
         (record->build && (strstr(record->build, "cuda") || strstr(record->build, "cpu")));
-    return cp_concat(package->arena, record->name, has_both ? "=*=*cuda*" : "", "");
+    return cp_concat(package->arena, record->name, has_both ? "=*=*cuda*" : "=*", "");
 }
 
 /* The solver may drop a package that is not named, to make room. One that the framework itself

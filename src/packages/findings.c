@@ -11,6 +11,13 @@ static const char *also_affected(cp_arena *arena, const cp_judged *package, cons
                : "";
 }
 
+cupath_severity cp_severity_of_package(const cp_judged *package) {
+    if (package->readiness == CUPATH_PACKAGE_FAILS)
+        return CUPATH_ERROR;
+    bool has_gpu = cp_visible_gpus(package->resolver)->count || package->machine->config->driver;
+    return package->readiness == CUPATH_PACKAGE_CPU && has_gpu ? CUPATH_WARNING : CUPATH_NOTE;
+}
+
 void cp_report_package(cupath_report *report, const cp_judged *package, const cp_vector *packages,
                        cupath_severity severity) {
     cp_arena *arena = package->arena;
@@ -37,13 +44,6 @@ void cp_report_package(cupath_report *report, const cp_judged *package, const cp
     cp_finding_add_path(finding, package->distribution->info);
 }
 
-static cupath_severity severity_in(const cp_check *check, const cp_judged *package) {
-    if (package->readiness == CUPATH_PACKAGE_FAILS)
-        return CUPATH_ERROR;
-    bool has_gpu = check->gpus.count || check->driver;
-    return package->readiness == CUPATH_PACKAGE_CPU && has_gpu ? CUPATH_WARNING : CUPATH_NOTE;
-}
-
 void cp_judge_named_frameworks(cp_check *check) {
     cp_vector packages = {0};
     CP_EACH(cp_unit, unit, &check->units) {
@@ -61,7 +61,8 @@ void cp_judge_named_frameworks(cp_check *check) {
                 .verdict = has_fault ? cupath_readiness_name(package->readiness) : NULL,
                 .reason = package->reason};
             if (has_fault)
-                cp_report_package(check->report, package, &packages, severity_in(check, package));
+                cp_report_package(check->report, package, &packages,
+                                  cp_severity_of_package(package));
         }
     }
 }

@@ -5,6 +5,9 @@
 #include "check/check.h"
 #include "packages/packages.h"
 
+/* That of its first fault, whatever other packages there are. */
+cupath_severity cp_severity_of_package(const cp_judged *package);
+
 /* Reports the first fault of one of `packages`, with its remedy. */
 void cp_report_package(cupath_report *report, const cp_judged *package, const cp_vector *packages,
                        cupath_severity severity);

@@ -116,8 +116,9 @@ cupath_kind cp_kind_meant(cp_arena *arena, const char *name) {
         }
     }
     if (choices.count > 1)
-        cp_fail(arena, CUPATH_BAD_ARGUMENT,
-                cp_format(arena, "say which you mean: %s", cp_join_all(arena, &choices, " or ")));
+        cp_fail(
+            arena, CUPATH_BAD_ARGUMENT,
+            cp_format(arena, "say which you mean: %s", cp_list_in_words(arena, &choices, "or")));
     else if (!choices.count)
         cp_fail(arena, CUPATH_UNKNOWN_NAME,
                 nearest.best ? cp_phrase(arena, "nothing is named '%s'; did you mean '%s'?", name,

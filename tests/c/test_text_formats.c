@@ -1,4 +1,5 @@
 /* The readers of version macros, settings and package records. */
+#include "formats/c_headers.h"
 #include "formats/records.h"
 #include "formats/settings.h"
 #include "testing.h"

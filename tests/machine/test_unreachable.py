@@ -3,6 +3,7 @@
 import pytest
 
 from support import SITE, fake
+from support.binaries import library
 
 
 def findings(machine, status=0):
@@ -67,3 +68,10 @@ def test_wheels_that_cannot_be_listed_are_found(machine):
     for directory in ("nvidia/cu13/lib", "nvidia"):
         machine.file(f"{SITE}/{directory}").chmod(0o111)
     assert machine.path("lib", "nvrtc") == f"{SITE}/nvidia/cu13/lib/libnvrtc.so.13"
+
+
+def test_every_part_of_cudnn_is_found_in_a_directory_that_cannot_be_listed(machine):
+    lib, newest = f"{SITE}/nvidia/cudnn/lib", "libcudnn_engines_tensor_ir.so.9"
+    machine.add({SITE: fake.wheels("13.0", "cudnn", "cublas"), f"{lib}/{newest}": library(newest)})
+    machine.file(lib).chmod(0o111)
+    assert newest in machine.cupath("load", "cudnn", "--json").stdout

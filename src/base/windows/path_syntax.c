@@ -6,8 +6,7 @@ static bool is_separator(char c) {
 }
 
 static bool starts_with_drive(const char *path) {
-    return cp_lower(path[0]) >= 'a' && cp_lower(path[0]) <= 'z' && path[1] == ':' &&
-           is_separator(path[2]);
+    return cp_is_letter(path[0]) && path[1] == ':' && is_separator(path[2]);
 }
 
 /* What follows \\?\, or NULL. */

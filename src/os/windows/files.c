@@ -16,7 +16,6 @@ static cp_file_info info_of(cp_arena *arena, HANDLE entry, const char *path) {
         .device = status.dwVolumeSerialNumber,
         .inode = (uint64_t)status.nFileIndexHigh << 32 | status.nFileIndexLow,
         .modified_ns = cp_windows_time(status.ftLastWriteTime),
-
     };
 }
 
