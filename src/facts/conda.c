@@ -53,3 +53,18 @@ const cp_conda_record *cp_conda_package_of(cp_machine *machine, const cp_distrib
     }
     return NULL;
 }
+
+const cp_conda_record *cp_conda_library_of(cp_machine *machine,
+                                           const cp_distribution *distribution) {
+    cp_arena *arena = machine->arena;
+    const char *prefix = cp_conda_prefix_of_site(machine, distribution->site);
+    const char *name = prefix ? cp_concat(arena, "lib", distribution->name, "") : NULL;
+    const cp_conda_record *library = name ? cp_conda_package(machine, prefix, name) : NULL;
+    bool uses_cuda = library && (cp_conda_depends_on(arena, library, "cuda-version") ||
+                                 cp_conda_depends_on(arena, library, "cudatoolkit"));
+    const cp_conda_record *own =
+        uses_cuda ? cp_conda_package_of(machine, distribution, false) : NULL;
+    return own && cp_conda_depends_on(arena, own, name)
+               ? read_package(machine, prefix, name, CP_LARGEST_RECORD)
+               : NULL;
+}

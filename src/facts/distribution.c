@@ -125,6 +125,21 @@ static bool is_binary_name(const char *path) {
                      !versions && (cp_ends_with(name, ".dll") || cp_ends_with(name, ".pyd")));
 }
 
+/* A library has several names there, of which all but one are links. */
+static void add_conda_libraries(cp_machine *machine, const cp_distribution *distribution,
+                                cp_vector *binaries) {
+    const cp_conda_record *record =
+        distribution->framework ? NULL : cp_conda_library_of(machine, distribution);
+    CP_EACH(const char, file, record ? &record->files : NULL) {
+        const char *path = is_binary_name(file)
+                               ? cp_join(machine->arena,
+                                         cp_conda_prefix_of_site(machine, distribution->site), file)
+                               : NULL;
+        if (path && !cp_disk_read_link(machine, path))
+            cp_push(machine->arena, binaries, CP_MAKE(machine->arena, cp_record_row, path, -1));
+    }
+}
+
 const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distribution) {
     static const cp_vector none = {0};
     if (!distribution->binaries) {
@@ -133,6 +148,7 @@ const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distributi
             cp_extend(machine->arena, &binaries,
                       cp_files_named(machine, distribution, suffix, is_binary_name));
         }
+        add_conda_libraries(machine, distribution, &binaries);
         distribution->binaries = cp_duplicate(machine->arena, &binaries, sizeof binaries);
     }
     return distribution->binaries ? distribution->binaries : &none;

@@ -33,7 +33,7 @@ const cp_metadata *cp_metadata_of(cp_machine *machine, cp_distribution *distribu
 cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distribution, const char *text,
                          bool (*is_wanted)(const char *listed_path));
 
-/* The same for its shared libraries and extension modules. */
+/* The same for its shared libraries and extension modules, also those of cp_conda_library_of(). */
 const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distribution);
 
 /* As in "torch 2.5.1". */
@@ -65,5 +65,10 @@ const char *cp_conda_prefix_of_site(cp_machine *machine, const char *site);
 /* The record of the conda package that brought it, or NULL where pip or uv did. */
 const cp_conda_record *cp_conda_package_of(cp_machine *machine, const cp_distribution *distribution,
                                            bool with_files);
+
+/* Conda often splits a package in two, as faiss and libfaiss. This gives the whole record of such a
+ * second one that is built for CUDA, or NULL. */
+const cp_conda_record *cp_conda_library_of(cp_machine *machine,
+                                           const cp_distribution *distribution);
 
 #endif

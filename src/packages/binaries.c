@@ -120,6 +120,8 @@ static cp_vector members_of(cp_machine *machine, cp_distribution *distribution, 
         cp_push(arena, &members, one);
         if (one)
             cp_map_add(arena, by_name, cp_basename(file->path), one);
+        if (one && file->binary.soname)
+            cp_map_add(arena, by_name, file->binary.soname, one);
     }
     CP_EACH(const member, one, &members) {
         CP_EACH(const char, name, &one->file->binary.needed) {

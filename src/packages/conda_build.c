@@ -1,5 +1,6 @@
 /* Another build of a package that conda installed. */
 #include "catalog/hardware.h"
+#include "catalog/releases.h"
 #include "facts/gpu.h"
 #include "packages/remedies.h"
 
@@ -59,6 +60,14 @@ cp_remedy cp_conda_build(const cp_judged *package, const cp_vector *packages, co
     if (fault->kind == CP_FAULT_GPU && major == cp_major_of_package(package) &&
         !cp_version_older(package->release, least))
         return (cp_remedy){0};
+    /* Within one major, only code from a later release is too new for a driver. */
+    cp_version end = {1, {major + 1}};
+    if (fault->kind == CP_FAULT_DRIVER && major == cp_major_of_package(package)) {
+        end = cp_release_of_driver(cp_driver_branch(package->resolver));
+        if (end.number[0] != major || cp_version_older(end, least))
+            return (cp_remedy){0};
+        end.number[1]++;
+    }
     /* PyTorch's own channel picks every build through one package, and has CUDA from NVIDIA's. */
     const char *channel = cp_conda_channel(arena, record);
     bool is_pytorchs = channel && cp_equal(channel, "pytorch");
@@ -67,9 +76,9 @@ cp_remedy cp_conda_build(const cp_judged *package, const cp_vector *packages, co
     if (!is_pytorchs)
         cp_extend(arena, &specs, cp_bounds_for_gpu(package, package->row->checks, major));
     cp_push(arena, &specs,
-            cp_format(arena, "%s%s<%d", is_pytorchs ? "pytorch-cuda" : "cuda-version",
+            cp_format(arena, "%s%s<%s", is_pytorchs ? "pytorch-cuda" : "cuda-version",
                       least.count ? cp_concat(arena, ">=", cp_version_text(arena, least), ",") : "",
-                      major + 1));
+                      cp_version_text(arena, end)));
     const cp_fix *before = cp_fix_then(arena, drop_cpu_pins(machine, prefix, record->name),
                                        cp_fix_conda_driver(machine, prefix, major));
     return (cp_remedy){

@@ -74,9 +74,13 @@ static void open_listed(cp_attempt *load) {
 }
 
 static bool is_own(const cp_judged *package, const cp_object *object) {
+    const char *name = cp_basename(object->file->path),
+               *behind_link =
+                   cp_basename(cp_disk_link_target(package->machine, object->file->path));
     CP_EACH(const cp_record_row, file, cp_binaries_of(package->machine, package->distribution)) {
-        if (cp_equal(cp_basename(file->path), cp_basename(object->file->path)))
-            return !cp_nvidia_library_named(package->arena, cp_basename(file->path));
+        if (cp_equal(cp_basename(file->path), name) ||
+            cp_equal(cp_basename(file->path), behind_link))
+            return !cp_nvidia_library_named(package->arena, name);
     }
     return false;
 }

@@ -13,7 +13,8 @@ import pytest
 
 from frameworks import standins
 from frameworks.verdicts import verdicts
-from support import SITE_PACKAGES, Link, fake, host, patient, tree
+from support import SITE_PACKAGES, Link, fake, host, kernels, patient, tree
+from support.binaries import library
 from support.programs import needs
 
 CHANNEL = "/channel/linux-64"
@@ -77,10 +78,29 @@ def cupy_builds():
     ]
 
 
+def faiss_builds():
+    """The module has nothing of CUDA. That is in a package of its own, with PTX of its release."""
+    module = library(None, needs={"libfaiss.so.1": []}, rpath="$ORIGIN/../../..")
+    own = in_site(fake.distribution("faiss", "1.10.0", {"faiss/_swigfaiss.so": module}))
+    builds = []
+    for release, isa in (("12.8", "8.7"), ("12.9", "8.8")):
+        build = f"cuda{release.replace('.', '')}_h0_0"
+        code = kernels.code("sm_80 compute_90", isa=isa) + kernels.static_runtime(12)
+        files = {
+            "libfaiss.so.1.10": library("libfaiss.so.1", code=code),
+            "libfaiss.so.1": Link("libfaiss.so.1.10"),
+        }
+        builds += [
+            package(f"libfaiss=1.10.0={build}", {"lib": files}, [f"cuda-version >={release},<13"]),
+            package(f"faiss=1.10.0={build}", own, [f"libfaiss 1.10.0 {build}"]),
+        ]
+    return builds
+
+
 def create(machine, builds, *specs):
     python = {"bin/python3": Link(str(host.PYTHON)), f"{Path(SITE_PACKAGES).parent}/os.py": ""}
     builds = [package("base=1=h0_0", python), *builds]
-    for release in ("12.8", "13.0"):
+    for release in ("12.8", "12.9", "13.0"):
         builds.append(
             package(f"cuda-version={release}=h0_0", constrains=[f"__cuda >={release[:2]}"])
         )
@@ -133,3 +153,16 @@ def test_conda_is_left_to_see_the_machines_own_driver(machine):
     machine.add_driver("575.57.08", "hopper")
     found = patient.finding(machine, "package-cpu-build", "warning", options=["--python", "/env"])
     assert [action["type"] for action in found.actions] == ["install"]
+
+
+def test_a_package_is_judged_with_the_library_that_conda_split_from_it(machine):
+    create(machine, faiss_builds(), "faiss=*=cuda129*")
+    assert verdicts(machine, "--python", "/env", *HOPPER) == {"faiss": "ready"}
+    assert verdicts(machine, "--python", "/env", "--driver", "575", "--gpu", "T4") == {
+        "faiss": "fails"
+    }
+    options = ["--python", "/env", "--driver", "570", "--gpu", "B200"]
+    patient.paste(
+        machine, patient.finding(machine, "package-old-driver", "error", options=options).fix
+    )
+    assert verdicts(machine, *options) == {"faiss": "ready"}
