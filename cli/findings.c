@@ -3,6 +3,7 @@
 #include "text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     INDENT = 2
@@ -43,15 +44,17 @@ void cli_findings_total(const cli_terminal *out, const cupath_report *report) {
                 cupath_severity_name((cupath_severity)severity), count == 1 ? "" : "s");
         separator = ", ";
     }
-    /* A note with a fix names a problem, although a harmless one. */
-    bool has_fix = false;
+    /* A note names a problem, although a harmless one, if it has a fix or says that something does
+     * not fit. */
+    bool names_problem = false;
     const cupath_finding *finding;
     for (size_t i = 0; (finding = cupath_report_finding(report, i)); i++)
-        has_fix |= cupath_finding_fix(finding) != NULL;
-    cli_put(out, *separator || has_fix ? CLI_PLAIN : CLI_GREEN,
-            *separator ? "."
-            : has_fix  ? "No errors or warnings."
-                       : "No problems found.");
+        names_problem |=
+            cupath_finding_fix(finding) || strstr(cupath_finding_code(finding), "-misfit");
+    cli_put(out, *separator || names_problem ? CLI_PLAIN : CLI_GREEN,
+            *separator      ? "."
+            : names_problem ? "No errors or warnings."
+                            : "No problems found.");
     fputc('\n', out->stream);
 }
 

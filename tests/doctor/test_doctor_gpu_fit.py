@@ -34,3 +34,11 @@ def test_a_compiler_newer_than_the_driver_is_a_note(machine):
     assert problems(machine) == []
     finding(machine, "compiler-newer-than-driver", "note", "nvrtc 12.9", "driver 575")
     assert findings(machine, "--driver", "575") == []
+
+
+def test_a_harmless_misfit_is_not_followed_by_no_problems(machine):
+    pin = fake.distribution("jit", "1", requires=["nvidia-cuda-nvrtc-cu12==12.1.*"])
+    machine.add({SITE: [fake.wheels("12.1", "nvrtc"), pin]})
+    options = ["--driver", "575", "--gpu", "5090"]
+    assert finding(machine, "gpu-misfit", "note", options=options).fix is None
+    assert machine.cupath("doctor", *options).stdout.endswith("No errors or warnings.\n")
