@@ -7,22 +7,29 @@ enum {
     START_OF_RECORD = 32 << 10,
 };
 
+/* The name of each record in `dir`, by its package. Every distribution asks, so it is made once. */
+static const cp_map *records_in(cp_machine *machine, const char *dir) {
+    cp_map *records = cp_memory(machine, dir);
+    CP_EACH(const char, entry, records->count ? NULL : cp_disk_list(machine, dir)) {
+        const char *name = cp_conda_record_name(machine->arena, entry);
+        if (name)
+            cp_map_add(machine->arena, records, name, entry);
+    }
+    return records;
+}
+
 static const cp_conda_record *read_package(cp_machine *machine, const char *prefix,
                                            const char *name, size_t limit) {
     cp_arena *arena = machine->arena;
     const char *dir = cp_join(arena, prefix, "conda-meta");
-    CP_EACH(const char, entry, cp_disk_list(machine, dir)) {
-        const char *text = cp_conda_record_version(entry, name).count
-                               ? cp_disk_text(machine, cp_join(arena, dir, entry), limit)
-                               : NULL;
-        cp_conda_record *record = text ? CP_NEW(arena, cp_conda_record) : NULL;
-        if (record) {
-            cp_conda_record_read(arena, text, record);
-            record->name = name;
-            return record;
-        }
+    const char *entry = cp_map_get(records_in(machine, dir), name);
+    const char *text = entry ? cp_disk_text(machine, cp_join(arena, dir, entry), limit) : NULL;
+    cp_conda_record *record = text ? CP_NEW(arena, cp_conda_record) : NULL;
+    if (record) {
+        cp_conda_record_read(arena, text, record);
+        record->name = name;
     }
-    return NULL;
+    return record;
 }
 
 const cp_conda_record *cp_conda_package(cp_machine *machine, const char *prefix, const char *name) {
