@@ -154,7 +154,7 @@ bool cp_matches_any(const char *patterns, const char *text) {
     for (size_t length; patterns && *patterns; patterns += length + (patterns[length] != '\0')) {
         length = strcspn(patterns, " ");
         if (length >= sizeof pattern ||
-            (length && *patterns != *text && *patterns != '*' && *patterns != '#'))
+            (length && !cp_same_letter(*patterns, *text) && *patterns != '*' && *patterns != '#'))
             continue;
         memcpy(pattern, patterns, length);
         pattern[length] = '\0';

@@ -11,22 +11,10 @@ bool cp_is_versioned_name(const char *stem, const char *file_name) {
 }
 
 bool cp_library_goes_by(const cp_component *library, const char *file_name) {
-    char pattern[64];
     if (!library->file)
         return false;
-    if (!cp_is_listed(library))
-        return cp_equal(library->file, file_name);
-    for (const char *rest = library->file; *rest; rest += *rest == ' ') {
-        size_t length = strcspn(rest, " ");
-        if (length < sizeof pattern && cp_same_letter(*rest, *file_name)) {
-            memcpy(pattern, rest, length);
-            pattern[length] = '\0';
-            if (cp_match(pattern, file_name))
-                return true;
-        }
-        rest += length;
-    }
-    return false;
+    return cp_is_listed(library) ? cp_matches_any(library->file, file_name)
+                                 : cp_equal(library->file, file_name);
 }
 
 cp_version cp_file_name_version(const char *file_name) {
