@@ -175,7 +175,7 @@ int cp_gpu_of_typed_model(const char *typed) {
     const char *rest, *end;
     int architecture = gpu_at_start(typed, &rest);
     for (; architecture && *rest; rest++) {
-        bool starts_word = cp_is_letter(*rest) && !cp_is_letter(rest[-1]) && !cp_is_digit(rest[-1]);
+        bool starts_word = cp_is_letter(*rest) && !cp_is_alphanumeric(rest[-1]);
         int other = starts_word ? gpu_at_start(rest, &end) : 0;
         if (other && other != architecture)
             return 0;

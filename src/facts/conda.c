@@ -32,8 +32,13 @@ static const cp_conda_record *read_package(cp_machine *machine, const char *pref
     return record;
 }
 
+/* One fix asks about the same few packages many times. */
 const cp_conda_record *cp_conda_package(cp_machine *machine, const char *prefix, const char *name) {
-    return read_package(machine, prefix, name, START_OF_RECORD);
+    const char *key = cp_join(machine->arena, prefix, name);
+    const cp_conda_record *record = cp_map_get(cp_memory(machine, "conda packages"), key);
+    if (!record && (record = read_package(machine, prefix, name, START_OF_RECORD)) != NULL)
+        cp_map_add(machine->arena, cp_memory(machine, "conda packages"), key, record);
+    return record;
 }
 
 const char *cp_conda_prefix_of_site(cp_machine *machine, const char *site) {
@@ -53,7 +58,8 @@ const cp_conda_record *cp_conda_package_of(cp_machine *machine, const cp_distrib
                 cp_concat(arena, "py-", name, ""));
     CP_EACH(const char, guess, prefix ? &names : NULL) {
         const cp_conda_record *record =
-            read_package(machine, prefix, guess, with_files ? CP_LARGEST_RECORD : START_OF_RECORD);
+            with_files ? read_package(machine, prefix, guess, CP_LARGEST_RECORD)
+                       : cp_conda_package(machine, prefix, guess);
         if (record && !cp_version_differs(cp_version_parse(record->version),
                                           cp_version_parse(distribution->version)))
             return record;

@@ -24,7 +24,7 @@ typedef struct operand {
 
 static bool take(parser *in, const char *token) {
     size_t length = strlen(token);
-    in->rest += strspn(in->rest, " \t");
+    in->rest = cp_past_blanks(in->rest);
     if (strncmp(in->rest, token, length) != 0 ||
         (cp_is_in_identifier(*token) && cp_is_in_identifier(in->rest[length])))
         return false;
@@ -56,7 +56,7 @@ static operand take_operand(parser *in) {
         {"python_implementation", implementation},
         {"platform.version", NULL},
     };
-    in->rest += strspn(in->rest, " \t");
+    in->rest = cp_past_blanks(in->rest);
     for (size_t index = 0; index < CP_COUNT(variables); index++) {
         if (*in->rest == *variables[index].variable && take(in, variables[index].variable))
             return variables[index];

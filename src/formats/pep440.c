@@ -175,7 +175,7 @@ bool cp_specifier_parse(cp_arena *arena, const char *text, cp_vector *clauses) {
             rest = cp_after(item, clause->relation = relations[index]);
         if (!rest)
             return false;
-        clause->version = rest + strspn(rest, " \t");
+        clause->version = cp_past_blanks(rest);
         cp_pep440 bound;
         bool is_prefix;
         if (is(clause, "===") ? strpbrk(clause->version, " \t;)") != NULL

@@ -17,18 +17,18 @@ const char *cp_canonical_name(cp_arena *arena, const char *name) {
 
 /* A name starts and ends with a letter or digit. Takes the blanks around it too. */
 static const char *take_name(cp_arena *arena, const char **rest) {
-    const char *start = *rest + strspn(*rest, BLANKS);
+    const char *start = cp_past_blanks(*rest);
     size_t length =
         strspn(start, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" SEPARATORS);
     if (!length || strchr(SEPARATORS, *start) || strchr(SEPARATORS, start[length - 1]))
         return NULL;
-    *rest = start + length + strspn(start + length, BLANKS);
+    *rest = cp_past_blanks(start + length);
     return cp_canonical_name(arena, cp_copy_n(arena, start, length));
 }
 
 /* What follows the list that `rest` opens, or NULL if it is malformed. */
 static const char *take_extras(cp_arena *arena, const char *rest, cp_vector *extras) {
-    const char *first = rest + 1 + strspn(rest + 1, BLANKS);
+    const char *first = cp_past_blanks(rest + 1);
     if (*first == ']')
         rest = first;
     while (*rest == ',' || (*rest == '[' && !extras->count)) {
@@ -38,11 +38,11 @@ static const char *take_extras(cp_arena *arena, const char *rest, cp_vector *ext
             return NULL;
         cp_push(arena, extras, extra);
     }
-    return *rest == ']' ? rest + 1 + strspn(rest + 1, BLANKS) : NULL;
+    return *rest == ']' ? cp_past_blanks(rest + 1) : NULL;
 }
 
 static const char *take_url(const char *rest) {
-    rest += 1 + strspn(rest + 1, BLANKS);
+    rest = cp_past_blanks(rest + 1);
     return *rest ? rest + strcspn(rest, BLANKS) : NULL;
 }
 
@@ -66,7 +66,7 @@ cp_requirement *cp_requirement_parse(cp_arena *arena, const char *text) {
         text = *text == '@' ? take_url(text) : take_clauses(arena, text, &requirement->clauses);
     if (!text)
         return NULL;
-    text += strspn(text, BLANKS);
+    text = cp_past_blanks(text);
     if (*text == ';')
         requirement->marker = cp_trim(arena, text + 1);
     return !*text || requirement->marker ? requirement : NULL;

@@ -114,7 +114,6 @@ static void found_opener(void *is_found, size_t needle, uint64_t offset) {
 /* A name is of no use without dlopen(), and the runtime opens the driver with it. Most binaries do
  * not import that, which their far smaller table of symbols' names shows. */
 static bool may_open_libraries(cp_input *input, const cp_binary *binary) {
-
     if (!binary->elf || !binary->needed.count || binary->elf->strings_size > FEW_NAMES)
         return true;
     cp_section names = {CP_SECTION_STRINGS, binary->elf->strings, binary->elf->strings_size};

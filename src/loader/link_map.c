@@ -28,7 +28,6 @@ static cp_object *add_object(cp_link_map *map, cp_inspection *file, const cp_imp
     if (!object)
         return NULL;
     object->file = file;
-
     object->importer =
         (cp_importer){.path = file->path, .binary = &file->binary, .loaded_by = loaded_by};
     cp_push(machine->arena, &map->objects, object);

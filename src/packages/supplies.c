@@ -74,6 +74,12 @@ static const char *wheel_for(const cp_judged *package, const cp_fault *fault, co
     return cp_concat(arena, name, cp_join_all(arena, &clauses, ","), "");
 }
 
+/* Whether the file is absent or unsound, or lacks a part. `copy` may be NULL. */
+static bool is_broken(const cp_judged *package, const cp_candidate *copy) {
+    return copy && (copy->flaw == CP_FLAW_PART ||
+                    cp_inspect(package->machine, CUPATH_LIB, copy->path)->flaw);
+}
+
 static void plan_wheel(const cp_judged *package, const cp_fault *fault, const cp_demand *demand,
                        plan *steps) {
     cp_machine *machine = package->machine;
@@ -90,7 +96,7 @@ static void plan_wheel(const cp_judged *package, const cp_fault *fault, const cp
                                             cp_file_name_version(fault->soname)));
     steps->is_incomplete |= !name;
     cp_candidate *own = should_be_there ? cp_copy_at(package, fault->library, path) : NULL;
-    if (own && (own->flaw == CP_FLAW_PART || cp_inspect(machine, CUPATH_LIB, path)->flaw))
+    if (is_broken(package, own))
         steps->repairs = cp_fix_then(arena, steps->repairs, cp_reinstall(package, installed));
     else if (demand && demand->is_optional && demand->by == package->distribution &&
              package->row->extras && !installed)
@@ -111,9 +117,7 @@ static void plan_conda(const cp_judged *package, const cp_fault *fault, const ch
     const char *path =
         cp_join(arena, cp_join(arena, prefix, CP_PER_OS("lib", "Library/bin")), fault->soname);
     cp_candidate *own = cp_copy_at(package, fault->library, path);
-    bool is_broken =
-        own && (own->flaw == CP_FLAW_PART || cp_inspect(package->machine, CUPATH_LIB, path)->flaw);
-    const cp_fix *repair = is_broken ? cp_fix_reinstall(package->machine, own) : NULL;
+    const cp_fix *repair = is_broken(package, own) ? cp_fix_reinstall(package->machine, own) : NULL;
     const char *name = cp_conda_package_to_install(arena, fault->library, major);
     cp_vector bounds = cp_bounds_for_gpu(package, fault->library->name, major);
     if (repair)
@@ -197,7 +201,6 @@ static const cp_judged *who_would_suffer(const cp_judged *package, const cp_vect
 static cp_remedy set_library_path(const cp_judged *package, const cp_vector *packages,
                                   const plan *steps, bool is_all) {
     cp_arena *arena = package->arena;
-
     if (!steps->dirs.count)
         return (cp_remedy){0};
     const char *path = cp_list_with(package->machine, CP_LIBRARY_PATH, &steps->dirs, NULL);
