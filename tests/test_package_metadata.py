@@ -219,7 +219,11 @@ def test_a_conda_record_has_escapes_and_may_be_cut_short(tmp_path):
         ({"channel": "https://conda.anaconda.org/nvidia/label/cuda-12/"}, "nvidia/label/cuda-12"),
         ({"channel": "https://repo.anaconda.com/pkgs/main/noarch"}, "defaults"),
         ({"channel": "<unknown>", "url": "file:///mirror/linux-64/a.conda"}, "file:///mirror"),
-        ({"channel": "https://me:secret@example.org/t/token/ours"}, "https://example.org/ours"),
+        ({"channel": "https://me:secret@example.org/t/token/ours"}, ""),
+        (
+            {"channel": "https://example.org/anaconda/cloud/nvidia/noarch"},
+            "https://example.org/anaconda/cloud/nvidia",
+        ),
     ],
 )
 def test_a_channel_is_named_as_people_give_it(tmp_path, fields, channel):

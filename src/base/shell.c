@@ -83,6 +83,15 @@ const char *cp_shell_set(cp_arena *arena, const char *name, const char *value) {
     return cp_format(arena, "export %s=%s", name, cp_shell_word(arena, value));
 }
 
+const char *cp_shell_set_from(cp_arena *arena, const char *name, const char *source,
+                              const char *suffix) {
+    if (is_powershell)
+        return cp_format(arena, "$env:%s = $env:%s + %s", name, source,
+                         in_single_quotes(arena, cp_phrase(arena, "%s", suffix)));
+    return cp_format(arena, "export %s=\"${%s}\"%s", name, source,
+                     *suffix ? cp_shell_word(arena, suffix) : "");
+}
+
 const char *cp_shell_then(cp_arena *arena, const char *first, const char *second) {
     if (!first || !second)
         return first ? first : second;

@@ -1,5 +1,6 @@
 /* The C++ compiler that nvcc would start, and its glibc. Their versions come from the names of
  * their files, and the limits from nvcc's own headers. */
+#include "base/shell.h"
 #include "doctor/compile.h"
 #include "formats/c_headers.h"
 
@@ -102,9 +103,11 @@ static const cp_fix *select_compiler(cp_doctor *doctor, cp_candidate *nvcc, cons
     if (cp_major_of(doctor->machine, nvcc) >= SURE_TO_READ_CCBIN &&
         !strstr(nvcc_flags(doctor->machine), "-ccbin"))
         return cp_fix_set(arena, "NVCC_CCBIN", path);
-    return cp_fix_set(
-        arena, "NVCC_APPEND_FLAGS",
-        cp_format(arena, "%s%s-ccbin %s", flags ? flags : "", flags ? " " : "", path));
+    const char *option = cp_concat(arena, flags ? " " : "", "-ccbin ", path);
+    /* The user's flags may hold a credential, so the shell repeats them. */
+    return flags ? cp_fix_shell(arena, cp_shell_set_from(arena, "NVCC_APPEND_FLAGS",
+                                                         "NVCC_APPEND_FLAGS", option))
+                 : cp_fix_set(arena, "NVCC_APPEND_FLAGS", option);
 }
 
 static void flag_new_compiler(cp_doctor *doctor, cp_candidate *nvcc, const compiler *found,

@@ -149,7 +149,7 @@ static void add_variables(cp_machine *machine, cupath_diagnosis *diagnosis) {
     cp_getenv(machine, "CUPATH_SOURCES");
     cp_sort_strings(&machine->variables_read);
     CP_EACH(const char, name, &machine->variables_read) {
-        const char *value = cp_config_variable(machine->config, name);
+        const char *value = cp_shown_variable(machine, name);
         cp_push(keep, &diagnosis->variable_names, value ? cp_copy(keep, name) : NULL);
         cp_push(keep, &diagnosis->variable_values, cp_copy(keep, value));
     }

@@ -1,17 +1,32 @@
 /* Variables that nothing reads, because their names are misspelt. */
 #include "base/nearest.h"
+#include "base/shell.h"
 #include "doctor/doctor.h"
+#include "formats/address.h"
 
 static const char own_settings[] = "CUPATH_CUDA CUPATH_SOURCES CUPATH_PYTHON CUPATH_DEBUG "
                                    "CUPATH_OUTER_CUDA_HOME CUPATH_OUTER_CUDA_PATH";
 static const char common_variables[] = "CUDA_HOME CUDA_PATH LD_LIBRARY_PATH CUDA_VISIBLE_DEVICES";
+
+/* The name may be no slip at all, and its value a credential. So only a path or numbers are shown.
+ */
+static const cp_fix *move_value(cp_arena *arena, const char *name, const char *value,
+                                const char *meant) {
+    if ((cp_is_absolute(value) && cp_is_public_address(arena, value)) ||
+        (strlen(value) < 16 && !value[strspn(value, "0123456789,.<>=")]))
+        return cp_fix_set(arena, meant, value);
+    const char *end = name;
+    while (cp_is_in_identifier(*end))
+        end++;
+    return *end ? NULL : cp_fix_shell(arena, cp_shell_set_from(arena, meant, name, ""));
+}
 
 static void flag(cp_doctor *doctor, const char *name, const char *value, const char *meant) {
     cp_arena *arena = doctor->arena;
     CP_FLAG(doctor, CP_UNKNOWN_VARIABLE, CUPATH_WARNING,
             meant ? cp_format(arena, "Nothing reads the variable %s; did you mean %s?", name, meant)
                   : cp_format(arena, "cupath has no variable %s, so it has no effect.", name),
-            .fix = cp_fix_then(arena, meant ? cp_fix_set(arena, meant, value) : NULL,
+            .fix = cp_fix_then(arena, meant ? move_value(arena, name, value, meant) : NULL,
                                cp_fix_set(arena, name, NULL)));
 }
 

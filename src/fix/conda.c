@@ -28,20 +28,21 @@ static const char *channel_of(cp_machine *machine, const char *prefix, const cha
 /* That of the environment's CUDA. NULL if it has none. cuda-version comes last: every channel has a
  * copy of it. */
 static const char *cuda_channel(cp_machine *machine, const char *prefix) {
-    const char *channel = NULL;
-    for (size_t index = 0; !channel && index < cp_component_count; index++) {
-        const cp_product *product = cp_components[index].product;
-        CP_EACH_WORD(machine->arena, name, product->flags & CP_TOOLKIT ? product->conda : NULL) {
-            channel = channel ? channel : channel_of(machine, prefix, name);
-        }
+    cp_vector names = {0};
+    for (size_t index = 0; index < cp_component_count; index++) {
+        if (cp_components[index].product->flags & CP_TOOLKIT)
+            cp_push(machine->arena, &names, cp_components[index].product->conda);
     }
-    CP_EACH_WORD(machine->arena, name, "cudatoolkit cuda-version") {
-        channel = channel ? channel : channel_of(machine, prefix, name);
+    cp_push(machine->arena, &names, "cudatoolkit cuda-version");
+    CP_EACH_WORD(machine->arena, name, cp_join_all(machine->arena, &names, " ")) {
+        const char *channel = channel_of(machine, prefix, name);
+        if (channel)
+            return channel;
     }
-    return channel;
+    return NULL;
 }
 
-cp_vector cp_conda_channels(cp_machine *machine, const char *prefix, const cp_vector *packages) {
+static cp_vector channels_for(cp_machine *machine, const char *prefix, const cp_vector *packages) {
     cp_arena *arena = machine->arena;
     cp_vector channels = {0};
     CP_EACH(const char, spec, packages) {
@@ -54,6 +55,19 @@ cp_vector cp_conda_channels(cp_machine *machine, const char *prefix, const cp_ve
             cp_push_unique(arena, &channels, channel ? channel : "conda-forge");
     }
     return channels;
+}
+
+cp_vector cp_conda_channel_options(cp_machine *machine, const char *prefix,
+                                   const cp_vector *packages) {
+    cp_arena *arena = machine->arena;
+    cp_vector channels =
+        prefix ? channels_for(machine, prefix, packages) : CP_LIST(arena, "conda-forge");
+    cp_vector options = {0};
+    CP_EACH(const char, channel, &channels) {
+        if (*channel)
+            cp_extend(arena, &options, CP_LIST(arena, "-c", channel));
+    }
+    return options;
 }
 
 /* Builds for CUDA depend on the virtual package __cuda, which conda takes from the driver that it
@@ -79,10 +93,8 @@ static const cp_fix *change(cp_machine *machine, const char *prefix, cp_action_t
         return cp_fix_pixi(machine, prefix, action, options);
     action.command = CP_LIST(arena, conda_program(machine),
                              type == CP_INSTALL ? "install" : "remove", "-y", "-p", prefix);
-    cp_vector channels = cp_conda_channels(machine, prefix, &packages);
-    CP_EACH(const char, channel, type == CP_INSTALL ? &channels : NULL) {
-        cp_extend(arena, &action.command, CP_LIST(arena, "-c", channel));
-    }
+    if (type == CP_INSTALL)
+        cp_extend(arena, &action.command, cp_conda_channel_options(machine, prefix, &packages));
     return cp_fix_with_packages(arena, action, options);
 }
 

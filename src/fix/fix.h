@@ -26,8 +26,10 @@ const cp_fix *cp_fix_conda(cp_machine *machine, const char *prefix, const char *
 const cp_fix *cp_fix_conda_driver(cp_machine *machine, const char *prefix, int major);
 /* Removes packages that only pin another's build, and leaves all that depends on them. */
 const cp_fix *cp_fix_conda_unpin(cp_machine *machine, const char *prefix, cp_vector names);
-/* Where these packages came from, or else the environment's CUDA. */
-cp_vector cp_conda_channels(cp_machine *machine, const char *prefix, const cp_vector *packages);
+/* `-c` and the channel that these packages, or else the environment's CUDA, came from. One whose
+ * address may hold a credential is left to conda's own configuration. `prefix` may be NULL. */
+cp_vector cp_conda_channel_options(cp_machine *machine, const char *prefix,
+                                   const cp_vector *packages);
 
 /* ---- conda_pins.c ---- */
 

@@ -1,6 +1,5 @@
 /* What a failed search suggests. Programs probe for optional libraries, so a miss must stay cheap:
  * only the frameworks' requirements are read. */
-#include "base/shell.h"
 #include "fix/fix.h"
 #include "sources/python.h"
 
@@ -42,9 +41,9 @@ const char *cp_conda_hint(cp_machine *machine, cp_vector specs) {
     if (cp_pixi_workspace_of(machine, prefix))
         return cp_phrase(arena, "With pixi:  %s",
                          cp_fix_line(arena, cp_fix_conda(machine, prefix, NULL, specs)));
-    cp_vector channels =
-        prefix ? cp_conda_channels(machine, prefix, &specs) : CP_LIST(arena, "conda-forge");
-    const char *channel = cp_at(&channels, 0);
-    return cp_phrase(arena, "With conda:  conda install -c %s %s",
-                     cp_shell_word(arena, channel ? channel : ""), cp_join_all(arena, &specs, " "));
+    cp_vector command = CP_LIST(arena, "conda", "install");
+    cp_extend(arena, &command, cp_conda_channel_options(machine, prefix, &specs));
+    const char *line = cp_fix_line(arena, cp_fix_run(arena, command));
+    return cp_phrase(arena, "With conda:  %s %s", line ? line : "",
+                     cp_join_all(arena, &specs, " "));
 }

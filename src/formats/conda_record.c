@@ -1,6 +1,7 @@
 #include "formats/conda_record.h"
 
 #include "base/text.h"
+#include "formats/address.h"
 #include "formats/conda_match.h"
 
 #include <stdlib.h>
@@ -145,35 +146,30 @@ static bool ends_in_platform(const char *url) {
                     cp_after(last, "/win-") || cp_after(last, "/osx-"));
 }
 
-/* Without the USER:PASSWORD@ before the host, and the /t/TOKEN after it. */
-static const char *without_secrets(cp_arena *arena, const char *url) {
-    const char *host = strstr(url, "://");
-    if (!host)
-        return url;
-    host += 3;
-    const char *scheme = cp_copy_n(arena, url, (size_t)(host - url));
-    const char *path = host + strcspn(host, "/"), *token = cp_after(path, "/t/");
-    for (const char *at = host; at < path; at++)
-        host = *at == '@' ? at + 1 : host;
-    return cp_concat(arena, scheme, cp_copy_n(arena, host, (size_t)(path - host)),
-                     token ? token + strcspn(token, "/") : path);
+/* As in "nvidia" or "nvidia/label/cuda-12.4.1". */
+static bool is_channel_name(const char *text) {
+    return !strpbrk(text, ":@?#=%") && cp_matches_any("* */label/*", text);
 }
 
 const char *cp_conda_channel(cp_arena *arena, const cp_conda_record *record) {
     const char *channel = record->channel;
-    if (!channel || !*channel || *channel == '<')
-        channel = record->url && *record->url ? without_last(arena, record->url) : NULL;
+    bool has_url = record->url && *record->url;
+    /* A bare name is the end of the address's path, which may be a token. */
+    if (!channel || !*channel || *channel == '<' ||
+        (has_url && is_channel_name(channel) &&
+         !cp_is_public_address(arena, cp_concat(arena, "https://host/", channel, ""))))
+        channel = has_url ? without_last(arena, record->url) : NULL;
     if (!channel)
         return NULL;
     if (cp_ends_with(channel, "/"))
         channel = without_last(arena, channel);
     if (ends_in_platform(channel))
         channel = without_last(arena, channel);
-    channel = without_secrets(arena, channel);
     if (cp_after(channel, "https://repo.anaconda.com/pkgs/") || cp_after(channel, "pkgs/"))
         return "defaults";
     const char *name = cp_after(channel, "https://conda.anaconda.org/");
-    return name ? name : channel;
+    name = name ? name : channel;
+    return is_channel_name(name) || cp_is_public_address(arena, name) ? name : "";
 }
 
 bool cp_conda_depends_on(cp_arena *arena, const cp_conda_record *record, const char *name) {

@@ -14,8 +14,8 @@ typedef struct cp_conda_record {
  * True if that was all of it. */
 bool cp_conda_record_read(cp_arena *arena, const char *json, cp_conda_record *record);
 
-/* What to give `--channel` for more from the same place, or NULL if the record does not say. It
- * holds no password or token. */
+/* What to give `--channel` for more from the same place, or NULL if the record does not say. It is
+ * "" where the address may hold a credential. */
 const char *cp_conda_channel(cp_arena *arena, const cp_conda_record *record);
 
 bool cp_conda_depends_on(cp_arena *arena, const cp_conda_record *record, const char *name);

@@ -1,3 +1,4 @@
+#include "formats/address.h"
 #include "machine/disk.h"
 
 const char *cp_config_variable(const cp_config *config, const char *name) {
@@ -16,11 +17,25 @@ const char *cp_config_value(const cp_config *config, const char *name) {
 
 const char *cp_getenv_raw(cp_machine *machine, const char *name) {
     cp_push_unique(machine->arena, &machine->variables_read, name);
-    return cp_config_variable(machine->config, name);
+    const char *value = cp_config_variable(machine->config, name);
+    return value ? cp_with_public_addresses(machine->arena, value) : NULL;
 }
 
 const char *cp_getenv(cp_machine *machine, const char *name) {
-    return cp_getenv_raw(machine, name) ? cp_config_value(machine->config, name) : NULL;
+    const char *value = cp_getenv_raw(machine, name);
+    return value && *value ? value : NULL;
+}
+
+const char *cp_shown_variable(cp_machine *machine, const char *name) {
+    /* Those that hold paths, versions or GPUs. Any other may hold a credential, as flags do. */
+    static const char public_names[] =
+        "*PATH *HOME *ROOT *PREFIX *_DIR *_EXE *_VERSION PYTHON* CUPATH_* CUDA* NVIDIA_* "
+        "VIRTUAL_ENV LD_PRELOAD NVCC_CCBIN CC CXX CONDA_OVERRIDE_CUDA TORCH_CUDA_ARCH_LIST "
+        "APPDATA USERPROFILE Program*";
+    const char *value = cp_getenv_raw(machine, name);
+    if (!value || !*value || cp_matches_any(public_names, name))
+        return value;
+    return cp_public_address(machine->arena, cp_config_variable(machine->config, name));
 }
 
 const char *cp_getenv_path(cp_machine *machine, const char *name) {

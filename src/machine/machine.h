@@ -94,9 +94,12 @@ const cp_vector *cp_remembered_list(cp_machine *machine, const char *topic,
 const char *cp_config_variable(const cp_config *config, const char *name);
 /* NULL also if it is empty. */
 const char *cp_config_value(const cp_config *config, const char *name);
-/* The same two, and the machine notes that it was read. */
+/* The same two, and the machine notes that it was read. An address in the value is cut to its
+ * public part, so that no message can repeat a credential. */
 const char *cp_getenv_raw(cp_machine *machine, const char *name);
 const char *cp_getenv(cp_machine *machine, const char *name);
+/* What a report may show of any variable's value, or NULL if it is unset. */
+const char *cp_shown_variable(cp_machine *machine, const char *name);
 /* The tidied value of a variable that holds an absolute path, else NULL. */
 const char *cp_getenv_path(cp_machine *machine, const char *name);
 /* A value without the white space and quotes that people leave around it, and with `~` expanded. */
