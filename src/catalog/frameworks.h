@@ -1,5 +1,6 @@
 /* What only a framework's own source tells about its use of CUDA. A package with no row is judged
- * by its binaries and its requirements alone. Lists and patterns are as in catalog.h. */
+ * by its binaries and its requirements alone. The rows come from data/packages. Lists and patterns
+ * are as in catalog.h. */
 #ifndef CP_FRAMEWORKS_H
 #define CP_FRAMEWORKS_H
 
@@ -48,6 +49,10 @@ typedef struct cp_framework {
     /* List of patterns below site-packages: the binaries that a usual use loads, first the one
      * that opens libraries. In a directory's name, `#` is the CUDA major. */
     const char *binaries;
+    /* The variable that picks among its binaries for each CUDA release. */
+    const char *release_variable;
+    /* The oldest GPU that its own compiler serves, as in sm_70. */
+    int oldest_gpu;
     /* List of libraries, by catalog name, that it opens at run time and cannot do without. */
     const char *opens;
     /* List of libraries that one or another of its builds needs. */
@@ -59,6 +64,10 @@ typedef struct cp_framework {
     const char *checks;
     /* For extensions: a list of patterns of its libraries, and one of its symbols. */
     const char *libraries, *symbols;
+    /* List of patterns of those libraries that only an extension with CUDA links. */
+    const char *cuda_libraries;
+    /* The variable that tells an extension's build which GPUs to compile for. */
+    const char *arch_variable;
 
     /* List of the extras that bring CUDA. `#` is the CUDA major. */
     const char *extras;
@@ -68,6 +77,10 @@ typedef struct cp_framework {
     const char *index;
     /* How else a program can make it find NVIDIA's wheels. */
     const char *preload_advice;
+
+    /* Where facts changed: the first release that this row is for, and the row for those before. */
+    const char *since;
+    const struct cp_framework *earlier;
 } cp_framework;
 
 /* A host comes before those that import it. */
@@ -86,6 +99,9 @@ const char *cp_library_title(const cp_component *library);
 
 /* The row of a distribution, by its canonical name, or NULL. */
 const cp_framework *cp_framework_named(const char *name);
+
+/* The facts of one release. A row of cp_frameworks has those of the newest. */
+const cp_framework *cp_framework_at(const cp_framework *row, const char *version);
 
 /* Whether a distribution is a piece of some framework. */
 bool cp_is_framework_piece(const char *name);

@@ -6,6 +6,18 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* A row of data/gpus.toml. 0 is not known, or older than CUDA 11. */
+typedef struct cp_architecture {
+    short sm, first_driver;
+    unsigned char first_major, first_minor; /* The first CUDA release that compiles for it. */
+    bool is_jetson;
+} cp_architecture;
+
+/* Oldest first, and NULL past the last. */
+const cp_architecture *cp_architecture_at(size_t index);
+/* Zeroed for one that is not listed. */
+cp_architecture cp_architecture_of(int sm);
+
 int cp_gpu_of_pci_device(unsigned device);
 
 /* For a name as the driver reports it, such as "NVIDIA H100 80GB HBM3". */
@@ -20,5 +32,11 @@ const char *cp_gpu_model_at(size_t index);
 
 /* Whether any GPU has this capability. */
 bool cp_is_gpu_architecture(int architecture);
+
+/* The name of the Tegra chip with this number in /sys/devices/soc0/soc_id, or NULL. */
+const char *cp_tegra_chip(int id);
+
+/* Whether this model is a small card that is sold to drive displays. */
+bool cp_is_display_card(const char *model);
 
 #endif

@@ -137,9 +137,10 @@ const char *cp_wheel_to_install(cp_arena *arena, const cp_component *component, 
             plain = wheel;
     }
     unsigned flags = component->product->flags;
+    bool is_plain = is_recent && !cp_requirements_of(major).has_suffixed_wheels;
     if (flags & CP_TOOLKIT && !(flags & CP_ANY_MAJOR))
-        return is_recent && plain ? plain : suffixed;
-    return plain && (is_recent || !suffixed || flags & CP_ANY_MAJOR) ? plain : suffixed;
+        return is_plain && plain ? plain : suffixed;
+    return plain && (is_plain || !suffixed || flags & CP_ANY_MAJOR) ? plain : suffixed;
 }
 
 /* The one package of old holds the libraries, libdevice and a single archive. */

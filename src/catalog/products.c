@@ -2,6 +2,7 @@
  * with the real packages. */
 #include "catalog/products.h"
 
+#include "../../generated/first_versions.h"
 #include "catalog/layouts.h"
 
 /* A toolkit wheel has its own directory and a -cuNN name up to CUDA 12. From 13 on, all of them
@@ -116,28 +117,28 @@ const cp_product cp_cufft = {
     TOOLKIT_WHEEL("cufft", "cufft"),
     .conda = CONDA_WITH_STATIC("libcufft"),
     VERSION_IN("cufft.h", "CUFFT_VER_"),
-    .first_versions = "11:10.1.3 12:11 13:12",
+    .first_versions = FIRST_VERSIONS_CUFFT,
 };
 const cp_product cp_curand = {
     .flags = CP_TOOLKIT,
     TOOLKIT_WHEEL("curand", "curand"),
     .conda = CONDA_WITH_STATIC("libcurand"),
     VERSION_IN("curand.h", "CURAND_VER_"),
-    .first_versions = "11:10.2 12:10.3.1 13:10.4",
+    .first_versions = FIRST_VERSIONS_CURAND,
 };
 const cp_product cp_cusolver = {
     .flags = CP_TOOLKIT,
     TOOLKIT_WHEEL("cusolver", "cusolver"),
     .conda = CONDA_WITH_STATIC("libcusolver"),
     VERSION_IN("cusolver_common.h", "CUSOLVER_VER_"),
-    .first_versions = "11:10.4 12:11.4.2 13:12",
+    .first_versions = FIRST_VERSIONS_CUSOLVER,
 };
 const cp_product cp_cusparse = {
     .flags = CP_TOOLKIT,
     TOOLKIT_WHEEL("cusparse", "cusparse"),
     .conda = CONDA_WITH_STATIC("libcusparse"),
     VERSION_IN("cusparse.h", "CUSPARSE_VER_"),
-    .first_versions = "11:11 12:12 13:12.6",
+    .first_versions = FIRST_VERSIONS_CUSPARSE,
 };
 const cp_product cp_npp = {
     .flags = NUMBERED,
@@ -156,7 +157,7 @@ const cp_product cp_cufile = {
     TOOLKIT_WHEEL("cufile", "cufile"),
     .first_wheel_cuda = 12,
     .conda = CONDA_WITH_STATIC("libcufile"),
-    .first_versions = "11:1 12:1.5 13:1.15",
+    .first_versions = FIRST_VERSIONS_CUFILE,
 };
 const cp_product cp_cudla = {
     .flags = RELEASED | CP_SONAME_IS_NOT_VERSION,

@@ -1,29 +1,65 @@
 #include "catalog/releases.h"
 
-/* Each ISA is what that release's ptxas accepts, or is from the PTX manual's release history. A
- * row reaches up to the next: Windows numbers its drivers a little past the branch. */
-static const struct release {
-    int major, minor, ptx_isa, driver;
-} releases[] = {
-    {11, 0, 700, 450}, {11, 1, 701, 455}, {11, 2, 702, 460}, {11, 3, 703, 465}, {11, 4, 704, 470},
-    {11, 5, 705, 495}, {11, 6, 706, 510}, {11, 7, 707, 515}, {11, 8, 708, 520}, {12, 0, 800, 525},
-    {12, 1, 801, 530}, {12, 2, 802, 535}, {12, 3, 803, 545}, {12, 4, 804, 550}, {12, 5, 805, 555},
-    {12, 6, 805, 560}, {12, 7, 806, 565}, {12, 8, 807, 570}, {12, 9, 808, 575}, {13, 0, 900, 580},
-    {13, 1, 901, 590}, {13, 2, 902, 595}, {13, 3, 903, 610}, {13, 4, 904, 615}, {13, 5, 905, 620},
+/* A row reaches up to the next: Windows numbers its drivers a little past the branch. */
+struct release {
+    short major, minor, ptx_isa, driver;
 };
+
+struct branch {
+    short number, is_last_for, jetpack_like;
+};
+
+#include "../../generated/releases.h"
 
 enum {
     BRANCH_STEP = 5,
-    LAST_ISA_OF_CUDA_10 = 605,
-    JETPACK_6_BRANCH = 540, /* Only Jetson has it, with releases up to that of the next. */
-    JETPACK_6_LIKE = 560
+    LAST_ISA_OF_CUDA_10 = 605
 };
 
 static const struct release *const newest = &releases[CP_COUNT(releases) - 1];
 
+cp_requirements cp_requirements_of(int major) {
+    cp_requirements found = {0};
+    for (size_t index = 0; index < CP_COUNT(majors); index++) {
+        if (majors[index].major <= major)
+            found = majors[index];
+    }
+    return found;
+}
+
+int cp_newest_major(void) {
+    return newest->major;
+}
+
+int cp_major_of_driver(int branch) {
+    return cp_release_of_driver(branch).number[0];
+}
+
+/* The branch that a Jetson's module is like, or 0 for any other number. */
+static int jetpack_like(int number) {
+    for (size_t index = 0; index < CP_COUNT(branches); index++) {
+        if (branches[index].number == number)
+            return branches[index].jetpack_like;
+    }
+    return 0;
+}
+
+/* JetPack 5's module has the number of its Linux release, such as 35. */
+bool cp_is_driver_branch(int number) {
+    return number >= 100 && !jetpack_like(number);
+}
+
+int cp_last_branch_for_gpu(int architecture) {
+    for (size_t index = 0; architecture && index < CP_COUNT(branches); index++) {
+        if (architecture <= branches[index].is_last_for)
+            return branches[index].number;
+    }
+    return 0;
+}
+
 static const struct release *of_driver(int branch) {
     const struct release *found = NULL;
-    branch = branch == JETPACK_6_BRANCH ? JETPACK_6_LIKE : branch;
+    branch = jetpack_like(branch) ? jetpack_like(branch) : branch;
     for (const struct release *row = releases; row <= newest && row->driver <= branch; row++)
         found = row;
     return found;

@@ -1,12 +1,32 @@
-/* CUDA's releases, and the driver branch that came with each. */
+/* CUDA's majors and releases, and the driver branches that run them. */
 #ifndef CP_RELEASES_H
 #define CP_RELEASES_H
 
 #include "base/version.h"
 
-enum {
-    CP_OLDEST_ZSTD_DRIVER = 550 /* Older ones cannot unpack a fatbin that zstd compressed. */
-};
+typedef struct cp_requirements {
+    int major;
+    int oldest_driver;
+    int oldest_gpu;           /* As in sm_75. */
+    bool has_suffixed_wheels; /* As in nvidia-cublas-cu12. */
+} cp_requirements;
+
+/* A major that is newer than the table needs at least what the newest does. */
+cp_requirements cp_requirements_of(int major);
+int cp_newest_major(void);
+
+/* The newest known major that this driver branch runs, or 0. */
+int cp_major_of_driver(int branch);
+
+/* Whether a kernel module's first number is a branch of the driver. A Jetson's is not. */
+bool cp_is_driver_branch(int number);
+
+/* The last branch that runs a GPU, or 0 if none has dropped it. */
+int cp_last_branch_for_gpu(int architecture);
+
+/* Older ones cannot unpack a fatbin that zstd compressed. */
+extern const int cp_oldest_zstd_driver;
+#define CP_OLDEST_ZSTD_DRIVER cp_oldest_zstd_driver
 
 /* The newest release whose features a driver branch has. Unknown before CUDA 11. A branch that is
  * newer than the table has at least the table's last. */

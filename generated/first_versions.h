@@ -1,0 +1,7 @@
+/* Generated from data/ by `make tables`. Do not edit. */
+
+#define FIRST_VERSIONS_CUFFT "11:10.1.3 12:11 13:12"
+#define FIRST_VERSIONS_CURAND "11:10.2 12:10.3.1 13:10.4"
+#define FIRST_VERSIONS_CUSOLVER "11:10.4 12:11.4.2 13:12"
+#define FIRST_VERSIONS_CUSPARSE "11:11 12:12 13:12.6"
+#define FIRST_VERSIONS_CUFILE "11:1 12:1.5 13:1.15"

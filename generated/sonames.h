@@ -1,0 +1,28 @@
+/* Generated from data/ by `make tables`. Do not edit. */
+
+static const struct soname sonames[] = {
+    {"cudart", 11, CP_PER_OS("11.0", "110")},
+    {"cudart", 12, "12"},
+    {"cudart", 13, "13"},
+    {"cudnn", 11, "8"},
+    {"cudnn", 12, "9"},
+    {"cudnn", 13, "9"},
+    {"cufft", 11, "10"},
+    {"cufft", 12, "11"},
+    {"cufft", 13, "12"},
+    {"cupti", 11, "11.8"},
+    {"cupti", 12, "12"},
+    {"cupti", 13, "13"},
+    {"cusolver", 11, "11"},
+    {"cusolver", 12, "11"},
+    {"cusolver", 13, "12"},
+    {"cusparse", 11, "11"},
+    {"cusparse", 12, "12"},
+    {"cusparse", 13, "12"},
+    {"nvrtc", 11, CP_PER_OS("11.2", "112")},
+    {"nvrtc", 12, CP_PER_OS("12", "120")},
+    {"nvrtc", 13, CP_PER_OS("13", "130")},
+    {"nvvm", 11, CP_PER_OS("4", "40")},
+    {"nvvm", 12, CP_PER_OS("4", "40")},
+    {"nvvm", 13, CP_PER_OS("4", "40")},
+};
