@@ -79,6 +79,15 @@ void cp_arena_free(cp_arena *arena) {
     }
 }
 
+void cp_arena_end_scratch(cp_arena *scratch, cp_arena *arena) {
+    if (scratch->fault) {
+        const char *words = scratch->fault_message;
+        const char *copy = cp_duplicate(arena, words, strlen(words) + 1);
+        cp_fail(arena, scratch->fault, copy);
+    }
+    cp_arena_free(scratch);
+}
+
 void cp_fail(cp_arena *arena, cupath_status status, const char *message) {
     if (arena->fault != CUPATH_OK)
         return;

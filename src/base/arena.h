@@ -46,6 +46,9 @@ char *cp_alloc_bytes(cp_arena *arena, size_t size);
 
 void cp_arena_free(cp_arena *arena);
 
+/* Frees an arena that served a part of the work of `arena`, which takes over its fault. */
+void cp_arena_end_scratch(cp_arena *scratch, cp_arena *arena);
+
 /* Records a fault unless there is one already. `message` must live as long as the arena. */
 void cp_fail(cp_arena *arena, cupath_status status, const char *message);
 

@@ -81,3 +81,16 @@ bool cp_map_add(cp_arena *arena, cp_map *map, const char *key, const void *value
     map->count++;
     return true;
 }
+
+void cp_map_append(cp_arena *arena, cp_map *map, const char *key, const void *item) {
+    cp_vector *list = cp_map_get(map, key);
+    if (!list && (list = CP_NEW(arena, cp_vector)) != NULL)
+        cp_map_add(arena, map, key, list);
+    if (list)
+        cp_push(arena, list, item);
+}
+
+cp_vector cp_map_list(const cp_map *map, const char *key) {
+    const cp_vector *list = cp_map_get(map, key);
+    return list ? (cp_vector){list->items, list->count, list->count} : (cp_vector){0};
+}

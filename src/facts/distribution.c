@@ -6,152 +6,67 @@ enum {
     USUAL_METADATA = 8 << 10, /* The description that follows the fields can be far longer. */
     LARGEST_METADATA = 4 << 20,
     LARGEST_SOURCE = 1 << 20,
-    RECORD_BLOCK = 64 << 10,
 };
 
-cp_distribution *cp_distribution_at(cp_machine *machine, const char *site, const char *entry) {
-    cp_arena *arena = machine->arena;
-    if (!cp_ends_with(entry, ".dist-info") && !cp_ends_with(entry, ".egg-info"))
-        return NULL;
-    /* An interrupted pip leaves ~orch-2.5.1.dist-info, which Python does not take for torch. */
-    const char *stem = cp_copy_n(arena, entry, (size_t)(strrchr(entry, '.') - entry));
-    const char *dash = strchr(stem, '-');
-    while (dash && !cp_is_digit(dash[1]))
-        dash = strchr(dash + 1, '-');
-    if (!dash || *entry == '~' || *entry == '-')
-        return NULL;
-    const char *name = cp_canonical_name(arena, cp_copy_n(arena, stem, (size_t)(dash - stem)));
-    return CP_MAKE(arena, cp_distribution, .name = name,
-                   .version = cp_copy_n(arena, dash + 1, strcspn(dash + 1, "-")), .site = site,
-                   .info = cp_join(arena, site, entry), .framework = cp_framework_named(name));
+/* The file that holds the fields. distutils wrote that as the egg-info itself. */
+static const char *metadata_file(cp_machine *machine, const char *info) {
+    if (cp_ends_with(info, ".dist-info"))
+        return cp_join(machine->arena, info, "METADATA");
+    return cp_disk_is_file(machine, info) ? info : cp_join(machine->arena, info, "PKG-INFO");
 }
 
 const cp_metadata *cp_metadata_of(cp_machine *machine, cp_distribution *distribution) {
     static const cp_metadata none = {0};
     cp_arena *arena = machine->arena;
     if (!distribution->metadata) {
-        const char *name = cp_ends_with(distribution->info, ".egg-info") ? "PKG-INFO" : "METADATA";
-        const char *path = cp_join(arena, distribution->info, name);
+        const char *info = distribution->info, *path = metadata_file(machine, info);
         const char *text = cp_disk_text(machine, path, USUAL_METADATA);
         if (text && !strstr(text, "\n\n") && !strstr(text, "\n\r\n") &&
             cp_disk_info(machine, path).size > USUAL_METADATA)
             text = cp_disk_text(machine, path, LARGEST_METADATA);
         cp_metadata metadata;
         cp_metadata_read(arena, text ? text : "", &metadata);
+        if (!metadata.requirements.count && !cp_ends_with(info, ".dist-info"))
+            cp_egg_requirements_read(
+                arena,
+                cp_disk_text(machine, cp_join(arena, info, "requires.txt"), LARGEST_METADATA),
+                &metadata);
         distribution->metadata = cp_duplicate(arena, &metadata, sizeof metadata);
     }
     return distribution->metadata ? distribution->metadata : &none;
 }
 
-/* The files of a distribution that are asked for. */
-typedef struct selection {
-    cp_arena *arena;
-    const char *text;
-    bool (*is_wanted)(const char *listed_path);
-    cp_vector files;
-} selection;
-
-static void add_file(selection *chosen, const char *base, cp_record_row row) {
-    cp_arena *arena = chosen->arena;
-    if (!strstr(cp_basename(row.path), chosen->text) ||
-        (chosen->is_wanted && !chosen->is_wanted(row.path)))
-        return;
-    const char *listed = cp_portable_path(arena, row.path);
-    row.path = cp_collapse(arena, cp_is_absolute(listed) ? cp_copy(arena, listed)
-                                                         : cp_join_typed(arena, base, listed));
-    cp_push(arena, &chosen->files, cp_duplicate(arena, &row, sizeof row));
-}
-
-/* Only the rows that have the text are parsed, and only those that are wanted are kept. */
-static void add_rows(selection *chosen, const char *site, const char *rows) {
-    cp_arena scratch = {0};
-    cp_record_row row;
-    for (const char *rest = rows, *hit; rest && (hit = strstr(rest, chosen->text)) != NULL;) {
-        while (hit > rest && hit[-1] != '\n' && hit[-1] != '\r')
-            hit--;
-        rest = hit;
-        if (!cp_record_next(&scratch, &rest, &row))
-            break;
-        add_file(chosen, site, row);
-    }
-    if (scratch.fault)
-        cp_fail(chosen->arena, scratch.fault, scratch.fault_message);
-    cp_arena_free(&scratch);
-}
-
-/* A block at a time: TensorFlow's RECORD alone is 3 MB. */
-static void read_record(cp_machine *machine, cp_input *input, const char *site, selection *chosen) {
-    cp_map *memory = cp_memory(machine, "record block");
-    char *block = cp_map_get(memory, "");
-    if (!block && (block = cp_alloc_bytes(machine->arena, RECORD_BLOCK + 1)) != NULL)
-        cp_map_add(machine->arena, memory, "", block);
-    for (uint64_t offset = 0; block && offset < input->size;) {
-        bool is_last = input->size - offset <= RECORD_BLOCK;
-        size_t size = is_last ? (size_t)(input->size - offset) : RECORD_BLOCK;
-        if (!cp_input_read(input, offset, block, size))
-            break;
-        while (!is_last && size && block[size - 1] != '\n' && block[size - 1] != '\r')
-            size--;
-        block[size] = '\0';
-        add_rows(chosen, site, block);
-        offset += size ? size : RECORD_BLOCK;
-    }
-}
-
-cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distribution, const char *text,
-                         bool (*is_wanted)(const char *listed_path)) {
+cp_distribution *cp_distribution_at(cp_machine *machine, const char *dir, const char *entry) {
     cp_arena *arena = machine->arena;
-    selection chosen = {arena, text, is_wanted, {0}};
-    cp_input input;
-    const char *listing = cp_join(arena, distribution->info, "RECORD");
-    if (cp_disk_is_within(machine, listing, CP_LARGEST_RECORD) &&
-        cp_disk_open(machine, listing, &input)) {
-        read_record(machine, &input, distribution->site, &chosen);
-        cp_input_close(&input);
-        return chosen.files;
-    }
-    const cp_conda_record *record = cp_conda_package_of(machine, distribution, true);
-    const char *prefix = record ? cp_conda_prefix_of_site(machine, distribution->site) : NULL;
-    CP_EACH(const char, path, prefix ? &record->files : NULL) {
-        add_file(&chosen, prefix, (cp_record_row){path, -1});
-    }
-    return chosen.files;
+    /* An interrupted pip leaves ~orch-2.5.1.dist-info, which Python does not take for torch. */
+    if (!cp_matches_any("*.dist-info *.egg-info *.egg", entry) || !cp_is_alphanumeric(*entry))
+        return NULL;
+    const char *stem = cp_copy_n(arena, entry, (size_t)(strrchr(entry, '.') - entry));
+    const char *dash = strchr(stem, '-');
+    while (dash && !cp_is_digit(dash[1]))
+        dash = strchr(dash + 1, '-');
+    cp_distribution found = {
+        .name =
+            cp_canonical_name(arena, dash ? cp_copy_n(arena, stem, (size_t)(dash - stem)) : stem),
+        .site = dir,
+        .info = cp_join(arena, dir, entry)};
+    if (cp_ends_with(entry, ".egg"))
+        found.info = cp_join(arena, found.info, "EGG-INFO");
+    /* The egg-info in a source tree has no version in its name. */
+    found.version = dash ? cp_copy_n(arena, dash + 1, strcspn(dash + 1, "-"))
+                         : cp_metadata_of(machine, &found)->version;
+    found.framework = cp_framework_named(found.name);
+    return found.version ? cp_duplicate(arena, &found, sizeof found) : NULL;
 }
 
-static bool is_binary_name(const char *path) {
-    const char *name = cp_basename(path);
-    const char *versions = strstr(name, ".so.");
-    return CP_PER_OS(cp_ends_with(name, ".so") || (versions && cp_is_digit(versions[4])),
-                     !versions && (cp_ends_with(name, ".dll") || cp_ends_with(name, ".pyd")));
+bool cp_is_leftover(cp_machine *machine, const char *info) {
+    return !cp_ends_with(info, "EGG-INFO") &&
+           cp_disk_info(machine, metadata_file(machine, info)).type == CP_FILE_ABSENT;
 }
 
-/* A library has several names there, of which all but one are links. */
-static void add_conda_libraries(cp_machine *machine, const cp_distribution *distribution,
-                                cp_vector *binaries) {
-    const cp_conda_record *record =
-        distribution->framework ? NULL : cp_conda_library_of(machine, distribution);
-    CP_EACH(const char, file, record ? &record->files : NULL) {
-        const char *path = is_binary_name(file)
-                               ? cp_join(machine->arena,
-                                         cp_conda_prefix_of_site(machine, distribution->site), file)
-                               : NULL;
-        if (path && !cp_disk_read_link(machine, path))
-            cp_push(machine->arena, binaries, CP_MAKE(machine->arena, cp_record_row, path, -1));
-    }
-}
-
-const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distribution) {
-    static const cp_vector none = {0};
-    if (!distribution->binaries) {
-        cp_vector binaries = {0};
-        CP_EACH_WORD(machine->arena, suffix, CP_PER_OS(".so", ".dll .pyd")) {
-            cp_extend(machine->arena, &binaries,
-                      cp_files_named(machine, distribution, suffix, is_binary_name));
-        }
-        add_conda_libraries(machine, distribution, &binaries);
-        distribution->binaries = cp_duplicate(machine->arena, &binaries, sizeof binaries);
-    }
-    return distribution->binaries ? distribution->binaries : &none;
+cp_version cp_python_of_site(cp_arena *arena, const char *site) {
+    const char *lib = cp_basename(cp_parent(arena, site));
+    return cp_version_cut(cp_version_parse(cp_after(lib, "python")), 2);
 }
 
 const char *cp_distribution_label(cp_arena *arena, const cp_distribution *distribution) {
@@ -209,7 +124,8 @@ static const char *text_for(cp_machine *machine, const cp_distribution *distribu
                             const char *place, const char **after) {
     cp_arena *arena = machine->arena;
     size_t length = strcspn(place, ":");
-    const char *path = cp_join(arena, distribution->site, cp_copy_n(arena, place, length));
+    const char *path =
+        cp_join(arena, cp_import_dir(machine, distribution), cp_copy_n(arena, place, length));
     const char *text = cp_map_get(cp_memory(machine, "sources"), path);
     *after = place + length + (place[length] != '\0');
     if (!text && (text = cp_disk_text(machine, path, LARGEST_SOURCE)) != NULL)
@@ -242,7 +158,7 @@ static cp_version release_in_path(cp_machine *machine, const cp_distribution *di
     const char *mark = strchr(pattern, '#');
     cp_vector paths = {0};
     if (mark && strchr(mark, '/'))
-        cp_disk_glob(machine, distribution->site, pattern, &paths);
+        cp_disk_glob(machine, cp_import_dir(machine, distribution), pattern, &paths);
     CP_EACH(const char, path, &paths) {
         if (cp_disk_is_file(machine, path))
             return release_of_number(path + strlen(path) - strlen(mark) - 1);

@@ -12,29 +12,28 @@
 typedef struct cp_distribution {
     const char *name; /* Canonical. */
     const char *version;
-    const char *site;
-    const char *info;              /* Its dist-info or egg-info. */
+    const char *site; /* Where its installer put it. cp_import_dir() tells where its files are. */
+    const char *info; /* Its dist-info or egg-info. */
     const cp_framework *framework; /* NULL if the catalog has no row for it. */
 
     /* Each is read on first use. */
     const cp_metadata *metadata;
     const cp_vector *binaries, *demands;
+    cp_map requirements; /* Those that apply, by the extra that brings them, or by "". */
 } cp_distribution;
 
 /* ---- distribution.c ---- */
 
-/* The distribution that an entry of `site` records, or NULL if it is something else. */
-cp_distribution *cp_distribution_at(cp_machine *machine, const char *site, const char *entry);
+/* The distribution that a dist-info, egg-info or egg in `dir` stands for, else NULL. */
+cp_distribution *cp_distribution_at(cp_machine *machine, const char *dir, const char *entry);
+
+/* Whether a dist-info or egg-info has lost its metadata, as in an interrupted upgrade. */
+bool cp_is_leftover(cp_machine *machine, const char *info);
 
 const cp_metadata *cp_metadata_of(cp_machine *machine, cp_distribution *distribution);
 
-/* A cp_record_row, with an absolute path, for each of its files whose name has `text`. `is_wanted`
- * may be NULL; else it gets each such path as the record lists it. */
-cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distribution, const char *text,
-                         bool (*is_wanted)(const char *listed_path));
-
-/* The same for its shared libraries and extension modules, also those of cp_conda_library_of(). */
-const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distribution);
+/* The version of Python, X.Y, where the path of a site directory shows it. */
+cp_version cp_python_of_site(cp_arena *arena, const char *site);
 
 /* As in "torch 2.5.1". */
 const char *cp_distribution_label(cp_arena *arena, const cp_distribution *distribution);
@@ -48,11 +47,40 @@ const cp_framework *cp_framework_linked_by(const cp_inspection *file);
 /* The CUDA release that its name, as in cupy-cuda12x, or its version, as in 2.8.0+cu126, gives. */
 cp_version cp_named_release(const char *name, const char *version);
 
-/* Whether the sign, FILE:TEXT, is there below its site directory. NULL always is. */
+/* Whether the sign, FILE:TEXT, is there below cp_import_dir(). NULL always is. */
 bool cp_has_sign(cp_machine *machine, const cp_distribution *distribution, const char *sign);
 
 /* The CUDA release that a framework's own files state. No binary is read. */
 cp_version cp_recorded_release(cp_machine *machine, const cp_distribution *distribution);
+
+/* ---- files.c ---- */
+
+/* A cp_record_row, with an absolute path, for each of its files whose name has `text`. `is_wanted`
+ * may be NULL; else it gets each such path as the record lists it. */
+cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distribution, const char *text,
+                         bool (*is_wanted)(const char *listed_path));
+
+/* The same for its shared libraries and extension modules, also those of cp_conda_library_of(). */
+const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distribution);
+
+/* Whether those of them that are there have the sizes that its RECORD gives. */
+bool cp_has_recorded_sizes(cp_machine *machine, cp_distribution *distribution);
+
+/* The directory that holds its top-level module: its site, its egg or its source tree. */
+const char *cp_import_dir(cp_machine *machine, const cp_distribution *distribution);
+
+/* ---- unlisted_files.c ---- */
+
+/* The paths of the modules that a .pth file of an editable install leads to. */
+cp_vector cp_modules_behind(cp_machine *machine, const cp_distribution *distribution,
+                            const char *pth);
+
+/* The paths of its modules in the directory that holds its dist-info or egg-info. */
+cp_vector cp_modules_beside(cp_machine *machine, const cp_distribution *distribution);
+
+/* The path of each file that is one of these modules, or lies in one. */
+cp_vector cp_files_of_modules(cp_machine *machine, const cp_distribution *distribution,
+                              cp_vector modules);
 
 /* ---- conda.c ---- */
 

@@ -4,15 +4,21 @@
 
 void cp_wheels_in(cp_machine *machine, const char *site, const char *names, cp_vector *packages) {
     cp_arena *arena = machine->arena;
+    cp_vector found = {0};
     CP_EACH_WORD(arena, name, names) {
         CP_EACH(const char, entry, cp_disk_list_like(machine, site, name, 2)) {
             int number = 0;
             const char *version = cp_dist_info_version(arena, entry, name, &number);
             if (version)
-                cp_push(arena, packages,
+                cp_push(arena, &found,
                         CP_MAKE(arena, cp_package, cp_fill_number(arena, name, number), version,
                                 cp_join(arena, site, entry), number));
         }
+    }
+    /* A leftover misleads only beside another record, so a lone one costs no file call. */
+    CP_EACH(const cp_package, package, &found) {
+        if (found.count == 1 || !cp_is_leftover(machine, package->record))
+            cp_push(arena, packages, package);
     }
 }
 
@@ -28,12 +34,7 @@ static bool record_lists(cp_machine *machine, const cp_package *package, const c
         is_listed |=
             cp_equal(row->path, file) && row->size == (int64_t)cp_disk_info(machine, file).size;
     }
-    CP_EACH(const cp_record_row, row, is_listed ? cp_binaries_of(machine, wheel) : NULL) {
-        cp_file_info info = cp_disk_info(machine, row->path);
-        if (info.type == CP_FILE_REGULAR && row->size >= 0 && row->size != (int64_t)info.size)
-            return false;
-    }
-    return is_listed;
+    return is_listed && cp_has_recorded_sizes(machine, wheel);
 }
 
 static const cp_package *wheel_at(cp_machine *machine, const cp_candidate *candidate) {

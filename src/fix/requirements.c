@@ -46,7 +46,7 @@ static cp_vector standing_demands(cp_machine *machine, const cp_vector *asked, c
 }
 
 static const char *describe(cp_arena *arena, const cp_demand *demand) {
-    return cp_format(arena, "%s %s %s", cp_distribution_label(arena, demand->by),
+    return cp_format(arena, "%s %s %s", cp_distribution_label(arena, demand->asker),
                      demand->is_optional ? "uses" : "requires",
                      cp_requirement_text(arena, demand->requirement));
 }

@@ -148,3 +148,20 @@ cp_truth cp_marker_holds(cp_arena *arena, const char *marker, const cp_marker_va
     cp_truth result = take_expression(&in);
     return in.is_malformed || *in.rest ? CP_UNSURE : result;
 }
+
+cp_vector cp_extras_in_marker(cp_arena *arena, const char *marker) {
+    cp_vector names = {0};
+    if (!marker || !strstr(marker, "extra"))
+        return names;
+    for (const char *at = marker; (at = strpbrk(at, "'\"")) != NULL;) {
+        const char *end = strchr(at + 1, *at);
+        if (!end)
+            break;
+        if (end > at + 1)
+            cp_push_unique(
+                arena, &names,
+                cp_canonical_name(arena, cp_copy_n(arena, at + 1, (size_t)(end - at - 1))));
+        at = end + 1;
+    }
+    return names;
+}

@@ -2,7 +2,7 @@
 #ifndef CP_MARKER_H
 #define CP_MARKER_H
 
-#include "base/arena.h"
+#include "base/vector.h"
 
 /* In this order, `and` is the least of its sides and `or` the greatest. */
 typedef enum cp_truth {
@@ -22,5 +22,8 @@ typedef struct cp_marker_values {
 /* `extra` is a canonical name, or "" for none. A malformed marker is CP_UNSURE. */
 cp_truth cp_marker_holds(cp_arena *arena, const char *marker, const cp_marker_values *values,
                          const char *extra);
+
+/* The canonical names that a marker, which may be NULL, may compare `extra` with. */
+cp_vector cp_extras_in_marker(cp_arena *arena, const char *marker);
 
 #endif

@@ -43,3 +43,26 @@ void cp_metadata_read(cp_arena *arena, const char *text, cp_metadata *metadata) 
     }
     metadata->is_whole = *text != '\0';
 }
+
+/* The marker that a heading such as [EXTRA], [:MARKER] or [EXTRA:MARKER] stands for. */
+static const char *marker_of_heading(cp_arena *arena, const char *heading) {
+    int length = (int)strcspn(++heading, ":]");
+    const char *extra = cp_format(arena, "extra == '%.*s'", length, heading);
+    const char *rest = heading + length;
+    if (*rest != ':')
+        return extra;
+    const char *marker = cp_copy_n(arena, rest + 1, strcspn(rest + 1, "]"));
+    return length ? cp_format(arena, "(%s) and %s", marker, extra) : marker;
+}
+
+void cp_egg_requirements_read(cp_arena *arena, const char *text, cp_metadata *metadata) {
+    const char *marker = NULL;
+    CP_EACH_FIELD(arena, line, text, "\r\n") {
+        cp_requirement *requirement = cp_requirement_parse(arena, line);
+        if (*line == '[')
+            marker = marker_of_heading(arena, line);
+        else if (requirement && marker)
+            requirement->marker = marker;
+        cp_push(arena, &metadata->requirements, requirement);
+    }
+}

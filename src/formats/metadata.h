@@ -13,4 +13,8 @@ typedef struct cp_metadata {
 
 void cp_metadata_read(cp_arena *arena, const char *text, cp_metadata *metadata);
 
+/* Adds the requirements in an egg's requires.txt, which may be NULL. Older releases of setuptools
+ * wrote them nowhere else. */
+void cp_egg_requirements_read(cp_arena *arena, const char *text, cp_metadata *metadata);
+
 #endif

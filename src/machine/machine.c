@@ -50,6 +50,16 @@ const cp_vector *cp_remembered_list(cp_machine *machine, const char *topic,
     return list ? list : &none;
 }
 
+const cp_map *cp_remembered_map(cp_machine *machine, const char *topic,
+                                void (*fill)(cp_machine *, cp_map *)) {
+    if (!remembered(machine, topic)) {
+        cp_map table = {0};
+        fill(machine, &table);
+        *cp_memory(machine, topic) = table;
+    }
+    return cp_memory(machine, topic);
+}
+
 const char *cp_cuda_asked_for(cp_arena *arena, const cp_config *config) {
     return config->cuda && !config->cuda_range.least.count ? cp_format(arena, "%d", config->cuda)
                                                            : config->cuda_range.text;

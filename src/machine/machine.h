@@ -87,6 +87,9 @@ cp_map *cp_memory(cp_machine *machine, const char *topic);
 /* The list that `fill` makes. It is called once for each topic. */
 const cp_vector *cp_remembered_list(cp_machine *machine, const char *topic,
                                     void (*fill)(cp_machine *, cp_vector *));
+/* The same for a table. */
+const cp_map *cp_remembered_map(cp_machine *machine, const char *topic,
+                                void (*fill)(cp_machine *, cp_map *));
 
 /* ---- environment.c ---- */
 

@@ -188,7 +188,7 @@ static cp_package_contents listed_contents(cp_machine *machine,
     cp_map by_pattern = {0};
     CP_EACH_WORD(arena, pattern, distribution->framework->binaries) {
         cp_vector paths = {0};
-        cp_disk_glob(machine, distribution->site, pattern, &paths);
+        cp_disk_glob(machine, cp_import_dir(machine, distribution), pattern, &paths);
         CP_EACH(const char, path, &paths) {
             cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
             if (!cp_disk_has_entry(machine, path))
@@ -208,7 +208,8 @@ cp_package_contents cp_package_contents_of(cp_machine *machine, cp_distribution 
         row ? listed_contents(machine, distribution) : (cp_package_contents){0};
     bool is_known_cpu_build =
         row && row->records && !cp_recorded_release(machine, distribution).count &&
-        cp_disk_is_dir(machine, cp_join(machine->arena, distribution->site, row->module));
+        cp_disk_is_dir(machine,
+                       cp_join(machine->arena, cp_import_dir(machine, distribution), row->module));
     if (contents.entry_points.count || is_known_cpu_build || (row && row->flags & CP_OWN_COMPILER))
         return contents;
     return found_contents(machine, distribution);

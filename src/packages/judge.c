@@ -123,7 +123,9 @@ static void judge_build(cp_judged *package, const cp_package_contents *contents)
     const cp_framework *row = package->row;
     const cp_distribution *distribution = package->distribution;
     const char *module =
-        row->module ? cp_join(package->arena, distribution->site, row->module) : NULL;
+        row->module
+            ? cp_join(package->arena, cp_import_dir(package->machine, distribution), row->module)
+            : NULL;
     bool is_cuda = contents->uses_cuda || package->release.count;
     if (module && !cp_disk_is_dir(package->machine, module)) {
         package->doubt = "its files are not in site-packages, as with an editable install";

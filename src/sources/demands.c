@@ -9,10 +9,9 @@ static const cp_marker_values *values_for(cp_machine *machine,
     const cp_marker_values *known = cp_map_get(by_site, distribution->site);
     if (known)
         return known;
-    const char *lib = cp_basename(cp_parent(arena, distribution->site));
-    cp_version python = cp_version_cut(cp_version_parse(cp_after(lib, "python")), 2);
+    cp_version python = cp_python_of_site(arena, distribution->site);
     const char *processor = cp_processor_of(machine)->name;
-    bool is_pypy = cp_after(lib, "pypy") != NULL;
+    bool is_pypy = strstr(distribution->site, "/lib/pypy") != NULL;
     cp_marker_values values = {
         .python_version = python.count == 2 ? cp_version_text(arena, python) : NULL,
         .os_name = CP_PER_OS("posix", "nt"),
@@ -27,59 +26,133 @@ static const cp_marker_values *values_for(cp_machine *machine,
     return known;
 }
 
-typedef struct walk {
-    cp_machine *machine;
-    cp_distribution *by;
-    cp_vector demands;
-    cp_map seen; /* Each NAME[EXTRA]. */
-} walk;
+bool cp_is_met(cp_machine *machine, const cp_requirement *requirement) {
+    const cp_distribution *installed = cp_distribution_named(machine, requirement->name);
+    return installed &&
+           cp_specifier_allows(machine->arena, &requirement->clauses, installed->version);
+}
 
-/* Whether this extra, or for "" the distribution itself, is what brings a requirement. Where the
- * files do not settle a marker, the installer did: what it asks for is there. */
+/* Where the files do not settle a marker, the installer did: what it asks for is there. */
 static bool applies(cp_machine *machine, const cp_requirement *requirement,
                     const cp_marker_values *values, const char *extra) {
-    const char *marker = requirement->marker;
-    if (!marker || (*extra && !strstr(marker, "extra")))
-        return !*extra;
-    /* Most markers name some other extra, which the first word of this one's name shows. */
-    const char *word = cp_copy_n(machine->arena, extra, strcspn(extra, "-"));
-    bool may_name_it = !*extra;
-    for (const char *at = marker; !may_name_it && (at = strpbrk(at, "'\"")) != NULL;)
-        may_name_it = cp_after_any_case(++at, word) != NULL;
-    cp_truth truth =
-        may_name_it ? cp_marker_holds(machine->arena, marker, values, extra) : CP_FALSE;
+    cp_arena scratch = {0};
+    cp_truth truth = requirement->marker
+                         ? cp_marker_holds(&scratch, requirement->marker, values, extra)
+                         : CP_TRUE;
+    cp_arena_end_scratch(&scratch, machine->arena);
     return truth == CP_TRUE || (truth == CP_UNSURE && cp_is_met(machine, requirement));
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): each extra is followed once, and only so many. */
-static void follow(walk *state, cp_distribution *from, const char *extra, bool is_optional) {
-    enum {
-        MOST_EXTRAS = 500
-    };
-    cp_machine *machine = state->machine;
+/* The requirements that an extra brings, or for "" the distribution itself. They are sorted by the
+ * extras that their markers name once, so that an extra costs only what it brings. */
+static cp_vector brought_by(cp_machine *machine, cp_distribution *distribution, const char *extra) {
     cp_arena *arena = machine->arena;
-    if (!from || state->seen.count == MOST_EXTRAS ||
-        !cp_map_add(arena, &state->seen, cp_concat(arena, from->name, "[", extra), from))
-        return;
-    const cp_marker_values *values = values_for(machine, from);
-    CP_EACH(const cp_requirement, requirement, &cp_metadata_of(machine, from)->requirements) {
-        if (!values || !applies(machine, requirement, values, extra))
-            continue;
-        cp_push(arena, &state->demands,
-                CP_MAKE(arena, cp_demand, state->by, requirement, is_optional));
-        CP_EACH(const char, further, &requirement->extras) {
-            follow(state, cp_distribution_named(machine, requirement->name), further, is_optional);
+    const cp_marker_values *values = values_for(machine, distribution);
+    cp_map *by_extra = &distribution->requirements;
+    if (values && !by_extra->count) {
+        cp_map_append(arena, by_extra, "", NULL);
+        CP_EACH(const cp_requirement, one, &cp_metadata_of(machine, distribution)->requirements) {
+            if (applies(machine, one, values, ""))
+                cp_map_append(arena, by_extra, "", one);
+            cp_vector extras = cp_extras_in_marker(arena, one->marker);
+            CP_EACH(const char, name, &extras) {
+                if (applies(machine, one, values, name))
+                    cp_map_append(arena, by_extra, name, one);
+            }
         }
+    }
+    return cp_map_list(by_extra, extra);
+}
+
+/* An extra that a walk is to follow. */
+typedef struct asked_extra {
+    cp_distribution *of, *by, *asker;
+    const char *name;
+    bool is_optional;
+} asked_extra;
+
+typedef struct walk {
+    cp_machine *machine;
+    cp_arena scratch; /* Holds the next two. */
+    cp_vector extras; /* Of asked_extra. */
+    cp_map seen;
+    cp_vector demands;
+} walk;
+
+/* Says whose demands the requirements in the extra of `target` become, or NULL to leave them out.
+ */
+typedef cp_distribution *extra_rule(const cp_demand *demand, cp_distribution *target);
+
+static void ask_for(walk *state, asked_extra extra) {
+    cp_arena *scratch = &state->scratch;
+    const char *key = cp_format(scratch, "%s[%s]%d", extra.of->name, extra.name, extra.is_optional);
+    if (cp_map_add(scratch, &state->seen, key, key))
+        cp_push(scratch, &state->extras, cp_duplicate(scratch, &extra, sizeof extra));
+}
+
+static void ask_for_own(walk *state, cp_distribution *own, const char *extra) {
+    ask_for(state, (asked_extra){own, own, own, extra, *extra != '\0'});
+}
+
+static void ask_for_extras_of(walk *state, const cp_demand *demand, extra_rule *rule) {
+    if (!demand->requirement->extras.count)
+        return;
+    cp_distribution *target = cp_distribution_named(state->machine, demand->requirement->name);
+    cp_distribution *by = target ? rule(demand, target) : NULL;
+    if (!by)
+        return;
+    CP_EACH(const char, name, &demand->requirement->extras) {
+        ask_for(state, (asked_extra){target, by, demand->asker, name, demand->is_optional});
     }
 }
 
-cp_vector cp_demands_with(cp_machine *machine, cp_distribution *distribution, const char *extras) {
-    walk state = {.machine = machine, .by = distribution};
-    follow(&state, distribution, "", false);
-    CP_EACH_WORD(machine->arena, extra, extras) {
-        follow(&state, distribution, extra, true);
+/* Follows what was asked for, each extra once, and ends the walk. Returns its demands. */
+static cp_vector follow(walk *state, extra_rule *rule) {
+    cp_arena *arena = state->machine->arena;
+    CP_EACH(const asked_extra, extra, &state->extras) {
+        cp_vector requirements = brought_by(state->machine, extra->of, extra->name);
+        CP_EACH(const cp_requirement, requirement, &requirements) {
+            cp_demand demand = {extra->by, extra->asker, requirement, extra->is_optional};
+            cp_push(arena, &state->demands, cp_duplicate(arena, &demand, sizeof demand));
+            ask_for_extras_of(state, &demand, rule);
+        }
     }
-    return state.demands;
+    cp_arena_end_scratch(&state->scratch, arena);
+    return state->demands;
+}
+
+/* The catalog knows these, whose extras are mere lists of wheels for whoever asks. */
+static bool is_list_of_wheels(const cp_distribution *distribution) {
+    return cp_equal(distribution->name, "cuda-toolkit") ||
+           cp_is_framework_piece(distribution->name);
+}
+
+static cp_distribution *through_lists(const cp_demand *demand, cp_distribution *target) {
+    return is_list_of_wheels(target) ? demand->by : NULL;
+}
+
+/* Only the few frameworks follow every extra. If all did, a chain would be copied for each link. */
+static cp_distribution *as_own(const cp_demand *demand, cp_distribution *target) {
+    bool is_own = target == demand->by || target->framework || demand->by->framework;
+    return is_own ? demand->by : through_lists(demand, target);
+}
+
+/* The extras that as_own() leaves out are demands of the distribution that has them. */
+static cp_distribution *as_targets(const cp_demand *demand, cp_distribution *target) {
+    return is_list_of_wheels(target) ? demand->by : target;
+}
+
+static cp_distribution *if_left_out(const cp_demand *demand, cp_distribution *target) {
+    return as_own(demand, target) ? NULL : target;
+}
+
+cp_vector cp_demands_with(cp_machine *machine, cp_distribution *distribution, const char *extras) {
+    walk state = {.machine = machine};
+    ask_for_own(&state, distribution, "");
+    CP_EACH_WORD(machine->arena, extra, extras) {
+        ask_for_own(&state, distribution, extra);
+    }
+    return follow(&state, as_own);
 }
 
 const char *cp_cuda_extras(cp_machine *machine, cp_distribution *distribution, int major) {
@@ -93,33 +166,36 @@ const char *cp_cuda_extras(cp_machine *machine, cp_distribution *distribution, i
     return cp_join_all(arena, &extras, " ");
 }
 
-bool cp_is_met(cp_machine *machine, const cp_requirement *requirement) {
-    const cp_distribution *installed = cp_distribution_named(machine, requirement->name);
-    return installed &&
-           cp_specifier_allows(machine->arena, &requirement->clauses, installed->version);
+/* Whether an extra asks for NVIDIA's wheels, and all that it asks for is there. */
+static bool brings_cuda(cp_machine *machine, cp_distribution *distribution, const char *extra) {
+    walk state = {.machine = machine};
+    ask_for_own(&state, distribution, extra);
+    cp_vector demands = follow(&state, through_lists);
+    bool has_wheel = false;
+    CP_EACH(const cp_demand, demand, &demands) {
+        if (!cp_is_met(machine, demand->requirement))
+            return false;
+        has_wheel |= cp_product_of_wheel(machine, demand->requirement->name) != NULL;
+    }
+    return has_wheel;
 }
 
-/* Of a package that the catalog does not list, an extra counts if it asks for NVIDIA's wheels and
- * all that it asks for is there. The extras of cuda-toolkit and of a framework's pieces count for
- * whoever asks for them. */
+/* No installer records which extras the user asked for. The list of those that seem to be. */
 static const char *extras_in_use(cp_machine *machine, cp_distribution *distribution) {
+    if (distribution->framework)
+        return cp_cuda_extras(machine, distribution,
+                              cp_stated_release(machine, distribution).number[0]);
     const cp_metadata *metadata = cp_metadata_of(machine, distribution);
     bool names_cuda = false;
     CP_EACH(const cp_requirement, requirement, &metadata->requirements) {
         names_cuda |= cp_after(requirement->name, "nvidia-") || strstr(requirement->name, "cuda");
     }
+    if (!names_cuda || is_list_of_wheels(distribution))
+        return "";
     cp_vector extras = {0};
-    bool is_list =
-        cp_equal(distribution->name, "cuda-toolkit") || cp_is_framework_piece(distribution->name);
-    CP_EACH(const char, extra, names_cuda && !is_list ? &metadata->extras : NULL) {
-        walk state = {.machine = machine, .by = distribution};
-        bool is_all_there = true, has_wheel = false;
-        follow(&state, distribution, extra, true);
-        CP_EACH(const cp_demand, demand, &state.demands) {
-            is_all_there = is_all_there && cp_is_met(machine, demand->requirement);
-            has_wheel = has_wheel || cp_product_of_wheel(machine, demand->requirement->name);
-        }
-        cp_push(machine->arena, &extras, is_all_there && has_wheel ? extra : NULL);
+    CP_EACH(const char, extra, &metadata->extras) {
+        if (brings_cuda(machine, distribution, extra))
+            cp_push(machine->arena, &extras, extra);
     }
     return cp_join_all(machine->arena, &extras, " ");
 }
@@ -127,27 +203,77 @@ static const char *extras_in_use(cp_machine *machine, cp_distribution *distribut
 const cp_vector *cp_demands_of(cp_machine *machine, cp_distribution *distribution) {
     static const cp_vector none = {0};
     if (!distribution->demands) {
-        int major =
-            distribution->framework ? cp_stated_release(machine, distribution).number[0] : 0;
         cp_vector demands =
-            cp_demands_with(machine, distribution,
-                            distribution->framework ? cp_cuda_extras(machine, distribution, major)
-                                                    : extras_in_use(machine, distribution));
+            cp_demands_with(machine, distribution, extras_in_use(machine, distribution));
         distribution->demands = cp_duplicate(machine->arena, &demands, sizeof demands);
     }
     return distribution->demands ? distribution->demands : &none;
 }
 
-cp_vector cp_demands_on(cp_machine *machine, const char *name, bool only_frameworks) {
-    cp_vector demands = {0};
+static void add_to_index(cp_arena *arena, cp_map *index, const cp_vector *demands) {
+    CP_EACH(const cp_demand, demand, demands) {
+        if (!cp_equal(demand->requirement->name, demand->by->name))
+            cp_map_append(arena, index, demand->requirement->name, demand);
+    }
+}
+
+static void index_frameworks(cp_machine *machine, cp_map *index) {
     CP_EACH(cp_distribution, by, cp_distributions(machine)) {
-        CP_EACH(const cp_demand, demand,
-                by->framework || !only_frameworks ? cp_demands_of(machine, by) : NULL) {
-            if (cp_equal(demand->requirement->name, name) && !cp_equal(by->name, name))
-                cp_push(machine->arena, &demands, demand);
+        if (by->framework)
+            add_to_index(machine->arena, index, cp_demands_of(machine, by));
+    }
+}
+
+static void index_all(cp_machine *machine, cp_map *index) {
+    walk left_out = {.machine = machine};
+    CP_EACH(cp_distribution, by, cp_distributions(machine)) {
+        add_to_index(machine->arena, index, cp_demands_of(machine, by));
+        CP_EACH(const cp_demand, demand, cp_demands_of(machine, by)) {
+            ask_for_extras_of(&left_out, demand, if_left_out);
         }
     }
-    return demands;
+    cp_vector demands = follow(&left_out, as_targets);
+    add_to_index(machine->arena, index, &demands);
+}
+
+cp_vector cp_demands_on(cp_machine *machine, const char *name, bool only_frameworks) {
+    return cp_map_list(only_frameworks
+                           ? cp_remembered_map(machine, "frameworks' demands", index_frameworks)
+                           : cp_remembered_map(machine, "demands", index_all),
+                       name);
+}
+
+/* Walks from `name` to those that require it, and on, so that one walk answers for all of them.
+ * Gives the nearest demand on `name` by the name of each distribution that was reached. */
+static cp_map walk_to_requirers(cp_machine *machine, const char *name) {
+    cp_arena *arena = machine->arena;
+    cp_map nearest = {0};
+    cp_vector reached = CP_LIST(arena, name);
+    CP_EACH(const char, required, &reached) {
+        const cp_demand *onward = cp_map_get(&nearest, required);
+        cp_vector demands = cp_demands_on(machine, required, false);
+        CP_EACH(const cp_demand, demand, &demands) {
+            if (cp_map_add(arena, &nearest, demand->by->name, onward ? onward : demand))
+                cp_push(arena, &reached, demand->by->name);
+        }
+    }
+    return nearest;
+}
+
+const cp_demand *cp_nearest_demand(cp_machine *machine, cp_distribution *distribution,
+                                   const char *name) {
+    cp_arena *arena = machine->arena;
+    CP_EACH(const cp_demand, demand, cp_demands_of(machine, distribution)) {
+        if (cp_equal(demand->requirement->name, name))
+            return demand;
+    }
+    const cp_map *nearest = cp_map_get(cp_memory(machine, "requirers"), name);
+    if (!nearest) {
+        cp_map walked = walk_to_requirers(machine, name);
+        nearest = cp_duplicate(arena, &walked, sizeof walked);
+        cp_map_add(arena, cp_memory(machine, "requirers"), name, nearest);
+    }
+    return nearest ? cp_map_get(nearest, distribution->name) : NULL;
 }
 
 cp_vector cp_closure_of(cp_machine *machine, cp_distribution *distribution) {

@@ -1,5 +1,6 @@
 #include "sources/installed.h"
 
+#include "facts/facts.h"
 #include "sources/python.h"
 
 static int by_name(const void *a, const void *b) {
@@ -7,19 +8,67 @@ static int by_name(const void *a, const void *b) {
                   (*(const cp_distribution *const *)b)->name);
 }
 
+/* How well a record fits the files. It decides between those that an upgrade left side by side. */
+static int fitness(cp_machine *machine, cp_distribution *distribution) {
+    if (cp_is_leftover(machine, distribution->info))
+        return 0;
+    if (!cp_disk_is_file(machine, cp_join(machine->arena, distribution->info, "RECORD")))
+        return 1;
+    return cp_has_recorded_sizes(machine, distribution) ? 3 : 2;
+}
+
+/* What is recorded in an entry of sys.path, the newest of each name first. */
+static cp_vector recorded_in(cp_machine *machine, const char *dir, const char *site) {
+    cp_arena *arena = machine->arena;
+    cp_vector entries = {0}, found = {0};
+    if (cp_ends_with(dir, ".egg") && cp_disk_has_entry(machine, dir)) {
+        cp_push(arena, &found,
+                cp_distribution_at(machine, cp_parent(arena, dir), cp_basename(dir)));
+        return found;
+    }
+    CP_EACH(const char, entry, cp_disk_list(machine, dir)) {
+        if (cp_ends_with(entry, "-info"))
+            cp_push(arena, &entries, entry);
+    }
+    cp_sort_highest_first(&entries);
+    CP_EACH(const char, entry, &entries) {
+        cp_distribution *distribution = cp_distribution_at(machine, dir, entry);
+        /* `setup.py develop` leaves the record in the source tree, and only a link in the site. */
+        if (distribution && site && !cp_match("*-#*", entry))
+            distribution->site = site;
+        cp_push(arena, &found, distribution);
+    }
+    return found;
+}
+
+static const char *first_site(const cp_vector *path) {
+    CP_EACH(const char, dir, path) {
+        if (cp_is_site_dir(dir))
+            return dir;
+    }
+    return NULL;
+}
+
 static void list_distributions(cp_machine *machine, cp_vector *all) {
     cp_arena *arena = machine->arena;
-    CP_EACH(const char, site, &cp_python_of(machine)->path) {
-        /* Where an upgrade left the old record behind, the newest is the one on disk. */
-        cp_vector records = {0};
-        CP_EACH(const char, entry, cp_disk_list(machine, site)) {
-            cp_push(arena, &records, cp_ends_with(entry, "-info") ? entry : NULL);
-        }
-        cp_sort_highest_first(&records);
-        CP_EACH(const char, entry, &records) {
-            cp_distribution *found = cp_distribution_at(machine, site, entry);
-            if (found && cp_map_add(arena, cp_memory(machine, "by name"), found->name, found))
+    const cp_vector *path = &cp_python_of(machine)->path;
+    const char *site = first_site(path);
+    CP_EACH(const char, dir, path) {
+        /* The entries that a site's .pth files add come after it. */
+        site = cp_is_site_dir(dir) ? dir : site;
+        cp_vector recorded = recorded_in(machine, dir, site);
+        CP_EACH(cp_distribution, found, &recorded) {
+            cp_distribution *rival = cp_map_get(cp_memory(machine, "by name"), found->name);
+            /* Asking this of every record would cost a search one file call for each. */
+            bool is_cuda = found->framework || cp_product_of_wheel(machine, found->name);
+            if (is_cuda && cp_is_leftover(machine, found->info))
+                continue;
+            if (cp_map_add(arena, cp_memory(machine, "by name"), found->name, found))
                 cp_push(arena, all, found);
+            else if (rival && (cp_is_leftover(machine, rival->info) ||
+                               (cp_equal(cp_parent(arena, rival->info), dir) &&
+                                fitness(machine, found) > fitness(machine, rival))))
+                *rival = *found;
         }
     }
     cp_sort(all, by_name);
@@ -43,6 +92,18 @@ cp_vector cp_distributions_like(cp_machine *machine, const char *patterns) {
         }
     }
     return matches;
+}
+
+static void index_binaries(cp_machine *machine, cp_map *owners) {
+    CP_EACH(cp_distribution, distribution, cp_distributions(machine)) {
+        CP_EACH(const cp_record_row, file, cp_binaries_of(machine, distribution)) {
+            cp_map_append(machine->arena, owners, cp_basename(file->path), distribution);
+        }
+    }
+}
+
+cp_vector cp_owners_of_binary(cp_machine *machine, const char *file_name) {
+    return cp_map_list(cp_remembered_map(machine, "owners of binaries", index_binaries), file_name);
 }
 
 cp_distribution *cp_framework_of_module(cp_machine *machine, const char *module) {

@@ -15,6 +15,9 @@ cp_distribution *cp_distribution_named(cp_machine *machine, const char *name);
 /* Those whose name matches one of a list of patterns, in the order of the list. */
 cp_vector cp_distributions_like(cp_machine *machine, const char *patterns);
 
+/* Each cp_distribution that has a binary of this name, once for each such file. */
+cp_vector cp_owners_of_binary(cp_machine *machine, const char *file_name);
+
 /* The installed framework that is imported by this name, or NULL. */
 cp_distribution *cp_framework_of_module(cp_machine *machine, const char *module);
 
@@ -28,7 +31,9 @@ const cp_vector *cp_cuda_frameworks(cp_machine *machine);
 
 /* A requirement that applies to this interpreter. */
 typedef struct cp_demand {
-    cp_distribution *by; /* Also where it comes through the extra of another distribution. */
+    cp_distribution *by; /* Also through the extra of a framework or a list of wheels. */
+    /* `by`, or else the first distribution that asks for the extra of `by` that this is from. */
+    cp_distribution *asker;
     const cp_requirement *requirement;
     /* It is from an extra of `by`. No installer records whether the user asked for that. */
     bool is_optional;
@@ -45,6 +50,11 @@ const cp_vector *cp_demands_of(cp_machine *machine, cp_distribution *distributio
 
 /* The demands of every distribution, or of the frameworks alone, on the one of this name. */
 cp_vector cp_demands_on(cp_machine *machine, const char *name, bool only_frameworks);
+
+/* The nearest demand on `name` by it, or by what it requires, to any depth. NULL if there is none.
+ */
+const cp_demand *cp_nearest_demand(cp_machine *machine, cp_distribution *distribution,
+                                   const char *name);
 
 /* It and every installed distribution that it requires, to any depth. */
 cp_vector cp_closure_of(cp_machine *machine, cp_distribution *distribution);

@@ -60,11 +60,25 @@ static bool has_wheel_at(cp_machine *machine, const char *path, cp_python *guess
     return has_wheel(machine, guess);
 }
 
-/* The first that holds an NVIDIA wheel, else the first that exists. cupath's own environment gives
- * way to one with a framework, as conda's base does to the active one. */
+/* Whether anything was installed in it after it was made, besides cupath. */
+static bool has_packages(cp_machine *machine, const cp_python *python) {
+    CP_EACH(const char, site, &python->sites) {
+        CP_EACH(const char, entry, cp_disk_list(machine, site)) {
+            if (cp_matches_any("*-info *.egg *.egg-link", entry) &&
+                !cp_matches_any("pip-* setuptools-* wheel-* cupath-*", entry))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The active environment is the one that the user would run, unless it is empty. Then comes the
+ * first that holds an NVIDIA wheel, else the first that exists. cupath's own environment gives way
+ * to one with a framework, as conda's base does to the active one. */
 static cp_python pick_interpreter(cp_machine *machine) {
     cp_python active = {0}, own = {0}, on_path = {0};
-    if (has_wheel_at(machine, cp_getenv_path(machine, "VIRTUAL_ENV"), &active))
+    if (has_wheel_at(machine, cp_getenv_path(machine, "VIRTUAL_ENV"), &active) ||
+        has_packages(machine, &active))
         return active;
     if (has_wheel_at(machine, cp_program_prefix(machine), &own))
         return own;
