@@ -78,7 +78,7 @@ static const char *parse_driver(cp_machine *machine, const char *given) {
         return text;
     const char *problem = cp_format(arena, "--driver takes a driver's version, not '%s'", given);
     const char *digits = text + strcspn(text, "0123456789");
-    int oldest = first <= cp_newest_major() ? cp_requirements_of(first).oldest_driver : 0;
+    int oldest = cp_requirements_of(first).oldest_driver;
     if (oldest)
         refuse(arena, problem, NULL,
                cp_format(arena, "that looks like CUDA %d, whose drivers start at '%d'", first,
@@ -91,27 +91,32 @@ static const char *parse_driver(cp_machine *machine, const char *given) {
     return NULL;
 }
 
-static const char *nearest_gpu(cp_arena *arena, const char *typed, int architecture) {
-    for (int step = 1; architecture && step < 1000; step++) {
-        int near =
-            cp_is_gpu_architecture(architecture - step) ? architecture - step : architecture + step;
-        if (cp_is_gpu_architecture(near))
-            return cp_format(arena, "sm_%d", near);
-    }
+static const char *nearest_gpu(const char *typed) {
     cp_nearest nearest = {.word = typed, .most_edits = 1 + (int)(strnlen(typed, 24) / 3)};
     for (size_t index = 0; cp_gpu_model_at(index); index++)
         cp_nearest_offer(&nearest, cp_gpu_model_at(index));
     return nearest.best;
 }
 
+/* Any sm_NN is taken at its word. A bare number may be a model or a CUDA release, so it must be a
+ * capability that is listed, or one of a later generation. */
+static bool names_capability(const char *typed, int number) {
+    enum {
+        LOWEST_MODEL = 300
+    };
+    if (!number || !cp_is_digit(*typed) || cp_is_gpu_architecture(number))
+        return number != 0;
+    return number / 10 > cp_newest_gpu() / 10 && number < LOWEST_MODEL;
+}
+
 static void add_typed_gpu(cp_arena *arena, cupath_context *context, const char *typed) {
     cp_arena *keep = &context->arena;
     int number = cp_version_parse(cp_parse_architecture(arena, typed)).number[0];
-    bool is_model = !cp_is_gpu_architecture(number);
+    bool is_model = !names_capability(typed, number);
     int architecture = is_model ? cp_gpu_of_typed_model(typed) : number;
     if (!architecture)
         refuse(arena, cp_format(arena, "--gpu does not know the GPU '%s'", typed),
-               nearest_gpu(arena, typed, number),
+               number ? NULL : nearest_gpu(typed),
                "give a model such as 'H100', or its compute capability, such as 'sm_90'");
     cp_push(keep, &context->config.gpus,
             CP_MAKE(keep, cp_gpu, .bus = stated_bus,

@@ -33,6 +33,8 @@ cp_code_fit cp_image_fit(cp_image image, int gpu, int driver) {
         return fit;
     if (!cp_driver_compiles_ptx(driver, image.ptx_isa))
         return CP_FIT_NEW_PTX;
+    if (image.ptx_isa > cp_newest_ptx_of_driver(driver))
+        return CP_FIT_UNKNOWN;
     bool unpacks = cp_release_of_driver(driver).count &&
                    cp_driver_of_release(cp_release_of_driver(driver)) >= CP_OLDEST_ZSTD_DRIVER;
     return image.is_zstd && !unpacks ? CP_FIT_COMPRESSED : fit;

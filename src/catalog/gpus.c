@@ -110,6 +110,15 @@ bool cp_is_gpu_architecture(int architecture) {
     return cp_architecture_of(architecture).sm != 0;
 }
 
+int cp_newest_gpu(void) {
+    return architectures[CP_COUNT(architectures) - 1].sm;
+}
+
+const char *cp_unlisted_gpu_text(cp_arena *arena, int architecture) {
+    return cp_format(arena, "sm_%d is newer than this cupath%s", architecture,
+                     architecture < cp_newest_gpu() ? ", or no GPU has it" : "");
+}
+
 const char *cp_tegra_chip(int id) {
     for (size_t index = 0; index < CP_COUNT(chips); index++) {
         if (chips[index].id == id)

@@ -3,8 +3,7 @@
 #ifndef CP_CATALOG_GPUS_H
 #define CP_CATALOG_GPUS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/arena.h"
 
 /* A row of data/gpus.toml. 0 is not known, or older than CUDA 11. */
 typedef struct cp_architecture {
@@ -32,6 +31,11 @@ const char *cp_gpu_model_at(size_t index);
 
 /* Whether any GPU has this capability. */
 bool cp_is_gpu_architecture(int architecture);
+
+int cp_newest_gpu(void);
+
+/* The words for one that no GPU in the table has, as in "sm_130 is newer than this cupath". */
+const char *cp_unlisted_gpu_text(cp_arena *arena, int architecture);
 
 /* The name of the Tegra chip with this number in /sys/devices/soc0/soc_id, or NULL. */
 const char *cp_tegra_chip(int id);

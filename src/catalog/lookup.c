@@ -69,12 +69,15 @@ const cp_component *cp_lead_of(const cp_component *component) {
 
 int cp_major_of_version(cp_arena *arena, const cp_product *product, cp_version version) {
     enum {
-        NOT_A_MAJOR = 100
-    }; /* CUPTI's files are also numbered by year. */
+        OLDEST_MAJOR = 4, /* Some programs try a name such as libnvrtc.so.1. */
+        NOT_A_MAJOR = 100 /* CUPTI's files are also numbered by year. */
+    };
     if (!version.count)
         return 0;
     if (product->flags & CP_NUMBERED_AS_CUDA)
-        return version.number[0] < NOT_A_MAJOR ? version.number[0] : 0;
+        return version.number[0] >= OLDEST_MAJOR && version.number[0] < NOT_A_MAJOR
+                   ? version.number[0]
+                   : 0;
     int major = 0;
     cp_version since = {0};
     CP_EACH_WORD(arena, row, product->first_versions) {

@@ -19,20 +19,19 @@ enum {
 static const struct release *const newest = &releases[CP_COUNT(releases) - 1];
 
 cp_requirements cp_requirements_of(int major) {
-    cp_requirements found = {0};
     for (size_t index = 0; index < CP_COUNT(majors); index++) {
-        if (majors[index].major <= major)
-            found = majors[index];
+        if (majors[index].major == major)
+            return majors[index];
     }
-    return found;
+    return (cp_requirements){0};
+}
+
+bool cp_is_past_drivers(int branch) {
+    return branch >= newest->driver + BRANCH_STEP;
 }
 
 int cp_newest_major(void) {
     return newest->major;
-}
-
-int cp_major_of_driver(int branch) {
-    return cp_release_of_driver(branch).number[0];
 }
 
 /* The branch that a Jetson's module is like, or 0 for any other number. */
@@ -84,7 +83,7 @@ int cp_newest_ptx_of_driver(int branch) {
 }
 
 bool cp_driver_compiles_ptx(int branch, int ptx_isa) {
-    return ptx_isa <= cp_newest_ptx_of_driver(branch) || branch >= newest->driver + BRANCH_STEP;
+    return ptx_isa <= cp_newest_ptx_of_driver(branch) || cp_is_past_drivers(branch);
 }
 
 int cp_oldest_driver_for_ptx(int ptx_isa) {
@@ -93,4 +92,8 @@ int cp_oldest_driver_for_ptx(int ptx_isa) {
             return row->driver;
     }
     return 0;
+}
+
+int cp_major_of_ptx(int ptx_isa) {
+    return newest->major + ptx_isa / 100 - newest->ptx_isa / 100;
 }

@@ -11,12 +11,12 @@ typedef struct cp_requirements {
     bool has_suffixed_wheels; /* As in nvidia-cublas-cu12. */
 } cp_requirements;
 
-/* A major that is newer than the table needs at least what the newest does. */
+/* Zeroed for a major that the table lacks, older or newer. */
 cp_requirements cp_requirements_of(int major);
 int cp_newest_major(void);
 
-/* The newest known major that this driver branch runs, or 0. */
-int cp_major_of_driver(int branch);
+/* Whether a driver branch is newer than the table. It runs all that the table's last does. */
+bool cp_is_past_drivers(int branch);
 
 /* Whether a kernel module's first number is a branch of the driver. A Jetson's is not. */
 bool cp_is_driver_branch(int number);
@@ -44,5 +44,9 @@ int cp_newest_ptx_of_driver(int branch);
 
 /* The oldest branch that can. 0 if the ISA is newer than the table. */
 int cp_oldest_driver_for_ptx(int ptx_isa);
+
+/* The major that writes an ISA. Each has raised the ISA's first number by one, which also places an
+ * ISA that is newer than the table. */
+int cp_major_of_ptx(int ptx_isa);
 
 #endif

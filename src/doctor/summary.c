@@ -18,10 +18,10 @@ static void add_hardware(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     diagnosis->driver = driver ? hit_of(doctor, diagnosis, driver) : NULL;
     diagnosis->driver_version =
         cp_copy(keep, driver ? cp_version_of(doctor->machine, driver) : stated);
-    if (driver || stated)
-        diagnosis->driver_cuda = cp_major_of_driver(cp_driver_branch(doctor->resolver));
-    cp_version release =
-        cp_release_of_driver(cp_version_parse(diagnosis->driver_version).number[0]);
+    cp_version runs = cp_driver_release(doctor->resolver);
+    int branch = cp_version_parse(diagnosis->driver_version).number[0];
+    cp_version release = cp_is_past_drivers(branch) ? runs : cp_release_of_driver(branch);
+    diagnosis->driver_cuda = driver || stated ? runs.number[0] : 0;
     diagnosis->driver_release = release.count ? cp_version_text(keep, release) : NULL;
     CP_EACH(const cp_gpu, gpu, cp_gpus_of(doctor->machine)) {
         cp_push(keep, &diagnosis->gpus,

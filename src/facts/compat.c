@@ -27,3 +27,14 @@ cp_vector cp_served_branches(cp_machine *machine, const cp_candidate *driver) {
     }
     return branches;
 }
+
+cp_version cp_noted_release(cp_machine *machine, const cp_candidate *driver) {
+    const cp_binary *binary = cp_binary_of(machine, driver);
+    cp_version release = {0};
+    cp_input input;
+    if (binary->elf && cp_disk_open(machine, driver->file, &input)) {
+        release = cp_elf_driver_release(&input, binary);
+        cp_input_close(&input);
+    }
+    return release;
+}

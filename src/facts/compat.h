@@ -13,4 +13,7 @@ bool cp_is_in_compat_dir(cp_machine *machine, const cp_candidate *driver);
 /* The branches of the kernel module that it runs on, as text. Empty where it does not say. */
 cp_vector cp_served_branches(cp_machine *machine, const cp_candidate *driver);
 
+/* The CUDA release that any libcuda says it is for. Unknown where it does not say. */
+cp_version cp_noted_release(cp_machine *machine, const cp_candidate *driver);
+
 #endif

@@ -76,6 +76,15 @@ static cp_gpu_verdict judge_by_table(cp_machine *machine, cp_candidate *library,
             .reason = cp_format(machine->arena, "its version is unknown, and %s %s dropped sm_%d",
                                 library->component->name,
                                 cp_version_text(machine->arena, dropping->since), gpu)};
+    if (major > cp_newest_major())
+        return (cp_gpu_verdict){
+            .fit = CUPATH_GPU_UNKNOWN,
+            .reason = cp_format(machine->arena, "CUDA %d is newer than this cupath", major)};
+    /* The runtime has no kernels. Those of the others serve a whole generation. */
+    if (product != &cp_cudart && !cp_is_gpu_architecture(gpu) &&
+        !cp_is_gpu_architecture(gpu / 10 * 10))
+        return (cp_gpu_verdict){.fit = CUPATH_GPU_UNKNOWN,
+                                .reason = cp_unlisted_gpu_text(machine->arena, gpu)};
     if (predates(machine, library, major, gpu))
         return (cp_gpu_verdict){
             .fit = CUPATH_GPU_UNKNOWN,
@@ -160,6 +169,11 @@ cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, i
         return (cp_gpu_verdict){.fit = CUPATH_GPU_JIT,
                                 .reason = cp_format(arena, "the driver compiles its %s for sm_%d",
                                                     cp_target_name(arena, judged.image), gpu)};
+    if (driver && judged.image.ptx_isa > cp_newest_ptx_of_driver(driver))
+        return (cp_gpu_verdict){
+            .fit = CUPATH_GPU_UNKNOWN,
+            .reason = cp_format(arena, "its PTX of ISA %s and driver %d are newer than this cupath",
+                                isa_text(arena, judged.image.ptx_isa), driver)};
     bool is_known_kind = judged.image.architecture && !code->is_incomplete;
     return (cp_gpu_verdict){
         .fit = CUPATH_GPU_UNKNOWN,

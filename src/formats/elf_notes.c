@@ -58,14 +58,23 @@ const char *cp_elf_build_id(cp_input *input, const cp_binary *binary) {
 }
 
 /* The note is one flat JSON object: {"format":1,"CUDA version":"13.2","driver":[535,570],...}. */
+static const char *compatibility_value(cp_input *input, const cp_binary *binary, const char *key) {
+    note found = find_note(input, binary, "NVIDIA Corporation", NOTE_FORWARD_COMPATIBILITY);
+    const char *json =
+        found.size ? cp_copy_n(input->arena, (const char *)found.bytes, found.size) : "";
+    const char *at = strstr(json, key);
+    return at ? at + strlen(key) + strspn(at + strlen(key), ": \"") : "";
+}
+
+cp_version cp_elf_driver_release(cp_input *input, const cp_binary *binary) {
+    return cp_version_cut(cp_version_parse(compatibility_value(input, binary, "\"CUDA version\"")),
+                          2);
+}
+
 cp_vector cp_elf_served_branches(cp_input *input, const cp_binary *binary) {
-    static const char name[] = "\"driver\"";
     cp_arena *arena = input->arena;
     cp_vector branches = {0};
-    note found = find_note(input, binary, "NVIDIA Corporation", NOTE_FORWARD_COMPATIBILITY);
-    const char *json = found.size ? cp_copy_n(arena, (const char *)found.bytes, found.size) : "";
-    const char *key = strstr(json, name);
-    const char *start = key ? key + strlen(name) + strspn(key + strlen(name), ": ") : "";
+    const char *start = compatibility_value(input, binary, "\"driver\"");
     const char *end = *start == '[' ? strchr(start, ']') : NULL;
     CP_EACH_FIELD(arena, branch, end ? cp_copy_n(arena, start, (size_t)(end - start)) : NULL,
                   "[, \n") {

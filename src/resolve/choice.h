@@ -30,6 +30,11 @@ const cp_vector *cp_visible_gpus(cp_resolver *resolver);
 const char *cp_driver_version(cp_resolver *resolver);
 /* Its first number, or 0. */
 int cp_driver_branch(cp_resolver *resolver);
+/* The newest CUDA release whose features it has. Past the table that is what it says itself, or
+ * unknown. */
+cp_version cp_driver_release(cp_resolver *resolver);
+/* Why it cannot run that CUDA major, or NULL. */
+const char *cp_driver_obstacle(cp_resolver *resolver, int major);
 /* Why the driver, or every visible GPU, cannot run that CUDA major; or NULL. A builder runs any. */
 const char *cp_cannot_run(cp_resolver *resolver, int major);
 /* The same, but also where only some of the GPUs that may be the visible one cannot. */
@@ -38,6 +43,9 @@ const char *cp_may_not_run(cp_resolver *resolver, int major);
 int cp_newest_runnable_major(cp_resolver *resolver, int newest);
 /* Why the driver's branch does not run this GPU at all, or NULL. */
 const char *cp_branch_obstacle(cp_resolver *resolver, const cp_gpu *gpu);
+/* Where nothing is known to stand in the way: why the tables cannot promise that this major runs
+ * on the driver and this GPU, or NULL. The major may be 0, and the GPU NULL. */
+const char *cp_past_tables(cp_resolver *resolver, int major, const cp_gpu *gpu);
 
 /* ---- evidence.c ---- */
 

@@ -112,41 +112,75 @@ const cp_vector *cp_visible_gpus(cp_resolver *resolver) {
     return cp_is_builder(resolver) ? &none : &cp_visibility_of(resolver->machine)->gpus;
 }
 
+/* The libcuda that programs get, or NULL where that is the stated one. */
+static cp_candidate *driver_in_use(cp_resolver *resolver) {
+    const char *stated = resolver->config->driver;
+    if (!stated)
+        return cp_choose_driver(resolver, cp_driver_search(resolver));
+    cp_candidate *compat = cp_compat_over_stated(resolver);
+    return compat && !cp_misfit_on_module(resolver->machine, compat, stated) ? compat : NULL;
+}
+
 const char *cp_driver_version(cp_resolver *resolver) {
-    cp_machine *machine = resolver->machine;
     const char *stated = resolver->config->driver;
     if (cp_is_builder(resolver))
         return NULL;
-    cp_candidate *driver = stated ? cp_compat_over_stated(resolver)
-                                  : cp_choose_driver(resolver, cp_driver_search(resolver));
-    const char *version = driver ? cp_version_of(machine, driver) : NULL;
-    if (stated)
-        return version && !cp_misfit_on_module(machine, driver, stated) ? version : stated;
-    return version ? version : cp_kernel_driver(machine);
+    cp_candidate *driver = driver_in_use(resolver);
+    const char *version = driver ? cp_version_of(resolver->machine, driver) : NULL;
+    return version ? version : stated ? stated : cp_kernel_driver(resolver->machine);
 }
 
 int cp_driver_branch(cp_resolver *resolver) {
     return cp_version_parse(cp_driver_version(resolver)).number[0];
 }
 
+cp_version cp_driver_release(cp_resolver *resolver) {
+    int branch = cp_driver_branch(resolver);
+    if (!cp_is_past_drivers(branch))
+        return cp_release_of_driver(branch);
+    cp_candidate *driver = driver_in_use(resolver);
+    return driver ? cp_noted_release(resolver->machine, driver) : (cp_version){0};
+}
+
 /* ---- What it can run ---- */
 
+/* No major has taken back a GPU that the one before dropped. */
 static const char *too_old(cp_arena *arena, int major, const cp_gpu *gpu) {
-    int oldest = cp_requirements_of(major).oldest_gpu;
-    if (!gpu->architecture || gpu->architecture >= oldest)
+    bool is_known = major <= cp_newest_major();
+    cp_requirements needed = cp_requirements_of(is_known ? major : cp_newest_major());
+    if (!gpu->architecture || gpu->architecture >= needed.oldest_gpu)
         return NULL;
-    return cp_phrase(arena, "CUDA %d needs a GPU of sm_%d or newer, and %s is sm_%d", major, oldest,
+    return cp_phrase(arena, "CUDA %d %s a GPU of sm_%d or newer, and %s is sm_%d", needed.major,
+                     is_known ? "needs" : "and later need", needed.oldest_gpu,
                      gpu->model ? cp_gpu_label(arena, gpu) : "the one here", gpu->architecture);
 }
 
+const char *cp_driver_obstacle(cp_resolver *resolver, int major) {
+    const char *driver = cp_driver_version(resolver);
+    int branch = cp_version_parse(driver).number[0];
+    int oldest = cp_requirements_of(major).oldest_driver;
+    if (driver && branch < oldest)
+        return cp_phrase(resolver->arena, "CUDA %d needs driver %d or newer, and this one is %s",
+                         major, oldest, driver);
+    if (!driver || major <= cp_newest_major())
+        return NULL;
+    /* No driver runs a major that came after it. */
+    cp_version release = cp_driver_release(resolver);
+    bool is_older = release.count ? release.number[0] < major : !cp_is_past_drivers(branch);
+    return is_older
+               ? cp_phrase(
+                     resolver->arena, "CUDA %d needs a newer driver than %s, which is for CUDA %s",
+                     major, driver,
+                     release.count ? cp_version_text(resolver->arena, release) : "10 or older")
+               : NULL;
+}
+
 const char *cp_cannot_run(cp_resolver *resolver, int major) {
-    int oldest_driver = cp_requirements_of(major).oldest_driver;
     if (cp_is_builder(resolver))
         return NULL;
-    const char *driver = cp_driver_version(resolver);
-    if (driver && cp_version_parse(driver).number[0] < oldest_driver)
-        return cp_phrase(resolver->arena, "CUDA %d needs driver %d or newer, and this one is %s",
-                         major, oldest_driver, driver);
+    const char *obstacle = cp_driver_obstacle(resolver, major);
+    if (obstacle)
+        return obstacle;
     /* Hiding every GPU for one command does not change which CUDA suits the machine. */
     const cp_visibility *visibility = cp_visibility_of(resolver->machine);
     const cp_gpu *best = NULL;
@@ -161,9 +195,11 @@ const char *cp_cannot_run(cp_resolver *resolver, int major) {
 }
 
 int cp_newest_runnable_major(cp_resolver *resolver, int newest) {
-    while (cp_requirements_of(newest).major && cp_cannot_run(resolver, newest))
-        newest--;
-    return cp_requirements_of(newest).major ? newest : 0;
+    for (; newest > cp_newest_major() || cp_requirements_of(newest).major; newest--) {
+        if (!cp_cannot_run(resolver, newest))
+            return newest;
+    }
+    return 0;
 }
 
 const char *cp_may_not_run(cp_resolver *resolver, int major) {
@@ -175,13 +211,17 @@ const char *cp_may_not_run(cp_resolver *resolver, int major) {
     return obstacle;
 }
 
+/* Only a module that runs a GPU reports its model, and that outweighs the table. A stated GPU is
+ * in another machine, which may have another driver. */
+static bool needs_table_of_branches(cp_resolver *resolver, const cp_gpu *gpu) {
+    bool is_spared = !resolver->config->driver && (gpu->model || resolver->config->states_gpus);
+    return !is_spared && !cp_is_jetson(gpu->architecture);
+}
+
 const char *cp_branch_obstacle(cp_resolver *resolver, const cp_gpu *gpu) {
     cp_arena *arena = resolver->arena;
     const char *driver = cp_driver_version(resolver);
-    /* Only a module that runs a GPU reports its model, and that outweighs the table. A stated GPU
-     * is in another machine, which may have another driver. */
-    bool is_spared = !resolver->config->driver && (gpu->model || resolver->config->states_gpus);
-    if (!driver || is_spared || cp_is_jetson(gpu->architecture))
+    if (!driver || !needs_table_of_branches(resolver, gpu))
         return NULL;
     cp_branches branches = cp_branches_for_gpu(gpu->architecture);
     int branch = cp_version_parse(driver).number[0];
@@ -193,4 +233,31 @@ const char *cp_branch_obstacle(cp_resolver *resolver, const cp_gpu *gpu) {
         return cp_format(arena, "driver %s is older than %s, which needs branch %d or a newer one",
                          driver, name, branches.first);
     return NULL;
+}
+
+/* ---- What the tables cannot tell ---- */
+
+static const char *doubt_of_branch(cp_resolver *resolver, const cp_gpu *gpu) {
+    enum {
+        LEAST_MAJORS = 3 /* Every GPU so far has outlived so many. */
+    };
+    cp_arena *arena = resolver->arena;
+    int branch = cp_driver_branch(resolver);
+    cp_architecture row = cp_architecture_of(gpu->architecture);
+    if (!branch || !gpu->architecture || !needs_table_of_branches(resolver, gpu))
+        return NULL;
+    if (!cp_is_past_drivers(branch))
+        return row.sm ? NULL
+                      : cp_format(arena, "%s, and driver %d may not run it",
+                                  cp_unlisted_gpu_text(arena, gpu->architecture), branch);
+    return row.sm && row.first_major <= cp_newest_major() - LEAST_MAJORS
+               ? cp_format(arena, "driver %d is newer than this cupath, and may have dropped sm_%d",
+                           branch, gpu->architecture)
+               : NULL;
+}
+
+const char *cp_past_tables(cp_resolver *resolver, int major, const cp_gpu *gpu) {
+    if (major > cp_newest_major())
+        return cp_format(resolver->arena, "CUDA %d is newer than this cupath", major);
+    return gpu ? doubt_of_branch(resolver, gpu) : NULL;
 }

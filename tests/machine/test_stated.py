@@ -58,7 +58,7 @@ def test_a_stub_on_the_library_path_gets_ahead_of_a_stated_driver(machine):
     ("option", "value", "advice"),
     [
         ("--gpu", "H1000", "did you mean 'H100'?"),
-        ("--gpu", "sm_91", "did you mean 'sm_90'?"),
+        ("--gpu", "12.8", "such as 'sm_90'"),
         ("--gpu", "Radeon RX 7900", "such as 'sm_90'"),
         ("--gpu", ",", "names no GPU"),
         ("--driver", "575,57", "did you mean '575'?"),
