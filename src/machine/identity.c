@@ -1,15 +1,6 @@
 /* Which file a path leads to, and whether two are the same. */
 #include "machine/disk.h"
 
-bool cp_same_file(cp_file_info a, cp_file_info b) {
-    return a.inode && a.inode == b.inode && a.device == b.device;
-}
-
-bool cp_is_unchanged(cp_file_info a, cp_file_info b) {
-    return a.type == b.type && a.inode == b.inode && a.device == b.device && a.size == b.size &&
-           a.modified_ns == b.modified_ns && a.changed_ns == b.changed_ns;
-}
-
 bool cp_disk_is_same(cp_machine *machine, const char *a, const char *b) {
     return a && b &&
            (cp_equal(a, b) || cp_same_file(cp_disk_info(machine, a), cp_disk_info(machine, b)));

@@ -10,7 +10,7 @@
 #include "base/path.h"
 #include "catalog/cuda_range.h"
 #include "catalog/processors.h"
-#include "os/os.h"
+#include "os/file_info.h"
 
 #define CP_ALL_SOURCES ((1U << (CUPATH_SOURCE_DIRECTORY + 1)) - 1)
 

@@ -11,13 +11,6 @@ void *cp_recalled(cp_machine *machine, const char *topic, const char *key) {
     return found;
 }
 
-bool cp_has_settled(cp_file_info info, int64_t now) {
-    const int64_t second = 1000000000, kernel_tick = second / 50;
-    /* A date without a fraction is from a file system that may count in two seconds. */
-    int64_t changed = info.changed_ns ? info.changed_ns : info.modified_ns;
-    return now - changed > (changed % second ? kernel_tick : 2 * second);
-}
-
 /* The directory that holds `path`, or that would have to gain an entry for it to appear. */
 static const char *holder_of(cp_machine *machine, const char *path) {
     const char *dir = cp_parent(machine->arena, path);

@@ -9,10 +9,6 @@
  * sure that it still holds. */
 void *cp_recalled(cp_machine *machine, const char *topic, const char *key);
 
-/* Whether any later change to this file will show in its date. One within the same tick of the
- * file system's clock would not. `now` is from cp_os_now_ns(), before the file was read. */
-bool cp_has_settled(cp_file_info info, int64_t now);
-
 /* A file or directory that changes if anything that was read through it does. */
 typedef struct cp_stamp {
     const char *path;
