@@ -1,4 +1,4 @@
-C_FILES = $(shell find $(wildcard include src records cli python examples tests bench fuzz) -name '*.[ch]')
+C_FILES = $(shell find $(wildcard include src auditor records cli python examples tests bench fuzz) -name '*.[ch]')
 
 # Every source in these builds is checked with the flags that it is compiled with, so a source for
 # another platform is left to that platform's target.

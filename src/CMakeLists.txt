@@ -12,6 +12,7 @@ list(REMOVE_ITEM sources ${others})
 list(PREPEND sources ${others})
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 find_package(Threads REQUIRED)
+include(../auditor/Embed.cmake)
 
 add_library(cupath SHARED ${sources})
 set_target_properties(cupath PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
@@ -28,7 +29,7 @@ endif()
 foreach(target cupath cupath_static)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
   target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   if(WIN32)

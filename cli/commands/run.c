@@ -47,10 +47,12 @@ const cli_command cli_run_command = {
         "leading to a view: a tree of links to the components that cupath chooses, laid out as a "
         "CUDA Toolkit and kept in the user's cache directory. The command keeps the libraries that "
         "it already finds, and gets the view's for the rest. Its own dependencies pick the CUDA "
-        "major, unless --cuda does. The exit status is the command's, or 127 if it is not found "
+        "major, unless --cuda does. --gpu tells PyTorch's and CMake's builds which GPUs to compile "
+        "for, as they need on a machine with none. The exit status is the command's, or 127 if it "
+        "is not found "
         "and 126 if it cannot be started.\n\n"
         "Examples:\n"
-        "  cupath run -- cmake -B build\n"
+        "  cupath run --gpu A100,H100 -- cmake -B build\n"
         "  cmake --build build\n"
         "  cupath run -- build/program",
     .run = run,

@@ -2,6 +2,8 @@
 
 #include "terminal.h"
 
+#include <stdio.h>
+
 void cli_view_warn(const cupath_view *view) {
     const char *warning;
     for (size_t i = 0; (warning = cupath_view_warning(view, i)); i++)
@@ -10,17 +12,21 @@ void cli_view_warn(const cupath_view *view) {
 
 static int run(const cli_call *call) {
     cupath_view *view;
-    char *error;
+    char *script = NULL, *error;
     cupath_status status = cupath_view_make(call->context, call->operands[0], &view, &error);
-    if (status != CUPATH_OK)
-        return cli_fail(status, error);
-    if (call->json)
+    if (status == CUPATH_OK)
+        status = cupath_view_script(view, NULL, &script, &error);
+    if (status == CUPATH_OK && call->json) {
         record_view(&(record_writer){0}, view);
-    const char *note;
-    for (size_t i = 0; !call->json && (note = cupath_view_note(view, i)); i++)
-        cli_error(note);
+    } else if (status == CUPATH_OK) {
+        fputs(script, stdout);
+        const char *note;
+        for (size_t i = 0; (note = cupath_view_note(view, i)); i++)
+            cli_error(note);
+    }
+    cupath_string_free(script);
     cupath_view_free(view);
-    return CLI_FINE;
+    return status == CUPATH_OK ? CLI_FINE : cli_fail(status, error);
 }
 
 const cli_command cli_view_command = {
@@ -32,7 +38,8 @@ const cli_command cli_view_command = {
     .description = "Make DIR a tree of links to the components that cupath chooses, with the "
                    "layout of a CUDA Toolkit, for nvcc, CMake, Meson and builds that read "
                    "CUDA_HOME. DIR must be new, empty or an earlier view, which is replaced "
-                   "atomically. Nothing that cupath did not make is changed.\n\n"
+                   "atomically. Nothing that cupath did not make is changed. With --gpu, it prints "
+                   "the commands that tell builds which GPUs to compile for.\n\n"
                    "Example:\n"
                    "  cupath view cuda && cuda/bin/nvcc kernel.cu",
     .run = run,

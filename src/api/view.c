@@ -10,9 +10,9 @@ struct cupath_view {
     cp_vector variables;
 };
 
-/* Ends the resolver. `config` is NULL for a view that has no variables. */
+/* Ends the resolver. */
 static cupath_status hand_over(cp_resolver *resolver, const cp_view *made, const cp_config *config,
-                               cupath_view **view, char **error) {
+                               bool is_cached, cupath_view **view, char **error) {
     cupath_view *copy = cp_call_result(resolver, sizeof *copy);
     if (copy) {
         cp_arena *arena = &copy->owner->arena;
@@ -24,8 +24,10 @@ static cupath_status hand_over(cp_resolver *resolver, const cp_view *made, const
         CP_EACH(const char, warning, &made->warnings) {
             cp_push(arena, &copy->made.warnings, cp_copy(arena, warning));
         }
-        if (config)
+        if (is_cached)
             cp_view_variables(arena, config, made, &copy->variables);
+        else
+            cp_gpu_variables(arena, config, made, &copy->variables);
     }
     return cp_call_end(resolver, copy, (void *)view, error);
 }
@@ -42,7 +44,10 @@ static cupath_status place(cupath_context *context, placer *put, const char *con
     cp_view made = {0};
     cp_config config = {0};
     cp_call_begin(&call, context, (const void *)view);
-    cp_require_own_machine(&call, "make a view or run a command");
+    /* GPUs alone describe no other machine. They are what a build here compiles for. */
+    const char *stated_by = call.config->stated_by;
+    if (stated_by && (!cp_equal(stated_by, "--gpu") || call.config->driver))
+        cp_require_own_machine(&call, "make a view or run a command");
     if (!call.arena->fault) {
         config = cp_config_outside_views(call.arena, call.config);
         resolver = cp_resolver_within(&call, &config);
@@ -51,7 +56,7 @@ static cupath_status place(cupath_context *context, placer *put, const char *con
         put(resolver, words, &made);
         cp_machine_end(resolver->machine);
     }
-    return hand_over(&call, &made, put == cp_view_in_cache ? &config : NULL, view, error);
+    return hand_over(&call, &made, &config, put == cp_view_in_cache, view, error);
 }
 
 cupath_status cupath_view_make(cupath_context *context, const char *directory, cupath_view **view,

@@ -4,8 +4,9 @@
 #include "doctor/doctor.h"
 #include "formats/address.h"
 
-static const char own_settings[] = "CUPATH_CUDA CUPATH_SOURCES CUPATH_PYTHON CUPATH_DEBUG "
-                                   "CUPATH_OUTER_CUDA_HOME CUPATH_OUTER_CUDA_PATH";
+static const char own_settings[] =
+    "CUPATH_CUDA CUPATH_SOURCES CUPATH_PYTHON CUPATH_DEBUG "
+    "CUPATH_OUTER_CUDA_HOME CUPATH_OUTER_CUDA_PATH CUPATH_GIVEN_ARCHS";
 static const char common_variables[] = "CUDA_HOME CUDA_PATH LD_LIBRARY_PATH CUDA_VISIBLE_DEVICES";
 
 /* The name may be no slip at all, and its value a credential. So only a path or numbers are shown.

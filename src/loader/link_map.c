@@ -86,8 +86,8 @@ static void seek(cp_link_map *map, cp_binding *binding, const cp_importer *impor
         provider->is_loaded = loaded && !supplied;
         provider->is_supplied = provider->importer.is_opened_by_path = supplied != NULL;
         provider->depth = binding->user->depth + 1;
-        /* Opened through a link in the imagined directory, it sees nothing of its own. */
-        if (pick.is_in_front)
+        /* Opened through a link in the imagined view, it sees nothing of its own. */
+        if (pick.is_imagined)
             provider->importer.path = "/dev/null/view/lib64/library";
     }
     if ((binding->provider = provider) != NULL)

@@ -9,6 +9,8 @@
 
 #define CP_LIBRARY_PATH CP_PER_OS("LD_LIBRARY_PATH", "PATH")
 
+#define CP_AUDITOR_NAME "cupath-auditor.so"
+
 /* ---- search_path.c ---- */
 
 /* What the entries of a search path are relative to. Either may be NULL. */
@@ -50,8 +52,9 @@ typedef struct cp_loader {
     cp_machine *machine;
     bool is_running; /* It is this process, with what that has loaded. Else it is a new one. */
     const char *working_dir; /* Without one, empty and relative entries are left out. */
-    const cp_map
-        *in_front; /* Paths by file name: a directory to imagine first on the library path. */
+    /* An imagined view, as paths by file name: what it puts first on the library path, and what it
+     * lets each run path outrank. NULL for those of the configuration. */
+    const cp_map *in_front, *fallbacks;
     const char *library_path; /* NULL for that of the environment. */
 } cp_loader;
 
@@ -66,13 +69,15 @@ typedef struct cp_importer {
 typedef struct cp_pick {
     cp_inspection *file; /* NULL if it would find none. It may be one that it then refuses. */
     const char *route;   /* The rule that led to it, as in "RUNPATH". */
-    bool is_in_front;    /* It is from the imagined directory. */
+    bool is_imagined;    /* It is from the imagined view. */
     bool is_systems;     /* No search path led to it. */
     bool is_doubtful;
 } cp_pick;
 
 /* The file for a name that nothing loaded goes by. */
 cp_pick cp_loader_pick(const cp_loader *loader, const cp_importer *user, const char *name);
+/* Whether the loader can run the auditor of `cupath run` without slowing every program. */
+bool cp_loader_suits_auditor(cp_machine *machine);
 /* Whether a need for this name is met wherever the file runs, and is not worth following. */
 bool cp_loader_takes_for_granted(cp_machine *machine, const char *name);
 /* Appends the names that the loader takes up before any dependency of the program. */

@@ -39,6 +39,9 @@ typedef struct cp_config {
     const char *driver;            /* Its version, or NULL. */
     bool states_gpus;
     cp_vector gpus; /* Of cp_gpu. */
+
+    /* The libraries of an imagined view, as in cp_loader. Each is NULL unless `run` is on trial. */
+    const cp_map *in_front, *fallbacks;
 } cp_config;
 
 /* As in "12" or ">=12.4"; NULL if every CUDA version is accepted. */

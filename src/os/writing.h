@@ -41,6 +41,9 @@ static inline void cp_os_write_text(cp_arena *arena, const char *path, const cha
     cp_os_write_file(arena, path, text, strlen(text));
 }
 
+/* Whether the loader may map code from files in that directory. */
+bool cp_os_allows_code(const char *dir);
+
 /* Takes away every right that other users have to a directory. */
 void cp_os_make_private(cp_arena *arena, const char *path);
 

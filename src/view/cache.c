@@ -1,4 +1,5 @@
 /* Views in the user's cache directory or, where that cannot hold them, in a temporary one. */
+#include "loader/loader.h"
 #include "os/writing.h"
 #include "resolve/choice.h"
 #include "view/places.h"
@@ -105,30 +106,87 @@ static const char *place_view(cp_arena *arena, const cp_vector *caches, const cp
     return NULL;
 }
 
-/* A command's own directory is named by its content and never changes, so the command can run on it
- * for as long as it likes. Returns false if there is no room for it. */
-static bool place_libraries(cp_arena *arena, const cp_vector *caches, const cp_tree *tree,
-                            cp_view *view) {
-    const char *reason = NULL;
+/* Puts a sealed tree in `home`, or else in a cache. It is named by its content and never changes,
+ * so a command can run on it for as long as it likes. NULL, with a reason, if there is no room. */
+static const char *place_tree(cp_arena *arena, const char *home, const cp_vector *caches,
+                              const cp_tree *tree, const char **reason) {
     cp_arena attempt = {0};
-    cp_vector parents = CP_LIST(arena, cp_join(arena, view->path, cp_commands_dir));
+    cp_vector parents = CP_LIST(arena, home);
     cp_extend(arena, &parents, *caches);
     CP_EACH(const char, parent, &parents) {
         const char *dir = cp_join(arena, parent, tree->name);
         if (parent_index)
             open_cache(&attempt, parent);
-        if (!cp_tree_is_in(&attempt, tree, dir)) {
-            cp_os_make_dir(&attempt, parent, false);
-            cp_tree_write(&attempt, tree, dir);
-        }
-        if (end_attempt(&attempt, arena, &reason)) {
-            cp_push(arena, &view->library_dirs, cp_join(arena, dir, cp_view_library_dir));
-            return true;
-        }
+        cp_os_make_dir(&attempt, parent, false);
+        cp_tree_write(&attempt, tree, dir);
+        if (end_attempt(&attempt, arena, reason))
+            return dir;
     }
-    cp_push(arena, &view->warnings,
-            cp_phrase(arena, "%s, so the command may lack some libraries", reason));
-    return false;
+    return NULL;
+}
+
+/* Returns its directory, or NULL if the loader cannot use it. It is outside the view, which may be
+ * removed while a shell still names it. */
+static const char *place_auditor(cp_machine *machine, const char *cache, const cp_vector *caches) {
+    enum {
+        LONGEST_DIR = 220 /* glibc skips an entry of LD_AUDIT from 255 bytes on. */
+    };
+    if (!cp_can_use_auditor(machine))
+        return NULL;
+    const char *reason = NULL;
+    cp_tree tree = cp_auditor_tree(machine);
+    const char *dir = machine->arena->fault
+                          ? NULL
+                          : place_tree(machine->arena, cp_join(machine->arena, cache, "auditors"),
+                                       caches, &tree, &reason);
+    return dir && strlen(dir) <= LONGEST_DIR && cp_os_allows_code(dir) ? dir : NULL;
+}
+
+static bool has_same(const cp_tree *tree, const cp_entry *entry) {
+    const cp_entry *other = cp_map_get(&tree->by_name, entry->name);
+    return other && cp_equal(other->text, entry->text);
+}
+
+/* Whether the command gets all the links of `usual`, and so can use the view's own directory. */
+static bool gets_all(const cp_loader_path *path, const cp_tree *usual) {
+    CP_EACH(const cp_entry, entry, &usual->entries) {
+        if (!has_same(&path->all, entry))
+            return false;
+    }
+    return true;
+}
+
+/* Sets the view's library directories. Returns false if there is no room for some. */
+static bool place_libraries(const cp_loader_path *path, const cp_tree *usual, bool has_auditor,
+                            const cp_vector *caches, cp_view *view) {
+    /* The auditor lets only a directory with the usual name yield. */
+    const char *const dirs[] = {"first", cp_view_library_dir};
+    cp_arena *arena = usual->machine->arena;
+    cp_tree own = {.machine = usual->machine};
+    bool uses_view = gets_all(path, usual);
+    CP_EACH(const cp_entry, entry, &path->all.entries) {
+        if (entry->type != CP_ENTRY_LINK)
+            continue;
+        if (has_auditor && has_same(&path->first, entry))
+            cp_tree_add(&own, entry->type, cp_join(arena, dirs[0], cp_basename(entry->name)),
+                        entry->text);
+        if (!uses_view || !has_same(usual, entry))
+            cp_tree_add(&own, entry->type, entry->name, entry->text);
+    }
+    cp_tree_seal(&own);
+    const char *reason = NULL, *home = cp_join(arena, view->path, cp_commands_dir);
+    const char *dir =
+        own.entries.count && !arena->fault ? place_tree(arena, home, caches, &own, &reason) : "";
+    for (size_t index = 0; index < CP_COUNT(dirs); index++) {
+        if (dir && cp_map_get(&own.by_name, dirs[index]))
+            cp_push(arena, &view->library_dirs, cp_join(arena, dir, dirs[index]));
+    }
+    if (uses_view && !CP_IS_WINDOWS)
+        cp_push(arena, &view->library_dirs, cp_join(arena, view->path, cp_view_library_dir));
+    if (!dir)
+        cp_push(arena, &view->warnings,
+                cp_phrase(arena, "%s, so the command may lack some libraries", reason));
+    return dir != NULL;
 }
 
 static cp_vector directories_of(cp_arena *arena, const cp_view *view, const cp_tree *tree) {
@@ -151,22 +209,28 @@ static void make_view(cp_resolver *resolver, const cp_command *command,
     if (!cp_view_gather(&contents, resolver, true))
         return;
     cp_warn_of_lost_tools(&contents);
-    cp_loader_path loader_path = cp_loader_path_for(&contents, command, needs);
     cp_identity identity = cp_identity_of(resolver);
     *view = (cp_view){.major = identity.major,
-                      .notes = contents.notes,
-                      .warnings = contents.warnings,
                       .has_stub_sonames =
                           cp_map_get(&contents.tree.by_name, CP_VIEW_STUB_SONAMES) != NULL};
     const char *cache =
         arena->fault ? NULL : place_view(arena, caches, &identity, &contents.tree, view);
     if (!cache)
         return;
-    bool is_whole =
-        !loader_path.own.entries.count || place_libraries(arena, caches, &loader_path.own, view);
-    if (loader_path.uses_view && !CP_IS_WINDOWS)
-        cp_push(arena, &view->library_dirs, cp_join(arena, view->path, cp_view_library_dir));
+    const char *auditor = place_auditor(resolver->machine, cache, caches);
+    cp_tree usual = {.machine = resolver->machine};
+    cp_link_libraries(&contents, &usual);
+    cp_loader_path path = cp_loader_path_for(&contents, command, needs, auditor != NULL);
+    view->notes = contents.notes;
+    cp_extend(arena, &view->warnings, contents.warnings);
+    bool is_whole = place_libraries(&path, &usual, auditor != NULL, caches, view);
     cp_vector made = directories_of(arena, view, &contents.tree);
+    /* With no fallback to watch over, no process need pay for it. */
+    if (auditor && path.all.entries.count > path.first.entries.count) {
+        view->auditor = cp_join(arena, auditor, "$PLATFORM/" CP_AUDITOR_NAME);
+        cp_push(arena, &made,
+                cp_format(arena, "%s/%s/" CP_AUDITOR_NAME, auditor, cp_native_processor()->name));
+    }
     if (is_whole && !arena->fault)
         cp_memo_keep(memo, cache, machines, &made, view);
     cp_prune_cache(cache, identity.host);

@@ -91,7 +91,6 @@ static void read_script(reader *state, const char *path, bool is_for_shell) {
         return;
     reader outer = *state;
     cp_vector interpreter = {0};
-    cp_push(machine->arena, &state->command.scripts, path);
     state->depth++;
     state->script_dir = cp_parent(machine->arena, cp_disk_link_target(machine, path));
     cp_script_interpreter(machine->arena, text, &interpreter);
@@ -232,8 +231,7 @@ cp_command cp_read_command(cp_machine *machine, const char *const *words) {
 }
 
 const char *cp_command_text(cp_arena *arena, const cp_command *command) {
-    return cp_format(arena, "%d\n%s\n\n%s\n\n%s", command->is_unknown,
+    return cp_format(arena, "%d\n%s\n\n%s", command->is_unknown,
                      cp_join_all(arena, &command->programs, "\n"),
-                     cp_join_all(arena, &command->scripts, "\n"),
                      cp_join_all(arena, &command->pythons, "\n"));
 }

@@ -9,8 +9,7 @@ typedef struct cp_command {
     bool is_unknown; /* There is no command: the view is for a whole shell. */
     bool runs_cmake;
     cp_vector programs; /* Compiled programs, wrappers among them. */
-    cp_vector scripts;
-    cp_vector pythons; /* Interpreters, or the directories of their environments. */
+    cp_vector pythons;  /* Interpreters, or the directories of their environments. */
     /* For a bundle, which ships what was built with and not what the loader happens to find. */
     bool prefers_set;
     const cp_map *not_own; /* The real paths of copies that count as nobody's own, or NULL. */

@@ -6,14 +6,21 @@
 #include "view/command.h"
 #include "view/tree.h"
 
+/* Where a command's loader comes to one of the view's libraries. */
+typedef enum cp_rank {
+    CP_RANK_FALLBACK, /* After its run paths and the user's library path, before the system's. */
+    CP_RANK_FIRST,
+    CP_RANK_LEFT_OUT,
+} cp_rank;
+
 /* One directory holds one file for each soname. */
 typedef struct cp_view_library {
     const char *soname;
     cp_candidate *library;
-    bool is_for_linking;    /* It gets the unversioned name too. */
-    bool is_needed;         /* Another library was planned with this very file. */
-    bool is_left_to_loader; /* The command has a copy of its own, so it does not get this one. */
-    bool is_settled;        /* A program would fail the other way. */
+    bool is_for_linking; /* It gets the unversioned name too. */
+    bool is_needed;      /* Another library was planned with this very file. */
+    cp_rank rank;
+    bool is_settled; /* A program would fail with another rank. */
 } cp_view_library;
 
 typedef struct cp_contents {
@@ -66,6 +73,11 @@ cp_program_needs cp_needs_of_command(cp_machine *machine, const cp_command *comm
 cp_program_needs cp_needs_of_program(cp_resolver *resolver, const char *program);
 cp_config cp_config_for(const cp_config *config, const cp_program_needs *needs);
 
+/* The configuration that a process has under `cupath run -- PROGRAM`, or with NULL after `cupath
+ * env`. `program` may be a Python interpreter. Nothing is written: the view's libraries are
+ * imagined, and the installation of its nvcc stands in for it on PATH and as CUDA_HOME. */
+cp_config cp_config_under_run(cp_machine *machine, const char *program);
+
 /* The target of each file name that `run` can put first on the loader's path: for that command or,
  * with NULL, for any. */
 cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_command *command,
@@ -73,28 +85,26 @@ cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_com
 
 /* ---- loader_path.c ---- */
 
-/* What goes in front of the loader's path for one command. */
+/* The links in cp_view_library_dir that one command gets. */
 typedef struct cp_loader_path {
-    cp_tree own;    /* Its directory cp_view_library_dir, unless it is empty. Sealed. */
-    bool uses_view; /* And then the view's own directory. */
+    cp_tree all;
+    cp_tree first; /* Those of them that are no fallbacks. Without the auditor, none is one. */
 } cp_loader_path;
 
-/* Comes after cp_contents_fill(). */
+/* This needs no filled view. */
 cp_loader_path cp_loader_path_for(cp_contents *contents, const cp_command *command,
-                                  const cp_program_needs *needs);
+                                  const cp_program_needs *needs, bool has_auditor);
 
-/* The same files as one tree. This needs no filled view. */
+/* All of them, where they have to come first. */
 cp_tree cp_libraries_for(cp_contents *contents, const cp_command *command,
                          const cp_program_needs *needs);
 
-/* ---- own_copies.c ---- */
+/* ---- auditor.c ---- */
 
-/* Maps each library's file name to the copies, as a cp_vector of paths, that the command's programs
- * and packages bring. Every package is searched only `with_packages`. */
-cp_map cp_own_copies(cp_machine *machine, const cp_command *command, bool with_packages);
+bool cp_can_use_auditor(cp_machine *machine);
 
-/* Whether a site directory, which may be NULL, has anything that could use NVIDIA's wheels. */
-bool cp_has_other_packages(cp_machine *machine, const char *site);
+/* A sealed tree in which the loader finds the module as $PLATFORM/CP_AUDITOR_NAME. */
+cp_tree cp_auditor_tree(cp_machine *machine);
 
 /* ---- compiler.c ---- */
 
@@ -110,7 +120,7 @@ extern const char cp_view_library_dir[];
 void cp_bind_libraries(cp_contents *contents);
 void cp_bind_needed(cp_contents *contents, const cp_vector *sonames);
 
-/* Adds to `tree` each library that is not left to the loader, with what it opens. */
+/* Adds to `tree` each library that is not left out, with what it opens. */
 void cp_link_libraries(const cp_contents *contents, cp_tree *tree);
 void cp_add_companions(cp_tree *tree, const cp_candidate *library);
 
@@ -130,7 +140,8 @@ void cp_add_headers(cp_contents *contents);
 
 /* ---- toolkit.c ---- */
 
-/* Paths in a cached view that only its variables name. */
+/* Paths in a view that only its variables name. */
+#define CP_VIEW_TOOLCHAIN "bin/.cupath-gpus.cmake"
 #define CP_VIEW_DETOUR ".cupath-search/bin/.."
 #define CP_VIEW_STUB_SONAMES ".cupath-search/sonames"
 

@@ -55,6 +55,9 @@ static const char *key_of(cp_machine *machine, const cp_identity *identity) {
                 cp_format(arena, "%d %u", config->cuda ? config->cuda : config->preferred_cuda,
                           config->sources));
     cp_push(arena, &key, config->cuda ? NULL : config->cuda_range.text);
+    CP_EACH(const cp_gpu, gpu, &config->gpus) {
+        cp_push_unique(arena, &key, cp_format(arena, "sm_%d", gpu->architecture));
+    }
     CP_EACH(const char, dir, &config->directories) {
         cp_push(arena, &key, dir);
     }

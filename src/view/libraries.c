@@ -144,18 +144,19 @@ const char *cp_linker_name(cp_arena *arena, const char *soname) {
 
 void cp_link_libraries(const cp_contents *contents, cp_tree *tree) {
     cp_arena *arena = tree->machine->arena;
+    cp_vector linked = {0};
     CP_EACH(const cp_view_library, slot, &contents->libraries) {
-        const char *plain = slot->is_for_linking ? cp_linker_name(arena, slot->soname) : NULL;
-        if (!slot->is_left_to_loader)
-            cp_tree_link(tree, cp_view_library_dir, slot->soname, slot->library->path);
-        if (!slot->is_left_to_loader && plain)
-            cp_tree_link(tree, cp_view_library_dir, plain, slot->library->path);
-    }
-    CP_EACH(const cp_view_library, slot, &contents->libraries) {
-        if (slot->is_left_to_loader)
+        if (slot->rank == CP_RANK_LEFT_OUT)
             continue;
-        if (cp_is_listed(slot->library->component))
-            cp_add_companions(tree, slot->library);
-        add_foreign_dependencies(tree, slot->library->path);
+        const char *plain = slot->is_for_linking ? cp_linker_name(arena, slot->soname) : NULL;
+        cp_tree_link(tree, cp_view_library_dir, slot->soname, slot->library->path);
+        if (plain)
+            cp_tree_link(tree, cp_view_library_dir, plain, slot->library->path);
+        cp_push(arena, &linked, slot->library);
+    }
+    CP_EACH(const cp_candidate, library, &linked) {
+        if (cp_is_listed(library->component))
+            cp_add_companions(tree, library);
+        add_foreign_dependencies(tree, library->path);
     }
 }

@@ -8,9 +8,11 @@
  *     m  the major           l  a directory for the loader's path
  *     n  a note              w  a warning
  *     i  the same as s, of a file whose content does not count
+ *     a  the auditor
  *     k  nothing: the view has stubs under their sonames
  */
 #include "loader/loader.h"
+#include "machine/gpus.h"
 #include "machine/recall.h"
 #include "os/host.h"
 #include "os/writing.h"
@@ -81,6 +83,9 @@ static const char *question_of(cp_machine *machine, const char *wish, const cp_c
     };
     for (size_t index = 0; index < CP_COUNT(texts); index++)
         cp_push(arena, &facts, texts[index] ? texts[index] : "");
+    CP_EACH(const cp_gpu, gpu, &config->gpus) {
+        cp_push(arena, &facts, cp_format(arena, "sm_%d", gpu->architecture));
+    }
     CP_EACH(const cp_module, module, cp_modules(machine)) {
         cp_push(arena, &facts, module->path);
     }
@@ -92,7 +97,7 @@ cp_memo cp_memo_for(cp_machine *machine, const char *wish, const cp_command *com
 }
 
 static const char *path_of(cp_arena *arena, const char *cache, const cp_memo *memo) {
-    return cp_format(arena, "%s/memo2-%.*s", cache, NAME_DIGITS, cp_digest(arena, memo->question));
+    return cp_format(arena, "%s/memo3-%.*s", cache, NAME_DIGITS, cp_digest(arena, memo->question));
 }
 
 /* `line` is without its escapes. */
@@ -112,6 +117,9 @@ static bool still_holds(cp_machine *machine, const cp_memo *memo, const char *li
         return true;
     case 'v':
         view->path = text;
+        return true;
+    case 'a':
+        view->auditor = text;
         return true;
     case 'k':
         return view->has_stub_sonames = true;
@@ -206,6 +214,8 @@ void cp_memo_keep(const cp_memo *memo, const char *cache, const cp_vector *machi
     add_lines(&record, "n", &view->notes);
     add_lines(&record, "w", &view->warnings);
     add_lines(&record, "l", &view->library_dirs);
+    if (view->auditor)
+        add_line(&record, "a", view->auditor);
     if (view->has_stub_sonames)
         add_line(&record, "k", "");
     add_line(&record, "m", cp_format(&arena, "%d", view->major));

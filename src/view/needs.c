@@ -1,4 +1,5 @@
 /* What a command asks of a view: its CUDA major, its sonames and its Python environment. */
+#include "os/writing.h"
 #include "resolve/choice.h"
 #include "sources/python.h"
 #include "view/contents.h"
@@ -47,6 +48,46 @@ cp_config cp_config_for(const cp_config *config, const cp_program_needs *needs) 
         adjusted.hosted = false;
     }
     return adjusted;
+}
+
+/* The first entry of a name is the one that counts. */
+static void put_in_front(cp_arena *arena, cp_config *config, cp_vector variables) {
+    cp_extend(arena, &variables, config->environment);
+    config->environment = variables;
+}
+
+cp_config cp_config_under_run(cp_machine *machine, const char *program) {
+    cp_arena *arena = machine->arena;
+    cp_config outside = cp_config_outside_views(arena, machine->config), config = outside;
+    /* What this process has loaded means nothing to the one that would be started. */
+    config.sources &= ~(1U << CUPATH_SOURCE_LOADED);
+    cp_resolver resolver;
+    cp_resolver_begin(&resolver, &config);
+    cp_command command = cp_read_command(resolver.machine, (const char *[]){program, NULL});
+    cp_program_needs needs = cp_needs_of_command(resolver.machine, &command);
+    config = cp_config_for(&config, &needs);
+    cp_contents contents;
+    if (cp_contents_choose(&contents, &resolver, true)) {
+        cp_loader_path path =
+            cp_loader_path_for(&contents, &command, &needs, cp_can_use_auditor(machine));
+        cp_map first = cp_tree_targets(arena, &path.first), all = cp_tree_targets(arena, &path.all);
+        outside.in_front = cp_duplicate(arena, &first, sizeof first);
+        outside.fallbacks = cp_duplicate(arena, &all, sizeof all);
+    }
+    if (contents.nvcc) {
+        const char *bin = cp_parent(arena, contents.nvcc->path);
+        const char *path = cp_config_value(&outside, "PATH");
+        put_in_front(arena, &outside,
+                     CP_LIST(arena, cp_concat(arena, "CUDA_HOME=", cp_parent(arena, bin), ""),
+                             cp_format(arena, "PATH=%s" CP_PATH_LIST_SEPARATOR "%s", bin,
+                                       path ? path : cp_os_default_path)));
+    }
+    /* With a mistake such as a bad override, `run` starts nothing, and so it improves nothing. */
+    cupath_status fault = resolver.arena->fault;
+    if (fault == CUPATH_NO_MEMORY || fault == CUPATH_IO_ERROR || fault == CUPATH_INTERRUPTED)
+        cp_fail(arena, fault, cp_copy(arena, resolver.arena->fault_message));
+    cp_resolver_end(&resolver, NULL);
+    return fault ? *machine->config : outside;
 }
 
 static cp_tree all_libraries(cp_contents *contents, const cp_program_needs *needs) {

@@ -10,6 +10,7 @@ typedef struct cp_view {
     cp_vector notes, warnings;
     /* The rest is for a cached view. */
     cp_vector library_dirs; /* To put in front of the loader's path. */
+    const char *auditor;    /* For LD_AUDIT, or NULL. */
     bool has_stub_sonames, runs_cmake;
 } cp_view;
 

@@ -5,7 +5,7 @@
 enum {
     /* Far above any that a view has. */
     LARGEST_TEXT = 1 << 14,
-    LARGEST_STUB = 1 << 20
+    LARGEST_BINARY = 1 << 20
 };
 
 void cp_fail_taken(cp_arena *arena, const char *path) {
@@ -71,7 +71,7 @@ static void make_entries(cp_arena *arena, const cp_tree *tree, const char *dir) 
             cp_make_own_link(arena, path, entry->text);
         else
             make_own_file(arena, path,
-                          entry->type == CP_ENTRY_STUB ? entry->stub : bytes_of(entry->text));
+                          entry->type == CP_ENTRY_BINARY ? entry->bytes : bytes_of(entry->text));
     }
 }
 
@@ -116,10 +116,10 @@ static cp_entry entry_on_disk(cp_arena *arena, const char *path) {
         return (cp_entry){.type = CP_ENTRY_LINK, .text = target};
     if (cp_os_stat(arena, path).type == CP_FILE_DIRECTORY)
         return (cp_entry){.type = CP_ENTRY_DIR, .text = ""};
-    cp_bytes bytes = read_bytes(arena, path, CP_PER_OS(LARGEST_STUB, LARGEST_TEXT));
+    cp_bytes bytes = read_bytes(arena, path, CP_PER_OS(LARGEST_BINARY, LARGEST_TEXT));
     const char *text = bytes.data ? (const char *)bytes.data : "";
     return cp_after(text, "\177ELF")
-               ? (cp_entry){.type = CP_ENTRY_STUB, .text = cp_digest_of_bytes(arena, bytes)}
+               ? (cp_entry){.type = CP_ENTRY_BINARY, .text = cp_digest_of_bytes(arena, bytes)}
                : (cp_entry){.type = CP_ENTRY_FILE, .text = text};
 }
 

@@ -15,11 +15,11 @@ void cp_tree_add(cp_tree *tree, cp_entry_type type, const char *name, const char
     }
 }
 
-void cp_tree_add_stub(cp_tree *tree, const char *name, cp_bytes stub) {
-    cp_tree_add(tree, CP_ENTRY_STUB, name, cp_digest_of_bytes(tree->machine->arena, stub));
+void cp_tree_add_binary(cp_tree *tree, const char *name, cp_bytes bytes) {
+    cp_tree_add(tree, CP_ENTRY_BINARY, name, cp_digest_of_bytes(tree->machine->arena, bytes));
     cp_entry *entry = cp_map_get(&tree->by_name, name);
-    if (entry && !entry->stub.data)
-        entry->stub = stub;
+    if (entry && !entry->bytes.data)
+        entry->bytes = bytes;
 }
 
 cp_map cp_tree_targets(cp_arena *arena, const cp_tree *tree) {

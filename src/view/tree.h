@@ -10,15 +10,15 @@ typedef enum cp_entry_type {
     CP_ENTRY_DIR = 'd',
     CP_ENTRY_LINK = 'l',
     CP_ENTRY_FILE = 'f',
-    CP_ENTRY_STUB = 's',
+    CP_ENTRY_BINARY = 's',
     CP_ENTRY_IDENTITY = 'i', /* Only in a manifest: the file that a hard link is a name of. */
 } cp_entry_type;
 
 typedef struct cp_entry {
     cp_entry_type type;
     const char *name; /* Relative to the view. */
-    const char *text; /* A link's target, a file's content or a stub's digest. */
-    cp_bytes stub;
+    const char *text; /* A link's target, a file's content or a binary's digest. */
+    cp_bytes bytes;
 } cp_entry;
 
 /* Start from {.machine = ...}. */
@@ -34,7 +34,7 @@ typedef struct cp_tree {
 /* Adds an entry and the directories above it. The first to claim a name keeps it. */
 void cp_tree_add(cp_tree *tree, cp_entry_type type, const char *name, const char *text);
 
-void cp_tree_add_stub(cp_tree *tree, const char *name, cp_bytes stub);
+void cp_tree_add_binary(cp_tree *tree, const char *name, cp_bytes bytes);
 
 /* Adds DIR/NAME as a link to the file at `path`, and never to another view's link to it. `dir` is
  * empty for the top. */

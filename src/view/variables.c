@@ -1,6 +1,7 @@
 #include "view/variables.h"
 
 #include "loader/loader.h"
+#include "machine/gpus.h"
 #include "os/writing.h"
 
 /* Each keeps its earlier value under another name, since that may be where the set came from. */
@@ -19,6 +20,7 @@ static const struct {
     {"CMAKE_PREFIX_PATH", ".", NULL, false},
 #ifndef _WIN32
     {"LD_LIBRARY_PATH", NULL, NULL, false},
+    {"LD_AUDIT", NULL, NULL, true},
     {"C_INCLUDE_PATH", CP_VIEW_DETOUR "/include", NULL, true},
     {"CPLUS_INCLUDE_PATH", CP_VIEW_DETOUR "/include " CP_VIEW_DETOUR "/include/cccl", NULL, true},
     {"LIBRARY_PATH", CP_VIEW_DETOUR "/lib64 " CP_VIEW_DETOUR "/lib64/stubs", NULL, true},
@@ -42,6 +44,7 @@ cp_config cp_config_outside_views(cp_arena *arena, const cp_config *config) {
     cp_config outside = *config;
     /* The first entry of a name is the one that counts. */
     outside.environment = (cp_vector){0};
+    outside.in_front = outside.fallbacks = NULL;
     for (size_t index = 0; index < CP_COUNT(homes); index++) {
         const char *value = cp_config_value(config, homes[index].name);
         const char *saved = cp_config_value(config, homes[index].saved);
@@ -72,6 +75,8 @@ static void add_list(cp_arena *arena, const cp_config *config, const cp_view *vi
     cp_vector dirs = {0}, entries = {0};
     if (cp_equal(lists[row].name, CP_LIBRARY_PATH))
         cp_extend(arena, &dirs, view->library_dirs);
+    if (cp_equal(lists[row].name, "LD_AUDIT"))
+        cp_push(arena, &dirs, view->auditor);
     CP_EACH_WORD(arena, dir, lists[row].dirs) {
         cp_push(arena, &dirs, cp_join(arena, view->path, dir));
     }
@@ -111,6 +116,40 @@ static void add_linker_flags(cp_arena *arena, const cp_config *config, const cp_
                      earlier ? cp_concat(arena, earlier, " ", flag) : flag);
 }
 
+static const char *architectures_of(cp_arena *arena, const cp_config *config, const char *point) {
+    cp_vector words = {0};
+    CP_EACH(const cp_gpu, gpu, &config->gpus) {
+        cp_push_unique(
+            arena, &words,
+            cp_format(arena, "%d%s%d", gpu->architecture / 10, point, gpu->architecture % 10));
+    }
+    return cp_join_all(arena, &words, ";");
+}
+
+/* Builds on a machine with no GPU cannot find out what to compile for. */
+void cp_gpu_variables(cp_arena *arena, const cp_config *config, const cp_view *view,
+                      cp_vector *variables) {
+    /* Its words are the values that cupath gave, which a later --gpu may replace. */
+    static const char given_variable[] = "CUPATH_GIVEN_ARCHS";
+    const cp_variable asked[] = {{"TORCH_CUDA_ARCH_LIST", architectures_of(arena, config, ".")},
+                                 {"CUDAARCHS", architectures_of(arena, config, "")}};
+    if (!config->gpus.count)
+        return;
+    cp_vector given = {0};
+    for (size_t index = 0; index < CP_COUNT(asked); index++) {
+        const char *earlier = cp_config_value(config, asked[index].name);
+        if (earlier && !cp_is_among(earlier, cp_config_value(config, given_variable)))
+            continue;
+        add_variable(arena, variables, asked[index].name, asked[index].value);
+        cp_push(arena, &given, asked[index].value);
+    }
+    add_variable(arena, variables, given_variable, cp_join_all(arena, &given, " "));
+    const char *toolchain = cp_config_value(config, "CMAKE_TOOLCHAIN_FILE");
+    if (!toolchain || cp_ends_with(cp_portable_path(arena, toolchain), CP_VIEW_TOOLCHAIN))
+        add_variable(arena, variables, "CMAKE_TOOLCHAIN_FILE",
+                     cp_native_path(arena, cp_join(arena, view->path, CP_VIEW_TOOLCHAIN)));
+}
+
 void cp_view_variables(cp_arena *arena, const cp_config *config, const cp_view *view,
                        cp_vector *variables) {
     for (size_t index = 0; index < CP_COUNT(homes); index++) {
@@ -123,4 +162,5 @@ void cp_view_variables(cp_arena *arena, const cp_config *config, const cp_view *
         add_list(arena, config, view, row, variables);
     add_linker_flags(arena, config, view, variables);
     add_options(arena, config, variables);
+    cp_gpu_variables(arena, config, view, variables);
 }

@@ -102,17 +102,49 @@ static bool try_rpaths(const cp_loader *loader, const cp_importer *user, const c
     return false;
 }
 
-static bool try_library_path(const cp_loader *loader, const cp_importer *program, const char *name,
-                             cp_pick *pick) {
-    cp_machine *machine = loader->machine;
+static bool try_imagined(const cp_loader *loader, const cp_map *own, const cp_map *configured,
+                         const char *name, cp_pick *pick) {
+    const cp_map *view = own ? own : configured;
     pick->route = CP_LIBRARY_PATH;
-    pick->file = loader->in_front ? acceptable(loader, cp_map_get(loader->in_front, name)) : NULL;
-    if (pick->file)
-        return pick->is_in_front = true;
-    while (program->loaded_by)
-        program = program->loaded_by;
+    pick->file = view ? acceptable(loader, cp_map_get(view, name)) : NULL;
+    return pick->is_imagined = pick->file != NULL;
+}
+
+/* Before 2.35, glibc sends each call between libraries through a hook if there is any auditor. */
+bool cp_loader_suits_auditor(cp_machine *machine) {
+    static const cp_version first_without_hook = {2, {2, 35}};
+    cp_version glibc = cp_version_parse(cp_glibc_version(machine));
+    return glibc.count && !cp_version_older(glibc, first_without_hook);
+}
+
+/* LD_LIBRARY_PATH in two parts. Under the auditor, the directories of views yield to the other
+ * entries and to a RUNPATH. */
+typedef struct library_path {
+    const char *usual, *yielding;
+} library_path;
+
+static library_path library_path_of(const cp_loader *loader) {
+    cp_machine *machine = loader->machine;
+    cp_arena *arena = machine->arena;
     const char *list =
         loader->library_path ? loader->library_path : cp_getenv(machine, CP_LIBRARY_PATH);
+    const char *auditors = list ? cp_getenv(machine, "LD_AUDIT") : NULL;
+    if (!auditors || !strstr(auditors, "/" CP_AUDITOR_NAME) || !cp_loader_suits_auditor(machine))
+        return (library_path){list, NULL};
+    cp_vector usual = {0}, yielding = {0};
+    for (const char *end = list; *end; list = end + 1) {
+        end = list + strcspn(list, ":;");
+        const char *dir = cp_copy_n(arena, list, (size_t)(end - list));
+        cp_push(arena, cp_strip_elements(arena, dir, "view-*/lib64") ? &yielding : &usual,
+                *dir ? dir : ".");
+    }
+    return (library_path){cp_join_all(arena, &usual, ":"), cp_join_all(arena, &yielding, ":")};
+}
+
+static bool try_library_path(const cp_loader *loader, const char *list, const cp_importer *program,
+                             const char *name, cp_pick *pick) {
+    while (program->loaded_by)
+        program = program->loaded_by;
     return list && try_path(loader, read_path(loader, list, ":;", program->path), name,
                             CP_LIBRARY_PATH, pick);
 }
@@ -154,8 +186,14 @@ cp_pick cp_loader_pick(const cp_loader *loader, const cp_importer *user, const c
         pick.is_doubtful |= !loader->working_dir && !strchr("/$", *name);
         return pick;
     }
-    if (try_rpaths(loader, user, name, &pick) || try_library_path(loader, user, name, &pick) ||
-        (user->binary->runpath && try_run_path(loader, user, name, &pick)))
+    const cp_config *config = machine->config;
+    library_path path = library_path_of(loader);
+    if (try_rpaths(loader, user, name, &pick) ||
+        try_imagined(loader, loader->in_front, config->in_front, name, &pick) ||
+        try_library_path(loader, path.usual, user, name, &pick) ||
+        (user->binary->runpath && try_run_path(loader, user, name, &pick)) ||
+        try_library_path(loader, path.yielding, user, name, &pick) ||
+        try_imagined(loader, loader->fallbacks, config->fallbacks, name, &pick))
         return pick;
 
     bool skips_defaults = user->binary->skips_default_dirs;

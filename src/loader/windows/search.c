@@ -77,11 +77,12 @@ cp_pick cp_loader_pick(const cp_loader *loader, const cp_importer *user, const c
         try_dir(machine, system ? cp_parent(arena, system) : NULL, name, "system", &pick);
     if (pick.file || try_dir(machine, loader->working_dir, name, "working directory", &pick))
         return pick;
-    const char *in_front = loader->in_front ? cp_map_get(loader->in_front, name) : NULL;
+    const cp_map *view = loader->in_front ? loader->in_front : machine->config->in_front;
+    const char *in_front = view ? cp_map_get(view, name) : NULL;
     if (in_front)
         return (cp_pick){.file = cp_inspect(machine, CUPATH_LIB, in_front),
                          .route = "PATH",
-                         .is_in_front = true};
+                         .is_imagined = true};
     cp_vector given = {0};
     cp_absolute_entries(machine, loader->library_path, CP_PATH_LIST_SEPARATOR, &given);
     CP_EACH(const char, dir, loader->library_path ? &given : cp_library_path(machine)) {
@@ -89,6 +90,11 @@ cp_pick cp_loader_pick(const cp_loader *loader, const cp_importer *user, const c
             break;
     }
     return pick;
+}
+
+bool cp_loader_suits_auditor(cp_machine *machine) {
+    (void)machine;
+    return false;
 }
 
 /* A module's Python is in the process before it. */

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 const char cp_os_default_path[] = "/bin:/usr/bin";
@@ -28,6 +29,11 @@ cp_vector cp_os_fallback_caches(cp_arena *arena) {
     const char *name = cp_format(arena, "/cupath-%lu", (unsigned long)geteuid());
     return CP_LIST(arena, cp_concat(arena, "/tmp", name, ""),
                    cp_concat(arena, "/dev/shm", name, ""));
+}
+
+bool cp_os_allows_code(const char *dir) {
+    struct statvfs status;
+    return statvfs(dir, &status) == 0 && !(status.f_flag & ST_NOEXEC);
 }
 
 static bool was_made(cp_arena *arena, int result, const char *path) {

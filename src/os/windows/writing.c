@@ -67,6 +67,11 @@ void cp_os_make_private(cp_arena *arena, const char *path) {
     (void)path;
 }
 
+bool cp_os_allows_code(const char *dir) {
+    (void)dir;
+    return true;
+}
+
 /* A hard link needs no privilege, but the same volume and the right to change the file. */
 bool cp_os_make_link(cp_arena *arena, const char *path, const char *target) {
     enum {

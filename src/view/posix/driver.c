@@ -64,7 +64,7 @@ static void add_link_stub(cp_contents *contents, size_t row) {
     const cp_candidate *real = cp_chosen(contents, CUPATH_LIB, drivers[row].library);
     cp_vector functions = path ? (cp_vector){0} : declared_functions(contents, row);
     if (functions.count)
-        cp_tree_add_stub(
+        cp_tree_add_binary(
             &contents->tree, entry,
             cp_link_stub(arena, cp_processor_of(machine)->elf_machine, soname, &functions));
     else if (path || real)
