@@ -127,12 +127,14 @@ static bool has_copy(const char *list, const link_map *owner, const char *name, 
 
 /* A cookie starts as the address of the object's link map. */
 EXPORT const char *la_objsearch(const char *path, const link_map **cookie, unsigned step) {
-    if (step != LA_SER_LIBPATH || !is_in_view(path) || !program)
+    Elf64_Ehdr header;
+    if (step != LA_SER_LIBPATH || !program || !is_in_view(path) || !read_header(path, &header))
         return path;
     const char *name = file_name(path);
     bool has_other = has_copy(string_of(*cookie, DT_RUNPATH), *cookie, name, true) ||
                      has_copy(library_path, program, name, false);
-    return has_other ? NULL : path;
+    /* After NULL, a stale errno may end the search of the whole list. This path gives ENOENT. */
+    return has_other ? "" : path;
 }
 
 /* ---- The start ----

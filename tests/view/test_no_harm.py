@@ -54,6 +54,8 @@ installations = st.tuples(
 )
 PLACES = ["/app/own", "/listed", "/cached", "/usr/local/cuda", "/home_variable", SITE]
 WRAPPERS = [[], ["timeout", "60"], ["env", "A=1", "nice", "-n", "1"], ["sh", "-c"], ["/app/start"]]
+# These start it from a file that `run` does not read.
+WRAPPERS += [["make", "-sf", "/Makefile"], ["ctest", "-Q", "--test-dir", "/app"], ["sh", "-s"]]
 
 
 @given(
@@ -73,16 +75,22 @@ def test_on_generated_layouts(layout, needs, opened, run_path, wrapper):
         machine.add({"/app": {"app": app, "start": start}})
         machine.env |= {"LD_LIBRARY_PATH": "/listed/lib", "CUDA_HOME": "/home_variable"}
         machine.ldconfig("/cached/lib")
-        words = opened if wrapper == ["/app/start"] else ["/app/app", *opened]
-        command = [*wrapper, *([" ".join(words)] if wrapper == ["sh", "-c"] else words)]
-        before = machine.run(*command)
-        after = machine.run("cupath", "run", "--", *command)
-        event(f"works alone: {before.returncode == 0}; under run: {after.returncode == 0}")
-        if before.returncode == 0:
-            assert (after.returncode, after.stdout) == (0, before.stdout), after.stderr
-        if before.returncode == 0 and (not run_path or not layout["/app/own"]):
-            in_shell = ["sh", "-c", 'eval "$(cupath env)"; exec "$@"', "sh", *command]
-            assert machine.run(*in_shell).stdout == before.stdout
+        line = " ".join(["/app/app", *opened])
+        machine.add({"/Makefile": f"all:\n\t{line}\n"})
+        machine.add({"/app/CTestTestfile.cmake": f'add_test(app sh -c "{line} >> /tmp/log")'})
+        words = {"-c": [line], "/app/start": opened, "/Makefile": [], "/app": [], "-s": []}
+        command = [*wrapper, *words.get("".join(wrapper[-1:]), line.split())]
+
+        def outcome(*start):
+            machine.add({"/tmp/log": ""})
+            result = machine.run(*start, *command, input=line)
+            return result.returncode, result.stdout + machine.file("/tmp/log").read_text()
+
+        before, after = outcome(), outcome("cupath", "run", "--")
+        event(f"works alone: {before[0] == 0}; under run: {after[0] == 0}")
+        if before[0] == 0:
+            assert after == before
+            assert outcome("sh", "-c", 'eval "$(cupath env)"; exec "$@"', "sh") == before
 
 
 @pytest.fixture
@@ -234,6 +242,20 @@ def test_python_gets_the_newer_of_its_wheel_and_the_loaders_copy(machine, wheels
     result = machine.cupath("run", "/venv/bin/python", "-c", "import old")
     assert result.stdout.startswith(winner)
     assert (f"/listed/lib/{RUNTIME}" in result.stderr) == (winner == SITE)
+
+
+@pytest.mark.parametrize("way", ["cache", "LD_LIBRARY_PATH", "run path"])
+def test_a_package_on_the_systems_cuda_keeps_it_beside_wheels_of_another_major(machine, way):
+    """As TensorFlow does. CUDA 12 and 13 share some sonames."""
+    run_path = "/cuda/lib64" if way == "run path" else "$ORIGIN/../../nvidia/curand/lib"
+    machine.add({SITE: [fake.wheels("13.0"), package("old", RANDOM, run_path)]})
+    machine.add({"/cuda": fake.toolkit("12.9")})
+    if way == "cache":
+        machine.ldconfig("/cuda/lib64")
+    elif way == "LD_LIBRARY_PATH":
+        machine.env[way] = "/cuda/lib64"
+    (copy,) = same_under_run(machine, "/venv/bin/python", "-c", "import old")
+    assert copy.startswith("/cuda/")
 
 
 def test_options_reach_every_cupath_below(machine):

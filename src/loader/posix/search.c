@@ -7,7 +7,6 @@ static bool is_beside_running_libc(cp_machine *machine, const char *path) {
     if (!libc || !cp_is_glibc_library(path + length) || strncmp(path, libc->path, length) != 0 ||
         cp_basename(libc->path) != libc->path + length)
         return false;
-    cp_disk_assume_unchanged(machine, path);
     return cp_disk_is_file(machine, path) && cp_disk_info(machine, path).size;
 }
 
