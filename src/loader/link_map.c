@@ -206,26 +206,6 @@ bool cp_would_open(const cp_link_map *map, cp_object *user, const char *name) {
     return map->supply && map->supply(map->supplier, &asked, &pick);
 }
 
-cp_link_error cp_link_error_of(const cp_link_map *map, const cp_binding *binding, bool with_symbols,
-                               const char **detail) {
-    cp_machine *machine = map->loader.machine;
-    const cp_object *provider = binding->provider;
-    cp_inspection *user = binding->user->file;
-    *detail = "";
-    if (!provider)
-        return binding->is_left_out ? CP_LINK_FINE : CP_LINK_NOT_FOUND;
-    if (provider != map->root && !provider->is_loaded &&
-        (*detail = cp_refusal(provider->file)) != NULL)
-        return CP_LINK_REFUSED;
-    if ((*detail = cp_missing_version(machine, &user->binary, binding->name, provider->file)) !=
-        NULL)
-        return CP_LINK_NO_VERSION;
-    if (with_symbols)
-        *detail = cp_undefined_among(
-            map, cp_imports_lacking(machine, user, binding->name, provider->file));
-    return *detail ? CP_LINK_NO_SYMBOL : CP_LINK_FINE;
-}
-
 cp_inspection *cp_loader_gives(cp_machine *machine, const char *name) {
     return cp_loader_pick(&(cp_loader){.machine = machine}, &(cp_importer){.binary = &unknown_host},
                           name)

@@ -68,6 +68,8 @@ bool cp_would_open(const cp_link_map *map, cp_object *user, const char *name);
 /* How sure it is that the root needs this object. */
 cp_certainty cp_certainty_of(const cp_object *object);
 
+/* ---- symbols.c ---- */
+
 typedef enum cp_link_error {
     CP_LINK_FINE,
     CP_LINK_NOT_FOUND,
@@ -80,8 +82,6 @@ typedef enum cp_link_error {
  * Symbols count only `with_symbols`, since their tables can be huge. */
 cp_link_error cp_link_error_of(const cp_link_map *map, const cp_binding *binding, bool with_symbols,
                                const char **detail);
-
-/* ---- symbols.c ---- */
 
 /* A symbol version that `user` needs from `soname` and `provider` does not define, or NULL. */
 const char *cp_missing_version(cp_machine *machine, const cp_binary *user, const char *soname,

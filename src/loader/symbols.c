@@ -76,7 +76,9 @@ static bool is_defined(const cp_link_map *map, const cp_vector *files, const cha
         if (cp_exports(machine, file, symbol))
             return true;
     }
-    CP_EACH(const cp_module, module, map->loader.is_running ? cp_modules(machine) : NULL) {
+    if (!map->loader.is_running)
+        return false;
+    CP_EACH(const cp_module, module, cp_modules(machine)) {
         if (cp_exports(machine, cp_inspect(machine, CUPATH_LIB, cp_module_path(machine, module)),
                        symbol))
             return true;
@@ -113,4 +115,24 @@ const char *cp_undefined_among(const cp_link_map *map, const cp_vector *imports)
             return import->name;
     }
     return NULL;
+}
+
+cp_link_error cp_link_error_of(const cp_link_map *map, const cp_binding *binding, bool with_symbols,
+                               const char **detail) {
+    cp_machine *machine = map->loader.machine;
+    const cp_object *provider = binding->provider;
+    cp_inspection *user = binding->user->file;
+    *detail = "";
+    if (!provider)
+        return binding->is_left_out ? CP_LINK_FINE : CP_LINK_NOT_FOUND;
+    if (provider != map->root && !provider->is_loaded &&
+        (*detail = cp_refusal(provider->file)) != NULL)
+        return CP_LINK_REFUSED;
+    if ((*detail = cp_missing_version(machine, &user->binary, binding->name, provider->file)) !=
+        NULL)
+        return CP_LINK_NO_VERSION;
+    if (with_symbols)
+        *detail = cp_undefined_among(
+            map, cp_imports_lacking(machine, user, binding->name, provider->file));
+    return *detail ? CP_LINK_NO_SYMBOL : CP_LINK_FINE;
 }

@@ -2,11 +2,6 @@
 
 #include "report/miss.h"
 
-cp_candidate *cp_chosen(const cp_contents *contents, cupath_kind kind, const char *name) {
-    const cp_component *row = cp_component_named(kind, name);
-    return row ? contents->chosen[row - cp_components] : NULL;
-}
-
 /* A driver is enough to run on, as for a program that holds its own runtime. */
 static bool choose_all(cp_contents *contents, bool is_for_running) {
     cp_resolver *resolver = contents->resolver;

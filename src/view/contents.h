@@ -35,6 +35,12 @@ typedef struct cp_contents {
     cp_vector warnings; /* On what the command had before, and loses. */
 } cp_contents;
 
+static inline cp_candidate *cp_chosen(const cp_contents *contents, cupath_kind kind,
+                                      const char *name) {
+    const cp_component *row = cp_component_named(kind, name);
+    return row ? contents->chosen[row - cp_components] : NULL;
+}
+
 /* ---- contents.c ---- */
 
 /* Chooses every component and binds the libraries. Returns false, without a fault, if there is
@@ -43,8 +49,6 @@ bool cp_contents_choose(cp_contents *contents, cp_resolver *resolver, bool is_ca
 
 /* Then fills and seals the tree. */
 void cp_contents_fill(cp_contents *contents);
-
-cp_candidate *cp_chosen(const cp_contents *contents, cupath_kind kind, const char *name);
 
 /* ---- notes.c ---- */
 

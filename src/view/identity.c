@@ -80,7 +80,9 @@ static const char *hardware_of(cp_resolver *resolver) {
     const char *driver = cp_driver_version(resolver);
     cp_vector facts = CP_LIST(arena, cp_processor_of(resolver->machine)->name, driver);
     /* Without a driver no GPU affects a choice, and the PCI bus is slow to read. */
-    CP_EACH(const cp_gpu, gpu, driver ? cp_gpus_of(resolver->machine) : NULL) {
+    if (!driver)
+        return cp_join_all(arena, &facts, " ");
+    CP_EACH(const cp_gpu, gpu, cp_gpus_of(resolver->machine)) {
         cp_push_unique(arena, &facts, cp_format(arena, "sm_%d", gpu->architecture));
     }
     return cp_join_all(arena, &facts, " ");

@@ -48,7 +48,9 @@ static bool is_asked_for(const planner *plan, const cp_view_library *slot) {
 
 static bool has_other_packages(cp_machine *machine, const char *site) {
     static const char idle[] = "nvidia pip setuptools pkg_resources wheel cupath";
-    CP_EACH(const char, name, site ? cp_disk_list(machine, site) : NULL) {
+    if (!site)
+        return false;
+    CP_EACH(const char, name, cp_disk_list(machine, site)) {
         if (*name != '_' && (!strchr(name, '.') || cp_ends_with(name, ".so")) &&
             !cp_is_among(name, idle))
             return true;

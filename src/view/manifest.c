@@ -1,8 +1,5 @@
 /* The record of what cupath made: a line with the format version, then a line for each entry. */
-#include "base/checksum.h"
 #include "view/tree.h"
-
-#include <inttypes.h>
 
 const char cp_manifest_name[] = ".cupath-manifest";
 static const char format_name[] = "cupath view ", first_line[] = "cupath view 1";
@@ -38,16 +35,6 @@ const char *cp_unescaped(cp_arena *arena, const char *text) {
 const char *cp_manifest_line(cp_arena *arena, cp_entry_type type, const char *name,
                              const char *text) {
     return cp_format(arena, "%c\t%s\t%s", type, cp_escaped(arena, name), cp_escaped(arena, text));
-}
-
-/* Should two trees ever share a name, writing the second fails on the first's entries. */
-const char *cp_digest_of_bytes(cp_arena *arena, cp_bytes bytes) {
-    return cp_format(arena, "%016" PRIx64,
-                     cp_checksum_add(CP_EMPTY_CHECKSUM, bytes.data, bytes.size));
-}
-
-const char *cp_digest(cp_arena *arena, const char *text) {
-    return cp_digest_of_bytes(arena, (cp_bytes){(const unsigned char *)text, strlen(text)});
 }
 
 static int by_name(const void *a, const void *b) {

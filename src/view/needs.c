@@ -25,7 +25,9 @@ cp_program_needs cp_needs_of_command(cp_machine *machine, const cp_command *comm
         }
         needs.major = needs.major ? needs.major : cp_major_needed_by(machine, program);
     }
-    CP_EACH(const char, python, config->python ? NULL : &command->pythons) {
+    if (config->python)
+        return needs;
+    CP_EACH(const char, python, &command->pythons) {
         /* A host knows its own sys.path best. */
         if (config->python_executable && cp_equal(config->python_executable, python))
             break;

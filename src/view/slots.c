@@ -80,7 +80,9 @@ static bool is_for_this_node(cp_arena *arena, const char *view, const char *reco
             cp_os_stat(arena, target).type == CP_FILE_ABSENT)
             return false;
     }
-    CP_EACH(const char, line, is_same_host ? NULL : &new.lines) {
+    if (is_same_host)
+        return !old.is_newer;
+    CP_EACH(const char, line, &new.lines) {
         const char *target =
             cp_map_get(&old.has_line, line) ? NULL : cp_link_target_in(arena, line);
         if (target && is_node_local(identity, target))

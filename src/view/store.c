@@ -8,12 +8,6 @@ enum {
     LARGEST_BINARY = 1 << 20
 };
 
-void cp_fail_taken(cp_arena *arena, const char *path) {
-    cp_fail(
-        arena, CUPATH_IO_ERROR,
-        cp_phrase(arena, "%s is in the way, and cupath did not make it; move it elsewhere", path));
-}
-
 void cp_make_dirs(cp_arena *arena, const char *path, bool is_private) {
     if (arena->fault || cp_os_stat(arena, path).type == CP_FILE_DIRECTORY)
         return;

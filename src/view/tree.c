@@ -1,5 +1,19 @@
 #include "view/tree.h"
 
+#include "base/checksum.h"
+
+#include <inttypes.h>
+
+/* Should two trees ever share a name, writing the second fails on the first's entries. */
+const char *cp_digest_of_bytes(cp_arena *arena, cp_bytes bytes) {
+    return cp_format(arena, "%016" PRIx64,
+                     cp_checksum_add(CP_EMPTY_CHECKSUM, bytes.data, bytes.size));
+}
+
+const char *cp_digest(cp_arena *arena, const char *text) {
+    return cp_digest_of_bytes(arena, (cp_bytes){(const unsigned char *)text, strlen(text)});
+}
+
 void cp_tree_add(cp_tree *tree, cp_entry_type type, const char *name, const char *text) {
     cp_arena *arena = tree->machine->arena;
     const char *slash = strrchr(name, '/');
@@ -30,6 +44,12 @@ cp_map cp_tree_targets(cp_arena *arena, const cp_tree *tree) {
                        cp_copy(arena, entry->text));
     }
     return targets;
+}
+
+void cp_fail_taken(cp_arena *arena, const char *path) {
+    cp_fail(
+        arena, CUPATH_IO_ERROR,
+        cp_phrase(arena, "%s is in the way, and cupath did not make it; move it elsewhere", path));
 }
 
 static const char *after_tree_name(const char *text) {

@@ -31,6 +31,10 @@ typedef struct cp_tree {
 
 /* ---- tree.c ---- */
 
+/* 16 hexadecimal digits that stand for `text`. */
+const char *cp_digest(cp_arena *arena, const char *text);
+const char *cp_digest_of_bytes(cp_arena *arena, cp_bytes bytes);
+
 /* Adds an entry and the directories above it. The first to claim a name keeps it. */
 void cp_tree_add(cp_tree *tree, cp_entry_type type, const char *name, const char *text);
 
@@ -48,6 +52,9 @@ cp_map cp_tree_targets(cp_arena *arena, const cp_tree *tree);
 
 bool cp_is_tree_name(const char *name);
 bool cp_is_inside_tree(const char *path);
+
+/* Faults because something that cupath did not make has that name. */
+void cp_fail_taken(cp_arena *arena, const char *path);
 
 /* ---- manifest.c ---- */
 
@@ -76,10 +83,6 @@ const char *cp_link_target_in(cp_arena *arena, const char *line);
 const char *cp_escaped(cp_arena *arena, const char *text);
 const char *cp_unescaped(cp_arena *arena, const char *text);
 
-/* 16 hexadecimal digits that stand for `text`. */
-const char *cp_digest(cp_arena *arena, const char *text);
-const char *cp_digest_of_bytes(cp_arena *arena, cp_bytes bytes);
-
 /* ---- store.c ---- */
 
 /* The functions that write take the arena for their faults, which need not be the tree's. */
@@ -94,9 +97,6 @@ void cp_tree_update(cp_arena *arena, const cp_tree *tree, const char *dir);
 
 /* Whether `dir` has the tree's manifest, and something under each of its names. */
 bool cp_tree_is_in(cp_arena *arena, const cp_tree *tree, const char *dir);
-
-/* Faults because something that cupath did not make has that name. */
-void cp_fail_taken(cp_arena *arena, const char *path);
 
 /* The name of an entry in `dir` that its manifest does not list, or NULL. */
 const char *cp_foreign_entry(cp_arena *arena, const char *dir);
@@ -117,6 +117,8 @@ void cp_make_own_link(cp_arena *arena, const char *path, const char *target);
 
 /* What all the names of that file share, where links may be hard ones; else NULL. */
 const char *cp_link_identity(cp_arena *arena, const char *path);
+
+/* ---- switch.c, one for each platform ---- */
 
 /* Makes `dir` show the tree. `store` is cupath's own directory inside it, and is held. */
 void cp_switch_to(const cp_tree *tree, const char *dir, const char *store);

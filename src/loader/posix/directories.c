@@ -16,7 +16,8 @@ const char *cp_lib_token(cp_machine *machine) {
 static void list_default_dirs(cp_machine *machine, cp_vector *dirs) {
     cp_arena *arena = machine->arena;
     const char *lib = cp_lib_token(machine);
-    CP_EACH_WORD(arena, name, strchr(lib, '/') ? cp_concat(arena, lib, " lib", "") : lib) {
+    const char *names = strchr(lib, '/') ? cp_concat(arena, lib, " lib", "") : lib;
+    CP_EACH_WORD(arena, name, names) {
         cp_push_new_dir(machine, dirs, cp_concat(arena, "/", name, ""));
         cp_push_new_dir(machine, dirs, cp_concat(arena, "/usr/", name, ""));
     }
@@ -47,9 +48,10 @@ cp_vector cp_with_hwcaps(cp_machine *machine, const cp_vector *dirs) {
     cp_arena *arena = machine->arena;
     cp_vector all = {0};
     CP_EACH(const char, dir, dirs) {
-        bool has_any = cp_disk_is_dir(machine, cp_join(arena, dir, "glibc-hwcaps"));
-        CP_EACH(const char, name, has_any ? hwcaps_of(machine) : NULL) {
-            cp_push(arena, &all, cp_join(arena, dir, name));
+        if (cp_disk_is_dir(machine, cp_join(arena, dir, "glibc-hwcaps"))) {
+            CP_EACH(const char, name, hwcaps_of(machine)) {
+                cp_push(arena, &all, cp_join(arena, dir, name));
+            }
         }
         cp_push(arena, &all, dir);
     }
@@ -67,7 +69,9 @@ cp_vector cp_cached_libraries(cp_machine *machine, const char *prefix) {
         if (!strstr(entry->path, "/glibc-hwcaps/"))
             cp_push(arena, &plain, entry);
     }
-    CP_EACH(const char, name, plain.count < all.count ? hwcaps_of(machine) : NULL) {
+    if (plain.count == all.count)
+        return plain;
+    CP_EACH(const char, name, hwcaps_of(machine)) {
         CP_EACH(const cp_ldcache_entry, entry, &all) {
             if (cp_ends_with(cp_parent(arena, entry->path), name))
                 cp_push(arena, &ranked, entry);

@@ -26,8 +26,9 @@ static const char *stub_for(cp_contents *contents, const char *name) {
     const char *stub =
         stub_near(resolver, cp_chosen(contents, CUPATH_STATIC_LIB, "cudart_static"), name);
     stub = stub ? stub : stub_near(resolver, runtime, name);
-    CP_EACH_CANDIDATE(resolver, other,
-                      runtime && !stub ? cp_search_for(resolver, runtime->component) : NULL) {
+    if (stub || !runtime)
+        return stub;
+    CP_EACH_CANDIDATE(resolver, other, cp_search_for(resolver, runtime->component)) {
         if (!stub && cp_majors_agree(resolver->machine, runtime, other))
             stub = stub_near(resolver, other, name);
     }
