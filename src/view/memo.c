@@ -13,7 +13,6 @@
  */
 #include "loader/loader.h"
 #include "machine/gpus.h"
-#include "machine/recall.h"
 #include "os/host.h"
 #include "os/writing.h"
 #include "view/places.h"
