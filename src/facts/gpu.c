@@ -105,17 +105,35 @@ static bool can_open_libraries(cp_machine *machine, cp_inspection *file) {
     return false;
 }
 
+bool cp_links_cupath(cp_machine *machine, const cp_inspection *file) {
+    CP_EACH(const char, name, &file->binary.needed) {
+        if (cp_matches_any("libcupath.* cupath.dll", name))
+            return true;
+    }
+    return with(machine, file, STRINGS)->strings.holds_cupath;
+}
+
+/* cupath's catalog holds the driver's names, and other libraries' names without their version. A
+ * runtime that is linked in beside it does open the driver. */
+static bool is_from_catalog(const cp_strings *strings, const char *name) {
+    if (!strings->holds_cupath || cp_basename(name) != name)
+        return false;
+    if (cp_equal(name, cp_component_named(CUPATH_LIB, "cuda")->file))
+        return !strings->has_static_runtime;
+    return cp_is_driver_file_name(name) || !cp_file_name_version(name).count;
+}
+
 const cp_vector *cp_opened_names_of(cp_machine *machine, cp_inspection *file) {
     static const cp_vector none = {0};
     const cp_binary *binary = &file->binary;
-    const cp_vector *named = &with(machine, file, STRINGS)->strings.libraries;
+    const cp_strings *strings = &with(machine, file, STRINGS)->strings;
     known *facts = known_of(machine, file);
     if (!facts || facts->has_opened)
         return facts ? &facts->opened : &none;
-    CP_EACH(const char, name, named) {
+    CP_EACH(const char, name, &strings->libraries) {
         /* A DLL keeps the names of its imports among its strings. */
         if (!cp_contains(&binary->needed, name) && !cp_contains(&binary->delayed, name) &&
-            !(binary->soname && cp_equal(binary->soname, name)))
+            !(binary->soname && cp_equal(binary->soname, name)) && !is_from_catalog(strings, name))
             cp_push(machine->arena, &facts->opened, name);
     }
     if (facts->opened.count && !can_open_libraries(machine, file))

@@ -19,6 +19,8 @@ const cp_gpu_code *cp_stray_gpu_code_of(cp_machine *machine, const cp_inspection
 
 /* The CUDA major of the runtime that is linked into it, or 0. */
 int cp_static_runtime_of(cp_machine *machine, const cp_inspection *file);
+/* Whether it links libcupath, statically or not, and so may load what none of its strings name. */
+bool cp_links_cupath(cp_machine *machine, const cp_inspection *file);
 /* The names and paths of NVIDIA's libraries that it may open at run time. */
 const cp_vector *cp_opened_names_of(cp_machine *machine, cp_inspection *file);
 

@@ -13,10 +13,12 @@ enum {
 };
 
 /* A library's extension; then what only the runtime's own code holds. Since CUDA 13 the runtime of
- * Windows is part of the driver, and what is linked in merely loads it. */
-static const char *const elf_needles[] = {".so", "/cudart.shm."};
-static const char *const pe_needles[] = {".dll", "startup failure in cuda runtime",
-                                         "nvcudart_hybrid64.dll"};
+ * Windows is part of the driver, and what is linked in merely loads it.
+ *
+ * A `|` splits these and the marks, or every program that links cupath would hold them too. */
+static const char *const elf_needles[] = {".|so", "/cudart|.shm."};
+static const char *const pe_needles[] = {".|dll", "startup failure| in cuda runtime",
+                                         "nvcudart_hybrid64|.dll"};
 enum needle {
     EXTENSION,
     RUNTIME,
@@ -26,10 +28,15 @@ enum needle {
 /* Names that each major's runtime was the first to hold. Programs hold some of them too, in tables
  * of the driver's or the runtime's functions, so it takes all of a major's. */
 static const char *const marks[] = {
-    "cuGetProcAddress",  "cuLibraryLoadData", "cudaInitDevice",  "cudaErrorCdpNotSupported",
-    "cuCtxGetDevice_v2", "cudaLogsCurrent",   "__cudaGetKernel",
+    "cu|GetProcAddress",  "cu|LibraryLoadData", "cuda|InitDevice",  "cuda|ErrorCdpNotSupported",
+    "cu|CtxGetDevice_v2", "cuda|LogsCurrent",   "__cuda|GetKernel",
 };
 static const int major_of_mark[CP_COUNT(marks)] = {11, 12, 12, 12, 13, 13, 13};
+
+/* Every file that links cupath holds these. They end as a library's name does, so that finding them
+ * costs no search of its own. */
+static const char *const signatures[] = {"this-file-holds-the-catalog-of-cupath.so",
+                                         "this-file-holds-the-catalog-of-cupath.dll"};
 
 typedef struct reading {
     cp_input *input;
@@ -57,6 +64,7 @@ static void found_extension(reading *file, uint64_t offset) {
         return;
     while (name > text && is_in_name(name[-1]))
         name--;
+    file->strings.holds_cupath |= cp_ends_with(name, signatures[file->is_pe]);
     const char *path = name;
     while (path > text && (is_in_name(path[-1]) || path[-1] == '/'))
         path--;
@@ -125,18 +133,28 @@ static bool may_open_libraries(cp_input *input, const cp_binary *binary) {
     return is_found;
 }
 
+static void search_for(reading *file, const cp_vector *sections, const char *const *split,
+                       size_t count, void (*found)(void *state, size_t needle, uint64_t offset)) {
+    const char *needles[CP_COUNT(marks)];
+    for (size_t index = 0; index < count; index++) {
+        size_t start = strcspn(split[index], "|");
+        needles[index] = cp_format(file->input->arena, "%.*s%s", (int)start, split[index],
+                                   split[index] + start + 1);
+    }
+    if (!file->input->arena->fault)
+        cp_search_bytes(file->input, sections,
+                        &(cp_byte_search){ROLES, needles, count, found, file});
+}
+
 cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_vector *sections,
                            bool (*is_wanted)(const char *file_name)) {
     reading file = {.input = input, .is_pe = binary->pe != NULL, .is_wanted = is_wanted};
     if (!may_open_libraries(input, binary))
         return file.strings;
-    cp_search_bytes(input, sections,
-                    &(cp_byte_search){ROLES, file.is_pe ? pe_needles : elf_needles,
-                                      file.is_pe ? CP_COUNT(pe_needles) : CP_COUNT(elf_needles),
-                                      found_needle, &file});
+    search_for(&file, sections, file.is_pe ? pe_needles : elf_needles,
+               file.is_pe ? CP_COUNT(pe_needles) : CP_COUNT(elf_needles), found_needle);
     if (file.strings.has_static_runtime && !file.strings.runtime_major) {
-        cp_search_bytes(input, sections,
-                        &(cp_byte_search){ROLES, marks, CP_COUNT(marks), found_mark, &file});
+        search_for(&file, sections, marks, CP_COUNT(marks), found_mark);
         file.strings.runtime_major = newest_major_marked(&file);
     }
     return file.strings;

@@ -8,6 +8,7 @@ typedef struct cp_strings {
     /* The strings that end in a library's file name, from the name on, or whole where they are an
      * absolute path. The linker stores "libx.so" as the end of "cannot open libx.so". */
     cp_vector libraries;
+    bool holds_cupath; /* So `libraries` has the names in cupath's catalog too. */
     bool has_static_runtime;
     int runtime_major; /* Of that runtime. 0 for one before CUDA 11.3. */
 } cp_strings;
