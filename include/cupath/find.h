@@ -75,6 +75,11 @@ typedef void (*cupath_function)(void);
 /** The function that a loaded library exports under exactly this name, or NULL. */
 CUPATH_API cupath_function cupath_hit_function(const cupath_hit *hit, const char *name);
 
+/** The same, but NULL also if the library is of another major than the headers. `macros` is
+ * `CUPATH_HEADER_VERSIONS`. */
+CUPATH_API cupath_function cupath_hit_function_for(const cupath_hit *hit, const char *name,
+                                                   const char *macros);
+
 /** The type of a pointer to a function that a header declares. */
 #ifdef __cplusplus
 #define CUPATH_POINTER(function) decltype(&(function))
@@ -82,12 +87,26 @@ CUPATH_API cupath_function cupath_hit_function(const cupath_hit *hit, const char
 #define CUPATH_POINTER(function) __typeof__(&(function))
 #endif
 
-/** A typed pointer to a function of a loaded library, or NULL if this release lacks it.
+/** A typed pointer to a function of a loaded library, or NULL if this release lacks it. It is NULL
+ * too if the library is of another major than the headers, since types differ between majors. The
+ * driver, NVRTC, nvJitLink, nvFatbin and NVVM serve any headers.
  *
  * Include NVIDIA's header first. Its macros apply, so `CUPATH_FUNCTION(cuda, cuMemAlloc)` gives
  * `cuMemAlloc_v2`. The program does not link the library. */
 #define CUPATH_FUNCTION(hit, function)                                                             \
-    ((CUPATH_POINTER(function))cupath_hit_function((hit), CUPATH_QUOTE(function)))
+    ((CUPATH_POINTER(function))cupath_hit_function_for((hit), CUPATH_QUOTE(function),              \
+                                                       CUPATH_HEADER_VERSIONS))
+
+/* clang-format off */
+/** The version macros of NVIDIA's headers as a string, as they stand where this is used. */
+#define CUPATH_HEADER_VERSIONS                                                                     \
+    CUPATH_MACRO(CUDART_VERSION) CUPATH_MACRO(CUDA_VERSION) CUPATH_MACRO(CUBLAS_VER_MAJOR)         \
+    CUPATH_MACRO(CUFFT_VER_MAJOR) CUPATH_MACRO(CUSOLVER_VER_MAJOR) CUPATH_MACRO(NPP_VER_MAJOR)     \
+    CUPATH_MACRO(CUSPARSE_VER_MAJOR) CUPATH_MACRO(CUDNN_MAJOR) CUPATH_MACRO(CUTENSOR_MAJOR)
+/* clang-format on */
+
+/** A macro's name and value as a string. One that is not defined has its name for a value. */
+#define CUPATH_MACRO(name) " " #name "=" CUPATH_QUOTE(name)
 
 /** Its argument as a string. */
 #define CUPATH_QUOTE(name) #name
