@@ -15,6 +15,10 @@ void record_bundle(record_writer *writer, const cupath_bundle *bundle) {
         record_close(writer);
     }
     record_close(writer);
+    record_open_list(writer, "removed");
+    for (size_t i = 0; (text = cupath_bundle_removed(bundle, i)); i++)
+        record_text(writer, NULL, text);
+    record_close(writer);
     record_open_list(writer, "notes");
     for (size_t i = 0; (text = cupath_bundle_note(bundle, i)); i++)
         record_text(writer, NULL, text);

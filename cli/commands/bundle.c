@@ -37,11 +37,16 @@ static void print_text(const cupath_bundle *bundle) {
     char *summary =
         count ? cli_format("%zu %s, %s, in %s", count, count == 1 ? "library" : "libraries", size,
                            cupath_bundle_path(bundle))
-              : cli_format("These files need no NVIDIA library except the driver.");
+              : cli_format("These files show no need for an NVIDIA library other than the driver.");
     cli_put(&out, CLI_PLAIN, summary);
     putchar('\n');
     free(summary);
     free(size);
+    for (size_t i = 0; (text = cupath_bundle_removed(bundle, i)); i++) {
+        char *line = cli_format("Removed %s, which is no longer needed.", text);
+        cli_wrap(&out, 0, 0, line);
+        free(line);
+    }
     for (size_t i = 0; (text = cupath_bundle_note(bundle, i)); i++)
         cli_wrap(&out, 0, 0, text);
 }
@@ -66,15 +71,17 @@ static int run(const cli_call *call) {
 
 const cli_command cli_bundle_command = {
     .name = "bundle",
-    .operands = "DIR FILE...",
+    .operands = "DIR FILE|NAME...",
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .summary = "Copy the NVIDIA libraries that programs need, to ship them.",
     .description =
         "Copy into DIR the NVIDIA libraries that each FILE, a program or a library, links "
-        "or opens by name, with the parts that those open in turn. The driver is never "
+        "or opens by name, with the parts that those open in turn. A NAME adds that library, "
+        "for a program that loads it through libcupath. The driver is never "
         "copied. DIR can then be moved, or copied into an image. Only files that cupath "
-        "made are replaced.\n\nExample:\n"
-        "  cupath bundle dist/lib dist/bin/serve",
+        "made are replaced.\n\nExamples:\n"
+        "  cupath bundle dist/lib dist/bin/serve\n"
+        "  cupath bundle dist/cuda cudart cublas",
     .run = run,
 };

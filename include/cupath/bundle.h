@@ -16,8 +16,8 @@ extern "C" {
 typedef struct cupath_bundle cupath_bundle;
 
 /** Copies into `directory`, which is made if need be, the libraries that each of `paths` links or
- * opens by name, with their run-time parts. `paths` ends with NULL, and each is a program or a
- * shared library.
+ * opens by name, with their run-time parts. `paths` ends with NULL, and each is a program, a
+ * shared library, or a name as for cupath_load(). No file that cupath copied serves as a source.
  *
  * Fails before it writes anything if a library is missing, or if a file that cupath did not make
  * has a library's name. `progress` may be NULL, and is told of bytes. */
@@ -38,6 +38,10 @@ CUPATH_API uint64_t cupath_bundle_size(const cupath_bundle *bundle);
  * copied from and its size in bytes, where those pointers are not NULL. */
 CUPATH_API const char *cupath_bundle_library(const cupath_bundle *bundle, size_t index,
                                              const char **source, uint64_t *size);
+
+/** The file name of removed library number `index`, or NULL past the last. An earlier call copied
+ * it for these programs alone, and they no longer need it. */
+CUPATH_API const char *cupath_bundle_removed(const cupath_bundle *bundle, size_t index);
 
 /** Note number `index`, or NULL past the last. Each says what the programs need besides. */
 CUPATH_API const char *cupath_bundle_note(const cupath_bundle *bundle, size_t index);

@@ -41,6 +41,8 @@ class Bundle(_Record):
     """That of the libraries, in bytes."""
     libraries: tuple[BundledLibrary, ...]
     """In the order in which the loader comes to them."""
+    removed: tuple[str, ...]
+    """The names of earlier copies that were deleted, since no program needs them now."""
     notes: tuple[str, ...]
     """What the programs need besides."""
 

@@ -14,6 +14,7 @@ static cupath_status make(cupath_context *context, void *call, char **error) {
 const char py_bundle_doc[] =
     "bundle($self, directory, /, *paths)\n--\n\n"
     "Copy into a directory the NVIDIA libraries that these programs or libraries need.\n\n"
+    "A name such as 'cublas' stands for that library. "
     "The driver is never copied, and only files that cupath made are replaced.";
 
 PyObject *py_bundle(PyObject *self, PyObject *args, PyObject *kwargs) {

@@ -7,32 +7,8 @@ struct cupath_bundle {
     cp_result *owner;
     const char *path;
     uint64_t size;
-    cp_vector libraries, notes;
+    cp_vector libraries, removed, notes;
 };
-
-static const char *file_named(cp_machine *machine, const char *typed) {
-    const char *path = cp_given_path(machine, typed);
-    const char *command = cp_basename(typed) == typed && !cp_disk_has_entry(machine, path)
-                              ? cp_which(machine, typed)
-                              : NULL;
-    return command ? command : path;
-}
-
-static void make(cp_resolver *resolver, cp_bundle *bundle, const char *const *paths,
-                 cupath_progress progress, void *data) {
-    cp_arena *arena = resolver->arena;
-    cp_vector earlier = cp_bundle_read(arena, bundle->dir);
-    const char *real = cp_disk_real_path(resolver->machine, bundle->dir);
-    cp_map made = {0};
-    CP_EACH(const cp_bundle_line, line, &earlier) {
-        cp_map_add(arena, &made, cp_join(arena, real, line->name), line);
-    }
-    for (; *paths && !arena->fault; paths++)
-        cp_bundle_add(resolver, bundle, file_named(resolver->machine, *paths), &made);
-    if (!arena->fault)
-        cp_bundle_write(resolver->machine, bundle, progress, data);
-    cp_bundle_advise(resolver, bundle);
-}
 
 static cupath_bundle *describe(cp_resolver *call, const cp_bundle *bundle) {
     cupath_bundle *result = cp_call_result(call, sizeof *result);
@@ -48,6 +24,9 @@ static cupath_bundle *describe(cp_resolver *call, const cp_bundle *bundle) {
                             .size = file->size));
         result->size += file->size;
     }
+    CP_EACH(const char, name, &bundle->removed) {
+        cp_push(keep, &result->removed, cp_copy(keep, name));
+    }
     CP_EACH(const char, note, &bundle->notes) {
         cp_push(keep, &result->notes, cp_copy(keep, note));
     }
@@ -62,13 +41,17 @@ cupath_status cupath_bundle_make(cupath_context *context, const char *directory,
     cp_call_begin(&call, context, (const void *)bundle);
     cp_require_own_machine(&call, "make a bundle");
     if (!directory || !*directory || !paths || !*paths) {
-        cp_fail(call.arena, CUPATH_BAD_ARGUMENT, "a bundle needs a directory and a program");
+        cp_fail(call.arena, CUPATH_BAD_ARGUMENT,
+                "a bundle needs a directory and a program or a component");
     } else if (!call.arena->fault) {
         cp_config config = cp_config_outside_views(call.arena, call.config);
         cp_resolver *resolver = cp_resolver_within(&call, &config);
         if (resolver) {
             made.dir = cp_given_path(resolver->machine, directory);
-            make(resolver, &made, paths, progress, data);
+            cp_bundle_select(resolver, &made, paths);
+            if (!call.arena->fault)
+                cp_bundle_write(resolver->machine, &made, progress, data);
+            cp_bundle_advise(resolver, &made);
             cp_machine_end(resolver->machine);
         }
     }
@@ -96,6 +79,10 @@ const char *cupath_bundle_library(const cupath_bundle *bundle, size_t index, con
     if (size)
         *size = file ? file->size : 0;
     return file ? file->name : NULL;
+}
+
+const char *cupath_bundle_removed(const cupath_bundle *bundle, size_t index) {
+    return cp_at(&bundle->removed, index);
 }
 
 const char *cupath_bundle_note(const cupath_bundle *bundle, size_t index) {

@@ -1,18 +1,8 @@
 /* Whether programs will find their bundle after it has moved with them. */
 #include "bundle/bundle.h"
 
+#include "base/shell.h"
 #include "loader/loader.h"
-
-/* The way from a program's directory to the bundle. */
-static const char *way_to(cp_arena *arena, const char *from, const char *dir) {
-    const char *up = "$ORIGIN";
-    while (!cp_is_below(dir, from) && !arena->fault && !cp_equal(from, cp_parent(arena, from))) {
-        from = cp_parent(arena, from);
-        up = cp_concat(arena, up, "/..", "");
-    }
-    const char *rest = cp_is_below(dir, from) ? dir + strlen(from) : "";
-    return cp_concat(arena, up, *rest && *rest != '/' ? "/" : "", rest);
-}
 
 static bool has_origin(const cp_binary *binary) {
     const char *list = binary->runpath ? binary->runpath : binary->rpath;
@@ -43,26 +33,40 @@ static bool looks_in_bundle(cp_machine *machine, const cp_bundle *bundle, const 
            (!binary->runpath || find_each_other(machine, bundle));
 }
 
+/* What a program that would not find the bundle needs, or NULL. */
+static const char *advice_for(cp_machine *machine, const cp_bundle *bundle, const char *program) {
+    cp_arena *arena = machine->arena;
+    const char *way =
+        cp_way_between(machine, cp_parent(arena, cp_disk_real_path(machine, program)), bundle->dir);
+    if (CP_IS_WINDOWS)
+        return cp_equal(way, ".")
+                   ? NULL
+                   : cp_phrase(arena, "Put the bundle on PATH for %s, or beside it.", program);
+    if (looks_in_bundle(machine, bundle, program))
+        return NULL;
+    return cp_phrase(arena,
+                     "%s will not find the bundle by itself. Start it with the bundle on "
+                     "LD_LIBRARY_PATH, or link it with:  -Wl,--disable-new-dtags,-rpath,%s",
+                     program,
+                     cp_shell_word(arena, cp_normalize(arena, cp_join(arena, "$ORIGIN", way))));
+}
+
 void cp_bundle_advise(cp_resolver *outer, cp_bundle *bundle) {
     cp_arena *arena = outer->arena;
     /* A new resolver, since the directory has changed. */
     cp_resolver *resolver = cp_resolver_within(outer, outer->config);
-    cp_machine *machine = resolver ? resolver->machine : NULL;
-    CP_EACH(const char, program, machine && bundle->files.count ? &bundle->programs : NULL) {
-        const char *dir = cp_disk_real_path(machine, bundle->dir);
-        const char *from = cp_parent(arena, cp_disk_real_path(machine, program));
-        if (CP_IS_WINDOWS ? cp_equal(from, dir) : looks_in_bundle(machine, bundle, program))
-            continue;
-        cp_push(
-            arena, &bundle->notes,
-            CP_IS_WINDOWS
-                ? cp_phrase(arena, "Put the bundle on PATH for %s, or beside it.", program)
-                : cp_phrase(
-                      arena,
-                      "%s will not find the bundle by itself. Start it with the bundle "
-                      "on LD_LIBRARY_PATH, or link it with:  -Wl,--disable-new-dtags,-rpath,'%s'",
-                      program, way_to(arena, from, dir)));
+    if (!resolver)
+        return;
+    bool names_components = bundle->users.count > bundle->programs.count;
+    CP_EACH(const cp_bundle_program, program, &bundle->programs) {
+        if (program->has_needs)
+            cp_push(arena, &bundle->notes, advice_for(resolver->machine, bundle, program->path));
+        if (program->links_cupath && !names_components)
+            cp_push(arena, &bundle->notes,
+                    cp_phrase(arena,
+                              "%s links libcupath, so its files do not show what it loads. Name "
+                              "those libraries too, as in:  cupath bundle DIR cudart cublas",
+                              program->path));
     }
-    if (machine)
-        cp_machine_end(machine);
+    cp_machine_end(resolver->machine);
 }

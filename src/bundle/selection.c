@@ -53,7 +53,7 @@ static void map_run_time_needs(const cp_contents *contents, cp_link_map *map) {
     }
 }
 
-static void add_file(cp_machine *machine, cp_bundle *bundle, const char *program, cp_bundled file) {
+static void add_file(cp_machine *machine, cp_bundle *bundle, const char *user, cp_bundled file) {
     cp_arena *arena = machine->arena;
     cp_bundled *kept = cp_map_get(&bundle->by_name, file.name);
     if (!kept && (kept = cp_duplicate(arena, &file, sizeof file)) != NULL) {
@@ -67,17 +67,17 @@ static void add_file(cp_machine *machine, cp_bundle *bundle, const char *program
                 cp_phrase(arena,
                           "%s needs the %s of CUDA %d, and %s that of CUDA %d; give each major a "
                           "directory of its own",
-                          (const char *)cp_at(&kept->users, 0), file.name, kept->major,
-                          cp_basename(program), file.major));
+                          (const char *)cp_at(&kept->users, 0), file.name, kept->major, user,
+                          file.major));
     /* A newer copy serves the older one's programs too. */
     if (cp_version_older(kept->version, file.version)) {
         file.users = kept->users;
         *kept = file;
     }
-    cp_push_unique(arena, &kept->users, cp_basename(program));
+    cp_push_unique(arena, &kept->users, user);
 }
 
-static void add_library(cp_machine *machine, cp_bundle *bundle, const char *program,
+static void add_library(cp_machine *machine, cp_bundle *bundle, const char *user,
                         const cp_object *object, const char *asked_as) {
     cp_candidate *library = cp_as_nvidia_library(machine, object->file);
     const char *name = name_of(object->file);
@@ -87,10 +87,10 @@ static void add_library(cp_machine *machine, cp_bundle *bundle, const char *prog
                        .major = library ? cp_major_of(machine, library) : 0,
                        .version =
                            cp_version_parse(library ? cp_version_of(machine, library) : NULL)};
-    add_file(machine, bundle, program, file);
+    add_file(machine, bundle, user, file);
     if (asked_as == cp_basename(asked_as) && !cp_equal(asked_as, name) && !CP_IS_WINDOWS)
         add_file(
-            machine, bundle, program,
+            machine, bundle, user,
             (cp_bundled){.name = asked_as, .source = name, .is_link = true, .major = file.major});
 }
 
@@ -117,12 +117,12 @@ static void fail_for(cp_resolver *resolver, const cp_binding *need, cp_link_erro
                       *advice ? ": " : "", advice));
 }
 
-static void take(cp_resolver *resolver, cp_bundle *bundle, const cp_link_map *map) {
+static void take(cp_resolver *resolver, cp_bundle *bundle, const char *user,
+                 const cp_link_map *map) {
     cp_machine *machine = resolver->machine;
     cp_arena *arena = resolver->arena;
-    const char *program = map->root->file->path;
     if (is_for_bundle(name_of(map->root->file)))
-        add_library(machine, bundle, program, map->root, name_of(map->root->file));
+        add_library(machine, bundle, user, map->root, name_of(map->root->file));
     CP_EACH(const cp_binding, need, &map->bindings) {
         const char *detail, *name = cp_basename(need->name);
         if (!is_for_bundle(name)) {
@@ -136,9 +136,12 @@ static void take(cp_resolver *resolver, cp_bundle *bundle, const cp_link_map *ma
             continue;
         }
         cp_link_error error = cp_link_error_of(map, need, true, &detail);
-        if (!error && need->provider && !need->provider->file->flaw)
-            add_library(machine, bundle, program, need->provider, need->name);
-        else if (need->need == CP_NEED_CERTAIN && !need->is_left_out)
+        if (!error && need->provider && !need->provider->file->flaw) {
+            add_library(machine, bundle, user, need->provider, need->name);
+            continue;
+        }
+        cp_map_add(arena, &bundle->unmet, name, name);
+        if (need->need == CP_NEED_CERTAIN && !need->is_left_out)
             fail_for(resolver, need, error, detail);
         else if (need->need == CP_NEED_LIKELY)
             cp_push_unique(arena, &bundle->notes,
@@ -147,42 +150,27 @@ static void take(cp_resolver *resolver, cp_bundle *bundle, const cp_link_map *ma
     }
 }
 
-static cp_inspection *binary_at(cp_machine *machine, const char *path) {
-    cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
-    if (cp_is_binary(&file->binary))
-        return file;
-    const char *reason = cp_disk_is_dir(machine, path) ? "it is a directory; name the files in it"
-                         : file->flaw == CP_FLAW_FORMAT
-                             ? "it is not a compiled program or a library"
-                             : file->reason;
-    cp_fail(
-        machine->arena, CUPATH_BAD_ARGUMENT,
-        cp_phrase(machine->arena, "cannot make a bundle for %s: %s", path, reason ? reason : ""));
-    return NULL;
-}
-
-void cp_bundle_add(cp_resolver *outer, cp_bundle *bundle, const char *path, const cp_map *made) {
+int cp_bundle_add(cp_resolver *outer, cp_bundle *bundle, cp_inspection *file, const char *user,
+                  int major) {
     cp_arena *arena = outer->arena;
-    cp_inspection *file = binary_at(outer->machine, path);
-    if (!file)
-        return;
-    cp_push(arena, &bundle->programs, path);
-    cp_command command = {.programs = CP_LIST(arena, path), .prefers_set = true, .not_own = made};
+    cp_command command = {.programs = CP_LIST(arena, file->path), .prefers_set = true};
     cp_program_needs needs = needs_of(outer, &command, file);
+    needs.major = needs.major ? needs.major : major;
     cp_config config = cp_config_for(outer->config, &needs);
     cp_resolver *resolver = cp_resolver_within(outer, &config);
     if (!resolver)
-        return;
+        return 0;
     cp_contents contents;
     cp_contents_choose(&contents, resolver, true);
     cp_tree libraries = arena->fault ? (cp_tree){0} : cp_libraries_for(&contents, &command, &needs);
     cp_map supplied = cp_tree_targets(arena, &libraries);
     cp_link_map map = {.loader = {.machine = resolver->machine, .in_front = &supplied}};
     cp_vector lists = {0};
-    cp_map_file(&map, cp_inspect(resolver->machine, CUPATH_LIB, path));
+    cp_map_file(&map, cp_inspect(resolver->machine, CUPATH_LIB, file->path));
     cp_map_opened_names(resolver, &map, &lists);
     map_run_time_needs(&contents, &map);
     if (map.root && !arena->fault)
-        take(resolver, bundle, &map);
+        take(resolver, bundle, user, &map);
     cp_machine_end(resolver->machine);
+    return needs.major;
 }

@@ -90,6 +90,10 @@ static void judge(cp_machine *machine, cp_inspection *file, cupath_kind kind) {
         set_flaw(file, CP_FLAW_MISSING, "it is not an absolute path");
         return;
     }
+    if (machine->config->is_hidden && machine->config->is_hidden(machine, file->path)) {
+        set_flaw(file, CP_FLAW_MISSING, "it is only a copy");
+        return;
+    }
     cp_input input;
     cp_file_info info = file->info = cp_disk_info(machine, file->path);
     cp_disk_require_reach(machine, file->path);

@@ -14,6 +14,8 @@
 
 #define CP_ALL_SOURCES ((1U << (CUPATH_SOURCE_DIRECTORY + 1)) - 1)
 
+struct cp_machine;
+
 /* A context's options after parsing. They never change. */
 typedef struct cp_config {
     int cuda;                 /* The only CUDA major to accept, or 0. */
@@ -31,6 +33,8 @@ typedef struct cp_config {
     const char *python_prefix, *python_executable;
     bool (*should_stop)(void *data); /* May be NULL. */
     void *should_stop_data;
+    /* Whether a library is to count as absent, for the search and the loader. May be NULL. */
+    bool (*is_hidden)(struct cp_machine *machine, const char *path);
 
     /* What the options state about the machine. */
     const char *stated_by; /* The first such option, as in "--root", or NULL if there is none. */

@@ -1,6 +1,5 @@
 """`cupath bundle`: just the libraries that programs need, in a directory that can move."""
 
-import os
 import re
 import shlex
 import shutil
@@ -8,33 +7,10 @@ import subprocess
 
 import pytest
 
+from bundle.bundles import LAX, OPENER, app, bundle, names, replace_wheels
 from support import SITE, SYSTEM_LIB, fake, real
 from support.binaries import library, program
 from support.places import CU13
-
-LAX = ["-ldl", "-Wl,--allow-shlib-undefined"]
-OPENER = """
-    #include <dlfcn.h>
-    int main(void) { return !dlopen("%s", RTLD_NOW); }
-"""
-
-
-@pytest.fixture(autouse=True)
-def wheels(machine):
-    machine.add({SITE: fake.wheels("12.9") + fake.wheels("12.9", "cudnn", "nccl")})
-    machine.add({SYSTEM_LIB: fake.driver("575.57.08")})
-
-
-def app(*needs, **options):
-    return program(needs=list(needs), flags=LAX, **options)
-
-
-def names(machine, directory="/dist/lib"):
-    return {name for name in os.listdir(machine.file(directory)) if name[0] != "."}
-
-
-def bundle(machine, *files, **options):
-    return machine.cupath("bundle", "/dist/lib", *files, **options)
 
 
 def test_just_what_is_needed_and_never_the_driver(machine):
@@ -162,8 +138,7 @@ COMPILES = r"""
 @pytest.mark.parametrize("release", ["12.9", "13.0"])
 def test_a_bundled_program_compiles_a_kernel_in_a_bare_root(machine, release):
     machine.add({"/main.c": COMPILES, "/root/app": {}})
-    machine.run("sh", "-c", f"rm -r {SITE}/nvidia*", status=0)
-    machine.add({SITE: real.wheels(release, "nvrtc")})
+    replace_wheels(machine, real.wheels(release, "nvrtc"))
     build = ["run", "cc", "/main.c", "-o", "/root/app/main", "-lnvrtc"]
     machine.cupath(*build)
     (note,) = machine.json("bundle", "/root/app/lib", "/root/app/main")["notes"]
