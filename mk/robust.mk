@@ -15,6 +15,7 @@ INSTRUMENTED_TESTS := -m "not real" tests/robust/instrumented tests/robust/test_
 	view/test_cache.py::test_run_makes_few_file_calls view/test_no_harm.py::test_on_generated \
 	view/test_replacing.py::test_an_end_at_any_call \
 	doctor/test_doctor_output.py::test_every_code_is_unique \
+	bundle/test_components.py::test_linking_libcupath \
 	choice/test_effort.py choice/test_repeated_work.py)
 
 # Reports go to files, so that one counts even where a test expects its command to fail.

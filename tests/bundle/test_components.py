@@ -36,7 +36,7 @@ def add_loader(machine, linking, opened="libmine.so"):
 
 
 @pytest.mark.parametrize("linking", ["shared", "static"])
-def test_the_catalogs_strings_are_no_needs(machine, linking):
+def test_linking_libcupath_brings_no_needs(machine, linking):
     add_loader(machine, linking)
     made = machine.json("bundle", "/dist/lib", "/dist/app")
     assert made["libraries"] == []
@@ -50,7 +50,7 @@ def test_the_catalogs_strings_are_no_needs(machine, linking):
 
 
 @pytest.mark.parametrize("linking", ["shared", "static"])
-def test_what_such_a_program_opens_itself_still_counts(machine, linking):
+def test_linking_libcupath_hides_no_need_of_the_programs_own(machine, linking):
     add_loader(machine, linking, opened="libcublas.so.12")
     bundle(machine, "/dist/app")
     assert names(machine) == CUBLAS
