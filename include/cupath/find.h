@@ -88,8 +88,8 @@ CUPATH_API cupath_function cupath_hit_function_for(const cupath_hit *hit, const 
 #endif
 
 /** A typed pointer to a function of a loaded library, or NULL if this release lacks it. It is NULL
- * too if the library is of another major than the headers, since types differ between majors. The
- * driver, NVRTC, nvJitLink, nvFatbin and NVVM serve any headers.
+ * too if the library's files show another major than the headers', since types differ between
+ * majors. The driver, NVRTC, nvJitLink, nvFatbin and NVVM serve any headers.
  *
  * Include NVIDIA's header first. Its macros apply, so `CUPATH_FUNCTION(cuda, cuMemAlloc)` gives
  * `cuMemAlloc_v2`. The program does not link the library. */

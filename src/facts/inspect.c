@@ -91,7 +91,7 @@ static void judge(cp_machine *machine, cp_inspection *file, cupath_kind kind) {
         return;
     }
     if (machine->config->is_hidden && machine->config->is_hidden(machine, file->path)) {
-        set_flaw(file, CP_FLAW_MISSING, "it is only a copy");
+        set_flaw(file, CP_FLAW_MISSING, "it is a bundle's copy");
         return;
     }
     cp_input input;

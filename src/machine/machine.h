@@ -33,7 +33,8 @@ typedef struct cp_config {
     const char *python_prefix, *python_executable;
     bool (*should_stop)(void *data); /* May be NULL. */
     void *should_stop_data;
-    /* Whether a library is to count as absent, for the search and the loader. May be NULL. */
+    /* Whether a file is a bundle's copy that the search and the loader must pass over. May be NULL.
+     */
     bool (*is_hidden)(struct cp_machine *machine, const char *path);
 
     /* What the options state about the machine. */
