@@ -30,7 +30,7 @@ static char **arguments, **environment;
 static size_t argument_count, variable_count;
 static const link_map *program;
 static const char *library_path;
-static const char *loaders_operand; /* The program, where the command was `ld.so PROGRAM`. */
+static Elf64_auxv_t *facts; /* The auxiliary vector. See getauxval(3). */
 
 /* `start` is a name and its `=`. The result is empty if the variable is unset. */
 static const char *variable(const char *start) {
@@ -39,6 +39,19 @@ static const char *variable(const char *start) {
             return after(environment[index], start);
     }
     return "";
+}
+
+/* The kernel gives each type that is asked for here. */
+static uint64_t *fact(uint64_t type) {
+    Elf64_auxv_t *entry = facts;
+    while (entry->a_type != type && entry->a_type != AT_NULL)
+        entry++;
+    return &entry->a_un.a_val;
+}
+
+/* The path that the command was started by. After `ld.so PROGRAM`, that of the program. */
+static const char *started_path(void) {
+    return *fact(AT_EXECFN) ? (const char *)*fact(AT_EXECFN) : "";
 }
 
 static const Elf64_Dyn *tag_of(const link_map *object, Elf64_Sxword tag) {
@@ -86,10 +99,10 @@ static void append_origin(buffer *to, const link_map *owner) {
     const char *start = to->text + to->length;
     if (*owner->path)
         append(to, owner->path);
-    else if (loaders_operand)
-        append(to, loaders_operand);
-    else
+    else if (*fact(AT_BASE))
         append_executable(to);
+    else
+        append(to, started_path()); /* The executable is the loader itself. */
     to->length = (size_t)(file_name(start) - to->text);
     append(to, ".");
 }
@@ -151,7 +164,7 @@ enum {
     DEFAULT_TUNABLE = 512 /* Of glibc.rtld.optional_static_tls. */
 };
 
-/* A restarted process has this last in its environment, as "...=ROOM NAME". */
+/* A restarted process has this last in its environment, as "...=ROOM PATH". */
 static const char restart_mark[] = "CUPATH_RESTARTED=";
 
 static bool is_starting = true;
@@ -190,8 +203,6 @@ static void restart_with(size_t room) {
             variables[count++] = environment[index];
     }
     size_t users = number_at(after_first(variable("GLIBC_TUNABLES="), "optional_static_tls="));
-    char name[17] = "";
-    CALL(prctl, PR_GET_NAME, name, 0, 0);
     buffer tunable, mark;
     tunable.length = mark.length = 0;
     /* glibc reads every variable of this name, so the user's own still counts. */
@@ -200,7 +211,7 @@ static void restart_with(size_t room) {
     append(&mark, restart_mark);
     append_number(&mark, room);
     append(&mark, " ");
-    append(&mark, name);
+    append(&mark, started_path());
     variables[count] = room ? tunable.text : NULL;
     variables[count + 1] = mark.text;
     variables[count + 2] = NULL;
@@ -214,40 +225,40 @@ static void finish_restart(void) {
     if (!mark)
         return;
     added_room = number_at(mark);
-    CALL(prctl, PR_SET_NAME, after_first(mark, " "), 0, 0);
+    *fact(AT_EXECFN) = (uintptr_t)after_first(mark, " ");
+    CALL(prctl, PR_SET_NAME, file_name(started_path()), 0, 0);
     environment[--variable_count] = NULL;
     environment[--variable_count] = NULL;
 }
 
-static bool read_tls_segment(const char *path, Elf64_Phdr *found) {
+typedef struct tls_need {
+    size_t size, alignment;
+} tls_need;
+
+static tls_need tls_of(const char *path) {
     Elf64_Ehdr header;
     Elf64_Phdr segments[32];
-    if (!read_header(path, &header))
-        return false;
-    long size = read_file(path, header.e_phoff, segments, sizeof segments);
-    for (long index = 0; index < header.e_phnum && index < size / (long)sizeof *segments; index++) {
-        if (segments[index].p_type == PT_TLS) {
-            *found = segments[index];
-            return true;
-        }
+    long size =
+        read_header(path, &header) ? read_file(path, header.e_phoff, segments, sizeof segments) : 0;
+    for (long index = 0; index < size / (long)sizeof *segments && index < header.e_phnum; index++) {
+        if (segments[index].p_type == PT_TLS)
+            return (tls_need){segments[index].p_memsz, segments[index].p_align};
     }
-    return false;
+    return (tls_need){0};
 }
 
 static void make_room_for(const link_map *library) {
-    Elf64_Phdr tls;
     if (file_name(library->path) == library->path)
         return; /* The kernel's own, which has no file. */
-    if (!read_tls_segment(library->path, &tls))
-        return;
+    tls_need tls = tls_of(library->path);
     const Elf64_Dyn *flags = tag_of(library, DT_FLAGS);
     bool is_static = flags && flags->d_un.d_val & DF_STATIC_TLS;
     /* No amount of room makes up for this. */
-    if (is_static && tls.p_align > TLS_ALIGNMENT)
+    if (is_static && tls.alignment > TLS_ALIGNMENT)
         restart_with(0);
     /* TLS without the flag is static too if the program refers to it. */
-    all_tls += tls.p_memsz + tls.p_align;
-    static_tls += is_static ? tls.p_memsz + tls.p_align : 0;
+    all_tls += tls.size + tls.alignment;
+    static_tls += is_static ? tls.size + tls.alignment : 0;
     if (static_tls > added_room + AUDITORS_TLS || all_tls > added_room + SPARE_TLS)
         restart_with(all_tls + SPARE_TLS);
 }
@@ -285,15 +296,7 @@ __attribute__((constructor)) static void begin(int count, char **words, char **v
     environment = variables;
     while (environment[variable_count])
         variable_count++;
-    bool has_interpreter = false;
-    const char *started = NULL;
-    for (const Elf64_auxv_t *fact = (const Elf64_auxv_t *)(environment + variable_count + 1);
-         fact->a_type != AT_NULL; fact++) {
-        has_interpreter |= fact->a_type == AT_BASE && fact->a_un.a_val;
-        if (fact->a_type == AT_EXECFN)
-            started = (const char *)fact->a_un.a_val;
-    }
-    loaders_operand = has_interpreter ? NULL : started;
+    facts = (Elf64_auxv_t *)(environment + variable_count + 1);
     library_path = variable("LD_LIBRARY_PATH=");
     finish_restart();
 }

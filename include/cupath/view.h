@@ -50,7 +50,8 @@ CUPATH_API const char *cupath_view_note(const cupath_view *view, size_t index);
 CUPATH_API const char *cupath_view_warning(const cupath_view *view, size_t index);
 
 /** The name of variable number `index` of those that select a cached view, or NULL past the last.
- * Stores its whole new value in `value`. A view from cupath_view_make() has none. */
+ * Stores its whole new value in `value`. A view from cupath_view_make() has only those that tell
+ * builds of the context's `gpu`. */
 CUPATH_API const char *cupath_view_variable(const cupath_view *view, size_t index,
                                             const char **value);
 

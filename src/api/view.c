@@ -27,7 +27,7 @@ static cupath_status hand_over(cp_resolver *resolver, const cp_view *made, const
         if (is_cached)
             cp_view_variables(arena, config, made, &copy->variables);
         else
-            cp_gpu_variables(arena, config, made, &copy->variables);
+            cp_gpu_variables(arena, config, &copy->variables);
     }
     return cp_call_end(resolver, copy, (void *)view, error);
 }

@@ -144,8 +144,7 @@ void cp_add_headers(cp_contents *contents);
 
 /* ---- toolkit.c ---- */
 
-/* Paths in a view that only its variables name. */
-#define CP_VIEW_TOOLCHAIN "bin/.cupath-gpus.cmake"
+/* Paths in a cached view that only its variables name. */
 #define CP_VIEW_DETOUR ".cupath-search/bin/.."
 #define CP_VIEW_STUB_SONAMES ".cupath-search/sonames"
 

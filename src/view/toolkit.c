@@ -109,13 +109,6 @@ void cp_add_toolkit_files(cp_contents *contents) {
     cp_arena *arena = tree->machine->arena;
     cp_version version = version_of_toolkit(contents);
     add_version_files(contents, version);
-    /* CMake reads CUDAARCHS only when CUDA is enabled, and many projects have set their own default
-     * by then. It reads a toolchain file before that. */
-    cp_tree_add(
-        tree, CP_ENTRY_FILE, CP_VIEW_TOOLCHAIN,
-        "if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT \"$ENV{CUDAARCHS}\" STREQUAL \"\")\n"
-        "  set(CMAKE_CUDA_ARCHITECTURES \"$ENV{CUDAARCHS}\" CACHE STRING \"From CUDAARCHS\")\n"
-        "endif()\n");
     if (CP_IS_WINDOWS)
         return;
     cp_tree_add(tree, CP_ENTRY_LINK, "lib", cp_view_library_dir);

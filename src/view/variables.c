@@ -127,8 +127,7 @@ static const char *architectures_of(cp_arena *arena, const cp_config *config, co
 }
 
 /* Builds on a machine with no GPU cannot find out what to compile for. */
-void cp_gpu_variables(cp_arena *arena, const cp_config *config, const cp_view *view,
-                      cp_vector *variables) {
+void cp_gpu_variables(cp_arena *arena, const cp_config *config, cp_vector *variables) {
     /* Its words are the values that cupath gave, which a later --gpu may replace. */
     static const char given_variable[] = "CUPATH_GIVEN_ARCHS";
     const cp_variable asked[] = {{"TORCH_CUDA_ARCH_LIST", architectures_of(arena, config, ".")},
@@ -144,10 +143,6 @@ void cp_gpu_variables(cp_arena *arena, const cp_config *config, const cp_view *v
         cp_push(arena, &given, asked[index].value);
     }
     add_variable(arena, variables, given_variable, cp_join_all(arena, &given, " "));
-    const char *toolchain = cp_config_value(config, "CMAKE_TOOLCHAIN_FILE");
-    if (!toolchain || cp_ends_with(cp_portable_path(arena, toolchain), CP_VIEW_TOOLCHAIN))
-        add_variable(arena, variables, "CMAKE_TOOLCHAIN_FILE",
-                     cp_native_path(arena, cp_join(arena, view->path, CP_VIEW_TOOLCHAIN)));
 }
 
 void cp_view_variables(cp_arena *arena, const cp_config *config, const cp_view *view,
@@ -162,5 +157,5 @@ void cp_view_variables(cp_arena *arena, const cp_config *config, const cp_view *
         add_list(arena, config, view, row, variables);
     add_linker_flags(arena, config, view, variables);
     add_options(arena, config, variables);
-    cp_gpu_variables(arena, config, view, variables);
+    cp_gpu_variables(arena, config, variables);
 }

@@ -13,8 +13,7 @@ void cp_view_variables(cp_arena *arena, const cp_config *config, const cp_view *
                        cp_vector *variables);
 
 /* Appends only those that --gpu asks for. */
-void cp_gpu_variables(cp_arena *arena, const cp_config *config, const cp_view *view,
-                      cp_vector *variables);
+void cp_gpu_variables(cp_arena *arena, const cp_config *config, cp_vector *variables);
 
 /* In script.c. */
 const char *cp_script_for(cp_arena *arena, const char *shell, const cp_vector *variables);

@@ -1,5 +1,10 @@
 """Reads views as their users do: from inside the machine, and through every link."""
 
+import os
+
+# Else `run` may do without its auditor, and only the programs that it reads keep their copies.
+HAS_AUDITOR = [int(n) for n in os.confstr("CS_GNU_LIBC_VERSION").split()[1].split(".")] >= [2, 35]
+
 _WALK = """
 import os, sys
 for directory, subdirectories, names in os.walk(sys.argv[1], followlinks=True):

@@ -8,11 +8,9 @@ import pytest
 
 from support import ARCH, SITE, SYSTEM_LIB, Executable, fake
 from support.binaries import library, program
+from support.views import HAS_AUDITOR
 
-pytestmark = pytest.mark.skipif(
-    tuple(map(int, os.confstr("CS_GNU_LIBC_VERSION").split()[1].split("."))) < (2, 35),
-    reason="needs glibc 2.35",
-)
+pytestmark = pytest.mark.skipif(not HAS_AUDITOR, reason="needs glibc 2.35")
 
 RUNTIME = "libcudart.so.12"
 WHEELS, OWN = "12.9.79", "12.1.105"
@@ -152,14 +150,37 @@ def test_jemalloc_and_a_sanitizer_work(machine):
     assert below_run(machine, script) == [OWN, OWN]
 
 
-@pytest.mark.skipif(ARCH != "x86_64", reason="32-bit x86")
-def test_32_bit_and_musl_programs_start_in_silence(machine):
-    if not (os.path.exists("/lib/ld-linux.so.2") and shutil.which("musl-gcc")):
-        pytest.skip("needs libc6-i386 and musl-tools")
-    exits = 'void _start(void) { __asm__("int $0x80" : : "a"(1), "b"(0)); }'
-    machine.add({"/small": program(exits, flags=["-m32", "-nostdlib", "/lib32/libc.so.6"])})
+def test_musl_and_32_bit_programs_start_in_silence(machine):
+    small = "/usr/i686-linux-gnu/lib"
+    if not (os.path.exists(small) and shutil.which("musl-gcc")):
+        pytest.skip("needs libc6-i386-cross and musl-tools")
     machine.add({"/home/user/a.c": "int main(void) { return 0; }"})
-    assert below_run(machine, "/small; musl-gcc a.c; ./a.out") == []
+    assert below_run(machine, "musl-gcc a.c; ./a.out") == []
+    if ARCH == "x86_64":
+        exits = 'void _start(void) { __asm__("int $0x80" : : "a"(1), "b"(0)); }'
+        flags = ["-m32", "-nostdlib", f"{small}/libc.so.6", f"-Wl,-I{small}/ld-linux.so.2"]
+        machine.add({"/small": program(exits, flags=flags, rpath=small)})
+        assert below_run(machine, "/small") == []
+
+
+@pytest.mark.parametrize(
+    ("exports", "route"), [([], "LD_LIBRARY_PATH"), (["_dl_audit_preinit"], "RUNPATH")]
+)
+def test_an_older_glibc_counts_only_with_red_hats_changes(machine, exports, route):
+    loader = {"x86_64": "lib64/ld-linux-x86-64.so.2", "aarch64": "lib/ld-linux-aarch64.so.1"}[ARCH]
+    view = "/view-0123456789abcdef/lib64"
+    files = {
+        loader: library(os.path.basename(loader), exports),
+        "lib64/libc.so.6": library("libc.so.6", ["old@GLIBC_2.28"]),
+        "own": [fake.prefix("12.1", "cudart"), {"app": shower(runpath="/own/lib")}],
+        f"{view[1:]}/{RUNTIME}": library(RUNTIME),
+    }
+    machine.add({"/image": files})
+    variables = ["--env", f"LD_LIBRARY_PATH={view}", "--env", "LD_AUDIT=/cupath-auditor.so"]
+    tree = machine.cupath(
+        "check", "--root", "/image", *variables, "--tree", "/own/app", status=None
+    )
+    assert f"{RUNTIME} ({route})" in tree.stdout
 
 
 def test_the_users_own_auditor_stays(machine):

@@ -5,15 +5,6 @@ import pytest
 from support import SITE, fake
 
 NAMES = ["TORCH_CUDA_ARCH_LIST", "CUDAARCHS"]
-# As ggml does, it sets a default before CMake would read CUDAARCHS.
-PROJECT = """
-cmake_minimum_required(VERSION 3.21)
-project(kernels LANGUAGES NONE)
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-  set(CMAKE_CUDA_ARCHITECTURES native)
-endif()
-message("${CMAKE_CUDA_ARCHITECTURES}")
-"""
 
 
 @pytest.fixture(autouse=True)
@@ -33,9 +24,9 @@ def test_the_variables_name_each_architecture_once(machine, command):
 
 
 def test_the_users_own_values_stay(machine):
-    machine.env |= {"TORCH_CUDA_ARCH_LIST": "7.5+PTX", "CMAKE_TOOLCHAIN_FILE": "/mine.cmake"}
-    shown = machine.cupath("run", "--gpu", "H100", "printenv", *NAMES, "CMAKE_TOOLCHAIN_FILE")
-    assert shown.stdout.split() == ["7.5+PTX", "90", "/mine.cmake"]
+    machine.env |= {"TORCH_CUDA_ARCH_LIST": "7.5+PTX"}
+    shown = machine.cupath("run", "--gpu", "H100", "printenv", *NAMES)
+    assert shown.stdout.split() == ["7.5+PTX", "90"]
 
 
 def test_a_later_option_replaces_an_earlier_one(machine):
@@ -43,19 +34,9 @@ def test_a_later_option_replaces_an_earlier_one(machine):
     assert machine.cupath("run", "--gpu", "A100", *inner).stdout.split() == ["9.0", "90"]
 
 
-@pytest.mark.parametrize(
-    ("command", "expected"),
-    [
-        ("cupath run -- cmake -B build", "native"),
-        ("cupath run --gpu A100,H100 -- cmake -B build", "80;90"),
-        ("cupath run --gpu A100 -- cmake -B build -DCMAKE_CUDA_ARCHITECTURES=75", "75"),
-        ('eval "$(cupath view --gpu H100 cuda)"; cmake -B build', "90"),
-        ("cupath run --gpu H100 -- cmake -B build 2> log; cmake -B build", "90"),
-    ],
-)
-def test_a_cmake_project_with_a_default_of_its_own(machine, command, expected):
-    machine.add({"/home/user/CMakeLists.txt": PROJECT})
-    assert machine.run("sh", "-ec", command, status=0).stderr.split() == [expected]
+def test_view_prints_the_commands_that_set_them(machine):
+    script = 'eval "$(cupath view --gpu H100 cuda)"; printenv CUDAARCHS; cupath view cuda'
+    assert machine.run("sh", "-ec", script, status=0).stdout == "90\n"
 
 
 def test_the_view_has_the_cuda_that_suits_the_gpu(machine):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from support import COMMAND, SITE, SITE_PACKAGES, Executable, Machine, fake, venv
 from support.binaries import library, program
+from support.views import HAS_AUDITOR
 
 # Opens the libraries that it is given, and prints each of NVIDIA's that is then mapped.
 LISTER = r"""
@@ -58,6 +59,7 @@ WRAPPERS = [[], ["timeout", "60"], ["env", "A=1", "nice", "-n", "1"], ["sh", "-c
 WRAPPERS += [["make", "-sf", "/Makefile"], ["ctest", "-Q", "--test-dir", "/app"], ["sh", "-s"]]
 
 
+@pytest.mark.skipif(not HAS_AUDITOR, reason="needs glibc 2.35")
 @given(
     layout=st.fixed_dictionaries({place: st.none() | installations for place in PLACES}),
     needs=st.sampled_from([[RUNTIME], [SPARSE], NEW_LINKER, [SPARSE, RUNTIME], []]),

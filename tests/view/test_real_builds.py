@@ -49,14 +49,17 @@ int main(void) {
 
 
 def build(machine, *options):
-    machine.cupath("run", "cmake", "-S", "/project", "-B", "/build", "-G", "Ninja", *options)
+    machine.cupath(
+        "run", "--gpu", "T4", "cmake", "-S", "/project", "-B", "/build", "-G", "Ninja", *options
+    )
     machine.run("cmake", "--build", "/build", status=0)
 
 
 def test_a_cmake_project_with_a_kernel_builds_and_runs_from_wheels_alone(machine):
     machine.add({SITE: real.wheels("13.0", *COMPILER)})
     machine.add({"/project": {"CMakeLists.txt": PROJECT, "wave.cu": KERNEL}})
-    build(machine, "-DCMAKE_CUDA_ARCHITECTURES=75", "-DCMAKE_SKIP_RPATH=ON")
+    build(machine, "-DCMAKE_SKIP_RPATH=ON")
+    assert "sm_75" in machine.cupath("check", "/build/wave", status=1).stdout
     assert "libcudart.so.13" in machine.run("/build/wave", status=127).stderr
     finding = machine.json("check", "/build/wave", status=1)["findings"][0]
     assert "libcudart.so.13" in finding["message"]

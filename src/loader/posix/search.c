@@ -109,11 +109,15 @@ static bool try_imagined(const cp_loader *loader, const cp_map *own, const cp_ma
     return pick->is_imagined = pick->file != NULL;
 }
 
-/* Before 2.35, glibc sends each call between libraries through a hook if there is any auditor. */
+/* Before 2.35, glibc sends each call between libraries through a hook if there is any auditor. Red
+ * Hat's 2.28 and 2.34 have the work that ended this, and so the function that came with it. */
 bool cp_loader_suits_auditor(cp_machine *machine) {
     static const cp_version first_without_hook = {2, {2, 35}};
     cp_version glibc = cp_version_parse(cp_glibc_version(machine));
-    return glibc.count && !cp_version_older(glibc, first_without_hook);
+    if (glibc.count && !cp_version_older(glibc, first_without_hook))
+        return true;
+    cp_inspection *loader = cp_inspect(machine, CUPATH_LIB, cp_processor_of(machine)->loader);
+    return cp_is_binary(&loader->binary) && cp_exports(machine, loader, "_dl_audit_preinit");
 }
 
 /* LD_LIBRARY_PATH in two parts. Under the auditor, the directories of views yield to the other
