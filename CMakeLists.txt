@@ -9,6 +9,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/cupath/ve
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(CUPATH_WERROR "Treat compiler warnings as errors" OFF)
 option(CUPATH_PYTHON "Build the Python module" OFF)
+option(CUPATH_ARCHIVES "Build the reader of wheels and images, if its libraries are there"
+       ${is_top_level})
 option(CUPATH_INSTALL "Install the libraries, the headers and the command" ${is_top_level})
 
 set(CMAKE_C_STANDARD 11)
@@ -44,6 +46,9 @@ else()
 endif()
 add_subdirectory(src ${exclusion})
 add_subdirectory(cli ${exclusion})
+if(CUPATH_ARCHIVES AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_subdirectory(archive ${exclusion})
+endif()
 if(CUPATH_PYTHON)
   add_subdirectory(python)
 endif()

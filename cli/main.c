@@ -1,4 +1,5 @@
 #include "command.h"
+#include "meter.h"
 #include "terminal.h"
 #include "text.h"
 
@@ -19,11 +20,11 @@ const cli_option cli_common_options[] = {
     {"--sources", "LIST", "Search only these, such as wheel,conda. Default: CUPATH_SOURCES."},
     {"--python", "PATH",
      "Use the wheels of this interpreter, environment or version on PATH. It is never run."},
-    {"--root", "DIR",
-     "Judge the machine whose files are under DIR, such as an unpacked image. Paths are then that "
-     "machine's."},
+    {"--root", "IMAGE",
+     "Judge this container image: an OCI layout, a tar of one, what 'docker save' writes, or a "
+     "directory of its files. Paths are then the image's."},
     {"--env", "NAME=VALUE",
-     "Set a variable of the judged machine. With --root it has no others. May be repeated."},
+     "Set a variable of the judged machine. With --root it gets none of yours. May be repeated."},
     {"--driver", "VERSION", "Judge for this driver, such as 575.57.08 or 575."},
     {"--gpu", "GPU", "Judge for these GPUs: sm_90, 9.0 or H100; several with commas."},
     {"--node", "FILE", "Take the driver and the GPUs from a lock that was made on that node."},
@@ -62,6 +63,18 @@ static char *joined_values(const cli_call *call, const char *name) {
     return joined;
 }
 
+static void show_reading(void *line, const char *archive, double share) {
+    if (share >= 1) {
+        cli_meter_end(line);
+        *(cli_meter *)line = cli_meter_start();
+    } else if (cli_meter_is_due(line) && cli_is_terminal(stderr)) {
+        /* A line that wraps cannot be redrawn. */
+        char *name = cli_printable(strrchr(archive, '/') ? strrchr(archive, '/') + 1 : archive);
+        cli_meter_show(line, cli_format("Reading %.60s: %d%%", name, (int)(share * 100)));
+        cupath_string_free(name);
+    }
+}
+
 static int dispatch(cli_call *call) {
     if (cli_value(call, "--help")) {
         cli_help(call->command);
@@ -78,6 +91,7 @@ static int dispatch(cli_call *call) {
 
     const char **variables = cli_values(call, "--env");
     char *gpus = joined_values(call, "--gpu");
+    cli_meter line = cli_meter_start();
     cupath_options options = {.size = sizeof options,
                               .cuda = cli_value(call, "--cuda"),
                               .sources = cli_value(call, "--sources"),
@@ -86,7 +100,9 @@ static int dispatch(cli_call *call) {
                               .env = variables,
                               .driver = cli_value(call, "--driver"),
                               .gpu = gpus,
-                              .node = cli_value(call, "--node")};
+                              .node = cli_value(call, "--node"),
+                              .on_reading = show_reading,
+                              .on_reading_data = &line};
     char *error;
     cupath_status status = cupath_context_new(&options, &call->context, &error);
     free((void *)variables);

@@ -1,6 +1,9 @@
 # What `cmake --install` and a wheel hold. No installed file names the prefix, so it can be moved.
 if(SKBUILD)
   install(TARGETS cupath_cli DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+  if(TARGET cupath_archive)
+    install(TARGETS cupath_archive DESTINATION cupath COMPONENT python)
+  endif()
   return()
 endif()
 
@@ -8,6 +11,9 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS cupath_cli)
+if(TARGET cupath_archive)
+  install(TARGETS cupath_archive DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
 install(TARGETS cupath cupath_static EXPORT cupath INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/cupath TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/cupath)

@@ -33,8 +33,9 @@ typedef struct cupath_options {
     /** With `python_path`: `sys.executable`. */
     const char *python_executable;
 
-    /** Judge the machine whose files are under this directory. Paths, given and returned, are then
-     * that machine's, and it gets none of this process's variables or `sys.path`.
+    /** Judge the machine whose files are under this directory, or in this container image. Paths,
+     * given and returned, are then that machine's, and it gets none of this process's variables or
+     * `sys.path`.
      *
      * With this field or any of the next four, calls that load or write fail. */
     const char *root;
@@ -57,6 +58,12 @@ typedef struct cupath_options {
      * overrides, and before every other source. Each holds libraries, or `lib` and `include`. A
      * leading `$ORIGIN` stands for the program's directory. */
     const char *const *directories;
+
+    /** Told as often, on the caller's thread, what share of an archive has been read. The last call
+     * for each archive gives 1. */
+    void (*on_reading)(void *data, const char *archive, double share);
+    /** What `on_reading` is given. */
+    void *on_reading_data;
 } cupath_options;
 
 /** Makes a context. Copies `options` (NULL for the defaults) and the environment. */

@@ -1,6 +1,7 @@
 #include "api/context.h"
 
 #include "api/history.h"
+#include "machine/archive.h"
 
 #include <stdlib.h>
 
@@ -78,6 +79,7 @@ void cupath_context_free(cupath_context *context) {
     if (!context)
         return;
     cupath_context_clear(context);
+    cp_archive_release(context->config.image);
     cp_arena_free(&context->arena);
     free(context);
 }

@@ -1,5 +1,5 @@
 /* Reads a context's options, and the variables that stand in for them. */
-#include "api/context.h"
+#include "api/root.h"
 #include "sources/python.h"
 
 /* The first entry of a name counts, so --env comes first. */
@@ -24,6 +24,8 @@ static void copy_environment(cp_machine *machine, cupath_context *context,
         context->follows_process ? cp_os_environment(keep) : options->environment;
     for (; entries && *entries; entries++)
         cp_push(keep, &config->environment, cp_copy(keep, *entries));
+    if (config->root)
+        cp_add_container_variables(machine, context);
     CP_EACH(const char, entry, &config->environment) {
         const char *name = cp_after(entry, "CUPATH_");
         for (cupath_kind kind = 0; name && cupath_kind_name(kind); kind++)
@@ -161,9 +163,11 @@ void cp_configure(cp_machine *machine, cupath_context *context, const cupath_opt
     cp_arena *keep = &context->arena;
     config->should_stop = options.should_stop;
     config->should_stop_data = options.should_stop_data;
-    copy_environment(machine, context, &options);
+    config->on_reading = options.on_reading;
+    config->on_reading_data = options.on_reading_data;
     if (options.root)
         cp_configure_root(machine, context, options.root);
+    copy_environment(machine, context, &options);
     if (keep->fault || machine->arena->fault)
         return;
     cp_configure_hardware(machine, context, &options);

@@ -1,4 +1,4 @@
-/* The options that name the machine to judge: --root, --driver, --gpu and --node. */
+/* The options that name the hardware to judge: --driver, --gpu and --node. */
 #include "api/context.h"
 #include "base/nearest.h"
 #include "catalog/architecture.h"
@@ -30,38 +30,6 @@ static void refuse(cp_arena *arena, const char *problem, const char *nearest,
     cp_fail(arena, CUPATH_BAD_ARGUMENT,
             nearest ? cp_phrase(arena, "%s; did you mean '%s'?", problem, nearest)
                     : cp_phrase(arena, "%s; %s", problem, otherwise));
-}
-
-static const char *nearest_dir(cp_machine *host, const char *path) {
-    const char *parent = cp_parent(host->arena, path);
-    cp_nearest nearest = {.word = cp_basename(path), .most_edits = 2};
-    CP_EACH(const char, name, cp_disk_list(host, parent)) {
-        if (cp_disk_is_dir(host, cp_join(host->arena, parent, name)))
-            cp_nearest_offer(&nearest, name);
-    }
-    return nearest.best ? cp_join(host->arena, parent, nearest.best) : NULL;
-}
-
-void cp_configure_root(cp_machine *machine, cupath_context *context, const char *root) {
-    cp_arena *arena = machine->arena;
-    cp_machine host = {.arena = arena, .config = &(cp_config){0}};
-    const char *path = cp_typed_path(&host, root);
-    if (CP_IS_WINDOWS) {
-        cp_fail(arena, CUPATH_BAD_ARGUMENT,
-                "--root judges Linux images, and needs cupath for Linux");
-    } else if (!*root || !cp_is_absolute(path) || !cp_disk_is_dir(&host, path)) {
-        refuse(arena,
-               cp_format(arena, "--root takes a directory, and '%s' %s", root,
-                         cp_disk_is_file(&host, path) ? "is a file" : "is none"),
-               nearest_dir(&host, path),
-               "unpack the image, and name the directory that holds its usr and etc");
-    } else if (cp_disk_info(&host, cp_concat(arena, path, "/.", "")).type == CP_FILE_FORBIDDEN) {
-        cp_fail(arena, CUPATH_BAD_ARGUMENT,
-                cp_phrase(arena, "this user may not enter --root %s", path));
-    } else {
-        context->config.root = cp_copy(&context->arena, cp_disk_real_path(&host, path));
-        context->config.processor = cp_processor_of_root(machine);
-    }
 }
 
 static const char *parse_driver(cp_machine *machine, const char *given) {

@@ -6,6 +6,7 @@ void cp_input_from_memory(cp_input *input, cp_arena *arena, const void *bytes, s
     input->arena = arena;
     input->size = size;
     input->file = NULL;
+    input->packed.read = NULL;
     input->memory = bytes;
     input->last_used = 0;
     for (size_t slot = 0; slot < CP_INPUT_BLOCKS; slot++)
@@ -16,6 +17,19 @@ void cp_input_from_file(cp_input *input, cp_arena *arena, const cp_file *file) {
     cp_input_from_memory(input, arena, NULL, 0);
     input->size = file->info.size;
     input->file = file;
+}
+
+void cp_input_from_packed(cp_input *input, cp_arena *arena, cp_packed_file file,
+                          cp_file_info info) {
+    input->opened = (cp_file){.path = "", .handle = -1, .info = info};
+    cp_input_from_file(input, arena, &input->opened);
+    input->packed = file;
+}
+
+static size_t fetch(cp_input *input, uint64_t offset, void *buffer, size_t least, size_t most) {
+    return input->packed.read
+               ? input->packed.read(input->arena, &input->packed, offset, buffer, least, most)
+               : cp_os_read(input->arena, input->file, offset, buffer, most);
 }
 
 bool cp_input_open(cp_input *input, cp_arena *arena, const char *path, const cp_file_info *known) {
@@ -47,13 +61,14 @@ static const unsigned char *window(cp_input *input, uint64_t offset, size_t want
             return input->block[slot] + (offset - start);
         }
     }
-    /* Tables lie before the first one that is asked for about as often as after it. */
-    size_t lead = (CP_INPUT_BLOCK - wanted) / 3;
+    /* Tables lie before the first one that is asked for about as often as after it. In an
+     * archive, bytes that nobody asked for may be slow to come by. */
+    size_t lead = input->packed.read ? 0 : (CP_INPUT_BLOCK - wanted) / 3;
     lead = offset < lead ? (size_t)offset : lead;
     left += lead;
     size_t slot = input->last_used = (input->last_used + 1) % CP_INPUT_BLOCKS;
-    size_t count = cp_os_read(input->arena, input->file, offset - lead, input->block[slot],
-                              left < CP_INPUT_BLOCK ? (size_t)left : CP_INPUT_BLOCK);
+    size_t count = fetch(input, offset - lead, input->block[slot], wanted ? wanted : 1,
+                         left < CP_INPUT_BLOCK ? (size_t)left : CP_INPUT_BLOCK);
     input->block_start[slot] = offset - lead;
     input->block_size[slot] = count;
     *size = count > lead ? count - lead : 0;
@@ -70,8 +85,7 @@ const unsigned char *cp_input_peek(cp_input *input, uint64_t offset, size_t size
 bool cp_input_read_alone(cp_input *input, uint64_t offset, void *buffer, size_t size) {
     if (!input->file)
         return cp_input_read(input, offset, buffer, size);
-    return cp_input_holds(input, offset, size) &&
-           cp_os_read(input->arena, input->file, offset, buffer, size) == size;
+    return cp_input_holds(input, offset, size) && fetch(input, offset, buffer, size, size) == size;
 }
 
 bool cp_input_read(cp_input *input, uint64_t offset, void *buffer, size_t size) {
@@ -113,26 +127,31 @@ const char *cp_input_string(cp_input *input, uint64_t offset, uint64_t limit) {
     return NULL;
 }
 
-const char *cp_read_text(cp_arena *arena, const char *path, const cp_file_info *known,
-                         size_t limit) {
+const char *cp_input_text(cp_input *input, size_t limit) {
     enum {
         KERNEL_TEXT = 1024
     };
-    cp_file file;
-    if (!cp_os_open(arena, path, known, &file))
-        return NULL;
     /* The kernel's files state no size, so one that fills its buffer is read again into more. */
-    uint64_t wanted = file.info.size ? file.info.size : KERNEL_TEXT;
+    uint64_t wanted = input->size ? input->size : KERNEL_TEXT;
     char *text = NULL;
     for (bool has_more = true; has_more; wanted *= 4) {
         size_t size = wanted < limit ? (size_t)wanted : limit;
-        if ((text = cp_alloc_bytes(arena, size + 1)) == NULL)
+        if ((text = cp_alloc_bytes(input->arena, size + 1)) == NULL)
             break;
-        size_t length = cp_os_read(arena, &file, 0, text, size);
+        size_t length = fetch(input, 0, text, size, size);
         text[length] = '\0';
-        has_more = !file.info.size && length == size && size < limit;
+        has_more = !input->size && length == size && size < limit;
     }
-    cp_os_close(&file);
     const char *past_mark = text ? cp_after(text, "\xEF\xBB\xBF") : NULL;
     return past_mark ? past_mark : text;
+}
+
+const char *cp_read_text(cp_arena *arena, const char *path, const cp_file_info *known,
+                         size_t limit) {
+    cp_input input;
+    if (!cp_input_open(&input, arena, path, known))
+        return NULL;
+    const char *text = cp_input_text(&input, limit);
+    cp_input_close(&input);
+    return text;
 }

@@ -20,11 +20,21 @@ enum {
     CP_INPUT_BLOCKS = 2
 };
 
+/* Bytes that someone else unpacks. `read` gives `least` of them, and up to `most` if they are at
+ * hand, and returns the count. */
+typedef struct cp_packed_file {
+    size_t (*read)(cp_arena *arena, const struct cp_packed_file *file, uint64_t offset,
+                   void *buffer, size_t least, size_t most);
+    void *archive;
+    const void *member;
+} cp_packed_file;
+
 typedef struct cp_input {
     cp_arena *arena;
     uint64_t size;
     const cp_file *file;
     cp_file opened; /* By cp_input_open(). */
+    cp_packed_file packed;
     const unsigned char *memory;
     /* Readers make many small reads close together, so the last few blocks are kept. */
     size_t last_used;
@@ -37,6 +47,8 @@ typedef struct cp_input {
 bool cp_input_open(cp_input *input, cp_arena *arena, const char *path, const cp_file_info *known);
 void cp_input_close(cp_input *input);
 void cp_input_from_file(cp_input *input, cp_arena *arena, const cp_file *file);
+/* It must be closed too. */
+void cp_input_from_packed(cp_input *input, cp_arena *arena, cp_packed_file file, cp_file_info info);
 void cp_input_from_memory(cp_input *input, cp_arena *arena, const void *bytes, size_t size);
 
 static inline bool cp_input_holds(const cp_input *input, uint64_t offset, uint64_t size) {
@@ -62,6 +74,8 @@ const char *cp_input_string(cp_input *input, uint64_t offset, uint64_t limit);
  * whose files misstate their size. */
 const char *cp_read_text(cp_arena *arena, const char *path, const cp_file_info *known,
                          size_t limit);
+/* The same for a file that is open. */
+const char *cp_input_text(cp_input *input, size_t limit);
 
 static inline uint16_t cp_le16(const unsigned char *bytes) {
     return (uint16_t)(bytes[0] | bytes[1] << 8);

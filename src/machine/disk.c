@@ -52,10 +52,10 @@ static cp_file_type attempt(cp_machine *machine, disk_call *call, const char *pa
 
 static cp_file_type stat_entry(cp_machine *machine, const char *path, void *result) {
     known_path *entry = result;
-    entry->info = cp_os_lstat(machine->arena, cp_host_path(machine, path, false));
+    entry->info = cp_root_stat(machine, path, false);
     entry->is_link = entry->info.type == CP_FILE_LINK;
     if (entry->is_link)
-        entry->info = cp_os_stat(machine->arena, cp_host_path(machine, path, true));
+        entry->info = cp_root_stat(machine, path, true);
     return entry->info.type;
 }
 
@@ -178,7 +178,7 @@ cp_file_info cp_disk_info(cp_machine *machine, const char *path) {
 const char *cp_disk_read_link(cp_machine *machine, const char *path) {
     known_path *entry = examine(machine, path);
     if (entry->is_link && !entry->link_text)
-        entry->link_text = cp_os_read_link(machine->arena, cp_host_path(machine, path, false));
+        entry->link_text = cp_root_read_link(machine, path);
     return entry->link_text;
 }
 
@@ -197,17 +197,36 @@ bool cp_disk_has_entry(cp_machine *machine, const char *path) {
 
 bool cp_disk_is_executable(cp_machine *machine, const char *path) {
     return examine_to_open(machine, path).type == CP_FILE_REGULAR &&
-           cp_os_is_executable(machine->arena, cp_host_path(machine, path, true));
+           cp_root_is_executable(machine, path);
 }
 
 bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input) {
     cp_poll_interrupt(machine);
     cp_file_info info = examine_to_open(machine, path);
-    return cp_input_open(input, machine->arena, cp_host_path(machine, path, true), &info);
+    return cp_root_open(machine, path, &info, input);
+}
+
+/* A member of an archive cannot be mapped, so it is read once. */
+static cp_mapping copy_of(cp_machine *machine, const char *path) {
+    enum {
+        LARGEST = 64 << 20
+    };
+    cp_arena *arena = machine->arena;
+    cp_mapping *copy = cp_map_get(cp_memory(machine, "copies of members"), path);
+    cp_input input;
+    if (!copy && cp_disk_info(machine, path).size <= LARGEST &&
+        cp_disk_open(machine, path, &input)) {
+        copy = CP_MAKE(arena, cp_mapping, cp_input_slice(&input, 0, input.size), input.opened.info);
+        cp_map_add(arena, cp_memory(machine, "copies of members"), path, copy);
+        cp_input_close(&input);
+    }
+    return copy && copy->bytes ? *copy : (cp_mapping){0};
 }
 
 cp_mapping cp_disk_map(cp_machine *machine, const char *path) {
     cp_input input;
+    if (machine->config->image)
+        return copy_of(machine, path);
     if (cp_is_unchanged(machine->mapping.file, examine_to_open(machine, path)))
         return machine->mapping;
     cp_machine_end(machine);
@@ -222,7 +241,7 @@ cp_mapping cp_disk_map(cp_machine *machine, const char *path) {
 static cp_file_type list_entries(cp_machine *machine, const char *dir, void *result) {
     cp_vector *names = result;
     names->count = 0;
-    return cp_os_list(machine->arena, cp_host_path(machine, dir, true), names);
+    return cp_root_list(machine, dir, names);
 }
 
 static const cp_listing *earlier_listing(const cp_machine *machine, const char *dir) {
@@ -281,8 +300,7 @@ const char *cp_disk_real_path(cp_machine *machine, const char *path) {
                           cp_disk_real_path(machine, cp_parent(machine->arena, path)),
                           cp_basename(path));
     if (!entry->real_path && entry->info.type != CP_FILE_UNREACHABLE)
-        entry->real_path = machine->config->root ? cp_resolve_in_root(machine, path)
-                                                 : cp_os_real_path(machine->arena, path);
+        entry->real_path = cp_root_real_path(machine, path);
     return entry->real_path ? entry->real_path : path;
 }
 
@@ -294,8 +312,11 @@ typedef struct text_read {
 static cp_file_type read_text(cp_machine *machine, const char *path, void *result) {
     text_read *read = result;
     cp_file_info info = examine_to_open(machine, path);
-    read->text =
-        cp_read_text(machine->arena, cp_host_path(machine, path, true), &info, read->limit);
+    cp_input input;
+    if (cp_root_open(machine, path, &info, &input)) {
+        read->text = cp_input_text(&input, read->limit);
+        cp_input_close(&input);
+    }
     return info.type;
 }
 

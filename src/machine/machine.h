@@ -36,12 +36,16 @@ typedef struct cp_config {
     /* Whether a file is a bundle's copy that the search and the loader must pass over. May be NULL.
      */
     bool (*is_hidden)(struct cp_machine *machine, const char *path);
+    void (*on_reading)(void *data, const char *archive, double share); /* May be NULL. */
+    void *on_reading_data;
 
     /* What the options state about the machine. */
-    const char *stated_by; /* The first such option, as in "--root", or NULL if there is none. */
-    const char *root;      /* The real path, on this host, of the machine's `/`; or NULL. */
-    const cp_processor *processor; /* NULL for this one. */
-    const char *driver;            /* Its version, or NULL. */
+    const char *stated_by;    /* The first such option, as in "--root", or NULL if there is none. */
+    const char *root;         /* The real path, on this host, of the machine's `/`; or NULL. */
+    struct cp_archive *image; /* Where `root` is a packed image: its files. */
+    const struct cp_overlay *overlay; /* An archive that is taken as installed, or NULL. */
+    const cp_processor *processor;    /* NULL for this one. */
+    const char *driver;               /* Its version, or NULL. */
     bool states_gpus;
     cp_vector gpus; /* Of cp_gpu. */
 

@@ -1,4 +1,5 @@
 /* The process that asks: its program, working directory and loaded libraries. */
+#include "machine/archive.h"
 #include "machine/disk.h"
 
 static void list_modules(cp_machine *machine, cp_vector *modules) {
@@ -54,7 +55,11 @@ const char *cp_program_path(cp_machine *machine) {
 }
 
 static void find_working_dir(cp_machine *machine, cp_vector *found) {
-    cp_push(machine->arena, found, machine->config->root ? "/" : cp_os_working_dir(machine->arena));
+    const char *stated = cp_image_settings_of(machine->config)->working_dir;
+    cp_push(machine->arena, found,
+            !machine->config->root ? cp_os_working_dir(machine->arena)
+            : stated ? cp_normalize(machine->arena, cp_concat(machine->arena, "/", stated, ""))
+                     : "/");
 }
 
 const char *cp_working_dir(cp_machine *machine) {

@@ -54,7 +54,7 @@ bool cp_list_stamps(cp_machine *machine, int64_t start,
 
 bool cp_stamps_hold(cp_machine *machine, const cp_vector *stamps) {
     CP_EACH(const cp_stamp, stamp, stamps) {
-        cp_file_info now = cp_os_stat(machine->arena, cp_host_path(machine, stamp->path, true));
+        cp_file_info now = cp_root_stat(machine, stamp->path, true);
         if (!cp_is_unchanged(now, stamp->info))
             return false;
     }

@@ -113,6 +113,7 @@ const char *cp_os_glibc_version(void);
 enum cp_load_flag {
     CP_LOAD_DEEPBIND = 1U << 0,
     CP_LOAD_ONLY_PIN = 1U << 1, /* It is loaded already: take a reference and load nothing. */
+    CP_LOAD_PRIVATE = 1U << 2,  /* No other library gets its symbols. */
 };
 
 /* Loads for good. On failure returns NULL and stores the loader's words in `reason`. */

@@ -1,5 +1,7 @@
 #include "result/hit.h"
 
+#include "machine/archive.h"
+
 #include <stdlib.h>
 
 cp_result *cp_result_new(cp_resolver *resolver) {
@@ -10,6 +12,7 @@ cp_result *cp_result_new(cp_resolver *resolver) {
     }
     result->holders = 1;
     result->config.root = cp_copy(&result->arena, resolver->config->root);
+    result->config.image = cp_archive_hold(resolver->config->image);
     result->config.processor = resolver->config->processor;
     return result;
 }
@@ -29,6 +32,7 @@ void cp_result_release(cp_result *result) {
     bool is_last = --result->holders == 0;
     cp_os_unlock();
     if (is_last) {
+        cp_archive_release(result->config.image);
         cp_arena_free(&result->arena);
         free(result);
     }

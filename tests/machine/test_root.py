@@ -120,10 +120,9 @@ def test_what_loads_or_writes_refuses_another_machine(image, option, words):
     assert not image.file("/tmp/v").exists()
 
 
-def test_a_root_that_is_no_directory_is_wrong_usage(image):
+def test_a_root_that_is_absent_is_wrong_usage(image):
     assert "did you mean '/image'?" in image.cupath("--root", "/imgae", status=2).stderr
-    image.add({"/rootfs.tar": "x"})
-    assert "is a file; unpack" in image.cupath("--root", "/rootfs.tar", status=2).stderr
+    assert "'docker save -o'" in image.cupath("--root", "python:3.12", status=2).stderr
 
 
 def test_a_relative_root_and_lock_are_the_hosts(image):

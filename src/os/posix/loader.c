@@ -114,7 +114,9 @@ const char *cp_os_glibc_version(void) {
 
 void *cp_os_load(cp_arena *arena, const char *path, unsigned flags, const char **reason) {
     /* Pinning leaves the scope and binding that the library's owner chose as they are. */
-    int mode = flags & CP_LOAD_ONLY_PIN ? RTLD_LAZY | RTLD_NOLOAD : RTLD_NOW | RTLD_GLOBAL;
+    int mode = flags & CP_LOAD_ONLY_PIN  ? RTLD_LAZY | RTLD_NOLOAD
+               : flags & CP_LOAD_PRIVATE ? RTLD_NOW | RTLD_LOCAL
+                                         : RTLD_NOW | RTLD_GLOBAL;
 #ifdef RTLD_DEEPBIND
     if (flags & CP_LOAD_DEEPBIND)
         mode |= RTLD_DEEPBIND;
