@@ -71,7 +71,9 @@ static cp_vector copy_words(cp_arena *arena, const cp_vector *words) {
 
 const cp_fix *cp_fix_copy(cp_arena *arena, const cp_fix *fix) {
     const cp_fix *copy = NULL;
-    CP_EACH(const cupath_action, action, fix ? &fix->actions : NULL) {
+    if (!fix)
+        return NULL;
+    CP_EACH(const cupath_action, action, &fix->actions) {
         cupath_action fresh = {action->type,
                                cp_copy(arena, action->tool),
                                copy_text(arena, action->place),
