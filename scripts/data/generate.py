@@ -27,7 +27,9 @@ def value(item: object) -> str:
             return f"CP_PER_OS({value(item.linux)}, {value(item.windows)})"
         case [Row() as first, *_]:
             rows = "".join(f"    {{{', '.join(fields(vars(row)))}}},\n" for row in item)
-            return f"(const {first.struct}[]){{\n{rows}    {{0}}}}"
+            return f"(const {first.struct}[]){{\n{rows}    {first.zeroed}}}"
+        case [int(), *_]:
+            return row(*item)
         case list():
             return value(" ".join(item))
     # "??" would start a trigraph.
@@ -36,8 +38,8 @@ def value(item: object) -> str:
 
 def fields(given: Mapping[str, object]) -> Iterator[str]:
     for name, item in given.items():
-        if name == "flags" and isinstance(item, list) and item:
-            yield ".flags = " + " | ".join(f"CP_{flag.upper()}" for flag in item)
+        if name.endswith(("flags", "platforms")) and isinstance(item, list) and item:
+            yield f".{name} = " + " | ".join(f"CP_{flag.upper()}" for flag in item)
         elif item:
             yield f".{name} = {value(item)}"
 

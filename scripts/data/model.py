@@ -1,4 +1,7 @@
-"""What the files of data/ may hold. src/catalog/frameworks.h explains the fields of a package."""
+"""What the files of data/ may hold.
+
+frameworks.h and builds.h in src/catalog explain the fields of a package.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,7 +11,7 @@ from pathlib import Path
 from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
 
 import tomllib
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 T = TypeVar("T")
 Word = Annotated[str, Field(pattern=r"^[!-~]+$")]
@@ -38,6 +41,11 @@ def require_unique(names: Iterable[str], what: str) -> None:
     require(not repeated, f"{what} must be unique: {', '.join(repeated)}")
 
 
+def fitting(words: list[str]) -> list[str]:
+    require(len(" ".join(words)) < 48, "it is longer than its field in src/catalog/builds.h")
+    return words
+
+
 class Table(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
@@ -54,21 +62,44 @@ class Row(Table):
     """One of an array of C structs, which ends with a zeroed one."""
 
     struct: ClassVar[str]
+    zeroed: ClassVar[str] = "{0}"
 
 
 # ---- packages/NAME.toml ----
 
 
+Platform = Literal["linux_x86_64", "linux_aarch64", "windows_x86_64"]
+Short = Annotated[Version, Field(max_length=7)]
+Pins = Annotated[list[Annotated[str, Field(pattern=r"^[\w-]+==[\d.]+$")]], AfterValidator(fitting)]
+
+
+class PublishedRelease(Row):
+    struct = "cp_framework_release"
+    zeroed = '{.version = ""}'
+    version: Annotated[Version, Field(max_length=11)]
+    pythons: Annotated[list[Word], AfterValidator(fitting)]
+    pypi_cuda: Short | None = None
+    pypi_platforms: list[Platform] = []
+    cudnn: Short | None = None
+    companions: Pins = []
+
+
 class Build(Row):
     struct = "cp_framework_build"
-    first: Version
-    end: Version
-    cuda: Version
-    oldest_gpu: Sm | None = None
-    newest_gpu: Sm | None = None
-    cudnn: Version | None = None
+    zeroed = '{.first = ""}'
+    first: Short
+    end: Short
+    cuda: Short
+    platforms: list[Platform]
+    gpus: Annotated[list[Sm], Field(max_length=11)] = []
+    not_on: Annotated[list[Sm], Field(max_length=3)] = []
+    cudnn: Short | None = None
     needs_no_cudnn: bool = False
-    is_on_pypi: bool = False
+    companions: Pins = []
+    has_plain_companions: bool = False
+
+    def has(self, release: str) -> bool:
+        return numbers(self.first) <= numbers(release) < numbers(self.end)
 
 
 # Each is CP_ and its name in enum cp_framework_flag.
@@ -91,7 +122,6 @@ class Facts(Table):
     in_step: Words = None
     host: Word | None = None
     host_sign: Text | None = None
-    numbered_as_host_until: Version | None = None
     records: Words = None
     major_from: Word | None = None
     binaries: Words = None
@@ -107,7 +137,9 @@ class Facts(Table):
     cuda_libraries: Words = None
     arch_variable: Word | None = None
     extras: Words = None
+    releases: list[PublishedRelease] | None = None
     builds: list[Build] | None = None
+    jetson_builds: Text | None = None
     index: Word | None = None
     preload_advice: Text | None = None
 
@@ -132,6 +164,14 @@ class Package(Table):
     rank: int = 100  # Lower ones come first in reports, and as evidence of the CUDA major.
     facts: Annotated[list[SourcedFacts], Field(min_length=1)]
 
+    @property
+    def releases(self) -> list[PublishedRelease]:
+        return [release for each in self.facts for release in each.releases or []]
+
+    @property
+    def builds(self) -> list[Build]:
+        return [build for each in self.facts for build in each.builds or []]
+
     def turning_points(self) -> list[str]:
         """The releases at which some fact starts or ends, oldest first."""
         bounds = {bound for each in self.facts for bound in (each.since, each.until) if bound}
@@ -154,6 +194,8 @@ class Package(Table):
     def _check(self) -> Self:
         for release in self.turning_points():
             self.facts_from(release)
+        require_rising((numbers(each.version) for each in self.releases), "releases")
+        require(bool(self.releases) == bool(self.builds), "releases and builds go together")
         return self
 
 

@@ -4,17 +4,8 @@
 #ifndef CP_FRAMEWORKS_H
 #define CP_FRAMEWORKS_H
 
+#include "catalog/builds.h"
 #include "catalog/catalog.h"
-
-/* A CUDA build that the framework's makers publish. */
-typedef struct cp_framework_build {
-    const char *first, *end; /* It exists from release `first` up to, but without, `end`. */
-    const char *cuda;
-    int oldest_gpu, newest_gpu; /* As in sm_75; 0 for whatever that CUDA supports. */
-    const char *cudnn;          /* The version that it needs or brings, where that is known. */
-    bool needs_no_cudnn;
-    bool is_on_pypi; /* For Linux on x86-64, where the framework has its own index. */
-} cp_framework_build;
 
 enum cp_framework_flag {
     CP_FALLS_BACK = 1U << 0,      /* Without one of its libraries it runs on the CPU. */
@@ -39,8 +30,6 @@ typedef struct cp_framework {
     /* The module of the framework that it imports first, and a sign that it still does. A sign is
      * FILE:TEXT, for a file below site-packages that holds the text; NULL is always there. */
     const char *host, *host_sign;
-    /* The release of its host up to which the two have the same version. */
-    const char *numbered_as_host_until;
 
     /* List of FILE:KEY: where it records its CUDA release. */
     const char *records;
@@ -71,8 +60,11 @@ typedef struct cp_framework {
 
     /* List of the extras that bring CUDA. `#` is the CUDA major. */
     const char *extras;
-    /* Oldest first, up to one with no `first`. */
+    /* Each ends with a zeroed one. The releases are oldest first. */
+    const cp_framework_release *releases;
     const cp_framework_build *builds;
+    /* Where to get it for a Jetson that none of those builds serves. */
+    const char *jetson_builds;
     /* Where a build that PyPI lacks is, up to its tag, as in cu126. */
     const char *index;
     /* How else a program can make it find NVIDIA's wheels. */

@@ -1,6 +1,9 @@
 /* Which of a framework's builds suit the driver, the GPUs and the other packages. */
 #include "catalog/hardware.h"
+#include "fix/indexes.h"
+#include "formats/settings.h"
 #include "packages/remedies.h"
+#include "sources/python.h"
 
 bool cp_runs_major(const cp_judged *package, int major) {
     cp_vector gpus = cp_deciding_gpus(package->resolver);
@@ -30,70 +33,79 @@ bool cp_shares_cudnn(const cp_judged *package, const cp_vector *packages, int ma
     return true;
 }
 
-static bool is_x86(const cp_judged *package) {
-    return cp_equal(cp_processor_of(package->machine)->name, "x86_64");
+unsigned cp_platform_of(const cp_machine *machine) {
+    const char *processor = cp_processor_of(machine)->name;
+    if (cp_equal(processor, "x86_64"))
+        return CP_PER_OS(CP_LINUX_X86_64, CP_WINDOWS_X86_64);
+    return !CP_IS_WINDOWS && cp_equal(processor, "aarch64") ? CP_LINUX_AARCH64 : 0;
 }
 
-bool cp_suits_hardware(const cp_judged *package, const cp_framework_build *build) {
-    enum {
-        OLDEST_FOR_ARM = 1206
-    };
-    cp_version release = cp_version_parse(build->cuda);
-    cp_vector gpus = cp_deciding_gpus(package->resolver);
+/* As in "3.13t", or NULL. Windows has no version in the name of a site directory. */
+static const char *python_of(cp_machine *machine, const char *site) {
+    cp_arena *arena = machine->arena;
+    const char *lib = cp_basename(cp_parent(arena, site)), *prefix = cp_python_of(machine)->prefix;
+    if (cp_matches_any("python3.# python3.#t", lib))
+        return cp_after(lib, "python");
+    const char *settings =
+        prefix ? cp_disk_text(machine, cp_join(arena, prefix, "pyvenv.cfg"), CP_LARGEST_SETTINGS)
+               : NULL;
+    CP_EACH_WORD(arena, key, "version version_info") {
+        cp_version version = cp_version_parse(cp_setting(arena, settings, key, '='));
+        if (version.count > 1)
+            return cp_version_text(arena, cp_version_cut(version, 2));
+    }
+    CP_EACH(const char, name, prefix ? cp_disk_list(machine, prefix) : NULL) {
+        if (cp_match("python3#.dll", name))
+            return cp_format(arena, "3.%d", cp_version_parse(name + strlen("python3")).number[0]);
+    }
+    return NULL;
+}
+
+static cp_vector nodes_of(cp_resolver *resolver) {
+    cp_arena *arena = resolver->arena;
+    int driver = cp_driver_branch(resolver);
+    cp_vector gpus = cp_deciding_gpus(resolver), nodes = {0};
+    cp_push(arena, &nodes, CP_MAKE(arena, cp_node, 0, driver));
     CP_EACH(const cp_gpu, gpu, &gpus) {
-        int sm = gpu->architecture;
-        if (sm && (cp_is_jetson(sm) || sm < build->oldest_gpu ||
-                   (build->newest_gpu && sm / 10 > build->newest_gpu / 10)))
-            return false;
+        cp_push(arena, &nodes, CP_MAKE(arena, cp_node, gpu->architecture, driver));
     }
-    bool exists =
-        is_x86(package) ||
-        (package->row->index && release.number[0] * 100 + release.number[1] >= OLDEST_FOR_ARM);
-    return exists && cp_runs_major(package, release.number[0]);
+    return nodes;
 }
 
-bool cp_is_on_pypi(const cp_judged *package, const cp_framework_build *build) {
-    return !package->row->index || (build->is_on_pypi && is_x86(package) && !CP_IS_WINDOWS);
-}
-
-int cp_side_of(const cp_judged *package, const cp_framework_build *build) {
-    cp_version installed = cp_version_cut(cp_version_parse(package->distribution->version), 2);
-    cp_pep440 exact;
-    if (cp_version_older(installed, cp_version_parse(build->first)))
-        return 1;
-    bool is_nightly = cp_pep440_parse(package->distribution->version, &exact) &&
-                      (exact.dev >= 0 || exact.pre >= 0);
-    return cp_version_older(installed, cp_version_parse(build->end)) && !is_nightly ? 0 : -1;
-}
-
-static bool is_installed(const cp_judged *package, const cp_framework_build *build) {
-    return !cp_side_of(package, build) &&
-           cp_version_same(cp_version_parse(build->cuda), package->release);
-}
-
-/* The same release if it can be, else the next newer, else the last older one. */
-static bool is_no_further(const cp_judged *package, const cp_framework_build *build,
-                          const cp_framework_build *best) {
-    int side = cp_side_of(package, build), other = cp_side_of(package, best);
-    if (side != other)
-        return !side || (side > 0 && other);
-    return !side ||
-           (side > 0
-                ? !cp_version_older(cp_version_parse(best->first), cp_version_parse(build->first))
-                : !cp_version_older(cp_version_parse(build->end), cp_version_parse(best->end)));
-}
-
-const cp_framework_build *cp_nearest_build(const cp_judged *package, const cp_vector *packages,
-                                           bool only_pypi) {
-    const cp_framework_build *best = NULL;
-    for (const cp_framework_build *build = package->row->builds; build && build->first; build++) {
-        if (cp_suits_hardware(package, build) && !is_installed(package, build) &&
-            (!only_pypi || cp_is_on_pypi(package, build)) &&
-            (build->needs_no_cudnn ||
-             cp_shares_cudnn(package, packages, cp_version_parse(build->cuda).number[0],
-                             build->cudnn)) &&
-            (!best || is_no_further(package, build, best)))
-            best = build;
+/* What the packages that would stay require of its version. */
+static cp_vector clauses_on(const cp_judged *package) {
+    cp_vector demands = cp_demands_on(package->machine, package->distribution->name, false);
+    cp_vector clauses = {0};
+    CP_EACH(const cp_demand, demand, &demands) {
+        const cp_framework *row = demand->by->framework;
+        if (!demand->is_optional && !(row && row->flags & CP_BUILT_WITH_HOST))
+            cp_extend(package->arena, &clauses, demand->requirement->clauses);
     }
-    return best;
+    return clauses;
+}
+
+cp_vector cp_other_builds(const cp_judged *package, const cp_vector *packages) {
+    cp_machine *machine = package->machine;
+    cp_build_request request = {.row = package->row,
+                                .platform = cp_platform_of(machine),
+                                .python = python_of(machine, package->distribution->site),
+                                .nodes = nodes_of(package->resolver),
+                                .clauses = clauses_on(package),
+                                .indexes = cp_indexes_of(machine),
+                                .installed = package->distribution->version,
+                                .installed_cuda = package->release};
+    cp_vector all = cp_suitable_builds(package->arena, &request), sharing = {0};
+    /* Where the others leave no build, the refusal of the best one names who stands in the way. */
+    if (!all.count) {
+        request.clauses = (cp_vector){0};
+        all = cp_suitable_builds(package->arena, &request);
+    }
+    CP_EACH(const cp_build_choice, choice, &all) {
+        const cp_framework_build *build = choice->build;
+        if (build->needs_no_cudnn ||
+            cp_shares_cudnn(package, packages, cp_version_parse(build->cuda).number[0],
+                            *build->cudnn ? build->cudnn : choice->newest->cudnn))
+            cp_push(package->arena, &sharing, choice);
+    }
+    return sharing;
 }

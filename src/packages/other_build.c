@@ -1,59 +1,70 @@
-/* Installs another build of a framework or of its extension. Only builds that the catalog knows to
- * exist are named. */
+/* Installs another build of a framework. Only builds that the catalog knows to exist are named. */
 #include "catalog/hardware.h"
+#include "fix/indexes.h"
 #include "packages/remedies.h"
 #include "sources/python.h"
-
-static const char *tag_of(cp_arena *arena, cp_version release) {
-    return cp_format(arena, "cu%d%d", release.number[0], release.number[1]);
-}
 
 static const char *public_version(cp_arena *arena, const char *version) {
     return cp_copy_n(arena, version, strcspn(version, "+"));
 }
 
-static const char *range_of(cp_arena *arena, const cp_framework_build *build) {
-    return cp_format(arena, ">=%s,<%s", build->first, build->end);
+/* What an installer must hear to bring these packages from one index. */
+typedef struct change {
+    const char *tag; /* As in cu126, or NULL for PyPI. */
+    cp_vector requirements;
+    cp_vector removals; /* Those whose other build has the very version that is installed. */
+} change;
+
+/* pip takes any local version for the public one, so an installed one must be ruled out. */
+static const char *exactly(cp_arena *arena, const char *version, const char *tag,
+                           const char *installed) {
+    if (tag)
+        return cp_format(arena, "==%s+%s", version, tag);
+    bool is_local = cp_after(installed, cp_concat(arena, version, "+", "")) != NULL;
+    return is_local ? cp_format(arena, "==%s,!=%s", version, installed)
+                    : cp_concat(arena, "==", version, "");
 }
 
-/* For people: its last release, or its first where it goes on. */
-static const char *releases_of(cp_arena *arena, const cp_framework_build *build) {
-    cp_version end = cp_version_parse(build->end);
-    return end.number[1] ? cp_format(arena, "%d.%d", end.number[0], end.number[1] - 1)
-                         : cp_concat(arena, build->first, " or later", "");
+/* The build of a package such as torchvision that goes with its host's. */
+static void add_companion(cp_arena *arena, const cp_distribution *companion,
+                          const cp_build_choice *host, change *plan) {
+    const char *version = cp_companion_version(arena, host, companion->name);
+    bool is_plain = plan->tag && host->build && host->build->has_plain_companions;
+    if (!version || (is_plain && cp_equal(version, companion->version)))
+        cp_push(arena, &plan->removals, companion->name);
+    cp_push(arena, &plan->requirements,
+            cp_concat(arena, companion->name,
+                      version
+                          ? exactly(arena, version, is_plain ? NULL : plan->tag, companion->version)
+                          : "",
+                      ""));
 }
 
-/* The versions of a distribution that are another build of its release. pip takes any local version
- * for the public one, so the installed one must be ruled out. */
-static const char *same_release(cp_arena *arena, const char *installed, const char *tag) {
-    const char *version = public_version(arena, installed);
-    return tag ? cp_format(arena, "==%s+%s", version, tag)
-               : cp_format(arena, "==%s,!=%s", version, installed);
+static const cp_fix *carry_out(const cp_judged *package, const cp_vector *packages,
+                               const cp_framework *row, const change *plan) {
+    cp_machine *machine = package->machine;
+    const char *options = plan->tag ? cp_index_options(machine, row, plan->tag) : NULL;
+    const cp_fix *install = cp_install_beside(package, packages, options, plan->requirements);
+    return install && plan->removals.count
+               ? cp_fix_then(package->arena,
+                             cp_fix_pip_unchecked(machine, package->distribution->site, CP_REMOVE,
+                                                  NULL, plan->removals),
+                             install)
+               : install;
 }
 
-static const char *moved_with_host(cp_arena *arena, const cp_distribution *extension,
-                                   const char *tag, bool is_same_release) {
-    if (!is_same_release)
-        return cp_concat(arena, extension->name, "!=", extension->version);
-    bool has_other_build = tag || strchr(extension->version, '+');
-    return cp_concat(arena, extension->name,
-                     has_other_build ? same_release(arena, extension->version, tag) : "", "");
-}
-
-/* The extensions that must change with it, and in `others` those that only their makers can build.
- */
-static void add_extensions(const cp_judged *package, const cp_vector *packages, const char *tag,
-                           bool is_same_release, cp_vector *requirements, cp_vector *others) {
-    cp_arena *arena = package->arena;
+/* Adds the companions that must change with it. Gives the extensions that only their makers can
+ * build. */
+static cp_vector add_extensions(const cp_judged *package, const cp_vector *packages,
+                                const cp_build_choice *choice, change *plan) {
+    cp_vector others = {0};
     CP_EACH(const cp_judged, other, packages) {
-        const cp_distribution *extension = other->distribution;
-        if (other->host != package)
-            continue;
-        if (other->row->flags & CP_BUILT_WITH_HOST)
-            cp_push(arena, requirements, moved_with_host(arena, extension, tag, is_same_release));
-        else if (other->links_to_host)
-            cp_push(arena, others, extension->name);
+        if (other->host == package && other->row->flags & CP_BUILT_WITH_HOST)
+            add_companion(package->arena, other->distribution, choice, plan);
+        else if (other->host == package && other->links_to_host)
+            cp_push(package->arena, &others, other->distribution->name);
     }
+    return others;
 }
 
 static const char *all_extras(const cp_judged *package, int major) {
@@ -77,47 +88,62 @@ static const cp_fix *make_room(const cp_judged *package, const char *name) {
     return cp_can_be_run(fix) ? fix : NULL;
 }
 
+static const cp_build_choice *first_on_pypi(const cp_vector *choices) {
+    CP_EACH(const cp_build_choice, choice, choices) {
+        if (choice->is_on_pypi)
+            return choice;
+    }
+    return NULL;
+}
+
 static cp_remedy install_build(const cp_judged *package, const cp_vector *packages,
-                               const cp_framework_build *build) {
+                               const cp_build_choice *choice, const cp_build_choice *on_pypi) {
     cp_arena *arena = package->arena;
     const cp_distribution *installed = package->distribution;
-    cp_version release = cp_version_parse(build->cuda);
+    cp_version release = cp_version_parse(choice->build->cuda);
     const char *name = first_name(package, release.number[0]);
-    bool is_same = !cp_side_of(package, build) && package->row->index;
-    bool needs_index =
-        !cp_is_on_pypi(package, build) || (is_same && !strchr(installed->version, '+'));
-    const char *tag = needs_index ? tag_of(arena, release) : NULL;
-    cp_vector requirements =
-        CP_LIST(arena, cp_requirement_for(arena, name, all_extras(package, release.number[0]),
-                                          is_same ? same_release(arena, installed->version, tag)
-                                                  : range_of(arena, build)));
-    cp_vector others = {0};
-    add_extensions(package, packages, tag, is_same, &requirements, &others);
+    bool is_same = !choice->side && package->row->index;
+    const char *version =
+        is_same ? public_version(arena, installed->version) : choice->newest->version;
+    bool needs_index = !choice->is_on_pypi || (is_same && !strchr(installed->version, '+'));
+    change plan = {.tag = needs_index ? cp_tag_of(arena, release) : NULL};
+    /* The table has no companions for a patch release that it lacks. */
+    cp_build_choice exact = *choice;
+    exact.newest = cp_equal(version, choice->newest->version) ? choice->newest : NULL;
+    cp_push(arena, &plan.requirements, name);
+    cp_vector others = add_extensions(package, packages, &exact, &plan);
+    /* A range could take another build from an index of the user's. */
+    bool is_exact =
+        is_same || plan.requirements.count > 1 || (plan.tag && cp_indexes_of(package->machine).tag);
+    if (plan.requirements.count)
+        plan.requirements.items[0] = (void *)cp_requirement_for(
+            arena, name, all_extras(package, release.number[0]),
+            is_exact ? exactly(arena, version, plan.tag, installed->version)
+                     : cp_range_of_choice(arena, choice));
     const char *suits =
-        cp_format(arena, "%s %s has a build for CUDA %s, which suits this machine.", name,
-                  is_same ? public_version(arena, installed->version) : releases_of(arena, build),
-                  build->cuda);
+        cp_format(arena, "%s %s has a build for CUDA %s%s, which suits this machine.", name,
+                  version, choice->build->cuda,
+                  plan.tag || !package->row->index
+                      ? ""
+                      : cp_format(arena, " (%s) on PyPI", cp_tag_of(arena, release)));
     bool keeps_abi =
         is_same && (!package->release.count || release.number[0] == cp_major_of_package(package));
     if (others.count && !keeps_abi && cp_first_fault(package)->kind == CP_FAULT_DRIVER)
         return (cp_remedy){.advice = cp_format(arena, "%s But %s would need other builds too.",
                                                suits, cp_join_all(arena, &others, ", "))};
-    cp_extend(arena, &requirements,
+    cp_extend(arena, &plan.requirements,
               cp_bounds_for_gpu(package, package->row->uses, release.number[0]));
-    const cp_fix *fix = cp_install_beside(
-        package, packages, tag ? cp_concat(arena, "--index-url ", package->row->index, tag) : NULL,
-        requirements);
+    const cp_fix *fix = carry_out(package, packages, package->row, &plan);
     cp_remedy supply = cp_supply_for_build(package, packages, release.number[0]);
-    const cp_framework_build *plain = tag ? cp_nearest_build(package, packages, true) : NULL;
-    cp_vector advice =
-        CP_LIST(arena, suits,
-                plain && cp_side_of(package, plain) && cp_can_be_run(fix)
-                    ? cp_format(arena, "PyPI has one too: %s%s.", name, range_of(arena, plain))
-                    : NULL,
-                others.count && !keeps_abi ? cp_format(arena, "Then get builds for it of %s.",
-                                                       cp_join_all(arena, &others, ", "))
-                                           : NULL,
-                supply.advice);
+    cp_vector advice = CP_LIST(
+        arena, suits,
+        plan.tag && on_pypi && on_pypi->side && cp_can_be_run(fix)
+            ? cp_format(arena, "PyPI has one too: %s%s.", name, cp_range_of_choice(arena, on_pypi))
+            : NULL,
+        others.count && !keeps_abi
+            ? cp_format(arena, "Then get builds for it of %s.", cp_join_all(arena, &others, ", "))
+            : NULL,
+        supply.advice);
     return (cp_remedy){
         cp_fix_then(arena, cp_fix_then(arena, make_room(package, name), fix), supply.fix),
         cp_join_all(arena, &advice, " ")};
@@ -169,6 +195,36 @@ static cp_remedy install_major(const cp_judged *package, const cp_vector *packag
     return (cp_remedy){0};
 }
 
+static const char *lack_of_builds(const cp_judged *package) {
+    cp_vector gpus = cp_deciding_gpus(package->resolver);
+    CP_EACH(const cp_gpu, gpu, &gpus) {
+        if (cp_is_jetson(gpu->architecture) && package->row->jetson_builds)
+            return cp_format(package->arena, "Get its build for this JetPack: see %s.",
+                             package->row->jetson_builds);
+    }
+    return NULL;
+}
+
+static cp_remedy install_published(const cp_judged *package, const cp_vector *packages) {
+    cp_machine *machine = package->machine;
+    cp_arena *arena = package->arena;
+    cp_vector choices = cp_other_builds(package, packages);
+    const cp_build_choice *on_pypi = first_on_pypi(&choices);
+    const cp_build_choice *best =
+        cp_pixi_workspace_of(machine, cp_python_of(machine)->prefix) ? on_pypi : cp_at(&choices, 0);
+    if (!best)
+        return (cp_remedy){.advice = lack_of_builds(package)};
+    if (!cp_is_past_releases(package->row, package->distribution->version))
+        return install_build(package, packages, best, on_pypi);
+    /* The installed release may well have a build that suits, so no fix takes it back. */
+    return (cp_remedy){
+        .advice = cp_format(arena,
+                            "%s is newer than this cupath: look for its build for CUDA %d. Of the "
+                            "known releases, %s has one.",
+                            cp_distribution_label(arena, package->distribution),
+                            cp_version_parse(best->build->cuda).number[0], best->newest->version)};
+}
+
 cp_remedy cp_other_build(const cp_judged *package, const cp_vector *packages) {
     const cp_framework *row = package->row;
     const char *prefix = cp_conda_home_of(package);
@@ -176,16 +232,12 @@ cp_remedy cp_other_build(const cp_judged *package, const cp_vector *packages) {
         return (cp_remedy){.advice = "Its builds for Windows have no CUDA: use WSL."};
     if (prefix)
         return cp_conda_build(package, packages, prefix);
-    bool only_pypi =
-        cp_pixi_workspace_of(package->machine, cp_python_of(package->machine)->prefix) != NULL;
-    const cp_framework_build *build = cp_nearest_build(package, packages, only_pypi);
-    if (build)
-        return install_build(package, packages, build);
-    if (row->names && !row->builds &&
-        (strchr(row->names, '#') || (row->extras && strchr(row->extras, '#'))))
+    if (row->builds)
+        return install_published(package, packages);
+    if (row->names && (strchr(row->names, '#') || (row->extras && strchr(row->extras, '#'))))
         return install_major(package, packages);
     /* A CPU build with a name of its own, as tensorflow-cpu is. */
-    const char *name = row->extras && !row->builds ? first_name(package, 0) : NULL;
+    const char *name = row->extras ? first_name(package, 0) : NULL;
     if (!name || cp_equal(name, package->distribution->name) || package->release.count)
         return (cp_remedy){0};
     const char *requirement =
@@ -205,41 +257,51 @@ static bool fits_host(const cp_judged *package) {
     return true;
 }
 
+static cp_remedy install_companion(const cp_judged *package, const cp_vector *packages) {
+    cp_arena *arena = package->arena;
+    const cp_judged *host = package->host;
+    const char *version = host->distribution->version, *local = strchr(version, '+');
+    cp_build_choice published =
+        cp_published_as(host->row, cp_platform_of(package->machine), version, host->release);
+    const char *own = cp_companion_version(arena, &published, package->distribution->name);
+    change plan = {.tag = local && cp_matches_any("+cu# +cpu", local) ? local + 1 : NULL};
+    /* PyPI's build of the right release is the one that does not fit. */
+    if (!local && own && cp_equal(own, package->distribution->version) && host->release.count > 1)
+        plan.tag = cp_tag_of(arena, host->release);
+    add_companion(arena, package->distribution, &published, &plan);
+    cp_push(arena, &plan.requirements, cp_concat(arena, host->distribution->name, "==", version));
+    return (cp_remedy){.fix = carry_out(package, packages, host->row, &plan)};
+}
+
 cp_remedy cp_build_for_host(const cp_judged *package, const cp_vector *packages) {
     cp_arena *arena = package->arena;
-    const cp_distribution *installed = package->distribution, *host = package->host->distribution;
-    const char *advice = cp_format(
-        arena, "Look for its build for %s and CUDA %s, or build it from source against those.",
-        cp_distribution_label(arena, host), cp_version_text(arena, package->host->release));
-    const char *prefix = cp_conda_home_of(package), *until = package->row->numbered_as_host_until;
-    bool is_on_index = package->row->flags & CP_BUILT_WITH_HOST;
-    if (prefix || (fits_host(package) && !is_on_index))
-        return (cp_remedy){.advice = advice};
+    const cp_distribution *host = package->host->distribution;
+    bool is_conda = cp_conda_home_of(package) != NULL;
+    if (!is_conda && package->row->flags & CP_BUILT_WITH_HOST)
+        return install_companion(package, packages);
+    cp_remedy remedy = {.advice = cp_advice_for_extension(package)};
     /* The installer finds the release that goes with the host, from their requirements. */
-    bool has_hosts_number =
-        until && cp_version_older(cp_version_parse(host->version), cp_version_parse(until));
-    const char *version = has_hosts_number ? host->version : installed->version,
-               *tag = cp_after(host->version + strcspn(host->version, "+"), "+");
-    bool is_other_release =
-        !fits_host(package) ||
-        !cp_version_same(cp_version_parse(version), cp_version_parse(installed->version));
-    if (is_on_index && !is_other_release && package->host->release.count > 1)
-        tag = tag_of(arena, package->host->release);
-    const char *versions = !is_other_release && tag ? same_release(arena, version, tag)
-                           : has_hosts_number
-                               ? cp_concat(arena, "==", public_version(arena, version), "")
-                               : "";
-    const char *options = tag && is_on_index && package->host->row->index
-                              ? cp_concat(arena, "--index-url ", package->host->row->index, tag)
-                              : NULL;
-    cp_vector requirements = CP_LIST(arena, cp_concat(arena, installed->name, versions, ""),
-                                     cp_concat(arena, host->name, "==", host->version));
-    const cp_fix *fix = cp_install_beside(package, packages, options, requirements);
-    return (cp_remedy){
-        fix, is_on_index
-                 ? NULL
-                 : cp_format(arena, "If none of its releases goes with %s, build it from source.",
-                             cp_distribution_label(arena, host))};
+    if (!is_conda && !fits_host(package))
+        remedy.fix = cp_install_beside(package, packages, NULL,
+                                       CP_LIST(arena, package->distribution->name,
+                                               cp_concat(arena, host->name, "==", host->version)));
+    return remedy;
+}
+
+/* A later release of a framework on PyPI, for the same major, with a cuDNN that is new enough. */
+static cp_build_choice with_newer_cudnn(const cp_judged *framework, int major, cp_version least) {
+    cp_vector choices = cp_other_builds(framework, NULL);
+    CP_EACH(const cp_build_choice, choice, &choices) {
+        cp_build_choice run = *choice;
+        while (run.oldest < run.newest &&
+               cp_version_older(cp_version_parse(run.oldest->cudnn), least))
+            run.oldest++;
+        if (run.side > 0 && run.is_on_pypi && *run.oldest->cudnn &&
+            !cp_version_older(cp_version_parse(run.oldest->cudnn), least) &&
+            cp_version_parse(run.build->cuda).number[0] == major)
+            return run;
+    }
+    return (cp_build_choice){0};
 }
 
 cp_remedy cp_newer_neighbour(const cp_judged *package, const cp_vector *packages,
@@ -252,25 +314,22 @@ cp_remedy cp_newer_neighbour(const cp_judged *package, const cp_vector *packages
     const cp_distribution *user =
         wheel && fault->least.count ? cp_other_user_of(package, wheel) : NULL;
     CP_EACH(const cp_judged, other, user ? packages : NULL) {
-        for (const cp_framework_build *build = other->distribution == user ? other->row->builds
-                                                                           : NULL;
-             build && build->first; build++) {
-            if (!build->cudnn || cp_version_older(cp_version_parse(build->cudnn), fault->least) ||
-                cp_side_of(other, build) <= 0 || !cp_is_on_pypi(other, build) ||
-                !cp_suits_hardware(other, build) ||
-                cp_version_parse(build->cuda).number[0] != cp_major_of_package(package))
-                continue;
-            cp_vector requirements =
-                CP_LIST(arena, cp_concat(arena, user->name, range_of(arena, build), ""),
-                        cp_requirement_text(arena, demand->requirement));
-            cp_vector others = {0};
-            add_extensions(other, packages, NULL, false, &requirements, &others);
-            if (!others.count)
-                return (cp_remedy){cp_install_beside(package, packages, NULL, requirements),
-                                   cp_format(arena,
-                                             "%s pins that version, and its later releases do not.",
-                                             cp_distribution_label(arena, user))};
-        }
+        cp_build_choice newer =
+            other->distribution == user
+                ? with_newer_cudnn(other, cp_major_of_package(package), fault->least)
+                : (cp_build_choice){0};
+        change plan = {0};
+        if (!newer.build || add_extensions(other, packages, &newer, &plan).count)
+            continue;
+        const char *versions = plan.requirements.count
+                                   ? cp_concat(arena, "==", newer.newest->version, "")
+                                   : cp_range_of_choice(arena, &newer);
+        cp_extend(arena, &plan.requirements,
+                  CP_LIST(arena, cp_concat(arena, user->name, versions, ""),
+                          cp_requirement_text(arena, demand->requirement)));
+        return (cp_remedy){carry_out(package, packages, other->row, &plan),
+                           cp_format(arena, "%s pins that version, and its later releases do not.",
+                                     cp_distribution_label(arena, user))};
     }
     return (cp_remedy){0};
 }

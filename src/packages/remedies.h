@@ -44,21 +44,24 @@ const cp_distribution *cp_other_user_of(const cp_judged *package, const cp_distr
 /* ---- builds.c ---- */
 
 bool cp_runs_major(const cp_judged *package, int major);
-bool cp_suits_hardware(const cp_judged *package, const cp_framework_build *build);
-bool cp_is_on_pypi(const cp_judged *package, const cp_framework_build *build);
 /* An environment has one cuDNN, so the packages that need it must agree on the majors of both. Of
  * `packages`, those that must change their build do not count. */
 bool cp_shares_cudnn(const cp_judged *package, const cp_vector *packages, int major,
                      const char *cudnn);
-/* Negative if its releases all come before the installed one, positive if after, else 0. */
-int cp_side_of(const cp_judged *package, const cp_framework_build *build);
-/* Of the other builds that suit, the nearest to the installed release; or NULL. */
-const cp_framework_build *cp_nearest_build(const cp_judged *package, const cp_vector *packages,
-                                           bool only_pypi);
+/* The cp_platform of the machine, or 0 for one that has no published builds. */
+unsigned cp_platform_of(const cp_machine *machine);
+/* Each cp_build_choice but the installed one that suits the machine and leaves the others their
+ * cuDNN, the best first. */
+cp_vector cp_other_builds(const cp_judged *package, const cp_vector *packages);
 
 /* ---- conda_build.c ---- */
 
 cp_remedy cp_conda_build(const cp_judged *package, const cp_vector *packages, const char *prefix);
+
+/* ---- rebuild.c ---- */
+
+/* What a build of an extension must be for to fit its host, and how to make one. */
+const char *cp_advice_for_extension(const cp_judged *package);
 
 /* ---- other_build.c ---- */
 

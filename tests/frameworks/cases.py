@@ -56,7 +56,12 @@ CASES = {
         needs_gpu=True,
     ),
     "old-torch-on-an-rtx-5090": Case(
-        [OLD_TORCH], {"torch": "fails"}, ("sm_120",), ("whl/cu128",), RTX_5090, needs_gpu=True
+        [OLD_TORCH],
+        {"torch": "fails"},
+        ("sm_120",),
+        ("torch>=2.8,<2.11",),
+        RTX_5090,
+        needs_gpu=True,
     ),
     "torch-on-a-gtx-1080": Case(
         ["install torch==2.8.0"],

@@ -135,7 +135,7 @@ def test_extensions_move_with_pytorch(machine):
     options = ["--driver", "595", "--gpu", "B200"]
     assert verdicts(machine, *options) == {"torch": "fails", "torchvision": "fails"}
     [problem] = patient.problems(machine, *options)
-    assert problem.actions[-1]["packages"] == ["torch>=2.7,<2.12", "torchvision!=0.20.1"]
+    assert problem.actions[-1]["packages"] == ["torch==2.10.0", "torchvision==0.25.0"]
 
 
 def test_no_build_is_offered_that_would_leave_an_extension_behind(machine):
