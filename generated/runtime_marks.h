@@ -1,13 +1,13 @@
 /* Generated from data/ by `make tables`. Do not edit. */
 
 static const char *const marks[] = {
-    "cuGetProcAddress",
-    "cuLibraryLoadData",
-    "cudaInitDevice",
-    "cudaErrorCdpNotSupported",
-    "cuCtxGetDevice_v2",
-    "cudaLogsCurrent",
-    "__cudaGetKernel",
+    "cu|GetProcAddress",
+    "cu|LibraryLoadData",
+    "cu|daInitDevice",
+    "cu|daErrorCdpNotSupported",
+    "cu|CtxGetDevice_v2",
+    "cu|daLogsCurrent",
+    "__|cudaGetKernel",
 };
 
 static const int major_of_mark[] = {

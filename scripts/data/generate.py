@@ -145,7 +145,11 @@ def first_versions(data: Data) -> str:
 
 
 def runtime_marks(data: Data) -> str:
-    marks = [(mark, major.major) for major in data.cuda.majors for mark in major.runtime_marks]
+    """src/formats/strings.c says why each is split."""
+    majors = data.cuda.majors
+    marks = [
+        (f"{mark[:2]}|{mark[2:]}", each.major) for each in majors for mark in each.runtime_marks
+    ]
     return array("char *const marks[]", (value(mark) for mark, _ in marks)) + array(
         "int major_of_mark[]", (value(major) for _, major in marks)
     )

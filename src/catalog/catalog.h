@@ -19,7 +19,8 @@ enum cp_product_flag {
     CP_RELEASED_AS_CUDA = 1U << 3, /* Its version starts with the toolkit's X.Y, as NVRTC's does. */
     CP_ANY_MAJOR = 1U << 4,        /* Serves every CUDA major, as nvdisasm does. */
     CP_SONAME_IS_NOT_VERSION =
-        1U << 5, /* libcufile.so.0 is cuFile 1.x; libnvvm.so.4 is any NVVM. */
+        1U << 5,           /* libcufile.so.0 is cuFile 1.x; libnvvm.so.4 is any NVVM. */
+    CP_UNLISTED = 1U << 6, /* It stands for the libraries that have no row. */
 };
 
 /* What is installed, versioned and packaged as one: a library with its headers and archives. */
@@ -81,6 +82,10 @@ typedef struct cp_component {
     /* List of libraries, by catalog name, that it may open at run time. */
     const char *opens;
 } cp_component;
+
+static inline bool cp_is_listed(const cp_component *component) {
+    return !(component->product->flags & CP_UNLISTED);
+}
 
 /* Rows are in the order that `list` shows. cudart and NVRTC come first: the commonest evidence. */
 extern const cp_component cp_components[];

@@ -63,8 +63,8 @@ cp_vector cp_header_claims(cp_arena *arena) {
         if (headers->kind != CUPATH_HEADER)
             continue;
         const char *patterns = patterns_in(headers_of, CP_COUNT(headers_of), headers);
-        CP_EACH_WORD(arena, pattern,
-                     patterns ? patterns : cp_concat(arena, headers->name, "*", "")) {
+        patterns = patterns ? patterns : cp_concat(arena, headers->name, "*", "");
+        CP_EACH_WORD(arena, pattern, patterns) {
             cp_push(arena, &claims, CP_MAKE(arena, claim, pattern, headers));
         }
     }

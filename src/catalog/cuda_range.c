@@ -37,7 +37,8 @@ cp_cuda_range cp_parse_cuda_range(cp_arena *arena, const char *text, const char 
         range.text = cp_concat(arena, ">=", cp_version_text(arena, range.least), "");
         is_valid = range.least.count > 0;
     }
-    CP_EACH_FIELD(arena, item, least ? NULL : text, ",") {
+    const char *list = least ? NULL : text;
+    CP_EACH_FIELD(arena, item, list, ",") {
         cp_version version = read_version(cp_trim(arena, item));
         if (version.count > 1)
             cp_fail(arena, CUPATH_BAD_ARGUMENT,

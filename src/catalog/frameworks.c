@@ -46,6 +46,10 @@ bool cp_is_framework_piece(const char *name) {
     return false;
 }
 
+bool cp_is_list_of_wheels(const char *name) {
+    return cp_equal(name, "cuda-toolkit") || cp_is_framework_piece(name);
+}
+
 /* Each library whose number is not always the CUDA major has a row for every major. */
 struct soname {
     char library[16];

@@ -98,6 +98,10 @@ const cp_framework *cp_framework_at(const cp_framework *row, const char *version
 /* Whether a distribution is a piece of some framework. */
 bool cp_is_framework_piece(const char *name);
 
+/* Whether its extras are mere lists of wheels for whoever asks: a piece, or NVIDIA's metapackage.
+ */
+bool cp_is_list_of_wheels(const char *name);
+
 /* The file name under which a program built for that CUDA major asks for a library. `own_major` is
  * the library's own, where that does not follow from CUDA's; 0 stands for the latest. */
 const char *cp_soname_for(cp_arena *arena, const cp_component *library, int major, int own_major);

@@ -5,9 +5,10 @@
 #include "catalog/hardware.h"
 
 static const cp_product unlisted = {
+    .flags = CP_UNLISTED,
     .wheel_roots = "nvidia/* nvidia/*/cu# cutensor cuquantum nvpl tensorrt_libs",
 };
-static const cp_product unlisted_driver = {.flags = CP_DRIVER};
+static const cp_product unlisted_driver = {.flags = CP_UNLISTED | CP_DRIVER};
 
 const cp_component *cp_component_named(cupath_kind kind, const char *name) {
     for (size_t index = 0; index < cp_component_count; index++) {
@@ -52,10 +53,6 @@ const cp_component *cp_unlisted_library(cp_arena *arena, const char *file_name) 
     component->product = is_driver ? &unlisted_driver : &unlisted;
     component->dirs = is_driver ? NULL : ".";
     return component;
-}
-
-bool cp_is_listed(const cp_component *component) {
-    return component->product != &unlisted && component->product != &unlisted_driver;
 }
 
 const cp_component *cp_lead_of(const cp_component *component) {
@@ -157,8 +154,8 @@ const char *cp_conda_package_to_install(cp_arena *arena, const cp_component *com
     const char *rest = component->product->conda;
     if (major && major < CP_FIRST_SPLIT_CONDA && component->product->flags & CP_TOOLKIT)
         return is_in_cudatoolkit(component, major) ? "cudatoolkit" : NULL;
-    CP_EACH_WORD(arena, package, component->kind == CUPATH_STATIC_LIB ? rest : NULL) {
-        if (cp_ends_with(package, "-static"))
+    CP_EACH_WORD(arena, package, rest) {
+        if (component->kind == CUPATH_STATIC_LIB && cp_ends_with(package, "-static"))
             return package;
     }
     const char *first = cp_next_field(arena, &rest, " ");

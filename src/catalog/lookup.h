@@ -21,7 +21,6 @@ const cp_component *cp_library_of_file(const char *file_name);
 const cp_component *cp_unlisted_library(cp_arena *arena, const char *file_name);
 /* The row for a library's name or path, listed or not. NULL only after a fault. */
 const cp_component *cp_row_for(cp_arena *arena, const char *name);
-bool cp_is_listed(const cp_component *component);
 
 /* A quick test that NVIDIA's libraries pass, and some others too. It may spare a search or widen
  * one, but proves nothing: see nvidia_names.h. */

@@ -1,6 +1,7 @@
 #include "facts/gpu.h"
 
 #include "catalog/nvidia_names.h"
+#include "catalog/releases.h"
 #include "catalog/renamed.h"
 #include "formats/strings.h"
 
@@ -93,8 +94,19 @@ const cp_gpu_code *cp_stray_gpu_code_of(cp_machine *machine, const cp_inspection
     return &with(machine, file, STRAY_CODE)->stray_code;
 }
 
+/* A runtime that is newer than the table has the marks of the table's last. Only the PTX that its
+ * compiler wrote tells them apart. */
 int cp_static_runtime_of(cp_machine *machine, const cp_inspection *file) {
-    return with(machine, file, STRINGS)->strings.runtime_major;
+    int major = with(machine, file, STRINGS)->strings.runtime_major;
+    if (major < cp_newest_major())
+        return major;
+    CP_EACH(const cp_target_set, set, &cp_gpu_code_of(machine, file)->sets) {
+        for (size_t index = 0; index < set->image_count; index++) {
+            int own = cp_major_of_ptx(set->images[index].ptx_isa);
+            major = own > major && own < CP_MAJOR_LIMIT ? own : major;
+        }
+    }
+    return major;
 }
 
 static bool can_open_libraries(cp_machine *machine, cp_inspection *file) {

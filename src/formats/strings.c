@@ -27,11 +27,7 @@ enum needle {
 
 /* Names that each major's runtime was the first to hold. Programs hold some of them too, in tables
  * of the driver's or the runtime's functions, so it takes all of a major's. */
-static const char *const marks[] = {
-    "cu|GetProcAddress",  "cu|LibraryLoadData", "cuda|InitDevice",  "cuda|ErrorCdpNotSupported",
-    "cu|CtxGetDevice_v2", "cuda|LogsCurrent",   "__cuda|GetKernel",
-};
-static const int major_of_mark[CP_COUNT(marks)] = {11, 12, 12, 12, 13, 13, 13};
+#include "../../generated/runtime_marks.h"
 
 /* Every file that links cupath holds these. They end as a library's name does, so that finding them
  * costs no search of its own. */

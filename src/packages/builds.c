@@ -19,7 +19,9 @@ bool cp_shares_cudnn(const cp_judged *package, const cp_vector *packages, int ma
     cp_machine *machine = package->machine;
     const cp_framework *row = package->row;
     bool needs_it = cp_is_among("cudnn", row->checks) || cp_is_among("cudnn", row->uses);
-    cp_vector wheels = cp_distributions_like(machine, needs_it ? "nvidia-cudnn-cu#" : NULL);
+    if (!needs_it)
+        return true;
+    cp_vector wheels = cp_distributions_like(machine, "nvidia-cudnn-cu#");
     CP_EACH(const cp_distribution, wheel, &wheels) {
         bool differs = cp_named_release(wheel->name, "").number[0] != major ||
                        cp_version_differs(cp_version_cut(cp_version_parse(cudnn), 1),
@@ -46,15 +48,16 @@ static const char *python_of(cp_machine *machine, const char *site) {
     const char *lib = cp_basename(cp_parent(arena, site)), *prefix = cp_python_of(machine)->prefix;
     if (cp_matches_any("python3.# python3.#t", lib))
         return cp_after(lib, "python");
+    if (!prefix)
+        return NULL;
     const char *settings =
-        prefix ? cp_disk_text(machine, cp_join(arena, prefix, "pyvenv.cfg"), CP_LARGEST_SETTINGS)
-               : NULL;
+        cp_disk_text(machine, cp_join(arena, prefix, "pyvenv.cfg"), CP_LARGEST_SETTINGS);
     CP_EACH_WORD(arena, key, "version version_info") {
         cp_version version = cp_version_parse(cp_setting(arena, settings, key, '='));
         if (version.count > 1)
             return cp_version_text(arena, cp_version_cut(version, 2));
     }
-    CP_EACH(const char, name, prefix ? cp_disk_list(machine, prefix) : NULL) {
+    CP_EACH(const char, name, cp_disk_list(machine, prefix)) {
         if (cp_match("python3#.dll", name))
             return cp_format(arena, "3.%d", cp_version_parse(name + strlen("python3")).number[0]);
     }

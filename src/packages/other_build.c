@@ -313,7 +313,7 @@ cp_remedy cp_newer_neighbour(const cp_judged *package, const cp_vector *packages
         demand ? cp_distribution_named(package->machine, demand->requirement->name) : NULL;
     const cp_distribution *user =
         wheel && fault->least.count ? cp_other_user_of(package, wheel) : NULL;
-    CP_EACH(const cp_judged, other, user ? packages : NULL) {
+    CP_EACH(const cp_judged, other, packages) {
         cp_build_choice newer =
             other->distribution == user
                 ? with_newer_cudnn(other, cp_major_of_package(package), fault->least)
