@@ -1,5 +1,7 @@
-"""Data flows one way through src/: a folder uses only those before it."""
+"""Data flows one way through src/: between its folders, and between the files of each."""
 
+import graphlib
+import itertools
 import re
 
 import pytest
@@ -10,6 +12,8 @@ ORDER = """base os formats catalog machine facts loader sources resolve fix repo
 check packages bundle lock doctor api""".split()
 SOURCE = PROJECT / "src"
 FOLDERS = sorted(path.name for path in SOURCE.iterdir() if path.is_dir())
+# Folders that still have a circle of calls, or an `if` in a loop's arguments.
+NOT_YET_PLAIN = set()
 
 
 def sources_in(directory):
@@ -39,10 +43,53 @@ def test_only_the_machine_reads_the_machine():
     assert {path.relative_to(SOURCE).parts[0] for path in readers} <= allowed
 
 
-def test_the_choice_is_made_without_a_circle_of_calls():
-    order = ["driver", "evidence", "fit", "choice"]
-    texts = [(SOURCE / f"resolve/{name}.c").read_text() for name in order]
-    for index, text in enumerate(texts):
-        later = "".join(texts[index + 1 :])
-        defined = re.findall(r"^(?!static)\w[^(\n]*\b(cp_\w+)\(", later, re.MULTILINE)
-        assert [name for name in defined if re.search(rf"\b{name}\(", text)] == [], order[index]
+def code_of(text):
+    """Without comments, strings and characters."""
+    return re.sub(r"""/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'""", "", text, flags=re.DOTALL)
+
+
+def calls_within(folder, system):
+    """For each file, the other files of its folder whose functions it uses, with those functions."""
+    paths = [*(SOURCE / folder).glob("*.c"), *(SOURCE / folder / system).glob("*.c")]
+    texts = {str(path.relative_to(SOURCE)): code_of(path.read_text()) for path in paths}
+    definition = re.compile(r"^(?!static|typedef)\w[^(=;{]*?\b(\w+)\([^;{]*\{", re.MULTILINE)
+    homes = {name: file for file, text in texts.items() for name in definition.findall(text)}
+    calls = {file: {} for file in texts}
+    for file, text in texts.items():
+        for name in sorted(homes.keys() & set(re.findall(r"\w+", text))):
+            if homes[name] != file:
+                calls[file].setdefault(homes[name], []).append(name)
+    return calls
+
+
+@pytest.mark.parametrize("system", ["posix", "windows"])
+@pytest.mark.parametrize("folder", sorted(set(FOLDERS) - NOT_YET_PLAIN))
+def test_the_files_of_a_folder_do_not_call_each_other_in_a_circle(folder, system):
+    calls = calls_within(folder, system)
+    try:
+        graphlib.TopologicalSorter(calls).prepare()
+    except graphlib.CycleError as error:
+        steps = itertools.pairwise(reversed(error.args[1]))
+        pytest.fail("\n".join(f"{a} uses {calls[a][b]} of {b}" for a, b in steps), pytrace=False)
+
+
+def loops_in(text):
+    """Each CP_EACH, CP_EACH_WORD and the like, with its arguments."""
+    for start in re.finditer(r"\bCP_EACH\w*\(", text):
+        depth, end = 1, start.end()
+        while depth:
+            depth += {"(": 1, ")": -1}.get(text[end], 0)
+            end += 1
+        yield " ".join(text[start.start() : end].split())
+
+
+@pytest.mark.parametrize("folder", sorted(set(FOLDERS) - NOT_YET_PLAIN))
+def test_no_loop_hides_an_if_in_its_arguments(folder):
+    sources = sources_in(SOURCE / folder).items()
+    hidden = [
+        f"{path.relative_to(SOURCE)}: {loop}"
+        for path, text in sources
+        for loop in loops_in(code_of(text))
+        if "?" in loop
+    ]
+    assert not hidden, "\n".join(hidden)

@@ -2,23 +2,28 @@
 
 #include "base/checksum.h"
 #include "loader/loader.h"
+#include "machine/stamps.h"
+#include "report/miss.h"
+#include "sources/python.h"
 
-struct cp_cached {
-    struct cp_cached *next;
+/* It lives in the memory of its `owner`, which the cache holds. */
+typedef struct cp_answer {
+    struct cp_answer *next;
+    cp_result *owner;
     cp_question question;
-    uint64_t process; /* A hash of the NVIDIA libraries that were loaded. */
-    int major;        /* The preferred one, or 0 if it played no part. */
     cupath_hit *hit;
-    const char *file; /* The hit lapses when this file changes. NULL for one that is loaded. */
-    cp_file_info info;
-};
+    const char *miss; /* The message, if there is no hit. */
+    cp_vector stamps;
+    uint64_t process;    /* A hash of the NVIDIA libraries that were loaded. */
+    uint64_t generation; /* Of the loader, when that hash was last seen to hold; or 0. */
+} cp_answer;
 
 typedef struct origin {
     cupath_source source;
     const char *variable;
 } origin;
 
-uint64_t cp_hash_process(cp_machine *machine) {
+static uint64_t hash_process(cp_machine *machine) {
     uint64_t hash = CP_EMPTY_CHECKSUM;
     CP_EACH(const cp_module, module, cp_modules(machine)) {
         if (cp_looks_like_nvidia(module->soname))
@@ -27,8 +32,8 @@ uint64_t cp_hash_process(cp_machine *machine) {
     return hash;
 }
 
-static struct cp_cached **link_to(cupath_context *context, const cp_question *asked) {
-    struct cp_cached **link = &context->cache;
+static cp_answer **link_to(cp_cache *cache, const cp_question *asked) {
+    cp_answer **link = &cache->answers;
     for (; *link; link = &(*link)->next) {
         const cp_question *kept = &(*link)->question;
         if (kept->is_load == asked->is_load && kept->kind == asked->kind &&
@@ -40,110 +45,156 @@ static struct cp_cached **link_to(cupath_context *context, const cp_question *as
     return link;
 }
 
-/* With `process` NULL, only a hit from this very generation of the loader will do. The entry lives
- * as long as its hit, which the caller now holds. */
-static const struct cp_cached *take(cupath_context *context, const cp_question *question,
-                                    const uint64_t *process, bool *is_kept) {
+static bool still_holds(cp_answer *answer, uint64_t checked_generation, const cp_config *config) {
+    /* A loaded library stays. */
+    if (answer->question.is_load && answer->hit)
+        return true;
+    cp_resolver check;
+    cp_resolver_begin(&check, config);
+    uint64_t generation = cp_os_loader_generation();
+    bool is_new = generation != checked_generation;
+    bool holds = (!is_new || hash_process(check.machine) == answer->process) &&
+                 cp_stamps_hold(check.machine, &answer->stamps);
+    if (cp_resolver_end(&check, NULL) != CUPATH_OK || !holds)
+        return false;
     cp_os_lock();
-    struct cp_cached *entry = *link_to(context, question);
-    *is_kept = entry != NULL;
-    if (entry && process && entry->process == *process)
-        entry->question.generation = question->generation;
-    if (entry && entry->question.generation != question->generation)
-        entry = NULL;
-    if (entry)
-        entry->hit->owner->holders++;
+    answer->generation = generation;
     cp_os_unlock();
-    return entry;
+    return true;
 }
 
-cupath_hit *cp_cache_get(cupath_context *context, const cp_question *question) {
-    bool is_kept;
-    const struct cp_cached *entry = take(context, question, NULL, &is_kept);
-    if (!is_kept || (entry && !entry->file))
-        return entry ? entry->hit : NULL;
-    cp_resolver resolver;
-    cp_resolver_begin(&resolver, &context->config);
-    if (!entry) {
-        uint64_t process = cp_hash_process(resolver.machine);
-        entry = resolver.arena->fault ? NULL : take(context, question, &process, &is_kept);
-    }
-    bool is_changed = entry && entry->file &&
-                      !cp_is_unchanged(cp_disk_info(resolver.machine, entry->file), entry->info);
-    cupath_hit *hit = entry ? entry->hit : NULL;
-    if (!cp_resolver_end(&resolver, NULL) && !is_changed)
-        return hit;
-    cupath_hit_free(hit);
-    return NULL;
+bool cp_cache_get(cp_cache *cache, const cp_config *config, const cp_question *question,
+                  cupath_hit **hit, char **error) {
+    cp_os_lock();
+    cp_answer *answer = *link_to(cache, question);
+    uint64_t generation = answer ? answer->generation : 0;
+    if (answer)
+        answer->owner->holders++;
+    cp_os_unlock();
+    bool holds = answer && still_holds(answer, generation, config);
+    *hit = holds ? answer->hit : NULL;
+    if (holds && error)
+        *error = answer->miss ? cp_export_string(answer->miss) : NULL;
+    if (answer && !*hit)
+        cp_result_release(answer->owner);
+    return holds;
 }
 
-static void release_entries(struct cp_cached *entry) {
-    while (entry) {
-        struct cp_cached *next = entry->next;
-        cupath_hit_free(entry->hit);
-        entry = next;
+/* Copies `draft` into its owner's memory, which no other thread can reach yet, and keeps that in
+ * place of any earlier answer. */
+static void put(cp_cache *cache, cp_answer draft) {
+    cp_arena *arena = &draft.owner->arena;
+    cp_vector stamps = {0};
+    CP_EACH(const cp_stamp, stamp, &draft.stamps) {
+        cp_push(arena, &stamps, CP_MAKE(arena, cp_stamp, cp_copy(arena, stamp->path), stamp->info));
     }
-}
-
-void cp_cache_put(cupath_context *context, cp_resolver *resolver, const cp_question *question,
-                  const cp_candidate *choice, cupath_hit *hit) {
-    /* The entry lives in the hit's own memory, which no other thread can reach yet. */
-    cp_arena *arena = &hit->owner->arena;
-    struct cp_cached *fresh = CP_NEW(arena, struct cp_cached), *dropped = NULL;
-    if (!fresh)
-        return;
-    *fresh = (struct cp_cached){NULL,
-                                *question,
-                                cp_hash_process(resolver->machine),
-                                resolver->evidence ? resolver->evidence->major : 0,
-                                hit,
-                                NULL,
-                                {0}};
-    if (!question->is_load && !cp_is_loaded(choice)) {
-        fresh->file = cp_copy(arena, choice->file);
-        fresh->info = cp_disk_info(resolver->machine, choice->file);
-    }
-    fresh->question.name = cp_copy(arena, question->name);
-    fresh->question.arch = cp_copy(arena, question->arch);
-    if (arena->fault || resolver->arena->fault)
+    draft.stamps = stamps;
+    draft.miss = cp_copy(arena, draft.miss);
+    draft.question.name = cp_copy(arena, draft.question.name);
+    draft.question.arch = cp_copy(arena, draft.question.arch);
+    cp_answer *answer = cp_duplicate(arena, &draft, sizeof draft);
+    if (!answer || arena->fault)
         return;
     cp_os_lock();
-    const struct cp_cached *replaced = *link_to(context, question);
-    for (struct cp_cached **link = &context->cache, *entry; (entry = *link) != NULL;) {
-        bool is_outdated = !entry->question.is_load && entry->major && fresh->major &&
-                           entry->major != fresh->major;
-        if (entry != replaced && !is_outdated) {
-            link = &entry->next;
-            continue;
-        }
-        *link = entry->next;
-        entry->next = dropped;
-        dropped = entry;
-    }
-    hit->owner->holders++;
-    fresh->next = context->cache;
-    context->cache = fresh;
+    cp_answer **link = link_to(cache, &answer->question), *replaced = *link;
+    answer->next = replaced ? replaced->next : NULL;
+    answer->owner->holders++;
+    *link = answer;
     cp_os_unlock();
-    release_entries(dropped);
+    cp_result_release(replaced ? replaced->owner : NULL);
 }
 
-void cp_cache_clear(cupath_context *context) {
+/* Fills in what the answer rests on. False if it cannot be checked later. */
+static bool find_grounds(cp_machine *machine, const char *file, cp_answer *draft) {
+    static const cp_map nothing = {0};
+    bool is_from_wheel = draft->hit && draft->hit->source <= CUPATH_SOURCE_WHEEL;
+    cp_grounds grounds = {file, is_from_wheel ? cp_bare_dirs(machine) : &nothing,
+                          cp_is_known_sound};
+    draft->process = hash_process(machine);
+    return cp_list_stamps(machine, &grounds, &draft->stamps) && !machine->arena->fault;
+}
+
+void cp_cache_put_hit(cp_cache *cache, cp_resolver *resolver, const cp_question *question,
+                      const cp_candidate *choice, cupath_hit *hit) {
+    cp_answer draft = {.owner = hit->owner, .question = *question, .hit = hit};
+    if (question->is_load ||
+        find_grounds(resolver->machine, cp_is_loaded(choice) ? NULL : choice->file, &draft))
+        put(cache, draft);
+}
+
+/* The advice in the message reads further files, on which the miss itself does not rest. */
+void cp_cache_put_miss(cp_cache *cache, cp_resolver *resolver, const cp_question *question,
+                       cp_search *search) {
+    cp_answer draft = {.question = *question};
+    if (!resolver->machine->unreachable.count && find_grounds(resolver->machine, NULL, &draft))
+        draft.owner = cp_result_new(resolver);
+    cp_fail_with_miss(resolver, search);
+    draft.miss = resolver->arena->fault_message;
+    if (draft.owner && resolver->arena->fault == CUPATH_NOT_FOUND)
+        put(cache, draft);
+    cp_result_release(draft.owner);
+}
+
+static cp_lasting *swap_lasting(cp_cache *cache, cp_lasting *lasting) {
     cp_os_lock();
-    struct cp_cached *entries = context->cache;
-    context->cache = NULL;
-    context->own_loads = (cp_map){0};
-    cp_arena_free(&context->loads_arena);
+    cp_lasting *old = cache->lasting;
+    cache->lasting = lasting;
     cp_os_unlock();
-    release_entries(entries);
+    return old;
 }
 
-void cp_cache_note_loads(cupath_context *context, cp_arena *arena, const cp_vector *steps) {
-    cp_arena *keep = &context->loads_arena;
+static void free_lasting(cp_lasting *lasting) {
+    if (lasting)
+        cp_arena_free(&lasting->arena);
+}
+
+void cp_cache_begin(cp_cache *cache, cp_resolver *resolver) {
+    cp_lasting *lasting = swap_lasting(cache, NULL);
+    if (lasting)
+        *resolver->arena = lasting->arena;
+    else
+        lasting = CP_NEW(resolver->arena, cp_lasting);
+    resolver->machine->lasting = lasting;
+    resolver->machine->start_ns = cp_os_now_ns();
+}
+
+cupath_status cp_cache_end(cp_cache *cache, cp_resolver *resolver, char **error) {
+    enum {
+        MOST_SEARCHES = 32 /* Then it starts anew, since the arena keeps all their work. */
+    };
+    cp_arena *arena = resolver->arena;
+    cp_lasting *lasting = resolver->machine->lasting;
+    bool is_whole = arena->fault == CUPATH_OK || arena->fault == CUPATH_NOT_FOUND;
+    if (!lasting || !is_whole || ++lasting->searches == MOST_SEARCHES)
+        return cp_resolver_end(resolver, error);
+    lasting->arena = *arena;
+    lasting->arena.fault = CUPATH_OK;
+    *arena = (cp_arena){.fault = arena->fault, .fault_message = arena->fault_message};
+    cupath_status status = cp_resolver_end(resolver, error);
+    free_lasting(swap_lasting(cache, lasting));
+    return status;
+}
+
+void cp_cache_clear(cp_cache *cache) {
+    cp_os_lock();
+    cp_cache old = *cache;
+    *cache = (cp_cache){0};
+    cp_os_unlock();
+    for (cp_answer *answer = old.answers, *next; answer; answer = next) {
+        next = answer->next;
+        cp_result_release(answer->owner);
+    }
+    free_lasting(old.lasting);
+    cp_arena_free(&old.loads_arena);
+}
+
+void cp_cache_note_loads(cp_cache *cache, cp_arena *arena, const cp_vector *steps) {
+    cp_arena *keep = &cache->loads_arena;
     cp_os_lock();
     CP_EACH(const cp_step, step, steps) {
         const cp_candidate *library = step->library;
-        if (!step->is_loaded && !cp_map_get(&context->own_loads, library->path))
-            cp_map_add(keep, &context->own_loads, cp_copy(keep, library->path),
+        if (!step->is_loaded && !cp_map_get(&cache->own_loads, library->path))
+            cp_map_add(keep, &cache->own_loads, cp_copy(keep, library->path),
                        CP_MAKE(keep, origin, library->source, cp_copy(keep, library->variable)));
     }
     if (keep->fault)
@@ -152,9 +203,9 @@ void cp_cache_note_loads(cupath_context *context, cp_arena *arena, const cp_vect
     cp_os_unlock();
 }
 
-void cp_cache_trace_source(cupath_context *context, const char *path, cupath_hit *hit) {
+void cp_cache_trace_source(cp_cache *cache, const char *path, cupath_hit *hit) {
     cp_os_lock();
-    const origin *load = hit ? cp_map_get(&context->own_loads, path) : NULL;
+    const origin *load = hit ? cp_map_get(&cache->own_loads, path) : NULL;
     if (load) {
         hit->source = load->source;
         hit->variable = cp_copy(&hit->owner->arena, load->variable);

@@ -1,6 +1,5 @@
 #include "api/context.h"
 
-#include "api/history.h"
 #include "machine/archive.h"
 
 #include <stdlib.h>
@@ -69,10 +68,8 @@ bool cupath_context_is_current(const cupath_context *context) {
 }
 
 void cupath_context_clear(cupath_context *context) {
-    if (!context)
-        return;
-    cp_cache_clear(context);
-    cp_history_clear(context);
+    if (context)
+        cp_cache_clear(&context->cache);
 }
 
 void cupath_context_free(cupath_context *context) {

@@ -2,7 +2,7 @@
 #ifndef CP_API_CONTEXT_H
 #define CP_API_CONTEXT_H
 
-#include "result/hit.h"
+#include "api/cache.h"
 
 #include <cupath/find.h>
 
@@ -11,11 +11,7 @@ struct cupath_context {
     cp_config config;
     bool follows_process;    /* Its environment is a copy of the process's. */
     size_t stated_variables; /* How many entries from --env come before that copy. */
-    /* The rest is under cp_os_lock(). */
-    struct cp_cached *cache;
-    struct cp_history *history;
-    cp_map own_loads; /* Where each library that it loaded came from, by path. */
-    cp_arena loads_arena;
+    cp_cache cache;
 };
 
 /* Fills in the configuration. Faults go to the machine's arena or the context's. */

@@ -4,7 +4,6 @@
 #include "formats/containers.h"
 #include "formats/elf.h"
 #include "formats/pe.h"
-#include "machine/recall.h"
 
 static void set_flaw(cp_inspection *file, cp_flaw flaw, const char *reason) {
     file->flaw = flaw;
@@ -122,11 +121,13 @@ cp_inspection *cp_inspect(cp_machine *machine, cupath_kind kind, const char *pat
     cp_inspection *file = cp_map_get(files, path);
     if (file)
         return file;
-    file = cp_recalled(machine, cupath_kind_name(kind), path);
-    if (!file || file->flaw || !cp_is_unchanged(file->info, cp_disk_info(machine, path))) {
+    file = machine->lasting ? cp_disk_recall(machine, cupath_kind_name(kind), path) : NULL;
+    if (!file) {
         if ((file = CP_MAKE(machine->arena, cp_inspection, .path = path)) == NULL)
             return (cp_inspection *)&nothing;
         judge(machine, file, kind);
+        if (machine->lasting && !file->flaw)
+            cp_disk_remember(machine, cupath_kind_name(kind), path, file);
     }
     cp_map_add(machine->arena, files, path, file);
     return file;

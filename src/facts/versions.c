@@ -1,7 +1,6 @@
 /* A candidate's version: from its name, package records, macros or neighbours, in that order. */
 #include "facts/facts.h"
 #include "formats/c_headers.h"
-#include "machine/recall.h"
 
 const cp_binary *cp_binary_of(cp_machine *machine, const cp_candidate *candidate) {
     return &cp_inspect(machine, candidate->component->kind, candidate->file)->binary;
@@ -11,11 +10,6 @@ const char *cp_soname_of(cp_machine *machine, const cp_candidate *candidate) {
     const char *soname = cp_binary_of(machine, candidate)->soname;
     return soname ? soname : cp_basename(candidate->file);
 }
-
-typedef struct header_version {
-    cp_file_info info;
-    cp_version version;
-} header_version;
 
 /* Nearly every header has its macros within the short read. The long one costs over 20 us more. */
 static cp_version read_header_version(cp_machine *machine, const char *macros, const char *path) {
@@ -36,16 +30,12 @@ static cp_version read_header_version(cp_machine *machine, const char *macros, c
 }
 
 static cp_version version_in(cp_machine *machine, const char *macros, const char *path) {
-    const header_version *known = cp_map_get(cp_memory(machine, macros), path);
+    const cp_version *known = cp_disk_recall(machine, macros, path);
     if (known)
-        return known->version;
-    cp_file_info info = cp_disk_info(machine, path);
-    known = cp_recalled(machine, macros, path);
-    if (!known || !cp_is_unchanged(known->info, info))
-        known = CP_MAKE(machine->arena, header_version, info,
-                        read_header_version(machine, macros, path));
-    cp_map_add(machine->arena, cp_memory(machine, macros), path, known);
-    return known ? known->version : (cp_version){0};
+        return *known;
+    cp_version version = read_header_version(machine, macros, path);
+    cp_disk_remember(machine, macros, path, cp_duplicate(machine->arena, &version, sizeof version));
+    return version;
 }
 
 cp_version cp_header_version(cp_machine *machine, const cp_product *product, const char *include) {

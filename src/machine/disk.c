@@ -1,6 +1,5 @@
 #include "machine/disk.h"
 
-#include "machine/recall.h"
 #include "machine/root.h"
 
 enum {
@@ -59,15 +58,8 @@ static cp_file_type stat_entry(cp_machine *machine, const char *path, void *resu
     return entry->info.type;
 }
 
-/* A process keeps its driver and GPUs, so a context looks at the kernel's files for them once. */
-static known_path *earlier_kernel_file(const cp_machine *machine, const char *path) {
-    known_path *entry = NULL;
-    if (!machine->earlier ||
-        !(cp_after(path, "/dev/nv") || cp_after(path, "/sys/") || cp_after(path, "/proc/driver/")))
-        return NULL;
-    while (!entry && (machine = machine->earlier) != NULL)
-        entry = cp_map_get(&machine->paths, path);
-    return entry && entry->info.type != CP_FILE_UNREACHABLE ? entry : NULL;
+bool cp_is_kernel_file(const char *path) {
+    return cp_after(path, "/dev/nv") || cp_after(path, "/sys/") || cp_after(path, "/proc/driver/");
 }
 
 static known_path *look_up(cp_machine *machine, const char *path);
@@ -111,8 +103,10 @@ static bool is_plainly_absent(cp_machine *machine, const char *path) {
 static known_path *look_up(cp_machine *machine, const char *path) {
     static const known_path nothing = {.real_path = ""};
     cp_arena *arena = machine->arena;
-    known_path *entry = cp_map_get(&machine->paths, path);
-    entry = entry ? entry : earlier_kernel_file(machine, path);
+    cp_map *paths = machine->lasting && cp_is_kernel_file(path)
+                        ? cp_lasting_memory(machine, "kernel files")
+                        : &machine->paths;
+    known_path *entry = cp_map_get(paths, path);
     if (!entry && (entry = CP_NEW(arena, known_path)) != NULL) {
         cp_map_reserve(arena, &machine->paths, USUAL_PATHS);
         if (!is_plainly_absent(machine, path)) {
@@ -120,7 +114,7 @@ static known_path *look_up(cp_machine *machine, const char *path) {
             entry->info.type = type;
             cp_push(arena, &machine->paths_read, path);
         }
-        cp_map_add(arena, &machine->paths, path, entry);
+        cp_map_add(arena, paths, path, entry);
     }
     return entry ? entry : (known_path *)&nothing;
 }
@@ -132,10 +126,30 @@ static known_path *examine(cp_machine *machine, const char *path) {
     return entry;
 }
 
-void cp_disk_assume_unchanged(cp_machine *machine, const char *path) {
-    const known_path *entry = machine->earlier ? cp_map_get(&machine->earlier->paths, path) : NULL;
-    if (entry && entry->info.type == CP_FILE_REGULAR)
-        cp_map_add(machine->arena, &machine->paths, path, entry);
+typedef struct content {
+    const void *value;
+    const known_path *read_as; /* Each search has its own of these. */
+    bool has_settled;
+} content;
+
+void cp_disk_remember(cp_machine *machine, const char *topic, const char *path, const void *value) {
+    const known_path *entry = examine(machine, path);
+    cp_map *contents = cp_lasting_memory(machine, topic);
+    content *kept = cp_map_get(contents, path);
+    if (!kept && (kept = CP_NEW(machine->arena, content)) != NULL)
+        cp_map_add(machine->arena, contents, path, kept);
+    if (kept)
+        *kept = (content){value, entry, cp_has_settled(entry->info, machine->start_ns)};
+}
+
+void *cp_disk_recall(cp_machine *machine, const char *topic, const char *path) {
+    const content *kept = cp_map_get(cp_lasting_memory(machine, topic), path);
+    if (!kept)
+        return NULL;
+    const known_path *entry = examine(machine, path);
+    bool holds = kept->read_as == entry ||
+                 (kept->has_settled && cp_is_unchanged(kept->read_as->info, entry->info));
+    return holds ? (void *)kept->value : NULL;
 }
 
 /* Notes that more than its type counts. */
@@ -244,31 +258,29 @@ static cp_file_type list_entries(cp_machine *machine, const char *dir, void *res
     return cp_root_list(machine, dir, names);
 }
 
-static const cp_listing *earlier_listing(const cp_machine *machine, const char *dir) {
-    const cp_listing *listing = NULL;
-    while (!listing && (machine = machine->earlier) != NULL)
-        listing = cp_map_get(&machine->listings, dir);
-    return listing && listing->type == CP_FILE_DIRECTORY ? listing : NULL;
+static const cp_listing *list_anew(cp_machine *machine, const char *dir) {
+    /* A listing can serve a later search only if the directory's date was taken first. */
+    const known_path *entry =
+        machine->lasting ? examine(machine, dir) : cp_map_get(&machine->paths, dir);
+    cp_listing *listing = CP_NEW(machine->arena, cp_listing);
+    if (!listing || (entry && entry->info.type == CP_FILE_ABSENT))
+        return listing;
+    listing->type = attempt(machine, list_entries, dir, &listing->names);
+    if (machine->lasting && listing->type == CP_FILE_DIRECTORY)
+        cp_disk_remember(machine, "listings", dir, listing);
+    return listing;
 }
 
 const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir) {
     static const cp_listing nothing = {0};
-    cp_listing *listing = cp_map_get(&machine->listings, dir);
-    if (!listing && machine->reads_widely && examine(machine, dir)->info.type == CP_FILE_ABSENT)
+    const cp_listing *listing = cp_map_get(&machine->listings, dir);
+    if (listing)
+        return listing;
+    if (machine->reads_widely && examine(machine, dir)->info.type == CP_FILE_ABSENT)
         return &nothing;
-    if (listing || (listing = CP_NEW(machine->arena, cp_listing)) == NULL)
-        return listing ? listing : &nothing;
-    const cp_listing *earlier = earlier_listing(machine, dir);
-    /* A listing can serve a later search only if the directory's date was taken first. */
-    const known_path *entry =
-        machine->will_be_recalled ? examine(machine, dir) : cp_map_get(&machine->paths, dir);
-    if (earlier && entry && cp_is_unchanged(earlier->stamp, entry->info) && entry->info.type) {
-        *listing = *earlier;
-    } else if (!entry || entry->info.type != CP_FILE_ABSENT) {
-        if (entry && cp_has_settled(entry->info, cp_os_now_ns()))
-            listing->stamp = entry->info;
-        listing->type = attempt(machine, list_entries, dir, &listing->names);
-    }
+    listing = cp_disk_recall(machine, "listings", dir);
+    if (!listing && (listing = list_anew(machine, dir)) == NULL)
+        return &nothing;
     cp_map_add(machine->arena, &machine->listings, dir, listing);
     cp_push(machine->arena, &machine->paths_read, dir);
     return listing;

@@ -28,13 +28,8 @@ typedef struct cp_reading {
 cp_reading cp_disk_reading(cp_machine *machine, const char *path);
 
 cp_file_info cp_disk_info(cp_machine *machine, const char *path);
-/* Takes an earlier search's word for a file that cannot change for this process. */
-void cp_disk_assume_unchanged(cp_machine *machine, const char *path);
 bool cp_disk_is_dir(cp_machine *machine, const char *path);
 bool cp_disk_is_file(cp_machine *machine, const char *path);
-bool cp_same_file(cp_file_info a, cp_file_info b);
-/* Whether it is also of the same size and date. */
-bool cp_is_unchanged(cp_file_info a, cp_file_info b);
 /* Whether two paths, either of which may be NULL, are names of one file. */
 bool cp_disk_is_same(cp_machine *machine, const char *a, const char *b);
 
@@ -47,6 +42,14 @@ void cp_push_new_dir(cp_machine *machine, cp_vector *dirs, const char *dir);
 /* Whether there is an entry of that name, even a link to nothing. */
 bool cp_disk_has_entry(cp_machine *machine, const char *path);
 
+/* What was read in a file, under a topic. The context's later searches get it back while the file
+ * is unchanged, and NULL otherwise. */
+void cp_disk_remember(cp_machine *machine, const char *topic, const char *path, const void *value);
+void *cp_disk_recall(cp_machine *machine, const char *topic, const char *path);
+
+/* A process keeps its driver and GPUs, so a context looks at the kernel's files for them once. */
+bool cp_is_kernel_file(const char *path);
+
 bool cp_disk_is_executable(cp_machine *machine, const char *path);
 /* True for a regular file that this user may read. `input` must then be closed. */
 bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input);
@@ -56,9 +59,8 @@ cp_mapping cp_disk_map(cp_machine *machine, const char *path);
 const char *cp_disk_read_link(cp_machine *machine, const char *path);
 
 typedef struct cp_listing {
-    cp_file_type type;  /* CP_FILE_DIRECTORY if it could be listed. */
-    cp_vector names;    /* In no order. */
-    cp_file_info stamp; /* The directory before it was listed, where that is known. */
+    cp_file_type type; /* CP_FILE_DIRECTORY if it could be listed. */
+    cp_vector names;   /* In no order. */
 } cp_listing;
 
 const cp_listing *cp_disk_listing(cp_machine *machine, const char *dir);

@@ -30,13 +30,24 @@ static void *remembered(cp_machine *machine, const char *topic) {
     return machine->recent[index].value;
 }
 
-cp_map *cp_memory(cp_machine *machine, const char *topic) {
-    cp_map *table = remembered(machine, topic);
-    if (!table && (table = CP_NEW(machine->arena, cp_map)) != NULL)
-        cp_map_add(machine->arena, &machine->memory, topic, table);
+static cp_map *add_table(cp_machine *machine, cp_map *memory, const char *topic) {
+    cp_map *table = CP_NEW(machine->arena, cp_map);
+    if (table && cp_map_add(machine->arena, memory, topic, table))
+        return table;
     /* Out of memory: every topic finds an empty table. */
     machine->spare = (cp_map){0};
-    return table ? table : &machine->spare;
+    return &machine->spare;
+}
+
+cp_map *cp_memory(cp_machine *machine, const char *topic) {
+    cp_map *table = remembered(machine, topic);
+    return table ? table : add_table(machine, &machine->memory, topic);
+}
+
+cp_map *cp_lasting_memory(cp_machine *machine, const char *topic) {
+    cp_map *memory = machine->lasting ? &machine->lasting->memory : &machine->memory;
+    cp_map *table = cp_map_get(memory, topic);
+    return table ? table : add_table(machine, memory, topic);
 }
 
 const cp_vector *cp_remembered_list(cp_machine *machine, const char *topic,

@@ -64,6 +64,13 @@ typedef struct cp_mapping {
     cp_file_info file;
 } cp_mapping;
 
+/* What a context's searches pass on to each other. It lives in their common arena. */
+typedef struct cp_lasting {
+    cp_map memory;
+    cp_arena arena; /* Between two searches. */
+    int searches;
+} cp_lasting;
+
 /* Start from {.arena = ..., .config = ...}. The rest fills on first use. */
 typedef struct cp_machine {
     cp_arena *arena;
@@ -75,10 +82,8 @@ typedef struct cp_machine {
     bool reads_widely;
     cp_vector unreachable; /* Of cp_unreachable. */
     int64_t next_poll_ms;
-    /* What the context's last search learnt, or NULL. See recall.h. */
-    struct cp_machine *earlier;
-    bool will_be_recalled;
-    struct cp_bare_dirs *bare_dirs;
+    cp_lasting *lasting; /* NULL unless the call is one of a context's searches. */
+    int64_t start_ns;    /* Of such a search, from cp_os_now_ns(). */
     cp_map paths, listings, memory, spare;
     /* The last few topics of `memory` by their address, since most are literals and come often. */
     struct {
@@ -96,6 +101,8 @@ void cp_machine_end(cp_machine *machine);
 void cp_poll_interrupt(cp_machine *machine);
 /* A table in which to keep what was worked out about this machine. Each topic has its own. */
 cp_map *cp_memory(cp_machine *machine, const char *topic);
+/* The same, but the context's later searches get this table too. */
+cp_map *cp_lasting_memory(cp_machine *machine, const char *topic);
 /* The list that `fill` makes. It is called once for each topic. */
 const cp_vector *cp_remembered_list(cp_machine *machine, const char *topic,
                                     void (*fill)(cp_machine *, cp_vector *));

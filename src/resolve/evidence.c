@@ -1,6 +1,5 @@
 /* Decides the one CUDA major that the set should have. */
 #include "catalog/hardware.h"
-#include "machine/recall.h"
 #include "resolve/choice.h"
 #include "sources/installed.h"
 #include "sources/python.h"
@@ -158,10 +157,10 @@ static const char *hardware_obstacle(cp_resolver *resolver, int major) {
                             ? "obstacles of the loaded driver"
                             : "obstacles";
     const char *key = cp_fill_number(resolver->arena, "#", major);
-    const char *obstacle = cp_recalled(machine, topic, key);
+    const char *obstacle = cp_map_get(cp_lasting_memory(machine, topic), key);
     if (!obstacle && (obstacle = cp_may_not_run(resolver, major)) == NULL)
         obstacle = "";
-    cp_map_add(resolver->arena, cp_memory(machine, topic), key, obstacle);
+    cp_map_add(resolver->arena, cp_lasting_memory(machine, topic), key, obstacle);
     return *obstacle ? obstacle : NULL;
 }
 

@@ -3,7 +3,6 @@
 
 #include "catalog/frameworks.h"
 #include "facts/facts.h"
-#include "machine/recall.h"
 #include "sources/places.h"
 
 static bool holds_any(cp_machine *machine, const char *dir, const char *names) {
@@ -115,18 +114,20 @@ const cp_python *cp_python_of(cp_machine *machine) {
     return known ? known : &none;
 }
 
-/* As holds_any(), but a context looks only once at a directory that is not there. */
+cp_map *cp_bare_dirs(cp_machine *machine) {
+    return cp_lasting_memory(machine, "bare dirs");
+}
+
+/* As holds_any(), but it looks only once at a directory that is not there. */
 static bool held_any(cp_machine *machine, const char *dir, const char *names) {
-    cp_bare_dirs *bare = machine->bare_dirs;
     CP_EACH_WORD(machine->arena, name, names) {
         const char *path = cp_join(machine->arena, dir, name);
-        if (bare && cp_map_get(&bare->paths, path))
+        if (cp_map_get(cp_bare_dirs(machine), path))
             continue;
         if (holds_any(machine, dir, name))
             return true;
-        if (bare && !machine->arena->fault &&
-            cp_disk_listing(machine, path)->type == CP_FILE_ABSENT)
-            cp_map_add(&bare->arena, &bare->paths, cp_copy(&bare->arena, path), bare);
+        if (cp_disk_listing(machine, path)->type == CP_FILE_ABSENT)
+            cp_map_add(machine->arena, cp_bare_dirs(machine), path, path);
     }
     return false;
 }

@@ -28,6 +28,10 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
 /* The sys.path that an inspected interpreter would have, less the standard library. */
 cp_vector cp_python_path(cp_machine *machine, const cp_python *python);
 
+/* The directories of wheels that were absent from the entries of a very long sys.path. Later
+ * searches of the context skip them, since such a path is Bazel's, and fixed. */
+cp_map *cp_bare_dirs(cp_machine *machine);
+
 /* The prefix that the running program is installed in, or NULL. */
 const char *cp_program_prefix(cp_machine *machine);
 

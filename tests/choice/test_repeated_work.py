@@ -2,6 +2,7 @@
 
 import time
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -29,22 +30,53 @@ def test_each_entry_of_a_long_sys_path_is_looked_at_once(machine):
     assert sum("/e/" in call for call in file_calls(machine, setup, work)) == 100
 
 
-def test_a_wheel_installed_on_a_long_sys_path_is_found(machine):
+@pytest.mark.parametrize("entries", [1, 100])
+@pytest.mark.parametrize("toolkit", [{}, fake.toolkit("13.0", "nvrtc")], ids=["miss", "hit"])
+def test_a_wheel_that_is_installed_later_is_found_at_once(machine, entries, toolkit):
     machine.add({SITE: fake.wheels("13.0", "cudart"), "/spare": fake.wheels("13.0", "nvrtc")})
-    assert machine.python("""
-        import os, sys, time
-        sys.path += [f"/tmp/{n}" for n in range(100)]
+    machine.add({"/usr/local/cuda": toolkit})
+    time.sleep(SETTLE)
+    assert machine.python(f"""
+        import contextlib, os, sys
+        sys.path += [f"/tmp/{{n}}" for n in range({entries})]
         cupath.find("lib", "cudart")
-        time.sleep(1.1)  # No installer is quicker.
-        os.rename("/spare", "/tmp/77")
+        with contextlib.suppress(cupath.NotFoundError):
+            cupath.find("lib", "nvrtc")
+        os.rename("/spare", "/tmp/0")
         result = cupath.find("lib", "nvrtc").path
-    """).startswith("/tmp/77/")
+    """).startswith("/tmp/0/")
 
 
-def test_a_repeated_miss_takes_few_calls(machine):
-    machine.add({SITE: fake.wheels("13.0", *PRODUCTS), "/opt/cuda": fake.toolkit("12.9", "cudart")})
-    miss = "try: cupath.find('lib', 'cudnn')\nexcept cupath.NotFoundError: pass"
-    assert 0 < len(file_calls(machine, miss, miss)) <= 20
+def test_a_wheel_in_the_site_replaces_a_hit_in_the_systems_toolkit(machine):
+    machine.add({"/usr/local/cuda": fake.toolkit("12.9"), "/spare": fake.wheels("12.9")})
+    time.sleep(SETTLE)
+    assert (
+        machine.python(f"""
+        import shutil
+        ask = lambda: [cupath.find(kind, "nvrtc").source for kind in ("lib", "header")]
+        result = ask() + ask()
+        shutil.copytree("/spare", "{SITE}", dirs_exist_ok=True)
+        result += ask()
+    """)
+        == ["standard"] * 4 + ["wheel"] * 2
+    )
+
+
+@pytest.mark.parametrize("place", [SITE, "/usr/local/cuda"])
+@pytest.mark.parametrize(
+    "question", [("lib", "cusolver"), ("header", "cudart"), ("lib", "cutensor")]
+)
+def test_a_repeated_question_takes_few_calls(machine, place, question):
+    machine.add_driver("595.45.04", "hopper")
+    machine.add({place: fake.wheels("12.9") if place == SITE else fake.toolkit("12.9")})
+    machine.ldconfig("/usr/local/cuda/lib64")
+    ask = f"try: cupath.find{question}\nexcept cupath.NotFoundError: pass"
+    assert 0 < len(file_calls(machine, ask, ask)) <= 20
+
+
+def test_a_repeated_load_takes_no_call(machine):
+    machine.add({SITE: fake.wheels("13.0", *PRODUCTS)})
+    assert file_calls(machine, "cupath.load('nvrtc')", "cupath.load('nvrtc')") == []
 
 
 def test_a_new_loader_cache_is_read_anew(machine):
@@ -106,14 +138,10 @@ def test_a_used_context_finds_what_a_new_one_does(steps):
                     return context.find(*question).path
                 except cupath.NotFoundError:
                     return None
-            used, hits, result = cupath.Context(), set(), []
+            used, result = cupath.Context(), []
             for step in {steps} + [(question,) for question in {QUESTIONS}]:
                 if len(step) == 1:
-                    answer = ask(used, step[0])
-                    # A hit is kept for as long as its file is there.
-                    if step not in hits:
-                        result.append([answer, ask(cupath.Context(), step[0])])
-                    hits |= {{step}} if answer else set()
+                    result.append([ask(used, step[0]), ask(cupath.Context(), step[0])])
                     continue
                 action, place, name = step
                 spare = f"/spare/{{{list(PLACES)}.index(place)}}/{{name}}"
