@@ -49,7 +49,7 @@ def code_of(text):
 
 
 def calls_within(folder, system):
-    """For each file, the other files of its folder whose functions it uses, with those functions."""
+    """For each file, the functions that it uses of each other file of its folder."""
     paths = [*(SOURCE / folder).glob("*.c"), *(SOURCE / folder / system).glob("*.c")]
     texts = {str(path.relative_to(SOURCE)): code_of(path.read_text()) for path in paths}
     definition = re.compile(r"^(?!static|typedef)\w[^(=;{]*?\b(\w+)\([^;{]*\{", re.MULTILINE)

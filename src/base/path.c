@@ -77,3 +77,13 @@ const char *cp_strip_elements(cp_arena *arena, const char *path, const char *pat
     }
     return NULL;
 }
+
+/* On Windows \name is below the root, and C:name below `dir` if that is on C. With another drive it
+ * stays relative. */
+const char *cp_join_typed(cp_arena *arena, const char *dir, const char *typed) {
+    if (CP_IS_WINDOWS && (*typed == '/' || *typed == '\\'))
+        return cp_join(arena, cp_copy_n(arena, dir, cp_root_length(dir)), typed + 1);
+    if (!CP_IS_WINDOWS || !*typed || typed[1] != ':')
+        return cp_join(arena, dir, typed);
+    return cp_same_letter(*typed, *dir) && dir[1] == ':' ? cp_join(arena, dir, typed + 2) : typed;
+}

@@ -10,7 +10,9 @@ enum {
 /* The name of each record in `dir`, by its package. Every distribution asks, so it is made once. */
 static const cp_map *records_in(cp_machine *machine, const char *dir) {
     cp_map *records = cp_memory(machine, dir);
-    CP_EACH(const char, entry, records->count ? NULL : cp_disk_list(machine, dir)) {
+    if (records->count)
+        return records;
+    CP_EACH(const char, entry, cp_disk_list(machine, dir)) {
         const char *name = cp_conda_record_name(machine->arena, entry);
         if (name)
             cp_map_add(machine->arena, records, name, entry);
@@ -52,11 +54,13 @@ const cp_conda_record *cp_conda_package_of(cp_machine *machine, const cp_distrib
                                            bool with_files) {
     cp_arena *arena = machine->arena;
     const char *prefix = cp_conda_prefix_of_site(machine, distribution->site);
+    if (!prefix)
+        return NULL;
     const char *name = distribution->name;
     cp_vector names =
         CP_LIST(arena, distribution->framework ? distribution->framework->conda : NULL, name,
                 cp_concat(arena, "py-", name, ""));
-    CP_EACH(const char, guess, prefix ? &names : NULL) {
+    CP_EACH(const char, guess, &names) {
         const cp_conda_record *record =
             with_files ? read_package(machine, prefix, guess, CP_LARGEST_RECORD)
                        : cp_conda_package(machine, prefix, guess);
@@ -80,4 +84,19 @@ const cp_conda_record *cp_conda_library_of(cp_machine *machine,
     return own && cp_conda_depends_on(arena, own, name)
                ? read_package(machine, prefix, name, CP_LARGEST_RECORD)
                : NULL;
+}
+
+cp_version cp_conda_version(cp_machine *machine, const char *root, const char *names) {
+    if (!root)
+        return (cp_version){0};
+    cp_arena *arena = machine->arena;
+    const char *records = cp_join(arena, cp_conda_prefix_around(arena, root), "conda-meta");
+    CP_EACH_WORD(arena, name, names) {
+        CP_EACH(const char, entry, cp_disk_list_like(machine, records, name, 2)) {
+            cp_version version = cp_conda_record_version(entry, name);
+            if (version.count)
+                return version;
+        }
+    }
+    return (cp_version){0};
 }

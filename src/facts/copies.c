@@ -12,6 +12,15 @@ cp_candidate *cp_candidate_new(cp_machine *machine, const cp_component *componen
                    .file = is_marked ? cp_join(machine->arena, path, component->file) : path);
 }
 
+const cp_binary *cp_binary_of(cp_machine *machine, const cp_candidate *candidate) {
+    return &cp_inspect(machine, candidate->component->kind, candidate->file)->binary;
+}
+
+const char *cp_soname_of(cp_machine *machine, const cp_candidate *candidate) {
+    const char *soname = cp_binary_of(machine, candidate)->soname;
+    return soname ? soname : cp_basename(candidate->file);
+}
+
 void cp_push_copy(cp_arena *arena, cp_vector *copies, cp_candidate *copy) {
     if (copies->count >= CP_MOST_COPIES)
         cp_fail(arena, CUPATH_IO_ERROR,
@@ -154,10 +163,13 @@ static void scan_dirs(scan *at, const char *base, const char *patterns) {
     bool lists =
         dirs.count > 1 && (component->kind == CUPATH_LIB || component->flags & CP_PER_ARCH);
     cp_vector distinct = {0};
-    CP_EACH(const char, dir, lists ? &dirs : NULL) {
-        cp_push_new_dir(at->machine, &distinct, dir);
+    CP_EACH(const char, dir, &dirs) {
+        if (lists)
+            cp_push_new_dir(at->machine, &distinct, dir);
+        else
+            cp_push(at->machine->arena, &distinct, dir);
     }
-    CP_EACH(const char, dir, lists ? &distinct : &dirs) {
+    CP_EACH(const char, dir, &distinct) {
         scan_dir(at, dir);
     }
 }
@@ -177,8 +189,8 @@ static bool may_have_root(cp_machine *machine, const char *site, const char *pat
         cp_disk_listing(machine, cp_join(machine->arena, site, cp_toolkit_wheels_dir));
     if (wheels->type != CP_FILE_DIRECTORY)
         return wheels->type != CP_FILE_ABSENT;
-    const char *name = cp_next_field(machine->arena, &rest, "/");
-    CP_EACH(const char, entry, name ? &wheels->names : NULL) {
+    const char *name = cp_copy_n(machine->arena, rest, strcspn(rest, "/"));
+    CP_EACH(const char, entry, &wheels->names) {
         if (cp_match(name, entry) || cp_equal_any_case(name, entry))
             return true;
     }

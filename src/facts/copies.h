@@ -51,6 +51,9 @@ typedef struct cp_query {
 /* NULL only after a fault. */
 cp_candidate *cp_candidate_new(cp_machine *machine, const cp_component *component, const char *path,
                                cupath_source source);
+const cp_binary *cp_binary_of(cp_machine *machine, const cp_candidate *candidate);
+/* A library's soname, or else its file name. */
+const char *cp_soname_of(cp_machine *machine, const cp_candidate *candidate);
 /* Appends a copy. More than CP_MOST_COPIES are a fault. */
 void cp_push_copy(cp_arena *arena, cp_vector *copies, cp_candidate *copy);
 /* Whether a library of this file name would answer the query. */

@@ -5,7 +5,6 @@
 enum {
     USUAL_METADATA = 8 << 10, /* The description that follows the fields can be far longer. */
     LARGEST_METADATA = 4 << 20,
-    LARGEST_SOURCE = 1 << 20,
 };
 
 /* The file that holds the fields. distutils wrote that as the egg-info itself. */
@@ -94,7 +93,9 @@ const cp_product *cp_product_of_wheel(cp_machine *machine, const char *name) {
 
 const cp_framework *cp_framework_linked_by(const cp_inspection *file) {
     for (size_t index = 0; index < cp_framework_count; index++) {
-        CP_EACH(const char, name, cp_frameworks[index].libraries ? &file->binary.needed : NULL) {
+        if (!cp_frameworks[index].libraries)
+            continue;
+        CP_EACH(const char, name, &file->binary.needed) {
             if (cp_matches_any(cp_frameworks[index].libraries, name))
                 return &cp_frameworks[index];
         }
@@ -102,8 +103,7 @@ const cp_framework *cp_framework_linked_by(const cp_inspection *file) {
     return NULL;
 }
 
-/* 12 is a major, and 126 a release. */
-static cp_version release_of_number(const char *digits) {
+cp_version cp_release_of_number(const char *digits) {
     int number = cp_version_parse(digits).number[0];
     if (number >= 100 && number < 300)
         return (cp_version){2, {number / 10, number % 10}};
@@ -113,69 +113,8 @@ static cp_version release_of_number(const char *digits) {
 cp_version cp_named_release(const char *name, const char *version) {
     const char *tag = strstr(version, "+cu"), *last = strrchr(name, '-');
     if (tag)
-        return release_of_number(tag + 3 + strspn(tag + 3, "da"));
+        return cp_release_of_number(tag + 3 + strspn(tag + 3, "da"));
     if (last && (cp_match("-cu#", last) || cp_match("-cuda#*", last)))
-        return release_of_number(strpbrk(last, "0123456789"));
+        return cp_release_of_number(strpbrk(last, "0123456789"));
     return (cp_version){0};
-}
-
-/* The text of the file that FILE:TEXT names, and in `after` what follows the colon. */
-static const char *text_for(cp_machine *machine, const cp_distribution *distribution,
-                            const char *place, const char **after) {
-    cp_arena *arena = machine->arena;
-    size_t length = strcspn(place, ":");
-    const char *path =
-        cp_join(arena, cp_import_dir(machine, distribution), cp_copy_n(arena, place, length));
-    const char *text = cp_map_get(cp_memory(machine, "sources"), path);
-    *after = place + length + (place[length] != '\0');
-    if (!text && (text = cp_disk_text(machine, path, LARGEST_SOURCE)) != NULL)
-        cp_map_add(arena, cp_memory(machine, "sources"), path, text);
-    return text ? text : "";
-}
-
-bool cp_has_sign(cp_machine *machine, const cp_distribution *distribution, const char *sign) {
-    const char *wanted = "", *text = sign ? text_for(machine, distribution, sign, &wanted) : "";
-    return strstr(text, wanted) != NULL;
-}
-
-/* The first quoted version after the key on its line, whether in Python, C or JSON. */
-static cp_version quoted_version(const char *text, const char *key) {
-    for (const char *at = text; *key && (at = strstr(at, key)) != NULL;) {
-        at += strlen(key);
-        if (!*at || !strchr("'\":= ", *at))
-            continue;
-        const char *quote = at + 1 + strcspn(at + 1, "'\"\n");
-        if (*quote && *quote != '\n' && cp_is_digit(quote[1]) &&
-            !memchr(at, ')', (size_t)(quote - at)))
-            return cp_version_cut(cp_version_parse(quote + 1), 2);
-    }
-    return (cp_version){0};
-}
-
-/* From a binary's directory, as in jax_plugins/xla_cuda12. */
-static cp_version release_in_path(cp_machine *machine, const cp_distribution *distribution,
-                                  const char *pattern) {
-    const char *mark = strchr(pattern, '#');
-    cp_vector paths = {0};
-    if (mark && strchr(mark, '/'))
-        cp_disk_glob(machine, cp_import_dir(machine, distribution), pattern, &paths);
-    CP_EACH(const char, path, &paths) {
-        if (cp_disk_is_file(machine, path))
-            return release_of_number(path + strlen(path) - strlen(mark) - 1);
-    }
-    return (cp_version){0};
-}
-
-cp_version cp_recorded_release(cp_machine *machine, const cp_distribution *distribution) {
-    const cp_framework *framework = distribution->framework;
-    cp_version release = {0};
-    CP_EACH_WORD(machine->arena, place, framework ? framework->records : NULL) {
-        const char *key = "";
-        const char *text = release.count ? "" : text_for(machine, distribution, place, &key);
-        release = release.count ? release : quoted_version(text, key);
-    }
-    CP_EACH_WORD(machine->arena, pattern, framework ? framework->binaries : NULL) {
-        release = release.count ? release : release_in_path(machine, distribution, pattern);
-    }
-    return release.count ? release : cp_named_release(distribution->name, distribution->version);
 }

@@ -47,11 +47,8 @@ const cp_framework *cp_framework_linked_by(const cp_inspection *file);
 /* The CUDA release that its name, as in cupy-cuda12x, or its version, as in 2.8.0+cu126, gives. */
 cp_version cp_named_release(const char *name, const char *version);
 
-/* Whether the sign, FILE:TEXT, is there below cp_import_dir(). NULL always is. */
-bool cp_has_sign(cp_machine *machine, const cp_distribution *distribution, const char *sign);
-
-/* The CUDA release that a framework's own files state. No binary is read. */
-cp_version cp_recorded_release(cp_machine *machine, const cp_distribution *distribution);
+/* The release that a number in such a name stands for: 12 is a major, and 126 is 12.6. */
+cp_version cp_release_of_number(const char *digits);
 
 /* ---- files.c ---- */
 
@@ -81,6 +78,14 @@ cp_vector cp_modules_beside(cp_machine *machine, const cp_distribution *distribu
 /* The path of each file that is one of these modules, or lies in one. */
 cp_vector cp_files_of_modules(cp_machine *machine, const cp_distribution *distribution,
                               cp_vector modules);
+
+/* ---- signs.c ---- */
+
+/* Whether the sign, FILE:TEXT, is there below cp_import_dir(). NULL always is. */
+bool cp_has_sign(cp_machine *machine, const cp_distribution *distribution, const char *sign);
+
+/* The CUDA release that a framework's own files state. No binary is read. */
+cp_version cp_recorded_release(cp_machine *machine, const cp_distribution *distribution);
 
 /* ---- conda.c ---- */
 

@@ -1,4 +1,5 @@
-/* What a candidate is and where it belongs, read from files alone. */
+/* What a candidate is and where it belongs, read from files alone. Each file here uses only those
+ * above it. */
 #ifndef CP_FACTS_H
 #define CP_FACTS_H
 
@@ -29,6 +30,36 @@ const char *cp_conda_prefix_around(cp_arena *arena, const char *root);
 /* The copies of another component in the installation around `candidate`. */
 cp_vector cp_copies_around(cp_machine *machine, const cp_candidate *candidate, cp_query query);
 
+/* ---- conda.c ---- */
+
+/* The version of the first of a list of packages that the conda environment at `root` has. */
+cp_version cp_conda_version(cp_machine *machine, const char *root, const char *names);
+
+/* ---- own_names.c ---- */
+
+/* The version that a library's real file name gives, or on Windows its resources; or NULL. */
+const char *cp_named_version(cp_machine *machine, const cp_candidate *candidate);
+
+/* ---- headers.c ---- */
+
+/* The version that its product's headers state, where `include` is their directory. */
+cp_version cp_header_version(cp_machine *machine, const cp_product *product, const char *include);
+
+/* The same for the first such directory of a layout whose version does not differ from `expected`.
+ */
+cp_version cp_header_version_below(cp_machine *machine, const cp_product *product, cp_layout layout,
+                                   const char *root, cp_version expected);
+
+/* ---- evident_major.c ---- */
+
+/* The CUDA major that the file and its path show, or 0. */
+int cp_evident_major(cp_machine *machine, const cp_candidate *candidate);
+
+/* The only CUDA major that has a library of this name, or 0. */
+int cp_major_of_name(cp_arena *arena, const char *soname);
+
+/* ---- neighbours.c ---- */
+
 /* The toolkit release, X.Y or more, that its installation's other files show. */
 cp_version cp_installation_release(cp_machine *machine, const cp_candidate *candidate);
 
@@ -47,26 +78,21 @@ void cp_wheels_in(cp_machine *machine, const char *site, const char *names, cp_v
 /* The wheel whose file this is, or NULL. */
 const cp_package *cp_wheel_of(cp_machine *machine, const cp_candidate *candidate);
 
-/* The version of the first of a list of packages that the conda environment at `root` has. */
-cp_version cp_conda_version(cp_machine *machine, const char *root, const char *names);
+/* ---- parts.c ---- */
+
+/* The libraries beside it that it opens at run time, as candidates, usable or not. */
+const cp_vector *cp_parts_of(cp_machine *machine, cp_candidate *library);
+bool cp_is_required_part(cp_machine *machine, const cp_candidate *part);
+
+/* For messages: the name of the first part that it cannot do without. */
+const char *cp_required_part_name(cp_machine *machine, cp_candidate *library);
 
 /* ---- versions.c ---- */
-
-const cp_binary *cp_binary_of(cp_machine *machine, const cp_candidate *candidate);
-
-/* A library's soname, or else its file name. */
-const char *cp_soname_of(cp_machine *machine, const cp_candidate *candidate);
-
-/* The version that a library's real file name gives, or on Windows its resources; or NULL. */
-const char *cp_named_version(cp_machine *machine, const cp_candidate *candidate);
-
-/* The version that its product's headers state, where `include` is their directory. */
-cp_version cp_header_version(cp_machine *machine, const cp_product *product, const char *include);
 
 const char *cp_version_of(cp_machine *machine, cp_candidate *candidate); /* NULL if unknown. */
 
 /* X.Y of a product that is released with the toolkit, by the cheapest means that is sure. */
-cp_version cp_release_of(cp_machine *machine, cp_candidate *candidate);
+cp_version cp_own_release(cp_machine *machine, cp_candidate *candidate);
 
 /* For messages, as in "nvrtc 12.9.86". */
 const char *cp_label_of(cp_machine *machine, cp_candidate *candidate);
@@ -76,19 +102,7 @@ const char *cp_label_of(cp_machine *machine, cp_candidate *candidate);
 /* The CUDA major that it was built for, or 0. */
 int cp_major_of(cp_machine *machine, cp_candidate *candidate);
 
-/* The same, from the file and its path alone. */
-int cp_evident_major(cp_machine *machine, const cp_candidate *candidate);
-
-/* The only CUDA major that has a library of this name, or 0. */
-int cp_major_of_name(cp_arena *arena, const char *soname);
-
-/* ---- parts.c ---- */
-
-/* The libraries beside it that it opens at run time, as candidates, usable or not. */
-const cp_vector *cp_parts_of(cp_machine *machine, cp_candidate *library);
-bool cp_is_required_part(cp_machine *machine, const cp_candidate *part);
-
-/* For messages: the name of the first part that it cannot do without. */
-const char *cp_required_part_name(cp_machine *machine, cp_candidate *library);
+/* cp_own_release(), or else the major alone. */
+cp_version cp_release_of(cp_machine *machine, cp_candidate *candidate);
 
 #endif

@@ -51,10 +51,22 @@ static void judge_glibc(cp_machine *machine, cp_inspection *file) {
                  cp_phrase(arena, "it needs %s, and this system has glibc %s", newest, running));
 }
 
+/* A DLL goes by its file's name. The name that it was linked under tells only where one library
+ * passes for another. */
+static void read_dll(cp_input *input, const char *path, cp_binary *binary) {
+    cp_pe_read(input, binary);
+    const cp_component *linked_as = binary->soname ? cp_library_of_file(binary->soname) : NULL;
+    if (binary->is_library && (!linked_as || linked_as == cp_library_of_file(cp_basename(path))))
+        binary->soname = cp_basename(path);
+}
+
 static void judge_binary(cp_machine *machine, cp_input *input, cp_inspection *file,
                          cupath_kind kind) {
     cp_binary *binary = &file->binary;
-    cp_read_native(machine, input, file->path, binary);
+    if (CP_IS_WINDOWS)
+        read_dll(input, file->path, binary);
+    else
+        cp_elf_read(input, cp_processor_of(machine)->elf_machine, binary);
     /* A tool may be a script. */
     if (kind == CUPATH_TOOL && binary->form == CP_FORM_OTHER)
         return;

@@ -45,8 +45,6 @@ bool cp_is_known_sound(cp_machine *machine, const char *path);
 
 /* Stands for a library that is known to be sound, and whose needs are met. */
 cp_inspection *cp_unread_library(cp_machine *machine, const char *path);
-/* Reads a binary of this platform's format. */
-void cp_read_native(cp_machine *machine, cp_input *input, const char *path, cp_binary *binary);
 
 /* Each cp_import, and each exported name. Empty if the tables cannot be read. */
 const cp_vector *cp_imports_of(cp_machine *machine, cp_inspection *file);

@@ -80,17 +80,3 @@ const cp_package *cp_wheel_of(cp_machine *machine, const cp_candidate *candidate
     return target.path && !cp_equal(target.file, candidate->file) ? wheel_at(machine, &target)
                                                                   : NULL;
 }
-
-cp_version cp_conda_version(cp_machine *machine, const char *root, const char *names) {
-    const char *records =
-        root ? cp_join(machine->arena, cp_conda_prefix_around(machine->arena, root), "conda-meta")
-             : NULL;
-    CP_EACH_WORD(machine->arena, name, records ? names : NULL) {
-        CP_EACH(const char, entry, cp_disk_list_like(machine, records, name, 2)) {
-            cp_version version = cp_conda_record_version(entry, name);
-            if (version.count)
-                return version;
-        }
-    }
-    return (cp_version){0};
-}

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/address.h"
 #include "formats/conda_match.h"
+#include "formats/literal.h"
 
 #include <stdlib.h>
 
@@ -12,18 +13,10 @@ static const char *skip_blanks(const char *text) {
     return text + strspn(text, " \t\r\n");
 }
 
-static const char *skip_string(const char *text) {
-    for (text++; *(text += strcspn(text, "\"\\")) == '\\'; text += 2) {
-        if (!text[1])
-            return NULL;
-    }
-    return *text ? text + 1 : NULL;
-}
-
 static const char *skip_value(const char *text) {
     for (size_t depth = 0; text && *(text += strcspn(text, depth ? "\"[]{}" : "\"[]{},"));) {
         if (*text == '"') {
-            text = skip_string(text);
+            text = cp_skip_literal(text);
         } else if (*text == '[' || *text == '{') {
             depth++;
             text++;
@@ -37,47 +30,9 @@ static const char *skip_value(const char *text) {
     return NULL;
 }
 
-/* The UTF-16 unit of the \uXXXX at `text`, or -1. */
-static long escaped_unit(const char *text) {
-    char digits[5] = {0};
-    if (text[0] != '\\' || text[1] != 'u' || strspn(text + 2, "0123456789abcdefABCDEF") < 4)
-        return -1;
-    return strtol(memcpy(digits, text + 2, 4), NULL, 16);
-}
-
-static char *put_utf8(char *out, unsigned long point) {
-    int more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    *out++ = (char)(more ? (0xFF80U >> more) | point >> 6 * more : point);
-    while (more--)
-        *out++ = (char)(0x80 | (point >> 6 * more & 0x3F));
-    return out;
-}
-
-/* An escape is never shorter than what it stands for, so the copy fits in the source's length. */
 static const char *take_string(cp_arena *arena, const char *text, const char **value) {
-    static const char letters[] = "bfnrt", controls[] = "\b\f\n\r\t";
-    const char *end = *text == '"' ? skip_string(text) : NULL;
-    char *out = end ? cp_alloc(arena, (size_t)(end - text)) : NULL;
-    if (!out)
-        return NULL;
-    *value = out;
-    for (text++; text < end - 1;) {
-        long unit = escaped_unit(text), low = unit >> 10 == 0x36 ? escaped_unit(text + 6) : -1;
-        if (low >> 10 == 0x37) {
-            out = put_utf8(out, (unsigned long)(0x10000 + ((unit & 0x3FF) << 10) + (low & 0x3FF)));
-            text += 12;
-        } else if (unit >= 0) {
-            out = put_utf8(out, (unsigned long)unit);
-            text += 6;
-        } else if (*text == '\\') {
-            const char *letter = strchr(letters, text[1]);
-            *out++ = *(letter ? &controls[letter - letters] : &text[1]);
-            text += 2;
-        } else {
-            *out++ = *text++;
-        }
-    }
-    return skip_blanks(end);
+    const char *end = cp_take_literal(arena, text, value);
+    return end ? skip_blanks(end) : NULL;
 }
 
 static const char *take_strings(cp_arena *arena, const char *text, cp_vector *values) {

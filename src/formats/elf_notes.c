@@ -76,8 +76,9 @@ cp_vector cp_elf_served_branches(cp_input *input, const cp_binary *binary) {
     cp_vector branches = {0};
     const char *start = compatibility_value(input, binary, "\"driver\"");
     const char *end = *start == '[' ? strchr(start, ']') : NULL;
-    CP_EACH_FIELD(arena, branch, end ? cp_copy_n(arena, start, (size_t)(end - start)) : NULL,
-                  "[, \n") {
+    if (!end)
+        return branches;
+    CP_EACH_FIELD(arena, branch, cp_copy_n(arena, start, (size_t)(end - start)), "[, \n") {
         if (!cp_match("#", branch))
             return (cp_vector){0};
         cp_push(arena, &branches, branch);

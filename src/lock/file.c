@@ -22,3 +22,11 @@ cp_lock cp_lock_from_file(cp_arena *arena, const char *path) {
     return bytes ? cp_lock_read(arena, bytes, size)
                  : (cp_lock){.problem = problems[input.opened.info.type]};
 }
+
+/* Versions and names come from files that anyone may have written, and the lock must read back. */
+void cp_add_lock_entry(cp_arena *arena, cp_lock_entry draft, cp_vector *entries) {
+    if (draft.version && !(cp_is_lock_word(draft.version) && cp_is_digit(*draft.version)))
+        draft.version = NULL;
+    if (cp_is_lock_word(draft.name))
+        cp_push(arena, entries, cp_duplicate(arena, &draft, sizeof draft));
+}

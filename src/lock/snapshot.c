@@ -2,14 +2,6 @@
 
 #include "report/miss.h"
 
-/* Versions and names come from files that anyone may have written, and the lock must read back. */
-void cp_add_lock_entry(cp_arena *arena, cp_lock_entry draft, cp_vector *entries) {
-    if (draft.version && !(cp_is_lock_word(draft.version) && cp_is_digit(*draft.version)))
-        draft.version = NULL;
-    if (cp_is_lock_word(draft.name))
-        cp_push(arena, entries, cp_duplicate(arena, &draft, sizeof draft));
-}
-
 static void add_choice(cp_resolver *resolver, cp_candidate *choice, cp_vector *entries) {
     int major = cp_major_of(resolver->machine, choice);
     cp_add_lock_entry(

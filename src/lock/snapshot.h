@@ -23,6 +23,9 @@ void cp_report_differences(cp_resolver *resolver, const cp_lock *lock, cupath_re
 /* Reads a lock that the user names. The path is this host's, whichever machine is judged. */
 cp_lock cp_lock_from_file(cp_arena *arena, const char *path);
 
+/* Appends an entry, unless its name cannot stand in a lock. */
+void cp_add_lock_entry(cp_arena *arena, cp_lock_entry draft, cp_vector *entries);
+
 /* ---- packages.c ---- */
 
 void cp_snapshot_packages(cp_resolver *resolver, cp_vector *entries);
@@ -37,8 +40,6 @@ const char *cp_locked_driver(const cp_lock *lock);
 cp_vector cp_locked_gpus(cp_arena *arena, const cp_lock *lock, const char *bus);
 /* Reports a model that only one of the two has. */
 void cp_compare_gpus(cp_machine *machine, const cp_lock *lock, cupath_report *report);
-/* Appends an entry, unless its name cannot stand in a lock. */
-void cp_add_lock_entry(cp_arena *arena, cp_lock_entry draft, cp_vector *entries);
 
 enum {
     CP_LOCK_MISSING,

@@ -54,7 +54,9 @@ const char *cp_for_processor(cp_machine *machine, const char *patterns) {
 const char *cp_glibc_dir(cp_machine *machine) {
     static const char usual[] =
         "/lib/" CP_MULTIARCH " /usr/lib/" CP_MULTIARCH " /lib64 /usr/lib64 /lib /usr/lib";
-    CP_EACH_WORD(machine->arena, dir, CP_IS_WINDOWS ? NULL : cp_for_processor(machine, usual)) {
+    if (CP_IS_WINDOWS)
+        return NULL;
+    CP_EACH_WORD(machine->arena, dir, cp_for_processor(machine, usual)) {
         if (cp_disk_is_file(machine, cp_join(machine->arena, dir, "libc.so.6")))
             return dir;
     }

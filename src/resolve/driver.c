@@ -184,8 +184,9 @@ const char *cp_cannot_run(cp_resolver *resolver, int major) {
     /* Hiding every GPU for one command does not change which CUDA suits the machine. */
     const cp_visibility *visibility = cp_visibility_of(resolver->machine);
     const cp_gpu *best = NULL;
-    CP_EACH(const cp_gpu, gpu,
-            visibility->hides_all ? cp_gpus_of(resolver->machine) : &visibility->gpus) {
+    const cp_vector *gpus =
+        visibility->hides_all ? cp_gpus_of(resolver->machine) : &visibility->gpus;
+    CP_EACH(const cp_gpu, gpu, gpus) {
         if (!gpu->architecture)
             return NULL;
         if (!best || gpu->architecture > best->architecture)
@@ -204,7 +205,7 @@ int cp_newest_runnable_major(cp_resolver *resolver, int newest) {
 
 const char *cp_may_not_run(cp_resolver *resolver, int major) {
     const char *obstacle = cp_cannot_run(resolver, major);
-    CP_EACH(const cp_gpu, gpu, obstacle ? NULL : cp_visible_gpus(resolver)) {
+    CP_EACH(const cp_gpu, gpu, cp_visible_gpus(resolver)) {
         if (!obstacle && cp_visibility_of(resolver->machine)->is_order_unknown)
             obstacle = too_old(resolver->arena, major, gpu);
     }
@@ -237,7 +238,7 @@ const char *cp_branch_obstacle(cp_resolver *resolver, const cp_gpu *gpu) {
 
 /* ---- What the tables cannot tell ---- */
 
-static const char *doubt_of_branch(cp_resolver *resolver, const cp_gpu *gpu) {
+static const char *branch_past_tables(cp_resolver *resolver, const cp_gpu *gpu) {
     enum {
         LEAST_MAJORS = 3 /* Every GPU so far has outlived so many. */
     };
@@ -259,5 +260,5 @@ static const char *doubt_of_branch(cp_resolver *resolver, const cp_gpu *gpu) {
 const char *cp_past_tables(cp_resolver *resolver, int major, const cp_gpu *gpu) {
     if (major > cp_newest_major())
         return cp_format(resolver->arena, "CUDA %d is newer than this cupath", major);
-    return gpu ? doubt_of_branch(resolver, gpu) : NULL;
+    return gpu ? branch_past_tables(resolver, gpu) : NULL;
 }

@@ -36,7 +36,9 @@ static bool has_unexplained_wheels(cp_resolver *resolver, const cp_place *site,
         if (major < CP_MAJOR_LIMIT && !held->sample[major])
             return true;
     }
-    CP_EACH(const char, name, held->sample[CP_FIRST_MERGED_WHEELS - 1] ? NULL : names) {
+    if (held->sample[CP_FIRST_MERGED_WHEELS - 1])
+        return false;
+    CP_EACH(const char, name, names) {
         if (!cp_match("cu#", name) && cp_is_toolkit_wheel_dir(resolver->arena, name))
             return true;
     }
@@ -126,7 +128,9 @@ static cp_vector packages_with_a_major(cp_resolver *resolver) {
     cp_machine *machine = resolver->machine;
     cp_vector packages = {0};
     cp_client_packages_of(resolver, &packages);
-    CP_EACH(const cp_distribution, found, packages.count ? NULL : cp_cuda_frameworks(machine)) {
+    if (packages.count)
+        return packages;
+    CP_EACH(const cp_distribution, found, cp_cuda_frameworks(machine)) {
         cp_push(resolver->arena, &packages,
                 CP_MAKE(resolver->arena, cp_package, found->name, found->version, found->info,
                         cp_stated_release(machine, found).number[0]));

@@ -75,10 +75,9 @@ static bool may_miss_a_gpu(cp_machine *machine, cp_candidate *candidate) {
 }
 
 static void fit_gpus(cp_resolver *resolver, cp_candidate *candidate, cp_vector *misfits) {
-    CP_EACH(const cp_gpu, gpu,
-            may_miss_a_gpu(resolver->machine, candidate)
-                ? &cp_visibility_of(resolver->machine)->gpus
-                : NULL) {
+    if (!may_miss_a_gpu(resolver->machine, candidate))
+        return;
+    CP_EACH(const cp_gpu, gpu, &cp_visibility_of(resolver->machine)->gpus) {
         const char *reason = gpu->architecture ? gpu_misfit(resolver, candidate, gpu) : NULL;
         if (reason && !cp_is_builder(resolver)) {
             add_misfit(resolver, misfits, CP_MISFIT_GPU, NULL, reason);

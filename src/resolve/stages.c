@@ -111,7 +111,9 @@ static unsigned needs_of(const cp_component *component) {
 /* The first element of each of the component's wheel roots. */
 static const char *wheel_dirs_of(cp_arena *arena, const cp_component *component) {
     cp_vector dirs = {0};
-    CP_EACH_WORD(arena, root, component ? component->product->wheel_roots : cp_toolkit_wheels_dir) {
+    if (!component)
+        return cp_toolkit_wheels_dir;
+    CP_EACH_WORD(arena, root, component->product->wheel_roots) {
         cp_push_unique(arena, &dirs, cp_copy_n(arena, root, strcspn(root, "/")));
     }
     return cp_join_all(arena, &dirs, " ");

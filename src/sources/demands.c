@@ -158,7 +158,9 @@ cp_vector cp_demands_with(cp_machine *machine, cp_distribution *distribution, co
 const char *cp_cuda_extras(cp_machine *machine, cp_distribution *distribution, int major) {
     cp_arena *arena = machine->arena;
     cp_vector extras = {0};
-    CP_EACH_WORD(arena, pattern, distribution->framework ? distribution->framework->extras : NULL) {
+    if (!distribution->framework)
+        return "";
+    CP_EACH_WORD(arena, pattern, distribution->framework->extras) {
         const char *extra = cp_fill_number(arena, pattern, major);
         if (cp_contains(&cp_metadata_of(machine, distribution)->extras, extra))
             cp_push(arena, &extras, extra);

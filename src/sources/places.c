@@ -2,8 +2,9 @@
 
 /* The sources that cupath guesses at mostly lead back to a toolkit that they have named already. */
 static bool is_repeat(cp_stage *stage, cp_layout layout, const char *root) {
-    bool is_guess = stage->source >= CUPATH_SOURCE_INFERRED && layout != CP_LAYOUT_LIBRARIES;
-    CP_EACH(const cp_place, place, is_guess ? &stage->places : NULL) {
+    if (stage->source < CUPATH_SOURCE_INFERRED || layout == CP_LAYOUT_LIBRARIES)
+        return false;
+    CP_EACH(const cp_place, place, &stage->places) {
         if (place->layout == layout && cp_disk_is_same(stage->machine, place->root, root))
             return true;
     }

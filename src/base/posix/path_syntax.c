@@ -27,7 +27,3 @@ const char *cp_portable_path(cp_arena *arena, const char *path) {
     (void)arena;
     return path;
 }
-
-const char *cp_join_typed(cp_arena *arena, const char *dir, const char *typed) {
-    return cp_join(arena, dir, typed);
-}

@@ -83,14 +83,3 @@ const char *cp_native_text(cp_arena *arena, const char *text) {
     }
     return native;
 }
-
-/* \name is below the root, and C:name below `dir` if that is on C. With another drive it stays
- * relative. */
-const char *cp_join_typed(cp_arena *arena, const char *dir, const char *typed) {
-    if (is_separator(*typed))
-        return cp_join(arena, cp_copy_n(arena, dir, cp_root_length(dir)), typed + 1);
-    if (!*typed || typed[1] != ':')
-        return cp_join(arena, dir, typed);
-    return starts_with_drive(dir) && cp_same_letter(*typed, *dir) ? cp_join(arena, dir, typed + 2)
-                                                                  : typed;
-}

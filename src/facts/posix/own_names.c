@@ -1,11 +1,5 @@
-/* A library's soname is in the file, and its version in the name of the file behind its links. */
+/* A library's version is in the name of the file behind its links. */
 #include "facts/facts.h"
-#include "formats/elf.h"
-
-void cp_read_native(cp_machine *machine, cp_input *input, const char *path, cp_binary *binary) {
-    (void)path;
-    cp_elf_read(input, cp_processor_of(machine)->elf_machine, binary);
-}
 
 /* The numbers after ".so." as they are spelt, since a driver's have leading zeros. */
 static const char *numbers_in(const char *name) {

@@ -1,15 +1,6 @@
-/* A DLL goes by its file's name, and its version is in its resources. */
+/* A DLL's version is in its resources. */
 #include "facts/facts.h"
 #include "formats/pe.h"
-
-void cp_read_native(cp_machine *machine, cp_input *input, const char *path, cp_binary *binary) {
-    (void)machine;
-    cp_pe_read(input, binary);
-    /* The name that it was linked under tells only where one library passes for another. */
-    const cp_component *linked_as = binary->soname ? cp_library_of_file(binary->soname) : NULL;
-    if (binary->is_library && (!linked_as || linked_as == cp_library_of_file(cp_basename(path))))
-        binary->soname = cp_basename(path);
-}
 
 static cp_pe_version resource_of(cp_machine *machine, const cp_candidate *candidate) {
     const cp_binary *binary = cp_binary_of(machine, candidate);

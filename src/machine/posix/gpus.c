@@ -81,7 +81,7 @@ static unsigned pci_number(cp_machine *machine, const char *bus, const char *nam
  * makes the nodes on first use, so their absence alone proves nothing. */
 static bool lacks_node(cp_machine *machine, const char *minor) {
     bool has_other = false;
-    CP_EACH(const char, name, minor ? cp_disk_list(machine, "/dev") : NULL) {
+    CP_EACH(const char, name, cp_disk_list(machine, "/dev")) {
         if (cp_match("nvidia#", name) && cp_equal(cp_after(name, "nvidia"), minor))
             return false;
         has_other = has_other || cp_match("nvidia#", name);
@@ -103,8 +103,8 @@ static void add_gpu(cp_machine *machine, cp_vector *list, const char *bus, bool 
     cp_push(arena, list,
             CP_MAKE(arena, cp_gpu, .bus = bus, .model = model, .architecture = architecture,
                     .uuid = uuid && !strchr(uuid, '?') ? uuid : NULL,
-                    .is_withheld =
-                        (excluded && cp_equal(excluded, "Yes")) || lacks_node(machine, minor)));
+                    .is_withheld = (excluded && cp_equal(excluded, "Yes")) ||
+                                   (minor && lacks_node(machine, minor))));
 }
 
 /* Before Thor, a Jetson's GPU is not on the PCI bus. Containers hide the device tree. */
@@ -129,16 +129,21 @@ static int by_bus(const void *a, const void *b) {
     return strcmp((*(const cp_gpu *const *)a)->bus, (*(const cp_gpu *const *)b)->bus);
 }
 
+static void add_undriven(cp_machine *machine, cp_vector *gpus) {
+    CP_EACH(const char, bus, cp_disk_list(machine, pci_devices)) {
+        if (pci_number(machine, bus, "vendor") == NVIDIA_VENDOR &&
+            pci_number(machine, bus, "class") >> 16 == DISPLAY_CLASS)
+            add_gpu(machine, gpus, bus, true);
+    }
+}
+
 void cp_read_gpus(cp_machine *machine, cp_vector *gpus) {
     const cp_vector *driven = cp_disk_list(machine, driven_gpus);
     CP_EACH(const char, bus, driven) {
         add_gpu(machine, gpus, bus, driven->count == 1);
     }
-    CP_EACH(const char, bus, gpus->count ? NULL : cp_disk_list(machine, pci_devices)) {
-        if (pci_number(machine, bus, "vendor") == NVIDIA_VENDOR &&
-            pci_number(machine, bus, "class") >> 16 == DISPLAY_CLASS)
-            add_gpu(machine, gpus, bus, true);
-    }
+    if (!gpus->count)
+        add_undriven(machine, gpus);
     if (!gpus->count)
         add_jetson(machine, gpus);
     cp_sort(gpus, by_bus);

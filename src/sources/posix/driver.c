@@ -65,7 +65,9 @@ static void add_mount_points(cp_stage *stage) {
     };
     cp_arena *arena = stage->machine->arena;
     const char *mounts = cp_disk_text(stage->machine, "/proc/self/mountinfo", LARGEST_LIST);
-    CP_EACH_FIELD(arena, line, mounts && strstr(mounts, driver_stem) ? mounts : NULL, "\n") {
+    if (!mounts || !strstr(mounts, driver_stem))
+        return;
+    CP_EACH_FIELD(arena, line, mounts, "\n") {
         const char *rest = line, *point = NULL;
         for (int field = 0; field < MOUNT_POINT_FIELD; field++)
             point = cp_next_field(arena, &rest, " ");
