@@ -38,14 +38,14 @@ def beside_the_peer(work: str, goal: str, code: str, setup: str = "pass", suffix
     compare(work, peer, ours, goal)
 
 
-def repeated_call() -> None:
+def repeated(work: str, function: str, goal: str) -> None:
     code = (
-        "import timeit\nfrom cuda.pathfinder import find_nvidia_header_directory as find\n"
-        "print(min(timeit.repeat('find(\"cudart\")', globals=globals(), number=10**5)) / 10**5)"
+        f"import timeit\nfrom cuda.pathfinder import {function} as find\n"
+        "print(min(timeit.repeat('find(\"cudart\")', globals=globals(), number=10**4)) / 10**4)"
     )
     commands = [[f"{prefix}/bin/python", "-c", code] for prefix in ("/peer", "/ours")]
     peer, ours = self_timed(commands, ROUNDS // 4)
-    compare("A repeated call", peer, ours, "no slower")
+    compare(work, peer, ours, goal)
 
 
 def load(name: str) -> None:
@@ -116,7 +116,8 @@ def main() -> None:
         "The same, standard library imported", "10x", f"{IMPORT}\n{ASK}", STANDARD_LIBRARY
     )
     beside_the_peer("A header that only the loader leads to", "150x", ASK, IMPORT, "-bare")
-    repeated_call()
+    repeated("A repeated load", "load_nvidia_dynamic_lib", "no slower")
+    repeated("A repeated search", "find_nvidia_header_directory", "20 file calls")
     load("nvrtc")
     load("cusolver")
     count_calls("wheels", "")

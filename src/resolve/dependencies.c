@@ -1,5 +1,5 @@
-/* Chooses a copy for each NVIDIA library that a library needs, and asks the loader about the rest.
- */
+/* Whether a candidate is usable. For a library that takes a usable copy of each NVIDIA library that
+ * it needs, and the loader's consent to the rest. */
 #include "catalog/nvidia_names.h"
 #include "resolve/verdict.h"
 #include "sources/python.h"
@@ -251,53 +251,6 @@ cp_link_map cp_map_library(cp_resolver *resolver, cp_candidate *library) {
     return map_by(&(supplier){.resolver = resolver, .library = library});
 }
 
-/* Outside NVIDIA's libraries, a symbol version is a promise of its symbols. So only a dependency
- * without versions is worth the reading of symbol tables. */
-static bool is_unversioned(const cp_binding *binding) {
-    CP_EACH(const cp_version_need, need, &binding->user->file->binary.version_needs) {
-        if (cp_equal(need->file, binding->name) && !CP_IS_WINDOWS)
-            return false;
-    }
-    return !cp_is_glibc_library(binding->name);
-}
-
-static const char *link_problem(const cp_link_map *map, const cp_binding *binding) {
-    cp_arena *arena = map->loader.machine->arena;
-    const char *detail;
-    cp_link_error error = cp_link_error_of(map, binding, is_unversioned(binding), &detail);
-    const cp_object *provider = binding->provider;
-    if (provider && !provider->is_loaded && provider->file->flaw == CP_FLAW_GLIBC) {
-        error = CP_LINK_REFUSED;
-        detail = provider->file->reason;
-    }
-    if (!error || binding->is_doubtful)
-        return NULL;
-    if (!binding->provider)
-        return cp_why_not_found(binding->name);
-    return cp_phrase(arena,
-                     error == CP_LINK_REFUSED ? "the loader would take %s: %s" : "%s lacks %s",
-                     binding->provider->file->path, detail);
-}
-
-/* cupath loads with RTLD_NOW, so every symbol must be defined, whichever library was meant. */
-static const char *undefined_symbol(const cp_link_map *map, const cp_object *user) {
-    cp_machine *machine = map->loader.machine;
-    cp_vector unversioned = {0};
-    bool is_judged = false;
-    CP_EACH(const cp_binding, binding,
-            CP_IS_WINDOWS || user->is_supplied ? NULL : &user->bindings) {
-        is_judged |= is_unversioned(binding);
-    }
-    CP_EACH(const cp_import, import, is_judged ? cp_imports_of(machine, user->file) : NULL) {
-        if (!import->need)
-            cp_push(machine->arena, &unversioned, import);
-    }
-    const char *symbol = cp_undefined_among(map, &unversioned);
-    return symbol ? cp_phrase(machine->arena, "%s takes the symbol %s, which no library defines",
-                              user == map->root ? "it" : user->file->path, symbol)
-                  : NULL;
-}
-
 /* The copies that cupath supplies have verdicts of their own, so only the loader's picks count. */
 static const char *loaders_objection(supplier *source) {
     cp_arena *arena = source->resolver->arena;
@@ -305,7 +258,7 @@ static const char *loaders_objection(supplier *source) {
     CP_EACH(const cp_binding, binding, &map.bindings) {
         bool is_judged =
             binding->provider && cp_map_get(&source->supplied, binding->provider->file->path);
-        const char *problem = is_judged ? NULL : link_problem(&map, binding);
+        const char *problem = is_judged ? NULL : cp_why_not_bound(&map, binding);
         if (!problem)
             continue;
         source->library->lacking_foreign = binding->name;
@@ -316,14 +269,15 @@ static const char *loaders_objection(supplier *source) {
         return problem;
     }
     CP_EACH(const cp_object, object, &map.objects) {
-        const char *problem = undefined_symbol(&map, object);
+        const char *problem = cp_why_not_linked(&map, object);
         if (problem)
             return problem;
     }
     return NULL;
 }
 
-const char *cp_unmet_dependency(cp_resolver *resolver, cp_candidate *library) {
+/* Why one of its dependencies cannot be met, or NULL. A missing driver does not count. */
+static const char *unmet_dependency(cp_resolver *resolver, cp_candidate *library) {
     supplier source = {.resolver = resolver, .library = library};
     const cp_binary *binary = cp_binary_of(resolver->machine, library);
     CP_EACH(const char, soname, &binary->needed) {
@@ -344,4 +298,65 @@ const char *cp_unmet_dependency(cp_resolver *resolver, cp_candidate *library) {
         return cp_phrase(resolver->arena, "it needs %s, and %s", soname, need.problem);
     }
     return loaders_objection(&source);
+}
+
+void cp_reject(cp_resolver *resolver, cp_candidate *candidate, cp_flaw flaw, const char *reason) {
+    candidate->flaw = flaw;
+    candidate->reason = reason;
+    if (resolver->config->debug)
+        cp_os_write_debug(cp_phrase(resolver->arena, "rejected %s: %s", candidate->path, reason));
+}
+
+/* What is wrong with its required parts, or NULL. */
+static const char *missing_part(cp_resolver *resolver, cp_candidate *library) {
+    const char *problem = NULL;
+    CP_EACH(cp_candidate, part, cp_parts_of(resolver->machine, library)) {
+        if (!cp_is_required_part(resolver->machine, part))
+            continue;
+        if (cp_is_usable(resolver, part))
+            return NULL;
+        library->lacking_foreign = part->lacking_foreign;
+        problem = cp_phrase(resolver->arena, "its part %s cannot work: %s", cp_basename(part->path),
+                            part->reason);
+    }
+    return problem ? problem
+                   : cp_phrase(resolver->arena, "its part %s is not beside it",
+                               cp_required_part_name(resolver->machine, library));
+}
+
+static void judge(cp_resolver *resolver, cp_candidate *candidate) {
+    const char *reason;
+    cp_flaw flaw = cp_own_flaw(resolver->machine, candidate, &reason);
+    if (flaw)
+        cp_reject(resolver, candidate, flaw, reason);
+    else if (candidate->component->kind != CUPATH_LIB || cp_is_loaded(candidate))
+        return;
+    else if (candidate->component->required_parts && (reason = missing_part(resolver, candidate)))
+        cp_reject(resolver, candidate, CP_FLAW_PART, reason);
+    else if ((reason = unmet_dependency(resolver, candidate)) != NULL)
+        cp_reject(resolver, candidate, CP_FLAW_DEPENDENCY, reason);
+}
+
+bool cp_is_usable(cp_resolver *resolver, cp_candidate *candidate) {
+    /* In a cycle of dependencies, each member may assume that the others are usable. */
+    if (candidate->progress == CP_BEING_JUDGED)
+        candidate->progress = CP_ASSUMED_USABLE;
+    if (candidate->progress != CP_UNJUDGED)
+        return !candidate->flaw;
+    candidate->progress = CP_BEING_JUDGED;
+    cp_vector *passed = &resolver->passed;
+    size_t earlier = passed->count;
+    if (++resolver->depth > CP_DEEPEST)
+        cp_reject(resolver, candidate, CP_FLAW_DEPENDENCY, "dependencies are nested over 32 deep");
+    else
+        judge(resolver, candidate);
+    /* Candidates that assumed this one was usable lose their cached verdict. */
+    while (candidate->flaw && candidate->progress == CP_ASSUMED_USABLE && passed->count > earlier)
+        ((cp_candidate *)passed->items[--passed->count])->progress = CP_UNJUDGED;
+    candidate->progress = CP_JUDGED;
+    if (--resolver->depth == 0)
+        passed->count = 0;
+    else if (!candidate->flaw)
+        cp_push(resolver->arena, passed, candidate);
+    return !candidate->flaw;
 }

@@ -101,6 +101,15 @@ cp_candidate *cp_pinned_at(cp_resolver *resolver, cp_search *search, size_t inde
     return candidate && candidate->source <= CUPATH_SOURCE_OVERRIDE ? candidate : NULL;
 }
 
+cp_candidate *cp_override_of(cp_resolver *resolver, cp_search *search) {
+    cp_candidate *candidate;
+    for (size_t index = 0; (candidate = cp_pinned_at(resolver, search, index)) != NULL; index++) {
+        if (candidate->source == CUPATH_SOURCE_OVERRIDE)
+            break;
+    }
+    return candidate;
+}
+
 cp_resolver *cp_resolver_within(cp_resolver *outer, const cp_config *config) {
     cp_resolver *inner = CP_NEW(outer->arena, cp_resolver);
     if (inner) {

@@ -100,6 +100,8 @@ cp_candidate *cp_candidate_at(cp_resolver *resolver, cp_search *search, size_t i
 
 /* The same, but NULL once the loaded libraries and the override are past. */
 cp_candidate *cp_pinned_at(cp_resolver *resolver, cp_search *search, size_t index);
+/* The search's override, usable or not, or NULL. */
+cp_candidate *cp_override_of(cp_resolver *resolver, cp_search *search);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared. */
 #define CP_EACH_CANDIDATE(resolver, item, search)                                                  \

@@ -5,15 +5,7 @@
 #include "loader/link_map.h"
 #include "resolve/resolver.h"
 
-/* ---- verdict.c ---- */
-
-/* Whether it could work, whatever else is chosen. If not, its flaw and reason are set. */
-bool cp_is_usable(cp_resolver *resolver, cp_candidate *candidate);
-
-void cp_reject(cp_resolver *resolver, cp_candidate *candidate, cp_flaw flaw, const char *reason);
-
-/* The search's override, usable or not, or NULL. */
-cp_candidate *cp_override_of(cp_resolver *resolver, cp_search *search);
+/* ---- eligible.c ---- */
 
 /* The next candidate from `*index` that may be the answer, or NULL: a usable loaded copy where
  * there is one, else the override where there is one, else any usable copy. */
@@ -24,6 +16,11 @@ cp_candidate *cp_own_copy(cp_resolver *resolver, cp_candidate *library,
                           const cp_component *component, const char *arch);
 
 /* ---- dependencies.c ---- */
+
+/* Whether it could work, whatever else is chosen. If not, its flaw and reason are set. */
+bool cp_is_usable(cp_resolver *resolver, cp_candidate *candidate);
+
+void cp_reject(cp_resolver *resolver, cp_candidate *candidate, cp_flaw flaw, const char *reason);
 
 /* The component that a library means by `soname`, or NULL if that is not NVIDIA's. */
 const cp_component *cp_dependency_named(cp_resolver *resolver, const cp_candidate *user,
@@ -50,11 +47,17 @@ typedef struct cp_need {
 /* A copy on disk, or in the search's own list of loaded ones, that meets the need; or NULL. */
 cp_candidate *cp_provider_for(cp_resolver *resolver, cp_need *need);
 
-/* Why one of its dependencies cannot be met, or NULL. A missing driver does not count. */
-const char *cp_unmet_dependency(cp_resolver *resolver, cp_candidate *library);
-
 /* What loading the library into this process would map, with NVIDIA's libraries from their usable
  * copies. */
 cp_link_map cp_map_library(cp_resolver *resolver, cp_candidate *library);
+
+/* ---- link_errors.c ---- */
+
+/* Why the loader's pick for this binding cannot work, or NULL. */
+const char *cp_why_not_bound(const cp_link_map *map, const cp_binding *binding);
+
+/* Names a symbol of `user` that no library defines, or is NULL. cupath loads with RTLD_NOW, so each
+ * must be defined, whichever library was meant. */
+const char *cp_why_not_linked(const cp_link_map *map, const cp_object *user);
 
 #endif
