@@ -13,7 +13,7 @@ check packages bundle lock doctor api""".split()
 SOURCE = PROJECT / "src"
 FOLDERS = sorted(path.name for path in SOURCE.iterdir() if path.is_dir())
 # Folders that still have a circle of calls, or an `if` in a loop's arguments.
-NOT_YET_PLAIN = {"bundle", "catalog", "check", "doctor", "judge", "packages"}
+NOT_YET_PLAIN = {"bundle", "check", "doctor", "judge", "packages"}
 
 
 def sources_in(directory):

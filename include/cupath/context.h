@@ -1,5 +1,5 @@
 /** @file
- * Contexts: options, a copy of the environment and a cache of hits. */
+ * Contexts: options, a copy of the environment and a cache of answers. */
 #ifndef CUPATH_CONTEXT_H
 #define CUPATH_CONTEXT_H
 
@@ -77,7 +77,7 @@ CUPATH_API void cupath_context_free(cupath_context *context);
  * context sees the change. Always true for a context with `environment` or `root`. */
 CUPATH_API bool cupath_context_is_current(const cupath_context *context);
 
-/** Forgets the cached hits, so that the next call searches again. */
+/** Forgets the cached answers, so that the next call searches again. */
 CUPATH_API void cupath_context_clear(cupath_context *context);
 
 #ifdef __cplusplus

@@ -149,7 +149,7 @@ static cupath_status clear(cupath_context *context, void *call, char **error) {
 }
 
 const char py_clear_doc[] = "clear($self, /)\n--\n\n"
-                            "Forget the cached hits, so that the next call searches again.";
+                            "Forget the cached answers, so that the next call searches again.";
 
 PyObject *py_clear(PyObject *self, PyObject *args, PyObject *kwargs) {
     if (!py_parse_nothing(args, kwargs, ":clear"))
@@ -257,7 +257,7 @@ static PyType_Slot slots[] = {
     {Py_tp_doc,
      "Context(*, cuda=None, sources=None, python=None, root=None, env=None, "
      "driver=None, gpu=None, node=None)\n--\n\n"
-     "Options, a copy of the environment and sys.path, and a cache of hits.\n\n"
+     "Options, a copy of the environment and sys.path, and a cache of answers.\n\n"
      "`cuda` is 12, [12, 13] or '>=12.4', `sources` the only sources to search,\n"
      "and `python` another interpreter or environment whose wheels count instead of\n"
      "this one's. A context may be shared between threads.\n\n"

@@ -121,14 +121,8 @@ static cp_vector follow(walk *state, extra_rule *rule) {
     return state->demands;
 }
 
-/* The catalog knows these, whose extras are mere lists of wheels for whoever asks. */
-static bool is_list_of_wheels(const cp_distribution *distribution) {
-    return cp_equal(distribution->name, "cuda-toolkit") ||
-           cp_is_framework_piece(distribution->name);
-}
-
 static cp_distribution *through_lists(const cp_demand *demand, cp_distribution *target) {
-    return is_list_of_wheels(target) ? demand->by : NULL;
+    return cp_is_list_of_wheels(target->name) ? demand->by : NULL;
 }
 
 /* Only the few frameworks follow every extra. If all did, a chain would be copied for each link. */
@@ -139,7 +133,7 @@ static cp_distribution *as_own(const cp_demand *demand, cp_distribution *target)
 
 /* The extras that as_own() leaves out are demands of the distribution that has them. */
 static cp_distribution *as_targets(const cp_demand *demand, cp_distribution *target) {
-    return is_list_of_wheels(target) ? demand->by : target;
+    return cp_is_list_of_wheels(target->name) ? demand->by : target;
 }
 
 static cp_distribution *if_left_out(const cp_demand *demand, cp_distribution *target) {
@@ -192,7 +186,7 @@ static const char *extras_in_use(cp_machine *machine, cp_distribution *distribut
     CP_EACH(const cp_requirement, requirement, &metadata->requirements) {
         names_cuda |= cp_after(requirement->name, "nvidia-") || strstr(requirement->name, "cuda");
     }
-    if (!names_cuda || is_list_of_wheels(distribution))
+    if (!names_cuda || cp_is_list_of_wheels(distribution->name))
         return "";
     cp_vector extras = {0};
     CP_EACH(const char, extra, &metadata->extras) {
