@@ -11,7 +11,7 @@ class View(_Record):
     cuda: int | None
     """The preferred CUDA major of its set."""
     variables: dict[str, str]
-    """From env(): what to set for a child process, as in `os.environ | view.variables`."""
+    """What to set for a child, as in `os.environ | view.variables`. view() has only `gpu`'s."""
     notes: tuple[str, ...]
     """What was left out, and why."""
     warnings: tuple[str, ...]

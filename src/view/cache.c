@@ -125,20 +125,18 @@ static const char *place_tree(cp_arena *arena, const char *home, const cp_vector
     return NULL;
 }
 
-/* Returns its directory, or NULL if the loader cannot use it. It is outside the view, which may be
- * removed while a shell still names it. */
-static const char *place_auditor(cp_machine *machine, const char *cache, const cp_vector *caches) {
+/* Returns its directory, or NULL if the loader cannot use it. It is beside the view, so that every
+ * node which sees one sees both, and it stays when the view is removed. */
+static const char *place_auditor(cp_machine *machine, const char *cache, const char **reason) {
     enum {
         LONGEST_DIR = 220 /* glibc skips an entry of LD_AUDIT from 255 bytes on. */
     };
+    cp_arena *arena = machine->arena;
     if (!cp_can_use_auditor(machine))
         return NULL;
-    const char *reason = NULL;
     cp_tree tree = cp_auditor_tree(machine);
-    const char *dir = machine->arena->fault
-                          ? NULL
-                          : place_tree(machine->arena, cp_join(machine->arena, cache, "auditors"),
-                                       caches, &tree, &reason);
+    const char *home = cp_join(arena, cache, "auditors");
+    const char *dir = arena->fault ? NULL : place_tree(arena, home, &(cp_vector){0}, &tree, reason);
     return dir && strlen(dir) <= LONGEST_DIR && cp_os_allows_code(dir) ? dir : NULL;
 }
 
@@ -217,7 +215,12 @@ static void make_view(cp_resolver *resolver, const cp_command *command,
         arena->fault ? NULL : place_view(arena, caches, &identity, &contents.tree, view);
     if (!cache)
         return;
-    const char *auditor = place_auditor(resolver->machine, cache, caches);
+    const char *failure = NULL, *auditor = place_auditor(resolver->machine, cache, &failure);
+    if (failure)
+        cp_push(arena, &view->warnings,
+                cp_phrase(arena,
+                          "%s, so a program may get the view's libraries in place of its own",
+                          failure));
     cp_tree usual = {.machine = resolver->machine};
     cp_link_libraries(&contents, &usual);
     cp_loader_path path = cp_loader_path_for(&contents, command, needs, auditor != NULL);
@@ -231,7 +234,7 @@ static void make_view(cp_resolver *resolver, const cp_command *command,
         cp_push(arena, &made,
                 cp_format(arena, "%s/%s/" CP_AUDITOR_NAME, auditor, cp_native_processor()->name));
     }
-    if (is_whole && !arena->fault)
+    if (is_whole && !failure && !arena->fault)
         cp_memo_keep(memo, cache, machines, &made, view);
     cp_prune_cache(cache, identity.host);
 }

@@ -12,7 +12,6 @@ typedef struct cp_command {
     cp_vector pythons;  /* Interpreters, or the directories of their environments. */
     /* For a bundle, which ships what was built with and not what the loader happens to find. */
     bool prefers_set;
-    const cp_map *not_own; /* The real paths of copies that count as nobody's own, or NULL. */
 } cp_command;
 
 /* `words` ends with NULL, and may itself be NULL. */

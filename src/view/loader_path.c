@@ -146,13 +146,10 @@ static void weigh_programs_copy(const planner *plan, const cp_link_map *map,
     cp_candidate *rival = linked || is_own ? rival_in(plan, slot, pick.file) : NULL;
     if (!rival || is_same_file(plan, slot, rival->path))
         return;
-    const cp_map *not_own = plan->command->not_own;
-    if (is_ruled_out(plan, slot, rival))
-        rank_product(plan, slot, is_own ? CP_RANK_FIRST : slot->rank);
-    else if (is_own ? !plan->has_auditor &&
-                          !(not_own &&
-                            cp_map_get(not_own, cp_disk_real_path(plan->machine, rival->path)))
-                    : !is_asked_for(plan, slot))
+    bool is_out = is_ruled_out(plan, slot, rival);
+    if (is_out && is_own)
+        rank_product(plan, slot, CP_RANK_FIRST);
+    else if (!is_out && (is_own ? !plan->has_auditor : !is_asked_for(plan, slot)))
         leave_to(plan, slot, pick.file);
 }
 

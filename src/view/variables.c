@@ -1,5 +1,6 @@
 #include "view/variables.h"
 
+#include "formats/address.h"
 #include "loader/loader.h"
 #include "machine/gpus.h"
 #include "os/writing.h"
@@ -151,7 +152,8 @@ void cp_view_variables(cp_arena *arena, const cp_config *config, const cp_view *
         const char *outer = cp_config_value(config, homes[index].name);
         add_variable(arena, variables, homes[index].name, cp_native_path(arena, view->path));
         if (outer || cp_config_value(config, homes[index].saved))
-            add_variable(arena, variables, homes[index].saved, outer ? outer : "");
+            add_variable(arena, variables, homes[index].saved,
+                         cp_with_public_addresses(arena, outer ? outer : ""));
     }
     for (size_t row = 0; row < CP_COUNT(lists); row++)
         add_list(arena, config, view, row, variables);
