@@ -26,7 +26,7 @@ const cli_option cli_common_options[] = {
     {"--env", "NAME=VALUE",
      "Set a variable of the judged machine. With --root it gets none of yours. May be repeated."},
     {"--driver", "VERSION", "Judge for this driver, such as 575.57.08 or 575."},
-    {"--gpu", "GPU", "Judge for these GPUs: sm_90, 9.0 or H100; several with commas."},
+    {"--gpu", "GPU", "Judge or build for these GPUs: sm_90, 9.0 or H100; several with commas."},
     {"--node", "FILE", "Take the driver and the GPUs from a lock that was made on that node."},
     {"--help", NULL, "Show help, for one command if it is named. Also -h."},
     {"--version", NULL, "Show the version. Also -V."},
