@@ -157,11 +157,21 @@ class SourcedFacts(Facts):
         )
 
 
+class BuildsTable(Table):
+    """A table of builds in the package's own source, which `make refresh` compares with ours."""
+
+    file: Word
+    name: Word
+    since: Version  # The first release in which it lists GPUs by CUDA release and processor.
+    left_out: dict[Release, list[Release]] = {}  # By X.Y: what it lists, and no release has.
+
+
 class Package(Table):
     names: Annotated[list[Word], Field(min_length=1)]
     module: Word
     conda: Word | None = None
     rank: int = 100  # Lower ones come first in reports, and as evidence of the CUDA major.
+    builds_table: BuildsTable | None = None
     facts: Annotated[list[SourcedFacts], Field(min_length=1)]
 
     @property
