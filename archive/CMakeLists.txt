@@ -1,6 +1,13 @@
 # The reader of archives. It is a module of its own, so that libcupath needs libc alone.
 include(CheckCSourceCompiles)
 
+# For a wheel that carries the libraries: the prefix that scripts/fetch-archive-libraries made.
+set(carried "$ENV{CUPATH_CARRY}")
+if(carried)
+  list(PREPEND CMAKE_PREFIX_PATH ${carried})
+  install(DIRECTORY ${carried}/licenses DESTINATION cupath COMPONENT python)
+endif()
+
 set(libraries "")
 set(includes "")
 set(missing "")
@@ -37,11 +44,11 @@ endif()
 # The shared libarchive brings libxml2, ICU and libstdc++ into the host, where the last could shut
 # out the newer one that a framework needs. Its reader of tar needs none of them.
 find_library(CUPATH_archive_STATIC_LIBRARY libarchive.a)
-find_library(CUPATH_iconv_STATIC_LIBRARY libiconv.a)
+find_library(CUPATH_iconv_LIBRARY iconv)
 if(CUPATH_archive_STATIC_LIBRARY)
   set(static ${CUPATH_archive_STATIC_LIBRARY})
-  if(CUPATH_iconv_STATIC_LIBRARY)
-    list(APPEND static ${CUPATH_iconv_STATIC_LIBRARY})
+  if(CUPATH_iconv_LIBRARY)
+    list(APPEND static ${CUPATH_iconv_LIBRARY})
   endif()
   set(CMAKE_REQUIRED_LIBRARIES ${static})
   set(CMAKE_REQUIRED_LINK_OPTIONS -shared LINKER:--no-undefined,--exclude-libs,ALL)

@@ -1,52 +1,35 @@
 """A real Debian root, judged from outside, answers as cupath does inside it."""
 
 import json
-import os
-import platform
 import subprocess
 
 import pytest
 
 from support import COMMAND, Link, fake, gpu, kernel_module, real, tree
 from support.binaries import program
-from support.config import cached
+from support.images import PATH, debian, debian_venv
 from support.programs import needs
 
 pytestmark = pytest.mark.real
 
-PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 PYTHON = ("--python", "/opt/venv")
-
-
-def debian():
-    release = platform.freedesktop_os_release()
-    if release["ID"] != "debian" or os.geteuid() != 0:
-        pytest.skip("debootstrap needs root, and the command needs Debian's glibc inside")
-
-    def make(directory):
-        options = ["--variant=minbase", "--include=python3-minimal", release["VERSION_CODENAME"]]
-        subprocess.run([needs("debootstrap"), *options, directory], check=True, capture_output=True)
-        tree.write(directory, {"dev": None, "var/cache/apt": None})
-
-    return cached("debian/root", release["VERSION_CODENAME"], make)
 
 
 def inside(root, *command):
     sandbox = [needs("bwrap"), "--unshare-net", "--bind", root, "/", "--chdir", "/"]
-    options = {"env": {"PATH": PATH}, "capture_output": True, "text": True, "check": False}
+    options = {
+        "env": {"PATH": PATH, "HOME": "/root"},
+        "capture_output": True,
+        "text": True,
+        "check": False,
+    }
     return subprocess.run([*sandbox, *command], **options)
 
 
 def test_outside_and_inside_agree(machine):
     base = debian()
-    [version] = {path.name for path in base.glob("usr/lib/python3.*")}
-    venv = {
-        "pyvenv.cfg": f"home = /usr/bin\nversion = {version[6:]}.0\n",
-        "bin/python3": Link("/usr/bin/python3"),
-        f"lib/{version}/site-packages": real.wheels("13.0", "cudart", "nvrtc", "nvjitlink"),
-    }
     image = {
-        "opt/venv": venv,
+        "opt/venv": debian_venv(*real.wheels("13.0", "cudart", "nvrtc", "nvjitlink")),
         "usr/local/cuda-12.9": real.toolkit("12.9"),
         "usr/local/cuda": Link("/usr/local/cuda-12.9"),
         "etc/ld.so.conf.d/cuda.conf": "/usr/local/cuda/lib64\n",

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from packaging.version import Version
 
-from support import ARCH, PROJECT, real
+from support import ARCH, PROJECT, fake, packing, real
 from support.programs import TOOLS, in_container, needs, run
 
 pytestmark = pytest.mark.real
@@ -59,12 +59,22 @@ def sdist(dist):
     return only
 
 
+def write_image(venv):
+    layer = {"usr/local/cuda": fake.toolkit("12.9", "cudart")}
+    (venv / "image.tar").write_bytes(packing.tar(packing.oci(layer)))
+    return venv / "image.tar"
+
+
 def assert_works(venv, nvrtc):
     """Both front ends find the environment's own wheels, without activation."""
     assert run(venv / "bin/cupath", "find", "lib", "nvrtc", env={}) == f"{nvrtc}\n"
     compiled = run(venv / "bin/python", EXAMPLE, env={})
     assert nvrtc in compiled
     assert ".entry twice" in compiled
+    image = write_image(venv)
+    assert "cudart" in run(venv / "bin/cupath", "list", "--root", image, env={})
+    ask = f"import cupath; print(cupath.Context(root='{image}').find('lib', 'cudart').cuda)"
+    assert run(venv / "bin/python", "-c", ask, env={}) == "12\n"
 
 
 def test_one_wheel_serves_glibc_2_17_and_python_3_10_up(wheel, version):
@@ -77,7 +87,7 @@ def test_one_wheel_serves_glibc_2_17_and_python_3_10_up(wheel, version):
 
 def test_the_wheel_keeps_to_the_stable_abi(wheel):
     report = json.loads(run("abi3audit", "--strict", "--report", wheel))
-    (module,) = report["specs"][str(wheel)]["wheel"]
+    (module,) = [each for each in report["specs"][str(wheel)]["wheel"] if "abi3" in each["name"]]
     assert module["result"]["is_abi3"]
     assert module["result"]["is_abi3_baseline_compatible"]
 
@@ -87,6 +97,7 @@ def test_the_wheel_holds_the_module_its_types_and_the_command(wheel):
     assert {"cupath/__init__.abi3.so", "cupath/__init__.pyi", "cupath/py.typed"} <= set(names)
     assert [name for name in names if name.endswith((".a", ".h", ".c", ".cmake"))] == []
     assert any(name.endswith(".data/scripts/cupath") for name in names)
+    assert any(name.startswith("cupath/licenses/isa-l/") for name in names)
     assert any(name.endswith("/LICENSE") for name in names)
 
 
@@ -106,6 +117,9 @@ def test_the_wheel_runs_on_glibc_2_17(wheel, new_venv, nvrtc):
     ask = "import os; print(os.confstr('CS_GNU_LIBC_VERSION'))"
     assert in_container(mounts, venv / "bin/python", "-c", ask) == "glibc 2.17\n"
     assert ".entry twice" in in_container(mounts, venv / "bin/python", EXAMPLE)
+    assert "cudart" in in_container(
+        mounts, venv / "bin/cupath", "list", "--root", write_image(venv)
+    )
     load = [venv / "bin/cupath", "load", "nvrtc"]
     assert nvrtc in in_container(mounts, *load, LD_LIBRARY_PATH=f"{python}/lib")
 

@@ -5,6 +5,9 @@ target_compile_definitions(cupath_static PRIVATE CP_UNPOOLED)
 target_compile_options(cupath_static PUBLIC ${sanitizers}
                        PRIVATE -fprofile-instr-generate -fcoverage-mapping)
 target_link_options(cupath_static PUBLIC ${sanitizers} -fprofile-instr-generate)
+# The command that loads it brings the sanitizers' run-time library.
+target_compile_definitions(cupath_archive PRIVATE CP_UNPOOLED)
+target_compile_options(cupath_archive PRIVATE ${sanitizers})
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/fuzz fuzz)
 

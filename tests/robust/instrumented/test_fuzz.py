@@ -6,10 +6,11 @@ import subprocess
 
 import pytest
 
-from support import ARCH, BUILD, PROJECT, binaries, fake, kernels
+from support import ARCH, BUILD, PROJECT, Link, binaries, fake, kernels, packing
 
 RUNS = int(os.environ.get("CUPATH_TEST_FUZZ_RUNS", "0"))
 SHORT_RUN = 30_000
+SLOW = {"archives": 10, "archive_members": 10}  # These get that many times fewer inputs.
 
 
 def built(directory, inputs, *commands):
@@ -77,6 +78,22 @@ def containers_seeds(_):
     return [binaries.archive()[:400], binaries.archive(), wrapper + binaries.bitcode()]
 
 
+def archives_seeds(_):
+    files = {"a/b": "text" * 9, "a.data/platlib/c": ""}
+    yield packing.zip_of(files)
+    yield packing.conda("a", "1", {"lib/a": Link("../b")})
+    settings = '{"config": {"Env": ["A=b"], "User": "a"}, "rootfs": {"diff_ids": ["", ""]}}'
+    manifest = '[{"Config": "c", "RepoTags": ["a:b"], "Layers": ["l", "m"]}]'
+    layers = {"l": packing.compress(packing.tar(files), "gzip"), "m": Link("l")}
+    for tree in ({"manifest.json": manifest, "c": settings, **layers}, packing.oci(files)):
+        yield packing.tar(tree).rstrip(b"\0") + bytes(1536)
+
+
+def archive_members_seeds(_):
+    yield b"da\nfa/b\nlc /a/../a\nhd c/b=fa/.wh.b\nfc/e\nf.wh..wh..opq=lf f\nff/g"
+    yield b"\x7fELF".ljust(64, b"\0") + kernels.fatbin("sm_80 sm_90") * 2
+
+
 def metadata_seeds(_):
     start = b"Name: a\nVersion: 1!2.0rc1.post2+cu12\nProvides-Extra: a\n"
     yield start + b"Requires-Dist: b[c] (~=1.0,!=1.5.*)\n"
@@ -137,7 +154,11 @@ def test_reader(reader, tmp_path):
     for index, seed in enumerate(seeds):
         (corpus / f"seed{index}").write_bytes(seed)
     command = [BUILD / f"bin/fuzz_{reader}", corpus, f"-artifact_prefix={BUILD}/{reader}-"]
-    command += [f"-runs={RUNS or SHORT_RUN}", f"-seed={0 if RUNS else 1}", "-timeout=60"]
+    command += [
+        f"-runs={(RUNS or SHORT_RUN) // SLOW.get(reader, 1)}",
+        f"-seed={0 if RUNS else 1}",
+        "-timeout=60",
+    ]
     command += [f"-max_len={2 * max(map(len, seeds))}", "-malloc_limit_mb=64", "-reload=0"]
     speed = {"ASAN_OPTIONS": "malloc_context_size=0:quarantine_size_mb=1"}
     environment = os.environ | speed | {"LLVM_PROFILE_FILE": os.devnull}
