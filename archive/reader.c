@@ -47,21 +47,21 @@ static const cp_member *find_child(const cp_archive *archive, const cp_member *d
 
 static size_t read_member(cp_arena *arena, cp_archive *archive, const cp_member *member,
                           uint64_t offset, void *buffer, size_t least, size_t most) {
-    cp_arena scratch = {0};
+    cp_arena faults = {0};
     uint64_t left = offset < member->size ? member->size - offset : 0;
     size_t count = most = left < most ? (size_t)left : most;
     if (!most || arena->fault)
         return 0;
     if (member->stream)
-        count = stream_read(&scratch, &((ar_reading *)archive)->store, member->stream,
+        count = stream_read(&faults, &((ar_reading *)archive)->scratch, member->stream,
                             member->offset + offset, buffer, least < most ? least : most, most);
     else if (member->text)
         memcpy(buffer, member->text + offset, most);
     else
-        refuse(&scratch, "%s is stored as a sparse file; pack it without --sparse", member->name);
-    if (scratch.fault)
-        report(arena, archive->path, &scratch);
-    cp_arena_free(&scratch);
+        refuse(&faults, "%s is stored as a sparse file; pack it without --sparse", member->name);
+    if (faults.fault)
+        report(arena, archive->path, &faults);
+    cp_arena_free(&faults);
     return arena->fault ? 0 : count;
 }
 

@@ -14,6 +14,7 @@ ar_reading *reading_new(const cp_archive_request *request) {
 }
 
 void reading_free(ar_reading *reading) {
+    forget_reads();
     for (ar_stream *each = reading->streams; each; each = each->next) {
         free(each->pieces.items);
         free(each->checkpoints.items);
@@ -21,7 +22,7 @@ void reading_free(ar_reading *reading) {
     CP_EACH(cp_file, file, &reading->files) {
         cp_os_close(file);
     }
-    store_free(&reading->store);
+    scratch_close(&reading->scratch);
     free((void *)reading->buckets);
     for (size_t index = 0; index < MOST_THREADS; index++)
         cp_arena_free(&reading->thread_arenas[index]);
@@ -85,7 +86,7 @@ json_t *read_json(ar_reading *reading, ar_stream *from) {
     size_t size = (size_t)from->size;
     char *text = malloc(size + 1);
     json_error_t error = {.text = "out of memory"};
-    json_t *value = text && stream_read(arena, &reading->store, from, 0, text, size, size) == size
+    json_t *value = text && stream_read(arena, &reading->scratch, from, 0, text, size, size) == size
                         ? json_loadb(text, size, JSON_DECODE_INT_AS_REAL, &error)
                         : NULL;
     if (!value)

@@ -30,7 +30,7 @@ static void write_pieces(ar_scanner *scanner) {
     ar_saved_list *pieces = &scanner->decoder->stream->pieces;
     if (!scanner->waiting_size)
         return;
-    uint64_t position = scratch_append(scanner->arena, &scanner->reading->store, scanner->waiting,
+    uint64_t position = scratch_append(scanner->arena, &scanner->reading->scratch, scanner->waiting,
                                        scanner->waiting_size);
     for (; scanner->written_pieces < pieces->count; scanner->written_pieces++)
         pieces->items[scanner->written_pieces].position += position;
@@ -108,11 +108,11 @@ size_t scan_block(ar_scanner *scanner) {
     if (reading->must_stop)
         cp_fail(scanner->arena, CUPATH_INTERRUPTED, "interrupted");
     if (is_checkpoint_due(scanner)) {
-        decoder_save(scanner->arena, &reading->store, at);
+        decoder_save(scanner->arena, &reading->scratch, at);
         scanner->last_checkpoint = at->produced;
         scanner->packed_at_checkpoint = at->fetched;
     }
-    size_t size = decoder_next(scanner->arena, &reading->store, at);
+    size_t size = decoder_next(scanner->arena, &reading->scratch, at);
     reading->scanned_bytes += at->fetched - scanner->counted;
     scanner->counted = at->fetched;
     return size;

@@ -20,7 +20,7 @@ typedef struct ar_reading {
     cp_archive archive;
     const cp_archive_request *request; /* While it is being opened. */
     cp_arena arena, thread_arenas[MOST_THREADS];
-    ar_store store;
+    ar_scratch scratch;
     ar_stream *streams;
     cp_vector files; /* Each cp_file that it has open. */
     cp_member **buckets;

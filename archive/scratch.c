@@ -30,16 +30,16 @@ static int create(cp_arena *arena) {
     return file;
 }
 
-static int descriptor(cp_arena *arena, ar_store *store) {
-    int none = 0, fresh = store->scratch ? -1 : create(arena);
-    if (fresh >= 0 && !atomic_compare_exchange_strong(&store->scratch, &none, fresh + 1))
+static int descriptor(cp_arena *arena, ar_scratch *scratch) {
+    int none = 0, fresh = scratch->descriptor ? -1 : create(arena);
+    if (fresh >= 0 && !atomic_compare_exchange_strong(&scratch->descriptor, &none, fresh + 1))
         close(fresh);
-    return store->scratch - 1;
+    return scratch->descriptor - 1;
 }
 
-uint64_t scratch_append(cp_arena *arena, ar_store *store, const void *bytes, size_t size) {
-    uint64_t position = atomic_fetch_add(&store->scratch_size, size);
-    int file = descriptor(arena, store);
+uint64_t scratch_append(cp_arena *arena, ar_scratch *scratch, const void *bytes, size_t size) {
+    uint64_t position = atomic_fetch_add(&scratch->size, size);
+    int file = descriptor(arena, scratch);
     for (size_t done = 0; done < size && !arena->fault;) {
         ssize_t count = file < 0 ? -1
                                  : pwrite(file, (const char *)bytes + done, size - done,
@@ -51,16 +51,17 @@ uint64_t scratch_append(cp_arena *arena, ar_store *store, const void *bytes, siz
     return position;
 }
 
-bool scratch_read(cp_arena *arena, ar_store *store, uint64_t position, void *buffer, size_t size) {
-    cp_file file = {.path = "the scratch file", .handle = store->scratch - 1};
+bool scratch_read(cp_arena *arena, ar_scratch *scratch, uint64_t position, void *buffer,
+                  size_t size) {
+    cp_file file = {.path = "the scratch file", .handle = scratch->descriptor - 1};
     if (cp_os_read(arena, &file, position, buffer, size) != size)
         refuse(arena, "its scratch file in %s has shrunk", scratch_dir());
     return !arena->fault;
 }
 
-void scratch_close(ar_store *store) {
-    if (store->scratch)
-        close(store->scratch - 1);
+void scratch_close(ar_scratch *scratch) {
+    if (scratch->descriptor)
+        close(scratch->descriptor - 1);
 }
 
 void saved_append(cp_arena *arena, ar_saved_list *list, ar_saved item) {

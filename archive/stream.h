@@ -13,9 +13,7 @@
 #include <zstd.h>
 
 enum {
-    BLOCK = 256 << 10, /* What is unpacked at a time. It stays in the processor's cache. */
-    CACHED_BLOCKS = 64,
-    DEEPEST_STREAM = 2 /* A layer in a compressed tar. */
+    BLOCK = 256 << 10 /* What is unpacked at a time. It stays in the processor's cache. */
 };
 
 typedef enum ar_codec {
@@ -59,21 +57,11 @@ typedef struct ar_decoder {
     unsigned char input[BLOCK], output[BLOCK];
 } ar_decoder;
 
-/* What the streams of one archive share. */
-typedef struct ar_store {
-    _Atomic int scratch; /* Its descriptor plus 1, or 0 before the first write. */
-    _Atomic uint64_t scratch_size;
-    /* The rest is under store_lock(). */
-    ar_decoder *decoders[DEEPEST_STREAM];
-    struct cached_block {
-        const ar_stream *stream;
-        uint64_t offset, last_use;
-        size_t size;
-        bool is_piece;
-        unsigned char *bytes;
-    } cache[CACHED_BLOCKS];
-    uint64_t uses;
-} ar_store;
+/* The scratch file that the streams of one archive share. */
+typedef struct ar_scratch {
+    _Atomic int descriptor; /* Plus 1, or 0 before the first write. */
+    _Atomic uint64_t size;
+} ar_scratch;
 
 /* Records that the archive is at fault. Whoever reports it adds the archive's name. */
 void refuse(cp_arena *arena, const char *format, ...) CP_PRINTF(2, 3);
@@ -81,9 +69,10 @@ void refuse(cp_arena *arena, const char *format, ...) CP_PRINTF(2, 3);
 /* ---- scratch.c ---- */
 
 /* Returns the position at which the bytes lie. */
-uint64_t scratch_append(cp_arena *arena, ar_store *store, const void *bytes, size_t size);
-bool scratch_read(cp_arena *arena, ar_store *store, uint64_t position, void *buffer, size_t size);
-void scratch_close(ar_store *store);
+uint64_t scratch_append(cp_arena *arena, ar_scratch *scratch, const void *bytes, size_t size);
+bool scratch_read(cp_arena *arena, ar_scratch *scratch, uint64_t position, void *buffer,
+                  size_t size);
+void scratch_close(ar_scratch *scratch);
 
 void saved_append(cp_arena *arena, ar_saved_list *list, ar_saved item);
 /* The last that starts at or before `offset`, or NULL. */
@@ -95,19 +84,20 @@ ar_decoder *decoder_new(cp_arena *arena);
 void decoder_free(ar_decoder *decoder);
 void decoder_start(ar_decoder *decoder, ar_stream *stream);
 /* Fills `output`, and returns the count. That is short only at the end, or after a fault. */
-size_t decoder_next(cp_arena *arena, ar_store *store, ar_decoder *decoder);
+size_t decoder_next(cp_arena *arena, ar_scratch *scratch, ar_decoder *decoder);
 /* Saves what it takes to go on from here later. Only an inflater's state is small enough. */
-void decoder_save(cp_arena *arena, ar_store *store, const ar_decoder *decoder);
+void decoder_save(cp_arena *arena, ar_scratch *scratch, const ar_decoder *decoder);
 
 /* Whether anything has to be unpacked to read it. */
 bool stream_is_packed(const ar_stream *stream);
 /* Whether going back in it means unpacking from the start. */
 bool stream_rewinds(const ar_stream *stream);
 /* Sets the codec by its first bytes. */
-void stream_identify(cp_arena *arena, ar_store *store, ar_stream *stream);
+void stream_identify(cp_arena *arena, ar_scratch *scratch, ar_stream *stream);
 /* Reads `least` bytes, and up to `most` if they are at hand. Fewer than `least` is a fault. */
-size_t stream_read(cp_arena *arena, ar_store *store, ar_stream *stream, uint64_t offset,
+size_t stream_read(cp_arena *arena, ar_scratch *scratch, ar_stream *stream, uint64_t offset,
                    void *buffer, size_t least, size_t most);
-void store_free(ar_store *store);
+/* Lets go of what reads have left in memory. Call it before any stream is freed. */
+void forget_reads(void);
 
 #endif

@@ -121,6 +121,6 @@ static void list_tar(ar_scanner *scanner, ar_job *job) {
 ar_job *tar_job(ar_reading *reading, ar_stream *from, bool is_vouched_for) {
     if (!from)
         return NULL;
-    stream_identify(&reading->arena, &reading->store, from);
+    stream_identify(&reading->arena, &reading->scratch, from);
     return CP_MAKE(&reading->arena, ar_job, list_tar, from, .is_vouched_for = is_vouched_for);
 }

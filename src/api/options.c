@@ -1,5 +1,6 @@
 /* Reads a context's options, and the variables that stand in for them. */
 #include "api/root.h"
+#include "sources/container.h"
 #include "sources/python.h"
 
 /* The first entry of a name counts, so --env comes first. */
@@ -179,7 +180,9 @@ void cp_configure(cp_machine *machine, cupath_context *context, const cupath_opt
         config->python = cp_copy(
             keep, locate_python(machine, python, options.python ? "--python" : "CUPATH_PYTHON"));
         config->names_python = true;
-    } else if (options.python_path && !options.root) {
+    } else if (options.root) {
+        config->python = cp_copy(keep, cp_start_of(machine)->python);
+    } else if (options.python_path) {
         config->hosted = true;
         copy_python_path(machine, keep, config, options.python_path);
         config->python_prefix = copy_absolute(machine, keep, options.python_prefix);

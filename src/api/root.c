@@ -102,7 +102,7 @@ void cp_add_container_variables(cp_machine *machine, cupath_context *context) {
     /* There the last entry of a name counts, and here the first. */
     for (size_t index = settings->variables.count; index-- > 0;)
         cp_push(keep, &config->environment, settings->variables.items[index]);
-    if (!cp_config_variable(config, "HOME"))
+    if (config->image && config->image->settings && !cp_config_variable(config, "HOME"))
         cp_push(keep, &config->environment,
                 cp_concat(keep, "HOME=", home_of(machine, settings->user), ""));
 }

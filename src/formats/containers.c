@@ -26,31 +26,47 @@ static uint64_t last_indexed_member(cp_input *input, uint64_t index_at) {
     return number;
 }
 
-cp_form cp_archive_check(cp_input *input, unsigned processor, const char **machine) {
+static bool processor_differs(cp_input *input, uint64_t object, unsigned processor,
+                              const char **machine) {
+    return processor &&
+           (CP_IS_WINDOWS ? cp_coff_identify(input, object, machine)
+                          : cp_elf_identify(input, object, processor, machine)) == CP_FORM_FOREIGN;
+}
+
+cp_form cp_read_ar_member(cp_input *input, uint64_t offset, cp_ar_member *member) {
     char header[MEMBER_HEADER_SIZE];
-    if (!cp_input_read(input, 0, header, 8))
+    if (!cp_input_read(input, offset, header, sizeof header))
+        return CP_FORM_TRUNCATED;
+    if (memcmp(header + 58, "`\n", 2) != 0)
+        return CP_FORM_DAMAGED;
+    uint64_t start = offset + sizeof header, size = strtoull(header + 48, NULL, 10);
+    *member = (cp_ar_member){start, size, start + size + (size & 1),
+                             .is_table = header[0] == '/' && !cp_is_digit(header[1]),
+                             .is_index = header[0] == '/' && header[1] == ' '};
+    return cp_input_holds(input, start, size) ? CP_FORM_SOUND : CP_FORM_TRUNCATED;
+}
+
+cp_form cp_archive_check(cp_input *input, unsigned processor, const char **machine) {
+    char magic[CP_AR_MAGIC_SIZE];
+    if (!cp_input_read(input, 0, magic, sizeof magic))
         return CP_FORM_OTHER;
-    if (memcmp(header, "!<thin>\n", 8) == 0)
+    if (memcmp(magic, "!<thin>\n", sizeof magic) == 0)
         return CP_FORM_SOUND;
-    if (memcmp(header, "!<arch>\n", 8) != 0)
+    if (memcmp(magic, "!<arch>\n", sizeof magic) != 0)
         return CP_FORM_OTHER;
 
-    uint64_t at = 8, last_indexed = 0;
+    uint64_t at = sizeof magic, last_indexed = 0;
     for (size_t members = 0; at < input->size; members++) {
-        if (!cp_input_read(input, at, header, sizeof header))
-            return CP_FORM_TRUNCATED;
-        if (members == MOST_MEMBERS || memcmp(header + 58, "`\n", 2) != 0)
-            return CP_FORM_DAMAGED;
-        uint64_t body = at + sizeof header, size = strtoull(header + 48, NULL, 10);
-        if (!cp_input_holds(input, body, size))
-            return CP_FORM_TRUNCATED;
-        at = body + size + (size & 1);
-        if (header[0] == '/' && !cp_is_digit(header[1])) {
-            if (members == 0 && header[1] == ' ')
-                last_indexed = last_indexed_member(input, body);
-        } else if ((CP_IS_WINDOWS
-                        ? cp_coff_identify(input, body, machine)
-                        : cp_elf_identify(input, body, processor, machine)) == CP_FORM_FOREIGN) {
+        cp_ar_member member;
+        cp_form form =
+            members == MOST_MEMBERS ? CP_FORM_DAMAGED : cp_read_ar_member(input, at, &member);
+        if (form != CP_FORM_SOUND)
+            return form;
+        at = member.next;
+        if (member.is_table) {
+            if (members == 0 && member.is_index)
+                last_indexed = last_indexed_member(input, member.start);
+        } else if (processor_differs(input, member.start, processor, machine)) {
             return CP_FORM_FOREIGN;
         } else if (last_indexed > at) {
             at = last_indexed;

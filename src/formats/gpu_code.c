@@ -114,14 +114,19 @@ static void add_bare_image(reading *file, cp_image image) {
         add_fatbin(file, false);
 }
 
+cp_image cp_target_named(const char *number) {
+    cp_image image = {.architecture = (uint16_t)cp_version_parse(number).number[0]};
+    const char *suffix = number + strspn(number, "0123456789");
+    if (*suffix == 'a' || *suffix == 'f')
+        image.suffix = *suffix;
+    return image;
+}
+
 static cp_image ptx_at(cp_input *input, uint64_t offset) {
     char text[5] = "";
     cp_input_read(input, offset, text, sizeof text - 1);
-    cp_image image = {.kind = CP_IMAGE_PTX,
-                      .architecture = (uint16_t)cp_version_parse(text).number[0]};
-    const char *suffix = text + strspn(text, "0123456789");
-    if (*suffix == 'a' || *suffix == 'f')
-        image.suffix = *suffix;
+    cp_image image = cp_target_named(text);
+    image.kind = CP_IMAGE_PTX;
     return image;
 }
 

@@ -26,6 +26,9 @@ cp_gpu_code cp_read_gpu_code(cp_input *input, const cp_vector *sections);
  * itself. It takes a search of all that data. */
 cp_gpu_code cp_search_gpu_code(cp_input *input, const cp_vector *sections);
 
+/* The architecture and suffix of what follows "sm_", as in "90a". */
+cp_image cp_target_named(const char *number);
+
 /* The order of a set's images, for qsort(). */
 int cp_compare_images(const void *a, const void *b);
 

@@ -9,6 +9,7 @@
 typedef struct cp_overlay {
     cp_archive *archive;
     const char *dir; /* A real path. */
+    bool is_alone;   /* The machine has no other file. */
     cp_map removed;  /* The real paths of the machine's own files that an installer would delete. */
 } cp_overlay;
 
@@ -21,6 +22,11 @@ void cp_archive_release(cp_archive *archive);
 
 /* The member at a path that has no link on its way, or NULL. */
 const cp_member *cp_archive_member(const cp_archive *archive, const char *path);
+
+/* Whether the machine is an archive by itself, with nothing installed beside it. */
+static inline bool cp_is_lone_archive(const cp_config *config) {
+    return config->overlay && config->overlay->is_alone;
+}
 
 /* Never NULL, and empty unless the root is an image that has them. */
 const cp_image_settings *cp_image_settings_of(const cp_config *config);

@@ -12,7 +12,10 @@ typedef struct place {
 /* These three take a path that has no link on its way. */
 
 static place place_under_overlay(cp_machine *machine, const char *real) {
+    static const cp_member on_the_way = {.name = "", .type = CP_FILE_DIRECTORY};
     const cp_config *config = machine->config;
+    if (config->overlay && config->overlay->is_alone)
+        return (place){.member = cp_is_below(config->overlay->dir, real) ? &on_the_way : NULL};
     if (config->overlay && cp_map_get(&config->overlay->removed, real))
         return (place){0};
     if (config->image)

@@ -68,7 +68,8 @@ def test_each_form_answers_as_the_unpacked_image_does(machine, form):
         {"etc/hostname": "x"},
     ]
     machine.add({"/packed": FORMS[form](*layers), "/unpacked": layers})
-    options = [*H100, "--env", "LD_LIBRARY_PATH=/usr/local/cuda/lib64", "--json", "--root"]
+    options = [*H100, "--env", "LD_LIBRARY_PATH=/usr/local/cuda/lib64", "--json"]
+    options += ["--env", "HOME=/root", "--root"]
     for words in (["freeze"], ["doctor"], ["check", "/app"]):
         expected = machine.cupath(*words, *options, "/unpacked", status=None)
         answer = machine.cupath(*words, *options, "/packed", status=expected.returncode)

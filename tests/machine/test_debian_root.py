@@ -18,7 +18,7 @@ PYTHON = ("--python", "/opt/venv")
 def inside(root, *command):
     sandbox = [needs("bwrap"), "--unshare-net", "--bind", root, "/", "--chdir", "/"]
     options = {
-        "env": {"PATH": PATH, "HOME": "/root"},
+        "env": {"PATH": PATH},
         "capture_output": True,
         "text": True,
         "check": False,

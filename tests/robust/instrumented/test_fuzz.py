@@ -73,9 +73,11 @@ def gpu_code_seeds(directory):
     yield from pe_seeds(directory)
 
 
-def containers_seeds(_):
+def containers_seeds(directory):
     wrapper = struct.pack("<5I", 0x0B17C0DE, 0, 20, len(binaries.bitcode()), 0)
-    return [binaries.archive()[:400], binaries.archive(), wrapper + binaries.bitcode()]
+    yield from [binaries.archive()[:400], binaries.archive(), wrapper + binaries.bitcode()]
+    yield from [b"/* a */\n// b\n.version 8.0\n.target sm_90a\n", kernels.fatbin("sm_80")]
+    yield built(directory, {"a.c": kernels.code("sm_80")}, "cc -c a.c", "ar rc out a.o")
 
 
 def archives_seeds(_):
@@ -92,6 +94,10 @@ def archives_seeds(_):
 def archive_members_seeds(_):
     yield b"da\nfa/b\nlc /a/../a\nhd c/b=fa/.wh.b\nfc/e\nf.wh..wh..opq=lf f\nff/g"
     yield b"\x7fELF".ljust(64, b"\0") + kernels.fatbin("sm_80 sm_90") * 2
+
+
+def container_condition_seeds(_):
+    yield b"cuda>=12.8 brand=tesla,driver>=550,driver<551 arch!=9.0"
 
 
 def metadata_seeds(_):
