@@ -7,7 +7,7 @@ file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.c *
 # The folders that a search never runs come first. Its own code then lies together, and a new
 # process takes fewer page faults for it.
 set(others ${sources})
-list(FILTER others INCLUDE REGEX "^(bundle|check|doctor|fix|lock|packages|view)/")
+list(FILTER others INCLUDE REGEX "^(bundle|check|doctor|fix|judge|lock|packages|view)/")
 list(REMOVE_ITEM sources ${others})
 list(PREPEND sources ${others})
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)

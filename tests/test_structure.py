@@ -9,11 +9,9 @@ import pytest
 from support import PROJECT
 
 ORDER = """base os formats catalog machine facts loader sources resolve fix report result load view
-check packages bundle lock doctor api""".split()
+judge packages check bundle lock doctor api""".split()
 SOURCE = PROJECT / "src"
 FOLDERS = sorted(path.name for path in SOURCE.iterdir() if path.is_dir())
-# Folders that still have a circle of calls, or an `if` in a loop's arguments.
-NOT_YET_PLAIN = {"bundle", "check", "doctor", "judge", "packages"}
 
 
 def sources_in(directory):
@@ -63,7 +61,7 @@ def calls_within(folder, system):
 
 
 @pytest.mark.parametrize("system", ["posix", "windows"])
-@pytest.mark.parametrize("folder", sorted(set(FOLDERS) - NOT_YET_PLAIN))
+@pytest.mark.parametrize("folder", FOLDERS)
 def test_the_files_of_a_folder_do_not_call_each_other_in_a_circle(folder, system):
     calls = calls_within(folder, system)
     try:
@@ -83,7 +81,7 @@ def loops_in(text):
         yield " ".join(text[start.start() : end].split())
 
 
-@pytest.mark.parametrize("folder", sorted(set(FOLDERS) - NOT_YET_PLAIN))
+@pytest.mark.parametrize("folder", FOLDERS)
 def test_no_loop_hides_an_if_in_its_arguments(folder):
     sources = sources_in(SOURCE / folder).items()
     hidden = [

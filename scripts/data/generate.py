@@ -164,8 +164,14 @@ def library_support(data: Data) -> str:
     return array("cp_library_support rows[]", rows)
 
 
+def system_libraries(data: Data) -> str:
+    rows = (row(each.name, each.deb, each.rpm, each.conda) for each in data.system.libraries)
+    return array("cp_system_library libraries[]", rows)
+
+
 def headers(data: Data) -> dict[str, str]:
     writers = [packages, gpus, releases, sonames, first_versions, runtime_marks, library_support]
+    writers += [system_libraries]
     return {f"{write.__name__}.h": HEADING + write(data) for write in writers}
 
 

@@ -341,6 +341,23 @@ class Libraries(Table):
         return self
 
 
+# ---- system.toml ----
+
+ShortWord = Annotated[Word, Field(max_length=23)]
+
+
+class SystemLibrary(Table):
+    name: ShortWord
+    deb: ShortWord
+    rpm: ShortWord
+    conda: ShortWord
+
+
+class System(Table):
+    source: Text
+    libraries: list[SystemLibrary]
+
+
 # ---- All of data/ ----
 
 
@@ -350,6 +367,7 @@ class Data:
     cuda: Cuda
     drivers: Drivers
     libraries: Libraries
+    system: System
     packages: dict[str, Package]  # By the file's stem. A host comes before those that import it.
 
 
@@ -391,5 +409,6 @@ def load(directory: Path) -> Data:
         read(directory / "cuda.toml", Cuda),
         read(directory / "drivers.toml", Drivers),
         read(directory / "libraries.toml", Libraries),
+        read(directory / "system.toml", System),
         hosts_first(packages),
     )

@@ -1,7 +1,7 @@
 /* cupath_check(). */
 
+#include "check/check.h"
 #include "api/context.h"
-#include "packages/findings.h"
 
 struct cupath_forecast {
     cp_result *owner;
@@ -14,19 +14,19 @@ static void run_check(cp_check *check, const char *const *paths, cupath_forecast
     cp_arena *arena = &forecast->owner->arena;
     for (; *paths; paths++)
         cp_gather(check, *paths);
-    forecast->count = check->subjects.count;
-    check->gpus = cp_gpus_to_judge(check->resolver);
-    check->driver = cp_driver_branch(check->resolver);
-    cp_examine_subjects(check);
-    cp_judge_named_frameworks(check);
-    cp_report_problems(check);
-    cp_note_lack_of_cuda(check, forecast->count);
-    CP_EACH(const cp_subject, subject, &check->subjects) {
-        cp_push(arena, &forecast->files, cp_tree_of(subject, arena));
-    }
+    forecast->count = check->file_count;
+    cp_examine_units(check);
+    cp_report_units(check, &forecast->report);
     CP_EACH(const cp_unit, unit, &check->units) {
-        if (unit->is_named || unit->subjects.count)
-            cp_push(arena, &forecast->summaries, cp_summary_of(check, unit, arena));
+        if (!unit->subject)
+            continue;
+        cp_push(arena, &forecast->summaries, cp_summary_of(unit, arena));
+        CP_EACH(const cp_attempt, attempt, &unit->subject->attempts) {
+            cp_push(arena, &forecast->files, cp_tree_of(attempt, arena));
+        }
+    }
+    CP_EACH(cp_machine, machine, &check->other_machines) {
+        cp_machine_end(machine);
     }
 }
 
@@ -38,14 +38,10 @@ cupath_status cupath_check(cupath_context *context, const char *const *paths,
     if (!paths || !*paths)
         cp_fail(resolver.arena, CUPATH_BAD_ARGUMENT, "there is no path to check");
     cupath_forecast *made = cp_call_result(&resolver, sizeof *made);
-    if (made && paths) {
+    cp_judge *judge = made && paths ? cp_judge_new(&resolver) : NULL;
+    if (judge) {
         made->report.arena = &made->owner->arena;
-        cp_check check = {.resolver = &resolver,
-                          .report = &made->report,
-                          .progress = progress,
-                          .progress_data = data,
-                          .loader = {.machine = resolver.machine,
-                                     .working_dir = cp_working_dir(resolver.machine)}};
+        cp_check check = {judge, resolver.machine, resolver.arena, progress, .progress_data = data};
         run_check(&check, paths, made);
     }
     return cp_call_end(&resolver, made, (void *)forecast, error);

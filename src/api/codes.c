@@ -1,11 +1,8 @@
-/* cupath_code_at(). Each feature keeps its own table of codes. */
-#include "doctor/codes.h"
-#include "check/check.h"
+/* cupath_code_at(). */
+#include "judge/problem.h"
 #include "lock/snapshot.h"
-#include "packages/packages.h"
 
-static const cp_code *const tables[] = {cp_doctor_codes, cp_check_codes, cp_packages_codes,
-                                        cp_lock_codes, NULL};
+static const cp_code *const tables[] = {cp_problem_codes + 1, cp_lock_codes, NULL};
 
 const char *cupath_code_at(size_t index, const char **cause, const char **remedy) {
     for (const cp_code *const *table = tables; *table; table++) {

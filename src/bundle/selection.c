@@ -2,7 +2,8 @@
 #include "bundle/bundle.h"
 
 #include "catalog/nvidia_names.h"
-#include "check/problems.h"
+#include "facts/gpu.h"
+#include "judge/opened.h"
 #include "report/miss.h"
 #include "view/contents.h"
 

@@ -6,10 +6,7 @@
 
 const size_t cp_framework_count = CP_COUNT(cp_frameworks);
 
-#define CUPY_MODULES "cupy cupyx cupy_backends"
-const char cp_cupy_modules[] = CUPY_MODULES;
-const char cp_searching_modules[] = CUPY_MODULES " nvmath";
-const char cp_preloading_modules[] = CUPY_MODULES " nvmath torch bitsandbytes";
+const char cp_pathfinder[] = "cuda-pathfinder", cp_pathfinder_users[] = "cuda-pathfinder cuda-core";
 
 const char cp_basic_libraries[] =
     "cudart nvrtc nvJitLink cublas cublasLt cudnn cufft curand cusolver cusparse";

@@ -79,9 +79,8 @@ typedef struct cp_framework {
 extern const cp_framework cp_frameworks[];
 extern const size_t cp_framework_count;
 
-/* Lists of top-level modules. Those that preload get their libraries before the loader is asked,
- * by themselves or through a module that they import. Those that search also look beyond wheels. */
-extern const char cp_preloading_modules[], cp_searching_modules[], cp_cupy_modules[];
+/* The distribution that finds libraries for others, and a list of it and those that offer that. */
+extern const char cp_pathfinder[], cp_pathfinder_users[];
 
 /* The libraries, by catalog name, that are no optional feature of whatever uses them. */
 extern const char cp_basic_libraries[];

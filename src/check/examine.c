@@ -1,104 +1,134 @@
-/* Finds the problems of every file that was gathered. */
+/* Turns each unit into a subject, and asks the judge. */
 #include "check/check.h"
-#include "resolve/choice.h"
+#include "judge/needs.h"
 
-bool cp_uses_cuda(const cp_subject *subject) {
-    cp_machine *machine = subject->check->resolver->machine;
-    CP_EACH(const cp_binding, binding, &subject->map.bindings) {
-        if (cp_is_nvidia_name(binding->name))
-            return true;
-    }
-    CP_EACH(const cp_object, object, &subject->map.objects) {
-        if (cp_as_nvidia_library(machine, object->file) ||
-            cp_gpu_code_of(machine, object->file)->sets.count ||
-            cp_static_runtime_of(machine, object->file) ||
-            cp_opened_names_of(machine, object->file)->count)
-            return true;
-    }
-    return false;
-}
+typedef struct examining {
+    cp_check *check;
+    cp_map reached; /* The unit that first loaded each file, by cp_file_key(). */
+    size_t done;
+} examining;
 
 /* A library that another loads inherits its RPATH and its loaded names, and may count on them. So
- * of a directory's files, those that nothing asks for come first, and the rest only if unreached.
- */
-static cp_vector outermost_first(cp_check *check) {
-    cp_arena *arena = check->resolver->arena;
+ * those that nothing asks for come first, and the rest are judged only if nothing reached them. */
+static bool is_inner(const cp_map *needed, const cp_inspection *file) {
+    const char *soname = file->binary.soname;
+    return cp_map_get(needed, soname ? soname : cp_basename(file->path)) != NULL;
+}
+
+static cp_map names_needed(cp_check *check) {
     cp_map needed = {0};
-    cp_vector first = {0}, later = {0};
-    CP_EACH(const cp_subject, subject, &check->subjects) {
-        CP_EACH(const char, name, &subject->file->binary.needed) {
-            cp_map_add(arena, &needed, name, name);
+    CP_EACH(const cp_unit, unit, &check->units) {
+        CP_EACH(const cp_inspection, file, &unit->files) {
+            CP_EACH(const char, name, &file->binary.needed) {
+                cp_map_add(check->arena, &needed, name, name);
+            }
         }
     }
-    CP_EACH(const cp_subject, subject, &check->subjects) {
-        const char *soname = subject->file->binary.soname;
-        bool is_needed = cp_map_get(&needed, soname ? soname : cp_basename(subject->file->path));
-        cp_push(arena, is_needed && !subject->is_named ? &later : &first, subject);
+    return needed;
+}
+
+static void note_reached(examining *all, const cp_unit *unit, const cp_attempt *attempt) {
+    CP_EACH(const cp_object, object, &attempt->map.objects) {
+        cp_map_add(all->check->arena, &all->reached,
+                   cp_file_key(all->check->arena, object->file->info), unit);
     }
-    cp_extend(arena, &first, later);
-    return first;
 }
 
-/* A name such as libcusolver.so.11 fits two majors, so the copy that is installed decides. */
-static int major_of_missing(const cp_subject *subject) {
-    cp_resolver *resolver = subject->check->resolver;
-    CP_EACH(const cp_problem, problem, &subject->problems) {
-        const char *name = problem->binding->name;
-        const cp_component *row =
-            problem->kind == CP_PROBLEM_MISSING && !problem->binding->is_at_run_time
-                ? cp_library_of_file(name)
-                : NULL;
-        cp_candidate *copy =
-            row && row->product->flags & CP_TOOLKIT
-                ? cp_choose(resolver, cp_search_for_request(resolver, CUPATH_LIB, name, NULL))
-                : NULL;
-        if (copy)
-            return cp_major_of(resolver->machine, copy);
+/* NVIDIA's directories hold plug-ins for each kind of network. cuDNN's parts are no such thing. */
+static bool is_nvidias_plugin(cp_machine *machine, const cp_inspection *file) {
+    const cp_candidate *library = cp_as_nvidia_library(machine, file);
+    return library && !cp_is_listed(library->component) && !library->whole;
+}
+
+static void judge_file(examining *all, const cp_unit *unit, const cp_inspection *gathered) {
+    cp_check *check = all->check;
+    cp_subject *subject = unit->subject;
+    if (check->progress)
+        check->progress(check->progress_data, all->done++, check->file_count);
+    const cp_unit *reacher = cp_map_get(&all->reached, cp_file_key(check->arena, gathered->info));
+    /* A package's line rests on its own files, whoever else loads them. */
+    if (!subject->is_named_file && reacher && (reacher == unit || !unit->distribution))
+        return;
+    cp_inspection *file = cp_inspect(subject->machine, CUPATH_LIB, gathered->path);
+    /* Beside a package's entry points, its other files serve features. */
+    bool is_spare = subject->row->names || subject->contents.entry_points.count ||
+                    is_nvidias_plugin(subject->machine, file);
+    const cp_attempt *attempt = cp_judge_file(
+        subject, file, is_spare && !subject->is_named_file ? CP_IN_A_FEATURE : CP_AT_START);
+    if (attempt)
+        note_reached(all, unit, attempt);
+}
+
+cp_subject *cp_subject_of_file(cp_judge *judge, cp_distribution *distribution,
+                               const cp_inspection *file) {
+    const cp_framework *host = distribution ? cp_framework_linked_by(file) : NULL;
+    if (host && cp_framework_of_module(judge->machine, host->module) == distribution)
+        host = NULL;
+    if (distribution)
+        cp_judge_packages(judge);
+    return cp_subject_new(judge, distribution, (cp_package_contents){.host = host});
+}
+
+/* An installed package's is the very one that doctor has. */
+static cp_subject *subject_of_package(cp_unit *unit) {
+    cp_judge *judge = unit->judge;
+    cp_judge_packages(judge);
+    cp_subject *subject = cp_map_get(&judge->by_name, unit->distribution->name);
+    if (subject && subject->distribution == unit->distribution)
+        return subject;
+    subject = cp_subject_new(judge, unit->distribution,
+                             cp_package_contents_of(judge->machine, unit->distribution));
+    if (subject) {
+        cp_need_entry_points(subject);
+        cp_judge_needs(subject);
     }
-    return 0;
+    return subject;
 }
 
-bool cp_has_error(const cp_vector *problems) {
-    CP_EACH(const cp_problem, problem, problems) {
-        if (problem->severity == CUPATH_ERROR || problem->kind == CP_PROBLEM_MIXED_MAJORS)
-            return true;
+static void begin(examining *all, cp_unit *unit) {
+    unit->subject =
+        unit->is_file ? cp_subject_of_file(unit->judge, unit->distribution, cp_at(&unit->files, 0))
+                      : subject_of_package(unit);
+    if (!unit->subject)
+        return;
+    unit->subject->is_named_file = unit->is_file && unit->is_named;
+    CP_EACH(const cp_attempt, attempt, &unit->subject->attempts) {
+        note_reached(all, unit, attempt);
     }
-    return false;
 }
 
-static void judge_on_gpus(cp_subject *subject) {
-    cp_resolver *resolver = subject->check->resolver;
-    subject->major = cp_major_of_root(&subject->map);
-    subject->major = subject->major ? subject->major : major_of_missing(subject);
-    subject->gpu_problems = cp_gpu_problems(resolver, &subject->map, subject->major);
-    if (subject->client && !cp_has_error(&subject->problems) &&
-        !cp_has_error(&subject->gpu_problems))
-        cp_push(resolver->arena, &subject->client->working, subject);
+static void finish(cp_unit *unit) {
+    cp_subject *subject = unit->subject;
+    if (subject->is_package)
+        return;
+    if (!subject->uses_cuda && !unit->is_file && unit->is_named) {
+        cp_need_engines(subject);
+        subject->is_package = subject->uses_cuda;
+    }
+    if (subject->uses_cuda || unit->is_named || subject->problems.count)
+        cp_give_verdict(subject);
+    else
+        unit->subject = NULL;
 }
 
-void cp_examine_subjects(cp_check *check) {
-    cp_arena *arena = check->resolver->arena;
-    cp_vector all = outermost_first(check);
-    cp_map reached = {0};
-    check->subjects = (cp_vector){0};
-    CP_EACH(cp_subject, subject, &all) {
-        if (check->progress)
-            check->progress(check->progress_data, subject_index, all.count);
-        cp_file_info info = cp_disk_info(check->resolver->machine, subject->file->path);
-        const cp_unit *reacher = cp_map_get(&reached, cp_file_key(arena, info));
-        /* A package's line rests on its own files, whoever else loads them. */
-        if (!subject->is_named && reacher &&
-            (reacher == subject->unit || !(subject->client || subject->unit->is_named)))
-            continue;
-        subject->map = cp_new_map_for(subject, &check->loader);
-        subject->problems = cp_link_problems(check->resolver, &subject->map, subject->file);
-        if (arena->fault || !(subject->is_named || cp_uses_cuda(subject)))
-            continue;
-        CP_EACH(const cp_object, object, &subject->map.objects) {
-            cp_map_add(arena, &reached, cp_file_key(arena, object->file->info), subject->unit);
+void cp_examine_units(cp_check *check) {
+    examining all = {.check = check};
+    cp_map needed = names_needed(check);
+    cp_vector begun = {0};
+    CP_EACH(cp_unit, unit, &check->units) {
+        if (unit->files.count || !unit->is_file)
+            begin(&all, unit);
+        cp_push(check->arena, &begun, unit->subject ? unit : NULL);
+    }
+    for (int takes_inner = 0; takes_inner <= 1; takes_inner++) {
+        CP_EACH(const cp_unit, unit, &begun) {
+            CP_EACH(const cp_inspection, file, &unit->files) {
+                if (is_inner(&needed, file) == takes_inner)
+                    judge_file(&all, unit, file);
+            }
         }
-        judge_on_gpus(subject);
-        cp_push(arena, &check->subjects, subject);
-        cp_push(arena, &subject->unit->subjects, subject);
+    }
+    CP_EACH(cp_unit, unit, &begun) {
+        finish(unit);
     }
 }

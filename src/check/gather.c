@@ -3,71 +3,37 @@
 #include "sources/installed.h"
 #include "sources/python.h"
 
-static cp_unit *new_unit(cp_check *check, cp_unit draft) {
-    cp_unit *unit = cp_duplicate(check->resolver->arena, &draft, sizeof draft);
-    cp_push(check->resolver->arena, &check->units, unit);
-    return unit;
-}
-
-/* The files of a package that are found in a directory share one. */
-static cp_unit *unit_for(const cp_subject *subject) {
-    cp_check *check = subject->check;
-    const cp_client *client = subject->is_named ? NULL : subject->client;
-    const char *path =
-        client ? cp_join(check->resolver->arena, client->site, client->name) : subject->file->path;
-    cp_unit *unit = cp_map_get(&check->units_by_path, path);
-    if (!unit) {
-        unit = new_unit(check, (cp_unit){.name = client ? client->name : path, .path = path});
-        cp_map_add(check->resolver->arena, &check->units_by_path, path, unit);
-    }
+static void add_file(cp_check *check, cp_unit *unit, cp_inspection *file) {
+    check->file_count++;
     if (unit)
-        unit->is_named |= subject->is_named;
-    return unit;
+        cp_push(check->arena, &unit->files, file);
 }
 
-/* `unit` is NULL but for a package that was named. */
-static void add_subject(cp_check *check, cp_inspection *file, bool is_named, cp_unit *unit) {
-    cp_subject *subject = CP_MAKE(check->resolver->arena, cp_subject, .check = check, .file = file,
-                                  .is_named = is_named);
-    if (!subject)
-        return;
-    cp_find_client(subject);
-    subject->unit = unit ? unit : unit_for(subject);
-    if (!subject->unit)
-        return;
-    cp_map_add(check->resolver->arena, &subject->unit->files, file->path, file);
-    cp_push(check->resolver->arena, &check->subjects, subject);
-}
-
+/* `unit` is NULL for that of the package which the file lies in. */
 static void gather_file(cp_check *check, const char *path, cp_unit *unit) {
-    cp_machine *machine = check->resolver->machine;
-    cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
+    cp_inspection *file = cp_inspect(check->machine, CUPATH_LIB, path);
     bool is_library = cp_is_library_file_name(cp_basename(path)) || cp_ends_with(path, ".pyd");
     /* Linker scripts, stubs and builds for other processors lie in healthy directories. */
     if (cp_is_binary(&file->binary) && file->flaw != CP_FLAW_STUB) {
-        if (file->binary.needed.count || cp_gpu_code_of(machine, file)->sets.count)
-            add_subject(check, file, false, unit);
+        if (file->binary.needed.count || cp_gpu_code_of(check->machine, file)->sets.count)
+            add_file(check, unit ? unit : cp_unit_at(check, path, false), file);
     } else if (file->flaw == CP_FLAW_TRUNCATED || file->flaw == CP_FLAW_MISSING ||
                (is_library && file->flaw == CP_FLAW_EMPTY)) {
-        cp_cannot_check(check, CUPATH_ERROR, path, file->reason);
-        if (unit) {
-            unit->problem = cp_format(machine->arena, "%s is broken", cp_basename(path));
-            unit->severity = CUPATH_ERROR;
-        }
+        add_file(check, unit ? unit : cp_unit_at(check, path, false), file);
     } else if (file->flaw == CP_FLAW_UNREADABLE || file->binary.form == CP_FORM_DAMAGED) {
         cp_cannot_check(check, CUPATH_WARNING, path, file->reason);
     }
 }
 
 static void gather_dir(cp_check *check, const char *dir, cp_unit *unit) {
-    cp_vector paths = cp_binaries_below(check->resolver->machine, dir, check);
+    cp_vector paths = cp_binaries_below(check, dir);
     CP_EACH(const char, path, &paths) {
         gather_file(check, path, unit);
     }
 }
 
 static void gather_distribution(cp_check *check, cp_distribution *distribution, cp_unit *unit) {
-    CP_EACH(const cp_record_row, row, cp_binaries_of(check->resolver->machine, distribution)) {
+    CP_EACH(const cp_record_row, row, cp_binaries_of(check->machine, distribution)) {
         gather_file(check, row->path, unit);
     }
 }
@@ -99,36 +65,43 @@ static bool is_package_name(const char *name) {
 
 /* By its distribution's name or the one that it is imported by. False if there is none. */
 static bool gather_package(cp_check *check, const char *name) {
-    cp_machine *machine = check->resolver->machine;
+    cp_machine *machine = check->machine;
     if (!is_package_name(name))
         return false;
     cp_distribution *distribution = cp_framework_of_module(machine, name);
     if (!distribution)
         distribution = cp_distribution_named(machine, cp_canonical_name(machine->arena, name));
     const char *module = module_named(machine, name);
-    if (!distribution && !module)
-        return false;
-    cp_unit *unit = new_unit(
-        check,
-        (cp_unit){.name = distribution ? cp_distribution_label(machine->arena, distribution) : name,
-                  .distribution = distribution,
-                  .is_named = true});
+    cp_unit *unit = distribution ? cp_unit_of_package(check, check->judge, distribution, name)
+                    : module     ? cp_unit_at(check, module, false)
+                                 : NULL;
     if (!unit)
-        return true;
-    if (distribution && distribution->framework) {
-        cp_vector pieces = cp_distributions_like(machine, distribution->framework->pieces);
+        return distribution || module;
+    unit->name = distribution ? cp_distribution_label(check->arena, unit->distribution) : name;
+    unit->is_named = true;
+    if (distribution) {
+        cp_vector pieces = cp_distributions_like(
+            machine, distribution->framework ? distribution->framework->pieces : NULL);
+        cp_push(check->arena, &pieces, distribution);
         CP_EACH(cp_distribution, piece, &pieces) {
             gather_distribution(check, piece, unit);
         }
-    }
-    /* An editable install records none of its binaries. */
-    if (distribution && (cp_binaries_of(machine, distribution)->count || !module))
-        gather_distribution(check, distribution, unit);
-    else if (cp_disk_is_dir(machine, module))
+    } else if (cp_disk_is_dir(machine, module)) {
         gather_dir(check, module, unit);
-    else
+    } else {
         gather_file(check, module, unit);
+    }
     return true;
+}
+
+/* A package's own directory stands for the package, even where its binaries are elsewhere. */
+static void gather_named_dir(cp_check *check, const char *dir) {
+    gather_dir(check, dir, NULL);
+    cp_unit *unit = cp_unit_at(check, dir, false);
+    if (unit)
+        unit->is_named |= *unit->distribution->version != '\0';
+    if (cp_is_site_dir(dir))
+        cp_add_units_of_site(check, dir);
 }
 
 static const char *why_unfit(cp_machine *machine, const cp_inspection *file) {
@@ -145,7 +118,7 @@ static const char *why_unfit(cp_machine *machine, const cp_inspection *file) {
 }
 
 void cp_gather(cp_check *check, const char *typed) {
-    cp_machine *machine = check->resolver->machine;
+    cp_machine *machine = check->machine;
     if (!*typed) {
         cp_fail(machine->arena, CUPATH_BAD_ARGUMENT, "a path to check is empty");
         return;
@@ -156,14 +129,14 @@ void cp_gather(cp_check *check, const char *typed) {
     const char *command = is_name ? cp_which(machine, typed) : NULL;
     path = command ? command : path;
     if (cp_is_absolute(path) && cp_disk_is_dir(machine, path)) {
-        gather_dir(check, path, NULL);
+        gather_named_dir(check, path);
         return;
     }
     cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
     const char *reason = why_unfit(machine, file);
     /* Many a package installs a script of its own name. */
     if (!reason)
-        add_subject(check, file, true, NULL);
+        add_file(check, cp_unit_at(check, path, true), file);
     else if (!is_name || !gather_package(check, typed))
         cp_cannot_check(check, CUPATH_ERROR, path,
                         is_name && !command

@@ -3,6 +3,7 @@
 #include "catalog/hardware.h"
 #include "catalog/releases.h"
 #include "check/check.h"
+#include "judge/needs.h"
 
 enum {
     NEWEST_ARCHITECTURE = 199
@@ -20,21 +21,25 @@ typedef struct contents {
     cp_vector files; /* Of cp_inspection: those with kernels, and NVIDIA's. */
     cp_gpu_code own, borrowed;
     int major;
-    bool uses_cuda;
 } contents;
 
-static contents contents_of(cp_machine *machine, const cp_unit *unit) {
-    contents all = {.machine = machine};
-    cp_map seen = {0};
-    all.uses_cuda = unit->framework.major != 0;
-    CP_EACH(const cp_subject, subject, &unit->subjects) {
-        all.uses_cuda |= cp_uses_cuda(subject);
-        if (subject->is_spare)
+static contents contents_of(const cp_unit *unit) {
+    const cp_subject *subject = unit->subject;
+    cp_machine *machine = subject->machine;
+    contents all = {.machine = machine, .major = cp_major_of_package(subject)};
+    cp_map seen = {0}, own = {0};
+    CP_EACH(const cp_inspection, file, &unit->files) {
+        cp_map_add(machine->arena, &own, file->path, file);
+    }
+    CP_EACH(const cp_attempt, attempt, &subject->attempts) {
+        if (attempt->need.reach == CP_IN_A_FEATURE)
             continue;
-        all.major = subject->major > all.major ? subject->major : all.major;
-        CP_EACH(const cp_object, object, &subject->map.objects) {
+        if (!subject->is_package && attempt->major > all.major)
+            all.major = attempt->major;
+        CP_EACH(const cp_object, object, &attempt->map.objects) {
             const cp_inspection *file = object->file;
-            if (cp_certainty_of(object) == CP_NEED_OPTIONAL ||
+            if (!cp_has_say_on_gpu(attempt, object) ||
+                cp_certainty_of(object) == CP_NEED_OPTIONAL ||
                 !cp_map_add(machine->arena, &seen, file->path, file))
                 continue;
             const cp_gpu_code *code =
@@ -43,11 +48,10 @@ static contents contents_of(cp_machine *machine, const cp_unit *unit) {
                 cp_push(machine->arena, &all.files, file);
             if (code)
                 cp_extend(machine->arena,
-                          cp_map_get(&unit->files, file->path) ? &all.own.sets : &all.borrowed.sets,
+                          cp_map_get(&own, file->path) ? &all.own.sets : &all.borrowed.sets,
                           code->sets);
         }
     }
-    all.major = unit->framework.major ? unit->framework.major : all.major;
     return all;
 }
 
@@ -163,43 +167,46 @@ static int oldest_driver_of(cp_arena *arena, const contents *all) {
     return for_code > for_runtime ? for_code : for_runtime;
 }
 
-cupath_summary *cp_summary_of(cp_check *check, const cp_unit *unit, cp_arena *arena) {
-    cp_machine *machine = check->resolver->machine;
-    cp_arena *scratch = machine->arena;
-    contents all = contents_of(machine, unit);
+/* A file's line is brief about a library, since its finding says the rest. */
+static const char *problem_in_brief(const cp_subject *subject) {
+    const cp_problem *first = cp_first_problem(subject);
+    if (subject->is_package || !first || !first->need->binding)
+        return subject->reason;
+    return cp_format(subject->arena, "%s (%s)", first->soname, cp_problem_label(first));
+}
+
+cupath_summary *cp_summary_of(const cp_unit *unit, cp_arena *arena) {
+    const cp_subject *subject = unit->subject;
+    cp_arena *scratch = subject->arena;
+    contents all = contents_of(unit);
     cupath_summary line = {
         .name = cp_native_text(arena, cp_copy(arena, unit->name)),
-        .verdict = all.uses_cuda ? "ready" : "cpu",
+        .verdict = cupath_readiness_name(subject->readiness),
         .cuda = all.major,
         .oldest_driver = oldest_driver_of(scratch, &all),
         .targets = cp_target_names(arena, all.own.sets.count ? &all.own : &all.borrowed)};
-    CP_EACH(const cp_gpu, gpu, all.uses_cuda ? &check->gpus : NULL) {
-        cp_gpu_result result = {gpu->architecture,
-                                fit_on(&all, gpu->architecture, check->driver, false)};
-        cp_push(arena, &line.gpus, cp_duplicate(arena, &result, sizeof result));
-        if (result.fit >= CUPATH_GPU_UNKNOWN)
-            line.verdict = "unknown";
+    cp_vector gpus = subject->uses_cuda ? subject->judge->gpus : (cp_vector){0};
+    CP_EACH(const cp_gpu, gpu, &gpus) {
+        cupath_gpu_fit fit =
+            fit_on(&all, gpu->architecture, cp_driver_branch(subject->resolver), false);
+        cp_push(arena, &line.gpus, CP_MAKE(arena, cp_gpu_result, gpu->architecture, fit));
     }
-    for (int gpu = 1; !check->gpus.count && gpu <= NEWEST_ARCHITECTURE; gpu++) {
+    for (int gpu = 1; !gpus.count && gpu <= NEWEST_ARCHITECTURE; gpu++) {
         cupath_gpu_fit fit =
             cp_is_gpu_architecture(gpu) ? fit_on(&all, gpu, 0, true) : CUPATH_GPU_NO_CODE;
         if (fit != CUPATH_GPU_NO_CODE && fit <= CUPATH_GPU_JIT)
             cp_push(arena, &line.gpus, CP_MAKE(arena, cp_gpu_result, gpu, fit));
     }
-    const char *reason = !all.uses_cuda      ? "its files show no use of CUDA"
-                         : check->gpus.count ? how_it_runs(scratch, &line.gpus)
-                                             : what_it_needs(scratch, &all, &line);
-    if (unit->problem) {
-        line.verdict = unit->severity == CUPATH_ERROR ? "fails" : "unknown";
-        bool adds_needs =
-            all.uses_cuda && !check->gpus.count && (line.gpus.count || line.oldest_driver);
-        reason = adds_needs ? cp_concat(scratch, unit->problem, "; ", reason) : unit->problem;
-    }
-    if (unit->framework.verdict) {
-        line.verdict = unit->framework.verdict;
-        reason = unit->framework.reason;
-    }
-    line.reason = cp_phrase(arena, "%s", reason);
+    bool is_ready = subject->readiness == CUPATH_PACKAGE_READY;
+    cp_vector parts = CP_LIST(scratch, is_ready ? NULL : problem_in_brief(subject));
+    if (gpus.count && is_ready)
+        cp_push(scratch, &parts, how_it_runs(scratch, &line.gpus));
+    if (gpus.count && is_ready && !cp_driver_version(subject->resolver) && line.oldest_driver)
+        cp_push(scratch, &parts,
+                cp_format(scratch, "needs driver %d or newer", line.oldest_driver));
+    if (!gpus.count && (is_ready || line.gpus.count || line.oldest_driver))
+        cp_push(scratch, &parts, what_it_needs(scratch, &all, &line));
+    line.reason = cp_phrase(arena, "%s", cp_join_all(scratch, &parts, "; "));
     return cp_duplicate(arena, &line, sizeof line);
 }
 

@@ -9,7 +9,7 @@ struct cupath_node {
 };
 
 typedef struct drawing {
-    const cp_subject *subject;
+    const cp_attempt *attempt;
     cp_arena *arena;
 } drawing;
 
@@ -24,21 +24,24 @@ static void note_problem(cupath_node *node, const cp_problem *problem) {
  */
 static void describe_file(const drawing *tree, const cp_object *object, bool is_first,
                           cupath_node *node) {
-    const cp_subject *subject = tree->subject;
-    cp_machine *machine = subject->check->resolver->machine;
+    const cp_subject *subject = tree->attempt->subject;
+    cp_machine *machine = subject->machine;
     node->path = cp_native_path(tree->arena, cp_copy(tree->arena, object->file->path));
-    CP_EACH(const cp_problem, problem, is_first ? &subject->gpu_problems : NULL) {
-        if (problem->user == object)
+    CP_EACH(const cp_problem, problem, &tree->attempt->problems) {
+        if (is_first && !problem->need->binding && problem->need->object == object)
             note_problem(node, problem);
     }
+    if (object->is_loaded)
+        return;
     if (!cp_as_nvidia_library(machine, object->file) ||
-        (subject->is_named && object == subject->map.root)) {
+        (subject->is_named_file && !object->depth)) {
         node->targets = cp_target_names(tree->arena, cp_gpu_code_of(machine, object->file));
         node->static_runtime = cp_static_runtime_of(machine, object->file);
     }
-    CP_EACH(const cp_gpu, gpu, &subject->check->gpus) {
-        cupath_gpu_fit fit =
-            cp_judge_on_gpu(machine, object->file, gpu->architecture, subject->check->driver).fit;
+    CP_EACH(const cp_gpu, gpu, &subject->judge->gpus) {
+        cupath_gpu_fit fit = cp_judge_on_gpu(machine, object->file, gpu->architecture,
+                                             cp_driver_branch(subject->resolver))
+                                 .fit;
         if (fit != CUPATH_GPU_NO_CODE)
             cp_push(tree->arena, &node->gpus,
                     CP_MAKE(tree->arena, cp_gpu_result, gpu->architecture, fit));
@@ -57,8 +60,8 @@ static cp_vector branches_of(const drawing *tree, const cp_object *user) {
     CP_EACH(const cp_binding, binding, &user->bindings) {
         const cp_object *provider = binding->provider;
         cupath_node draft = {.name = cp_copy(tree->arena, binding->name)};
-        CP_EACH(const cp_problem, problem, &tree->subject->problems) {
-            if (problem->binding == binding)
+        CP_EACH(const cp_problem, problem, &tree->attempt->problems) {
+            if (problem->need->binding == binding)
                 note_problem(&draft, problem);
         }
         if (provider) {
@@ -75,13 +78,15 @@ static cp_vector branches_of(const drawing *tree, const cp_object *user) {
     return branches;
 }
 
-cupath_node *cp_tree_of(const cp_subject *subject, cp_arena *arena) {
-    drawing tree = {subject, arena};
-    cupath_node draft = {.name = cp_copy(arena, cp_basename(subject->file->path)),
-                         .dependencies = branches_of(&tree, subject->map.root)};
-    describe_file(&tree, subject->map.root, true, &draft);
-    bool has_content = subject->is_named || draft.dependencies.count || draft.targets.count ||
-                       draft.static_runtime || draft.problem;
+cupath_node *cp_tree_of(const cp_attempt *attempt, cp_arena *arena) {
+    if (!attempt->map.root)
+        return NULL;
+    drawing tree = {attempt, arena};
+    cupath_node draft = {.name = cp_copy(arena, cp_basename(attempt->file->path)),
+                         .dependencies = branches_of(&tree, attempt->map.root)};
+    describe_file(&tree, attempt->map.root, true, &draft);
+    bool has_content = attempt->subject->is_named_file || draft.dependencies.count ||
+                       draft.targets.count || draft.static_runtime || draft.problem;
     return has_content ? cp_duplicate(arena, &draft, sizeof draft) : NULL;
 }
 

@@ -14,14 +14,8 @@ typedef struct walk {
 
 void cp_cannot_check(cp_check *check, cupath_severity severity, const char *path,
                      const char *reason) {
-    cp_finding_add_path(cp_report_add(check->report, &cp_check_codes[CP_PROBLEM_BAD_FILE], severity,
-                                      "Cannot check %s: %s.", path, reason),
-                        path);
-}
-
-const char *cp_file_key(cp_arena *arena, cp_file_info info) {
-    return cp_format(arena, "%llx:%llx", (unsigned long long)info.device,
-                     (unsigned long long)info.inode);
+    CP_FLAG(check, CP_PROBLEM_BAD_FILE, severity,
+            cp_format(check->arena, "Cannot check %s: %s.", path, reason), {path});
 }
 
 /* Links are followed, as trees of links need. This ends their loops and repeats. */
@@ -39,13 +33,12 @@ static void walk_dir(walk *at, const char *dir, int depth) {
     cp_machine *machine = at->machine;
     const cp_listing *listing = depth > DEEPEST ? NULL : cp_disk_listing(machine, dir);
     if (!listing || listing->type == CP_FILE_FORBIDDEN) {
-        if (at->check)
-            cp_cannot_check(at->check, depth ? CUPATH_WARNING : CUPATH_ERROR, dir,
-                            listing ? "this user may not list it"
-                                    : "it lies over 100 directories deep");
+        cp_cannot_check(at->check, depth ? CUPATH_WARNING : CUPATH_ERROR, dir,
+                        listing ? "this user may not list it"
+                                : "it lies over 100 directories deep");
         return;
     }
-    if (at->check && at->check->progress)
+    if (at->check->progress)
         at->check->progress(at->check->progress_data, at->paths.count, 0);
     cp_vector names = {0};
     CP_EACH(const char, name, &listing->names) {
@@ -64,7 +57,8 @@ static void walk_dir(walk *at, const char *dir, int depth) {
     }
 }
 
-cp_vector cp_binaries_below(cp_machine *machine, const char *dir, cp_check *check) {
+cp_vector cp_binaries_below(cp_check *check, const char *dir) {
+    cp_machine *machine = check->machine;
     walk at = {.machine = machine, .check = check};
     is_new(&at, cp_disk_info(machine, dir));
     walk_dir(&at, dir, 0);

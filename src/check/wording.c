@@ -6,89 +6,48 @@
 #include "resolve/choice.h"
 
 const char *cp_problem_label(const cp_problem *problem) {
-    static const char *const labels[CP_PROBLEM_UNKNOWN_CODE + 1] = {
-        [CP_PROBLEM_MISSING] = "not found",
-        [CP_PROBLEM_REFUSED] = "broken",
-        [CP_PROBLEM_STUB] = "stub",
-        [CP_PROBLEM_SYMBOL] = "lacks a symbol",
-        [CP_PROBLEM_VERSION] = "lacks a version",
-        [CP_PROBLEM_WRONG_DRIVER] = "wrong driver",
-        [CP_PROBLEM_MIXED_MAJORS] = "another CUDA",
-        [CP_PROBLEM_NO_DRIVER] = "no driver",
-        [CP_PROBLEM_CANNOT_RUN] = "too new",
-        [CP_PROBLEM_NO_KERNELS] = "no kernels",
-        [CP_PROBLEM_FEW_KERNELS] = "few kernels",
-        [CP_PROBLEM_NEW_CODE] = "too new",
-        [CP_PROBLEM_NO_PTX_COMPILER] = "only PTX",
-        [CP_PROBLEM_DROPPED_GPU] = "GPU not supported"};
-    return labels[problem->kind];
+    static const char *const labels[] = {[CP_PROBLEM_MISSING] = "not found",
+                                         [CP_PROBLEM_REFUSED] = "broken",
+                                         [CP_PROBLEM_STUB] = "stub",
+                                         [CP_PROBLEM_SYMBOL] = "lacks a symbol",
+                                         [CP_PROBLEM_VERSION] = "lacks a version",
+                                         [CP_PROBLEM_WRONG_DRIVER] = "wrong driver",
+                                         [CP_PROBLEM_MIXED_MAJORS] = "another CUDA",
+                                         [CP_PROBLEM_NO_DRIVER] = "no driver",
+                                         [CP_PROBLEM_CANNOT_RUN] = "too new",
+                                         [CP_PROBLEM_NO_KERNELS] = "no kernels",
+                                         [CP_PROBLEM_FEW_KERNELS] = "few kernels",
+                                         [CP_PROBLEM_NEW_CODE] = "too new",
+                                         [CP_PROBLEM_NO_PTX_COMPILER] = "only PTX",
+                                         [CP_PROBLEM_DROPPED_GPU] = "GPU not supported"};
+    return (size_t)problem->code < CP_COUNT(labels) ? labels[problem->code] : NULL;
 }
 
 /* ---- Libraries ---- */
 
-static const char *what_happens(cp_arena *arena, const cp_problem *problem) {
-    const cp_object *provider = problem->binding->provider;
-    if (problem->kind == CP_PROBLEM_NO_DRIVER)
-        return "which is part of the NVIDIA driver, and this machine has none. That is fine for "
-               "building, but it will not load here";
-    if (!provider && cp_is_driver_file_name(cp_basename(problem->binding->name)))
-        return "which is part of the NVIDIA driver, and which the loader would not find";
-    if (!provider)
-        return "which the loader would not find";
-    if (problem->kind == CP_PROBLEM_SUPPLIED)
-        return "which the loader alone would not find";
-    const char *taken =
-        cp_format(arena, "and would get %s (%s)", provider->file->path, provider->route);
-    switch (problem->kind) {
-    case CP_PROBLEM_STUB:
-        return cp_concat(arena, taken, ", which is a stub, meant only for linking", "");
-    case CP_PROBLEM_SYMBOL:
-        return cp_concat(arena, taken, ", which lacks the symbol ", problem->detail);
-    case CP_PROBLEM_VERSION:
-        return cp_concat(arena, taken, ", which lacks the version ", problem->detail);
-    case CP_PROBLEM_MIXED_MAJORS:
-        return cp_concat(arena, taken, ", which is built for ", problem->detail);
-    default:
-        return cp_concat(arena, taken, ", but ", problem->detail);
-    }
-}
-
-static const char *what_run_does(cp_subject *subject, const cp_problem *problem) {
-    cp_arena *arena = subject->check->resolver->arena;
-    cp_try_run(subject);
-    if (subject->check->run_failure)
-        return cp_format(arena, "cupath run would not start: %s.", subject->check->run_failure);
-    if (!problem->fixed_by)
+static const char *what_run_does(const cp_check *check, cp_under_run run) {
+    if (!run.fixed_by)
         return "cupath run would not fix this.";
-    if (!problem->next)
-        return cp_format(arena, "cupath run would fix this with %s.", problem->fixed_by);
-    return cp_format(
-        arena, "cupath run would supply %s, but the program would then fail on %s (%s).",
-        problem->fixed_by, problem->next->binding->name, cp_problem_label(problem->next));
-}
-
-static const char *what_client_does(const cp_subject *subject, const cp_problem *problem) {
-    return cp_format(subject->check->resolver->arena,
-                     subject->preloading == CP_PRELOADING_KNOWN
-                         ? "%s normally has such libraries loaded first, and a copy is at %s."
-                         : "%s seems to load such libraries itself, and a copy is at %s. If the "
-                           "import fails all the same, start Python with cupath run.",
-                     subject->client->name, problem->binding->provider->file->path);
+    if (!run.next)
+        return cp_format(check->arena, "cupath run would fix this with %s.", run.fixed_by);
+    return cp_format(check->arena,
+                     "cupath run would supply %s, but the program would then fail on %s (%s).",
+                     run.fixed_by, run.next->soname, cp_problem_label(run.next));
 }
 
 /* Where the machine has only another major of a missing library, or NULL. */
-static const char *what_is_here(const cp_subject *subject, const cp_problem *problem) {
-    cp_resolver *resolver = subject->check->resolver;
-    const char *name = problem->binding->name;
+static const char *what_is_here(const cp_problem *problem) {
+    cp_resolver *resolver = problem->subject->resolver;
+    const char *name = problem->soname;
     const cp_component *row = cp_library_of_file(name);
-    if (problem->kind != CP_PROBLEM_MISSING || problem->fixed_by || !row ||
-        row->product->flags & CP_DRIVER || !cp_file_name_version(name).count ||
+    if (problem->code != CP_PROBLEM_MISSING || !row || row->product->flags & CP_DRIVER ||
+        !cp_file_name_version(name).count ||
         cp_choose(resolver, cp_search_for_request(resolver, CUPATH_LIB, name, NULL)))
         return NULL;
     cp_candidate *other = cp_choose(resolver, cp_search_for(resolver, row));
     if (!other)
         return NULL;
-    int here = cp_major_of(resolver->machine, other), wanted = cp_major_asked_by(subject, name);
+    int here = cp_major_of(resolver->machine, other), wanted = cp_major_asked_by(problem, name);
     if (!(row->product->flags & CP_TOOLKIT) || !here || !wanted || here == wanted)
         return cp_format(resolver->arena, "This machine has only %s, at %s.",
                          cp_label_of(resolver->machine, other), other->path);
@@ -99,54 +58,35 @@ static const char *what_is_here(const cp_subject *subject, const cp_problem *pro
         wanted, here, other->path, wanted, here);
 }
 
-static const char *names_of(cp_arena *arena, const cp_problem *problem) {
-    const cp_binding *binding = problem->binding;
-    cp_vector names = CP_LIST(arena, binding->name);
-    cp_extend(arena, &names, problem->other_names);
-    const char *list = cp_list_in_words(arena, &names, problem->needs_all_names ? "and" : "or");
-    return binding->is_at_run_time ? cp_concat(arena, list, " at run time", "") : list;
-}
-
-static cp_wording word_link_problem(cp_subject *subject, cp_problem *problem, const char *excuse) {
-    cp_arena *arena = subject->check->resolver->arena;
-    const cp_binding *binding = problem->binding;
-    bool is_opened = binding->is_at_run_time && binding->need != CP_NEED_CERTAIN;
-    cp_wording words = {is_opened ? "opens" : "needs", is_opened ? "open" : "need", NULL};
-    if (problem->kind == CP_PROBLEM_ALTERNATIVE) {
-        words.text = cp_format(arena, "%s, and would get %s.", names_of(arena, problem),
-                               binding->provider ? binding->provider->file->path : "the driver's");
-        return words;
-    }
-    cp_vector sentences = CP_LIST(
-        arena, cp_format(arena, "%s, %s.", names_of(arena, problem), what_happens(arena, problem)),
-        excuse);
-    if (problem->kind == CP_PROBLEM_SUPPLIED && subject->client) {
-        cp_push(arena, &sentences, what_client_does(subject, problem));
-    } else if (!excuse && cp_is_fatal(problem) && binding->need == CP_NEED_OPTIONAL) {
-        cp_push(arena, &sentences, "That is probably for an optional feature.");
-    } else if (!excuse && cp_is_fatal(problem)) {
-        if (binding->is_doubtful)
-            cp_push(arena, &sentences,
-                    "A search path has an entry that only the loader can expand, so this is not "
-                    "certain.");
-        const char *under_run = what_run_does(subject, problem);
-        cp_extend(arena, &sentences, CP_LIST(arena, what_is_here(subject, problem), under_run));
-    }
-    words.text = cp_join_all(arena, &sentences, " ");
-    return words;
+/* The sentences after the reason, and the fix. */
+static cp_vector about_library(cp_check *check, const cp_problem *problem, const cp_fix **fix) {
+    cp_arena *arena = check->arena;
+    if (!cp_is_fatal(problem))
+        return (cp_vector){0};
+    if (problem->reach == CP_IN_A_FEATURE)
+        return CP_LIST(arena, "That is probably for an optional feature.");
+    cp_under_run run = cp_try_run(check, problem);
+    *fix = run.fixed_by ? run.command : cp_fix_library(problem);
+    return CP_LIST(arena,
+                   problem->need->binding->is_doubtful
+                       ? "A search path has an entry that only the loader can expand, so this is "
+                         "not certain."
+                       : NULL,
+                   run.fixed_by ? NULL : what_is_here(problem), what_run_does(check, run));
 }
 
 /* ---- The GPU and the driver ---- */
 
 /* The end of a sentence that starts with "build it". */
-static const char *how_to_build(const cp_subject *subject, const cp_problem *problem) {
+static const char *how_to_build(const cp_problem *problem) {
     enum {
         USUAL_MAJOR = 12
     };
-    cp_arena *arena = subject->check->resolver->arena;
-    int gpu = problem->gpu;
-    const char *option = cp_framework_linked_by(problem->user->file) == cp_framework_named("torch")
-                             ? cp_format(arena, "TORCH_CUDA_ARCH_LIST=%d.%d", gpu / 10, gpu % 10)
+    cp_arena *arena = problem->subject->arena;
+    int gpu = problem->need->gpu->architecture;
+    const cp_framework *host = cp_framework_linked_by(problem->need->object->file);
+    const char *option = host && host->arch_variable
+                             ? cp_format(arena, "%s=%d.%d", host->arch_variable, gpu / 10, gpu % 10)
                              : cp_format(arena, "-gencode arch=compute_%d,code=sm_%d", gpu, gpu);
     cp_version first = cp_first_release_for_gpu(gpu);
     if (gpu < cp_requirements_of(cp_newest_major()).oldest_gpu)
@@ -158,18 +98,17 @@ static const char *how_to_build(const cp_subject *subject, const cp_problem *pro
                                           : cp_concat(arena, "with ", option, "");
 }
 
-static const char *other_major_advice(const cp_subject *subject, const cp_problem *problem) {
-    cp_resolver *resolver = subject->check->resolver;
-    int driver = cp_driver_branch(resolver);
+static const char *other_major_advice(const cp_problem *problem) {
+    cp_resolver *resolver = problem->subject->resolver;
     int older = cp_newest_runnable_major(resolver, problem->major - 1);
     const char *runtime =
-        problem->user != subject->map.root ||
-                cp_as_nvidia_library(resolver->machine, problem->user->file) ||
-                cp_static_runtime_of(resolver->machine, problem->user->file) != problem->major
+        problem->need->object->brought_by ||
+                cp_as_nvidia_library(resolver->machine, problem->need->object->file) ||
+                cp_static_runtime_of(resolver->machine, problem->need->object->file) !=
+                    problem->major
             ? ""
             : "That runtime is linked into it. ";
-    bool is_driver_old =
-        !problem->gpu && driver && driver < cp_requirements_of(problem->major).oldest_driver;
+    bool is_driver_old = !problem->need->gpu;
     if (!older)
         return is_driver_old ? cp_concat(resolver->arena, runtime, "Upgrade the driver.", "")
                              : NULL;
@@ -177,49 +116,63 @@ static const char *other_major_advice(const cp_subject *subject, const cp_proble
                      is_driver_old ? "Upgrade the driver, or use" : "Use", older);
 }
 
-static const char *way_out(const cp_subject *subject, const cp_problem *problem) {
-    cp_arena *arena = subject->check->resolver->arena;
-    switch (problem->kind) {
+static const char *way_out(const cp_problem *problem) {
+    cp_arena *arena = problem->subject->arena;
+    switch (problem->code) {
     case CP_PROBLEM_CANNOT_RUN:
-        return problem->major ? other_major_advice(subject, problem)
-                              : "Install a driver of that branch.";
+        return other_major_advice(problem);
     case CP_PROBLEM_NO_KERNELS:
     case CP_PROBLEM_FEW_KERNELS:
-        return cp_format(arena, "Build it %s, or install such a build.",
-                         how_to_build(subject, problem));
+        return cp_format(arena, "Build it %s, or install such a build.", how_to_build(problem));
     case CP_PROBLEM_NO_PTX_COMPILER:
         return cp_format(arena, "Fix the driver as cupath doctor says, or build it %s.",
-                         how_to_build(subject, problem));
+                         how_to_build(problem));
     case CP_PROBLEM_SLOW_START:
-        return cp_format(arena, "To avoid that, build it %s.", how_to_build(subject, problem));
+        return cp_format(arena, "To avoid that, build it %s.", how_to_build(problem));
     case CP_PROBLEM_NEW_CODE:
         return cp_format(
             arena, "Install %s, or build it %s.",
             problem->needed_driver ? cp_format(arena, "driver %d or newer", problem->needed_driver)
                                    : "a newer driver",
-            problem->is_compressed ? "with --compress-mode=speed" : how_to_build(subject, problem));
+            problem->is_compressed ? "with --compress-mode=speed" : how_to_build(problem));
     case CP_PROBLEM_DROPPED_GPU:
-        return problem->is_optional ? NULL : "Use an earlier release of it.";
+        return "Use an earlier release of it.";
     default:
         return NULL;
     }
 }
 
-static cp_wording word_gpu_problem(const cp_subject *subject, const cp_problem *problem,
-                                   const char *excuse) {
-    cp_arena *arena = subject->check->resolver->arena;
-    const char *verb = problem->kind == CP_PROBLEM_CANNOT_RUN   ? "cannot use a GPU here:"
-                       : problem->kind == CP_PROBLEM_SLOW_START ? "will be slow to start at first:"
-                       : problem->kind == CP_PROBLEM_UNKNOWN_CODE ? "cannot be judged:"
-                       : problem->kind == CP_PROBLEM_FEW_KERNELS  ? "may fail:"
-                                                                  : "cannot run:";
-    const char *sequel = excuse ? excuse : way_out(subject, problem);
-    return (cp_wording){
-        verb, verb,
-        cp_format(arena, "%s.%s%s", problem->detail, sequel ? " " : "", sequel ? sequel : "")};
+static const char *verb_of(const cp_problem *problem) {
+    return problem->code == CP_PROBLEM_CANNOT_RUN     ? "cannot use a GPU here:"
+           : problem->code == CP_PROBLEM_SLOW_START   ? "will be slow to start at first:"
+           : problem->code == CP_PROBLEM_UNKNOWN_CODE ? "cannot be judged:"
+           : problem->code == CP_PROBLEM_FEW_KERNELS  ? "may fail:"
+                                                      : "cannot run:";
 }
 
-cp_wording cp_word_problem(cp_subject *subject, cp_problem *problem, const char *excuse) {
-    return problem->binding ? word_link_problem(subject, problem, excuse)
-                            : word_gpu_problem(subject, problem, excuse);
+cp_problem cp_word_problem(cp_check *check, const cp_problem *problem, size_t others) {
+    cp_arena *arena = check->arena;
+    const cp_need *need = problem->need;
+    cp_problem worded = {problem->code, .paths = {problem->paths[0]}};
+    const char *said = problem->reason;
+    cp_vector sequel = {0};
+    if (need->binding) {
+        said = cp_after(said, "it ") ? cp_after(said, "it ") : said;
+        sequel = about_library(check, problem, &worded.fix);
+    } else if (need->object) {
+        said = cp_concat(arena, verb_of(problem), " ", said);
+        sequel = CP_LIST(arena, problem->reach == CP_IN_A_FEATURE && !need->feature &&
+                                        problem->code != CP_PROBLEM_SLOW_START
+                                    ? "That is probably for an optional feature."
+                                    : way_out(problem));
+        worded.fix = cp_fix_library(problem);
+    }
+    cp_vector sentences =
+        CP_LIST(arena,
+                need->object ? cp_format(arena, "%s %s.", need->object->file->path, said)
+                             : cp_concat(arena, said, ".", ""),
+                others ? cp_format(arena, "The same goes for %zu more.", others) : NULL);
+    cp_extend(arena, &sentences, sequel);
+    worded.reason = cp_join_all(arena, &sentences, " ");
+    return worded;
 }

@@ -45,7 +45,7 @@ static void check_view(cp_doctor *doctor, const char *variable, const char *dir,
 
 static void check_plain_driver(cp_doctor *doctor) {
     const cp_candidate *driver = cp_doctor_search(doctor, CUPATH_LIB, "cuda")->choice;
-    if (!CP_IS_WINDOWS && driver && cp_is_loaders_pick(doctor, driver) &&
+    if (!CP_IS_WINDOWS && driver && cp_is_loaders_pick(doctor->machine, driver) &&
         !cp_loader_gives(doctor->machine, "libcuda.so"))
         CP_FLAG(doctor, CP_NO_PLAIN_DRIVER, CUPATH_NOTE,
                 "The driver has no file named libcuda.so. A program that links or opens it "

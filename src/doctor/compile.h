@@ -20,9 +20,4 @@ const char *cp_check_host_compiler(cp_doctor *doctor, cp_candidate *nvcc, const 
 
 void cp_check_build_variables(cp_doctor *doctor);
 
-/* ---- compilers.c ---- */
-
-/* The tool of this name that the shell runs, or that lies in `dir` if that is not NULL. */
-cp_candidate *cp_tool_at(cp_doctor *doctor, const char *name, const char *dir);
-
 #endif

@@ -1,28 +1,6 @@
 /* nvcc as builds get it: from PATH, from CUDA_HOME, or else from `cupath run`. */
 #include "doctor/compile.h"
 
-cp_candidate *cp_tool_at(cp_doctor *doctor, const char *name, const char *dir) {
-    cp_machine *machine = doctor->machine;
-    const cp_search *search = cp_doctor_search(doctor, CUPATH_TOOL, name);
-    const char *file = search->component->file;
-    const char *path = dir ? cp_join(doctor->arena, dir, file) : cp_which(machine, file);
-    if (!path || !cp_disk_is_file(machine, path))
-        return NULL;
-    if (search->choice && cp_disk_is_same(machine, path, search->choice->path))
-        return search->choice;
-    CP_EACH(cp_candidate, copy, &search->candidates) {
-        if (cp_disk_is_same(machine, path, copy->path))
-            return !copy->flaw || copy->flaw == CP_FLAW_EXCLUDED ? copy : NULL;
-    }
-    /* No source leads to it, yet the shell runs it. */
-    cp_map *strays = cp_memory(machine, "stray tools");
-    const char *real = cp_disk_real_path(machine, path);
-    if (!cp_map_get(strays, real))
-        cp_map_add(doctor->arena, strays, real,
-                   cp_candidate_new(machine, search->component, path, CUPATH_SOURCE_INFERRED));
-    return cp_map_get(strays, real);
-}
-
 static cp_candidate *in_home(cp_doctor *doctor) {
     const char *home = cp_getenv_path(doctor->machine, "CUDA_HOME");
     home = home ? home : cp_getenv_path(doctor->machine, "CUDA_PATH");
@@ -168,7 +146,10 @@ static cp_compile_state check_nvcc(cp_doctor *doctor) {
     const char *of_host =
         cp_check_host_compiler(doctor, nvcc, crt ? crt->path : NULL, severity, &host);
     obstacle = obstacle ? obstacle : of_host;
-    const char *where = on_path ? "on PATH" : at_home ? "in CUDA_HOME" : "under `cupath run`";
+    /* Build systems ask the GPU what to compile for, unless they are told. */
+    const char *in_view_words =
+        cp_is_builder(doctor->resolver) ? "under `cupath run --gpu GPU`" : "under `cupath run`";
+    const char *where = on_path ? "on PATH" : at_home ? "in CUDA_HOME" : in_view_words;
     return (cp_compile_state){
         .is_ready = !obstacle,
         .reason = obstacle

@@ -3,11 +3,11 @@
 
 /* Files that one command fixes make one finding. */
 typedef struct damage {
-    cp_flagged finding;
+    cp_problem finding;
     cp_vector others;
 } damage;
 
-static cp_doctor_code code_of(const cp_candidate *file) {
+static cp_problem_code code_of(const cp_candidate *file) {
     switch (file->flaw) {
     case CP_FLAW_STUB:
         return CP_STUB_LIBRARY;
@@ -29,10 +29,10 @@ static cp_doctor_code code_of(const cp_candidate *file) {
     }
 }
 
-static void record(cp_doctor *doctor, cp_vector *damages, const cp_flagged *finding,
+static void record(cp_doctor *doctor, cp_vector *damages, const cp_problem *finding,
                    const cp_candidate *file) {
     CP_EACH(damage, earlier, damages) {
-        const cp_flagged *first = &earlier->finding;
+        const cp_problem *first = &earlier->finding;
         bool are_stubs = first->code == CP_STUB_LIBRARY && finding->code == CP_STUB_LIBRARY;
         bool share_dir = cp_equal(cp_parent(doctor->arena, first->paths[0]),
                                   cp_parent(doctor->arena, finding->paths[0]));
@@ -54,8 +54,8 @@ static void record(cp_doctor *doctor, cp_vector *damages, const cp_flagged *find
 
 static void check_stale_entry(cp_doctor *doctor, cp_vector *damages, const cp_candidate *file) {
     record(doctor, damages,
-           &(cp_flagged){
-               CP_STALE_CACHE,
+           &(cp_problem){
+               .code = CP_STALE_CACHE,
                CUPATH_NOTE,
                cp_format(doctor->arena, "The loader's cache lists %s, which is gone.", file->path),
                {file->path},
@@ -80,21 +80,18 @@ static bool is_idle_tool(const cp_candidate *file) {
            cp_equal(file->component->name, "compute-sanitizer");
 }
 
-/* Whether it fails for want of a library that a package's finding names already. */
-static bool lacks_explained(cp_doctor *doctor, cp_candidate *file) {
-    cp_candidate *chain[] = {cp_faulty_part(doctor, file), cp_root_cause(doctor, file)};
-    if (chain[0]->flaw != CP_FLAW_DEPENDENCY)
-        return false;
-    CP_EACH(const char, name, &doctor->explained_names) {
-        for (size_t index = 0; index < CP_COUNT(chain); index++) {
-            if (chain[index]->lacking && cp_library_goes_by(chain[index]->lacking, name) &&
-                cp_contains(&cp_binary_of(doctor->machine, chain[index])->needed, name))
-                return true;
+/* The name of the library for want of which it fails, or NULL. */
+static const char *lacking_name(cp_doctor *doctor, cp_candidate *file) {
+    cp_candidate *chain[] = {cp_root_cause(doctor, file), cp_faulty_part(doctor, file)};
+    if (chain[1]->flaw != CP_FLAW_DEPENDENCY)
+        return NULL;
+    for (size_t index = 0; index < CP_COUNT(chain); index++) {
+        CP_EACH(const char, name, &cp_binary_of(doctor->machine, chain[index])->needed) {
+            if (chain[index]->lacking && cp_library_goes_by(chain[index]->lacking, name))
+                return name;
         }
-        if (cp_equal(name, cp_basename(file->path)))
-            return true;
     }
-    return false;
+    return cp_basename(file->path);
 }
 
 static void check_file(cp_doctor *doctor, cp_vector *damages, const cp_search *search,
@@ -104,13 +101,13 @@ static void check_file(cp_doctor *doctor, cp_vector *damages, const cp_search *s
         check_stale_entry(doctor, damages, file);
         return;
     }
-    bool is_pick = cp_is_loaders_pick(doctor, file),
+    bool is_pick = cp_is_loaders_pick(doctor->machine, file),
          is_fatal = leaves_nothing(doctor, search, file);
     bool is_used = is_pick || cp_is_packaged(file) || cp_is_from_home(file);
     /* The loader itself passes over these, but programs that search its path by hand do not. */
     bool is_skipped = file->source == CUPATH_SOURCE_LIBRARY_PATH &&
                       (file->flaw == CP_FLAW_PROCESSOR || file->flaw == CP_FLAW_UNREADABLE);
-    if ((!is_used && !is_fatal && !is_skipped) || lacks_explained(doctor, file))
+    if (!is_used && !is_fatal && !is_skipped)
         return;
     cupath_severity severity = is_fatal ? CUPATH_ERROR : is_used ? CUPATH_WARNING : CUPATH_NOTE;
     const char *sequel = "";
@@ -121,12 +118,13 @@ static void check_file(cp_doctor *doctor, cp_vector *damages, const cp_search *s
                                      : "The loader skips it",
                            search->choice->path);
     record(doctor, damages,
-           &(cp_flagged){
-               code_of(cp_faulty_part(doctor, file)),
+           &(cp_problem){
+               .code = code_of(cp_faulty_part(doctor, file)),
                is_idle_tool(file) ? CUPATH_NOTE : severity,
                cp_format(doctor->arena, "%s cannot work: %s.%s", file->path, file->reason, sequel),
                {file->path},
-               cp_fix_rejected(doctor, search, file)},
+               cp_fix_rejected(doctor, search, file),
+               .soname = lacking_name(doctor, file)},
            file);
 }
 
@@ -138,11 +136,11 @@ static void flag(cp_doctor *doctor, damage *found) {
             cp_push_unique(arena, &names, cp_basename(other->file));
     }
     if (names.count)
-        found->finding.message = cp_format(arena, "%s Also affected: %s.", found->finding.message,
-                                           cp_join_all(arena, &names, ", "));
-    cupath_finding *finding = cp_flag_unexplained(doctor, &found->finding);
+        found->finding.reason = cp_format(arena, "%s Also affected: %s.", found->finding.reason,
+                                          cp_join_all(arena, &names, ", "));
+    cp_problem *finding = cp_add_problem(arena, &doctor->problems, &found->finding);
     CP_EACH(const cp_candidate, other, &found->others) {
-        cp_finding_add_path(finding, other->path);
+        cp_add_path(doctor->arena, finding, other->path);
     }
 }
 

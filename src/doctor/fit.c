@@ -69,9 +69,9 @@ static bool is_taken_with(cp_doctor *doctor, const cp_search *search, cp_candida
     if (!cp_majors_agree(doctor->machine, copy, anchor))
         return false;
     /* LD_LIBRARY_PATH outranks the run paths by which a wheel finds its neighbours. */
-    return cp_is_packaged(copy)
-               ? copy->source == anchor->source
-               : copy->source == CUPATH_SOURCE_LIBRARY_PATH && cp_is_loaders_pick(doctor, copy);
+    return cp_is_packaged(copy) ? copy->source == anchor->source
+                                : copy->source == CUPATH_SOURCE_LIBRARY_PATH &&
+                                      cp_is_loaders_pick(doctor->machine, copy);
 }
 
 /* The first clash that some program would meet, among the set's own major: the rest is reported as

@@ -44,20 +44,20 @@ static cupath_severity severity_of(cp_doctor *doctor, const cp_search *search, c
 }
 
 /* The fix for a package that does not suit the GPU brings other copies with it. */
-static bool awaits_another_fix(cp_doctor *doctor, cp_candidate *copy) {
-    CP_EACH(const cp_judged, package, &doctor->packages) {
-        const cp_fault *fault = cp_first_fault(package);
-        if (fault && fault->kind == CP_FAULT_GPU && cp_is_for_packages(doctor, copy))
-            return true;
+static const cp_problem *package_problem_behind(cp_doctor *doctor, cp_candidate *copy) {
+    CP_EACH(const cp_subject, package, &doctor->packages) {
+        const cp_problem *first = cp_first_problem(package);
+        if (first && first->package_code == CP_PACKAGE_WRONG_GPU &&
+            cp_is_for_packages(doctor, copy))
+            return first;
     }
-    return cp_is_explained(doctor, copy->path);
+    return NULL;
 }
 
 static void check_copy(cp_doctor *doctor, const cp_search *search, cp_candidate *copy) {
     const char *reason = misfit_of(doctor, search, copy);
     int major = reason ? cp_major_of(doctor->machine, copy) : 0;
-    if (!reason || awaits_another_fix(doctor, copy) ||
-        (major && cp_cannot_run(doctor->resolver, major)))
+    if (!reason || (major && cp_cannot_run(doctor->resolver, major)))
         return;
     bool is_compiler = copy->component->product->flags & CP_TOOLKIT;
     cupath_severity severity = severity_of(doctor, search, copy);
@@ -68,12 +68,12 @@ static void check_copy(cp_doctor *doctor, const cp_search *search, cp_candidate 
             cp_format(doctor->arena, "%s does not suit this machine: %s.%s",
                       cp_named_with_path(doctor, copy), reason,
                       cp_better_copy_note(doctor, search, copy)),
-            {copy->path}, fix);
+            {copy->path}, fix, .cause = package_problem_behind(doctor, copy));
 }
 
 static void check_gpus(cp_doctor *doctor, const cp_search *search) {
-    CP_EACH(cp_candidate, copy, search && search->choice ? &search->candidates : NULL) {
-        if (copy == search->choice || (!copy->flaw && cp_is_packaged(copy)))
+    CP_EACH(cp_candidate, copy, &search->candidates) {
+        if (search->choice && (copy == search->choice || (!copy->flaw && cp_is_packaged(copy))))
             check_copy(doctor, search, copy);
     }
 }
@@ -88,18 +88,13 @@ static void check_driver(cp_doctor *doctor, const cp_search *search) {
     if (!own_branch || cp_driver_compiles_ptx(branch, cp_newest_ptx_of_driver(own_branch)) ||
         cp_cannot_run(doctor->resolver, release.number[0]))
         return;
-    cp_flag(
-        doctor->report,
-        &(cp_flagged){
-            CP_COMPILER_AFTER_DRIVER,
-            CUPATH_NOTE,
+    CP_FLAG(doctor, CP_COMPILER_AFTER_DRIVER, CUPATH_NOTE,
             cp_format(doctor->arena,
                       "%s is newer than driver %s (CUDA %s). Its machine code runs, but its PTX "
                       "needs driver %d, so compile for each GPU's own sm_XY.",
                       cp_named_with_path(doctor, compiler), driver,
                       cp_version_text(doctor->arena, cp_release_of_driver(branch)), own_branch),
-            {compiler->path},
-            NULL});
+            {compiler->path});
 }
 
 void cp_check_gpu_fit(cp_doctor *doctor) {

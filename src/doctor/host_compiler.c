@@ -63,7 +63,8 @@ static int major_by_directories(cp_machine *machine, const compiler *found) {
     cp_arena *arena = machine->arena;
     cp_vector dirs = {0};
     int major = 0;
-    CP_EACH_WORD(arena, pattern, found->is_clang ? "lib/clang/#*" : "lib/gcc/*/#* lib64/gcc/*/#*") {
+    const char *patterns = found->is_clang ? "lib/clang/#*" : "lib/gcc/*/#* lib64/gcc/*/#*";
+    CP_EACH_WORD(arena, pattern, patterns) {
         cp_disk_glob(machine, found->prefix, pattern, &dirs);
     }
     CP_EACH(const char, dir, &dirs) {

@@ -195,14 +195,14 @@ static void flag_odd_copies(cp_doctor *doctor, const cp_vector *odd, cupath_seve
     const cp_fix *fix = severity == CUPATH_NOTE ? cp_fix_set(arena, "CUPATH_CUDA",
                                                              cp_format(arena, "%d", doctor->major))
                                                 : complete_set(doctor, odd);
-    cupath_finding *finding = CP_FLAG(
+    cp_problem *finding = CP_FLAG(
         doctor, CP_MIXED_MAJORS, severity,
         cp_format(arena, "%s %s installed only for CUDA %d (%s%s); the rest is CUDA %d.",
                   cp_join_all(arena, &names, ", "), names.count > 1 ? "are" : "is", first->major,
                   first->path, odd->count > 1 ? " and others" : "", doctor->major),
         .fix = fix);
     CP_EACH(const cp_candidate, copy, odd) {
-        cp_finding_add_path(finding, copy->path);
+        cp_add_path(doctor->arena, finding, copy->path);
     }
 }
 
@@ -252,7 +252,7 @@ static void check_client(cp_doctor *doctor, const cp_package *client) {
 
 /* A package that brings its own major, or is there for one that does, need not share the set's. */
 static bool has_own_verdict(cp_doctor *doctor, const cp_package *client) {
-    CP_EACH(const cp_judged, package, &doctor->packages) {
+    CP_EACH(const cp_subject, package, &doctor->packages) {
         if (package->row->names && package->binaries.count &&
             (cp_equal(package->distribution->name, client->name) ||
              package->release.number[0] == client->number))

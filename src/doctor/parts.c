@@ -57,7 +57,7 @@ static void check_lacking_parts(cp_doctor *doctor, cp_candidate *library) {
     cp_arena *arena = doctor->arena;
     const char *dir = cp_parent(arena, library->file);
     cp_vector names = reachable_parts(doctor, library);
-    cupath_finding *finding = NULL;
+    cp_problem *finding = NULL;
     CP_EACH(const char, name, &names) {
         const cp_inspection *pick = cp_disk_has_entry(doctor->machine, cp_join(arena, dir, name))
                                         ? NULL
@@ -71,7 +71,7 @@ static void check_lacking_parts(cp_doctor *doctor, cp_candidate *library) {
                           cp_named_with_path(doctor, library), name, pick->path, version),
                 {pick->path, library->path}, fix_for_other_copy(doctor, library, other));
         else if (version)
-            cp_finding_add_path(finding, pick->path);
+            cp_add_path(doctor->arena, finding, pick->path);
     }
 }
 
@@ -96,7 +96,7 @@ static void check_shadow(cp_doctor *doctor, const cp_search *search, cp_candidat
     CP_EACH(cp_candidate, copy, &search->candidates) {
         if (copy->source == CUPATH_SOURCE_LIBRARY_PATH && !copy->flaw &&
             cp_equal(cp_basename(copy->path), cp_basename(library->path)) &&
-            odd_version(doctor, library, copy) && cp_is_loaders_pick(doctor, copy))
+            odd_version(doctor, library, copy) && cp_is_loaders_pick(doctor->machine, copy))
             CP_FLAG(
                 doctor, CP_SHADOWED_LIBRARY, CUPATH_WARNING,
                 cp_format(doctor->arena, CP_LIBRARY_PATH " makes programs load %s in place of %s.",

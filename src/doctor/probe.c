@@ -130,18 +130,19 @@ static void explain_call(cupath_diagnosis *diagnosis, const cp_probe_target *tar
         if (meanings[index].status == status)
             meaning = meanings[index].meaning;
     }
-    cp_flag(&diagnosis->report, &(cp_flagged){CP_PROBE_FAILED,
-                                              target->severity,
-                                              cp_format(arena, "cuInit in %s returned %ld: %s.",
-                                                        target->path, status, meaning),
-                                              {target->path},
-                                              fix_for(target, status)});
+    cp_report_problem(&diagnosis->report,
+                      &(cp_problem){.code = CP_PROBE_FAILED,
+                                    target->severity,
+                                    cp_format(arena, "cuInit in %s returned %ld: %s.", target->path,
+                                              status, meaning),
+                                    {target->path},
+                                    fix_for(target, status)});
 }
 
 static void explain_silence(cupath_diagnosis *diagnosis, const cp_probe_target *target,
                             const char *refusal, bool timed_out) {
     cp_arena *arena = &diagnosis->owner->arena;
-    cp_flagged finding = {CP_PROBE_CRASHED, target->severity, .paths = {target->path}};
+    cp_problem finding = {.code = CP_PROBE_CRASHED, target->severity, .paths = {target->path}};
     const char *outcome = "crashed the process that called it";
     if (refusal) {
         finding.code = CP_PROBE_FAILED;
@@ -150,9 +151,9 @@ static void explain_silence(cupath_diagnosis *diagnosis, const cp_probe_target *
         finding.code = CP_PROBE_HUNG;
         outcome = "did not answer within the time limit";
     }
-    finding.message = cp_format(arena, "The driver %s %s.", target->path, outcome);
+    finding.reason = cp_format(arena, "The driver %s %s.", target->path, outcome);
     finding.fix = target->severity == CUPATH_WARNING ? target->avoid : NULL;
-    cp_flag(&diagnosis->report, &finding);
+    cp_report_problem(&diagnosis->report, &finding);
     if (target->severity == CUPATH_ERROR)
         diagnosis->probe = cp_phrase(arena, "the driver %s", outcome);
 }

@@ -130,7 +130,8 @@ const cp_fix *cp_fix_rejected(cp_doctor *doctor, const cp_search *search, cp_can
         return fix;
     cp_candidate *good = stand_in(search, file);
     bool is_driver = file->component->product->flags & CP_DRIVER;
-    if (cp_is_loaders_pick(doctor, file) && (good || is_driver || file->flaw == CP_FLAW_STUB))
+    if (cp_is_loaders_pick(doctor->machine, file) &&
+        (good || is_driver || file->flaw == CP_FLAW_STUB))
         return cp_fix_loader(resolver->machine, file->path, good);
     if (search->choice)
         return cp_is_from_home(file)

@@ -32,7 +32,7 @@ static void add_hardware(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
 
 static void add_packages(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     cp_arena *keep = &diagnosis->owner->arena;
-    CP_EACH(const cp_judged, package, &doctor->packages) {
+    CP_EACH(const cp_subject, package, &doctor->packages) {
         cp_push(keep, &diagnosis->packages,
                 CP_MAKE(keep, cupath_package, cp_copy(keep, package->distribution->name),
                         cp_copy(keep, package->distribution->version),

@@ -34,7 +34,9 @@ static cp_vector claimants_of(cp_doctor *doctor, const cp_candidate *file, const
     cp_arena *arena = doctor->arena;
     cp_vector wheels = {0}, claimants = {0};
     cp_wheels_in(doctor->machine, site, file->component->product->wheels, &wheels);
-    CP_EACH(const cp_package, wheel, wheels.count > 1 ? &wheels : NULL) {
+    if (wheels.count < 2)
+        return claimants;
+    CP_EACH(const cp_package, wheel, &wheels) {
         cp_vector rows = files_of(doctor->machine, wheel, cp_basename(file->file), NULL);
         CP_EACH(const cp_record_row, row, &rows) {
             cp_push(arena, &claimants, cp_equal(row->path, file->file) ? wheel : NULL);
@@ -128,7 +130,7 @@ static void check_record(cp_doctor *doctor, const cp_package *wheel) {
             is_fatal = !cp_member_of_set(doctor, CUPATH_LIB, library->name);
         }
     }
-    cupath_finding *finding =
+    cp_problem *finding =
         CP_FLAG(doctor, CP_MISSING_FILES, is_fatal ? CUPATH_ERROR : CUPATH_WARNING,
                 cp_format(arena, "%s is recorded as installed, but %s is missing%s.",
                           label_of(doctor, wheel), shown,
@@ -137,7 +139,7 @@ static void check_record(cp_doctor *doctor, const cp_package *wheel) {
                               : ""),
                 {shown}, fix);
     for (size_t index = 0; index < MOST_PATHS; index++)
-        cp_finding_add_path(finding, cp_at(&missing, index));
+        cp_add_path(doctor->arena, finding, cp_at(&missing, index));
 }
 
 void cp_check_wheels(cp_doctor *doctor) {

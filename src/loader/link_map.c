@@ -65,10 +65,14 @@ static void seek(cp_link_map *map, cp_binding *binding, const cp_importer *impor
     cp_machine *machine = map->loader.machine;
     const cp_module *loaded =
         map->loader.is_running ? cp_module_named(machine, binding->name) : NULL;
-    cp_pick pick = loaded ? pick_loaded(machine, loaded)
-                          : cp_loader_pick(&map->loader, importer, binding->name);
+    cp_inspection *earlier =
+        map->already_loaded ? map->already_loaded(map->supplier, binding->name) : NULL;
+    cp_pick pick = earlier  ? (cp_pick){.file = earlier, .route = "loaded"}
+                   : loaded ? pick_loaded(machine, loaded)
+                            : cp_loader_pick(&map->loader, importer, binding->name);
     binding->is_doubtful = pick.is_doubtful;
-    const char *supplied = map->supply ? map->supply(map->supplier, binding, &pick) : NULL;
+    const char *supplied =
+        map->supply && !earlier ? map->supply(map->supplier, binding, &pick) : NULL;
     if (supplied ? !*supplied : is_stated_driver(machine, binding->name, &pick)) {
         binding->is_left_out = true;
         return;
@@ -83,7 +87,7 @@ static void seek(cp_link_map *map, cp_binding *binding, const cp_importer *impor
         binding->is_first = true;
         provider->brought_by = binding;
         provider->route = pick.route;
-        provider->is_loaded = loaded && !supplied;
+        provider->is_loaded = (loaded || earlier) && !supplied;
         provider->is_supplied = provider->importer.is_opened_by_path = supplied != NULL;
         provider->depth = binding->user->depth + 1;
         /* Opened through a link in the imagined view, it sees nothing of its own. */
@@ -200,7 +204,8 @@ cp_binding *cp_map_opened(cp_link_map *map, cp_object *user, const char *name, c
 
 bool cp_would_open(const cp_link_map *map, cp_object *user, const char *name) {
     cp_pick pick = cp_loader_pick(&map->loader, &user->importer, name);
-    if (pick.file || is_stated_driver(map->loader.machine, name, &pick))
+    if (pick.file || is_stated_driver(map->loader.machine, name, &pick) ||
+        (map->already_loaded && map->already_loaded(map->supplier, name)))
         return true;
     cp_binding asked = {.name = name, .user = user, .is_at_run_time = true};
     return map->supply && map->supply(map->supplier, &asked, &pick);

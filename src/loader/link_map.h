@@ -10,8 +10,8 @@ typedef struct cp_object {
     cp_inspection *file;
     const char *route;
     const struct cp_binding *brought_by; /* NULL for the root. */
-    bool is_loaded;   /* It is in the running process already, so its needs are met. */
-    bool is_supplied; /* It is from `supply`. */
+    bool is_loaded;                      /* It is in the process already, so its needs are met. */
+    bool is_supplied;                    /* It is from `supply`. */
     int depth;
     cp_vector bindings; /* Of cp_binding, in the file's own order. */
 } cp_object;
@@ -36,7 +36,7 @@ typedef struct cp_binding {
     cp_certainty need;   /* No surer than the need for its user. */
 } cp_binding;
 
-/* Set the first four, of which only the loader is needed, and zero the rest. */
+/* Set the first five, of which only the loader is needed, and zero the rest. */
 typedef struct cp_link_map {
     cp_loader loader;
     /* The program that loads a library in a new process. */
@@ -44,6 +44,8 @@ typedef struct cp_link_map {
     /* The path of a library that other means load in place of the loader's pick, "" to leave the
      * name out, or NULL to leave it to the loader. */
     const char *(*supply)(void *supplier, const cp_binding *request, const cp_pick *pick);
+    /* The file that the process has loaded under this name before, or NULL. */
+    cp_inspection *(*already_loaded)(void *supplier, const char *name);
     void *supplier;
 
     cp_object *root;

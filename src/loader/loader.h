@@ -55,7 +55,6 @@ typedef struct cp_loader {
     /* An imagined view, as paths by file name: what it puts first on the library path, and what it
      * lets each run path outrank. NULL for those of the configuration. */
     const cp_map *in_front, *fallbacks;
-    const char *library_path; /* NULL for that of the environment. */
 } cp_loader;
 
 /* A file that asks for libraries. */

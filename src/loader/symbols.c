@@ -89,7 +89,9 @@ static bool is_defined(const cp_link_map *map, const cp_vector *files, const cha
 /* Whether a library that is missing or broken might have defined an unversioned symbol. */
 static bool has_gaps(const cp_link_map *map) {
     CP_EACH(const cp_binding, binding, &map->bindings) {
-        if (binding->is_at_run_time)
+        /* The driver and the interpreter define no symbol of another library's. */
+        if (binding->is_at_run_time || binding->is_left_out ||
+            cp_is_driver_file_name(binding->name))
             continue;
         if (!binding->provider ||
             (binding->provider != map->root && cp_refusal(binding->provider->file)))

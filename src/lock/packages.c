@@ -1,11 +1,13 @@
 /* The Python packages that use CUDA, in a lock. */
-#include "packages/packages.h"
+#include "judge/entry_points.h"
 #include "lock/snapshot.h"
 
 void cp_snapshot_packages(cp_resolver *resolver, cp_vector *entries) {
     cp_machine *machine = resolver->machine;
-    cp_vector packages = cp_cuda_packages(machine);
-    CP_EACH(const cp_cuda_package, package, &packages) {
+    CP_EACH(const cp_cuda_package, package, cp_cuda_packages(machine)) {
+        if (!package->distribution->framework && !package->contents.uses_cuda)
+            continue;
+        const cp_inspection *binary = cp_main_binary_of(machine, package);
         cp_version major = cp_version_cut(package->release, 1);
         cp_add_lock_entry(
             resolver->arena,
@@ -13,8 +15,7 @@ void cp_snapshot_packages(cp_resolver *resolver, cp_vector *entries) {
                             .name = package->distribution->name,
                             .version = package->distribution->version,
                             .cuda = major.count ? cp_version_text(resolver->arena, major) : NULL,
-                            .build =
-                                package->binary ? cp_file_identity(machine, package->binary) : NULL,
+                            .build = binary ? cp_file_identity(machine, binary) : NULL,
                             .path = package->distribution->info},
             entries);
     }

@@ -30,6 +30,8 @@ cp_reading cp_disk_reading(cp_machine *machine, const char *path);
 cp_file_info cp_disk_info(cp_machine *machine, const char *path);
 bool cp_disk_is_dir(cp_machine *machine, const char *path);
 bool cp_disk_is_file(cp_machine *machine, const char *path);
+/* Equal for two names of one file. */
+const char *cp_file_key(cp_arena *arena, cp_file_info info);
 /* Whether two paths, either of which may be NULL, are names of one file. */
 bool cp_disk_is_same(cp_machine *machine, const char *a, const char *b);
 

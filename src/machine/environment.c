@@ -15,6 +15,15 @@ const char *cp_config_value(const cp_config *config, const char *name) {
     return value && *value ? value : NULL;
 }
 
+cp_config cp_config_with(cp_arena *arena, const cp_config *config, const char *name,
+                         const char *value) {
+    cp_config changed = *config;
+    /* The first entry of a name is the one that counts. */
+    changed.environment = CP_LIST(arena, cp_concat(arena, name, "=", value));
+    cp_extend(arena, &changed.environment, config->environment);
+    return changed;
+}
+
 const char *cp_getenv_raw(cp_machine *machine, const char *name) {
     cp_push_unique(machine->arena, &machine->variables_read, name);
     const char *value = cp_config_variable(machine->config, name);

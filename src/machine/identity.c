@@ -1,6 +1,11 @@
 /* Which file a path leads to, and whether two are the same. */
 #include "machine/disk.h"
 
+const char *cp_file_key(cp_arena *arena, cp_file_info info) {
+    return cp_format(arena, "%llx:%llx", (unsigned long long)info.device,
+                     (unsigned long long)info.inode);
+}
+
 bool cp_disk_is_same(cp_machine *machine, const char *a, const char *b) {
     return a && b &&
            (cp_equal(a, b) || cp_same_file(cp_disk_info(machine, a), cp_disk_info(machine, b)));

@@ -116,7 +116,10 @@ const cp_map *cp_remembered_map(cp_machine *machine, const char *topic,
 const char *cp_config_variable(const cp_config *config, const char *name);
 /* NULL also if it is empty. */
 const char *cp_config_value(const cp_config *config, const char *name);
-/* The same two, and the machine notes that it was read. An address in the value is cut to its
+/* A copy of the config in which a variable has this value. */
+cp_config cp_config_with(cp_arena *arena, const cp_config *config, const char *name,
+                         const char *value);
+/* As the first two, and the machine notes that it was read. An address in the value is cut to its
  * public part, so that no message can repeat a credential. */
 const char *cp_getenv_raw(cp_machine *machine, const char *name);
 const char *cp_getenv(cp_machine *machine, const char *name);

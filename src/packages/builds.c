@@ -5,7 +5,7 @@
 #include "packages/remedies.h"
 #include "sources/python.h"
 
-bool cp_runs_major(const cp_judged *package, int major) {
+bool cp_runs_major(const cp_subject *package, int major) {
     cp_vector gpus = cp_deciding_gpus(package->resolver);
     CP_EACH(const cp_gpu, gpu, &gpus) {
         if (gpu->architecture && gpu->architecture < cp_requirements_of(major).oldest_gpu)
@@ -14,7 +14,7 @@ bool cp_runs_major(const cp_judged *package, int major) {
     return !cp_cannot_run(package->resolver, major);
 }
 
-bool cp_shares_cudnn(const cp_judged *package, const cp_vector *packages, int major,
+bool cp_shares_cudnn(const cp_subject *package, const cp_vector *packages, int major,
                      const char *cudnn) {
     cp_machine *machine = package->machine;
     const cp_framework *row = package->row;
@@ -76,7 +76,7 @@ static cp_vector nodes_of(cp_resolver *resolver) {
 }
 
 /* What the packages that would stay require of its version. */
-static cp_vector clauses_on(const cp_judged *package) {
+static cp_vector clauses_on(const cp_subject *package) {
     cp_vector demands = cp_demands_on(package->machine, package->distribution->name, false);
     cp_vector clauses = {0};
     CP_EACH(const cp_demand, demand, &demands) {
@@ -87,7 +87,7 @@ static cp_vector clauses_on(const cp_judged *package) {
     return clauses;
 }
 
-cp_vector cp_other_builds(const cp_judged *package, const cp_vector *packages) {
+cp_vector cp_other_builds(const cp_subject *package, const cp_vector *packages) {
     cp_machine *machine = package->machine;
     cp_build_request request = {.row = package->row,
                                 .platform = cp_platform_of(machine),

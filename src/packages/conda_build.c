@@ -6,21 +6,21 @@
 
 /* A package that has builds for the CPU too says in each build's name which it is. One that has
  * none, as CuPy, does not. */
-static const char *cuda_build_of(const cp_judged *package, const cp_conda_record *record) {
-    const cp_fault *fault = cp_first_fault(package);
+static const char *cuda_build_of(const cp_subject *package, const cp_conda_record *record) {
+    const cp_problem *problem = cp_first_problem(package);
     bool has_both =
-        (fault && fault->kind == CP_FAULT_CPU_BUILD) ||
+        (problem && problem->package_code == CP_PACKAGE_CPU_BUILD) ||
         (record->build && (strstr(record->build, "cuda") || strstr(record->build, "cpu")));
     return cp_concat(package->arena, record->name, has_both ? "=*=*cuda*" : "=*", "");
 }
 
 /* The solver may drop a package that is not named, to make room. One that the framework itself
  * brought is the framework's to replace. */
-static void add_extensions(const cp_judged *package, const cp_vector *packages, bool picks_builds,
+static void add_extensions(const cp_subject *package, const cp_vector *packages, bool picks_builds,
                            cp_vector *specs) {
     const cp_conda_record *own =
         cp_conda_package_of(package->machine, package->distribution, false);
-    CP_EACH(const cp_judged, other, packages) {
+    CP_EACH(const cp_subject, other, packages) {
         const cp_conda_record *record =
             other->host == package
                 ? cp_conda_package_of(package->machine, other->distribution, false)
@@ -45,7 +45,7 @@ static const cp_fix *drop_cpu_pins(cp_machine *machine, const char *prefix, cons
 }
 
 /* Conda's solver knows the builds. It needs to hear only which CUDA the hardware takes. */
-cp_remedy cp_conda_build(const cp_judged *package, const cp_vector *packages, const char *prefix) {
+cp_remedy cp_conda_build(const cp_subject *package, const cp_vector *packages, const char *prefix) {
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
     const cp_conda_record *record = cp_conda_package_of(machine, package->distribution, false);
@@ -56,13 +56,13 @@ cp_remedy cp_conda_build(const cp_judged *package, const cp_vector *packages, co
     cp_version least = cp_first_release_for_gpus(&gpus);
     if (!record || !cp_requirements_of(major).major || least.number[0] > major)
         return (cp_remedy){0};
-    const cp_fault *fault = cp_first_fault(package);
-    if (fault->kind == CP_FAULT_GPU && major == cp_major_of_package(package) &&
+    const cp_problem *problem = cp_first_problem(package);
+    if (problem->package_code == CP_PACKAGE_WRONG_GPU && major == cp_major_of_package(package) &&
         !cp_version_older(package->release, least))
         return (cp_remedy){0};
     /* Within one major, only code from a later release is too new for a driver. */
     cp_version end = {1, {major + 1}};
-    if (fault->kind == CP_FAULT_DRIVER && major == cp_major_of_package(package)) {
+    if (problem->package_code == CP_PACKAGE_OLD_DRIVER && major == cp_major_of_package(package)) {
         end = cp_release_of_driver(cp_driver_branch(package->resolver));
         if (end.number[0] != major || cp_version_older(end, least))
             return (cp_remedy){0};

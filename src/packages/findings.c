@@ -1,68 +1,73 @@
 #include "packages/findings.h"
 
-/* The other libraries with a fault of the same kind, as a sentence. */
-static const char *also_affected(cp_arena *arena, const cp_judged *package, const cp_fault *first) {
+#include "judge/judge.h"
+#include "packages/remedy.h"
+
+/* As a sentence: the other libraries with a problem of the same kind, and the packages that only
+ * follow this one. */
+static const char *also_affected(cp_arena *arena, const cp_merged *merged) {
+    enum {
+        MOST_NAMED = 10
+    };
+    const cp_problem *lead = merged->lead;
     cp_vector names = {0};
-    CP_EACH(const cp_fault, fault, &package->faults) {
-        cp_push(arena, &names, fault != first && fault->kind == first->kind ? fault->soname : NULL);
+    CP_EACH(const cp_problem, problem, &merged->followers) {
+        const char *name = NULL;
+        if (problem->subject == lead->subject && problem->package_code == lead->package_code)
+            name = problem->soname;
+        else if (problem->subject != lead->subject && problem->subject &&
+                 problem->subject->is_package)
+            name = problem->subject->distribution->name;
+        if (name && names.count < MOST_NAMED && !(lead->soname && cp_equal(name, lead->soname)))
+            cp_push_unique(arena, &names, name);
     }
     return names.count
                ? cp_concat(arena, " The same goes for ", cp_join_all(arena, &names, ", "), ".")
                : "";
 }
 
-cupath_severity cp_severity_of_package(const cp_judged *package) {
-    if (package->readiness == CUPATH_PACKAGE_FAILS)
-        return CUPATH_ERROR;
-    bool has_gpu = cp_visible_gpus(package->resolver)->count || package->machine->config->driver;
-    return package->readiness == CUPATH_PACKAGE_CPU && has_gpu ? CUPATH_WARNING : CUPATH_NOTE;
+static const char *outcome_of(const cp_problem *problem) {
+    cupath_readiness readiness = problem->subject->readiness;
+    if (problem->proof != CP_PROVEN)
+        return "may fail";
+    return readiness == CUPATH_PACKAGE_CPU       ? "will run on the CPU"
+           : readiness == CUPATH_PACKAGE_UNKNOWN ? "would fail on a GPU"
+           : problem->reach == CP_AT_START       ? "cannot be loaded"
+                                                 : "cannot use the GPU";
 }
 
-void cp_report_package(cupath_report *report, const cp_judged *package, const cp_vector *packages,
-                       cupath_severity severity) {
+static cp_problem finding_of_package(const cp_merged *merged) {
+    const cp_problem *lead = merged->lead;
+    const cp_subject *package = lead->subject;
     cp_arena *arena = package->arena;
-    const cp_fault *fault = cp_first_fault(package);
-    cp_remedy remedy = cp_remedy_for(
-        fault->kind == CP_FAULT_HOST && package->host ? package->host : package, packages);
-    const char *outcome = package->readiness == CUPATH_PACKAGE_CPU       ? "will run on the CPU"
-                          : package->readiness == CUPATH_PACKAGE_UNKNOWN ? "would fail on a GPU"
-                          : fault->stops_import                          ? "cannot be loaded"
-                                                                         : "cannot use the GPU";
+    cp_remedy remedy =
+        cp_remedy_for(lead->cause && lead->cause->subject ? lead->cause->subject : package,
+                      &package->judge->packages);
     const char *build =
         package->release.count
             ? cp_concat(arena, " (CUDA ", cp_version_text(arena, package->release), ")")
             : "";
-    cupath_finding *finding =
-        cp_report_add(report, &cp_packages_codes[fault->kind], severity, "%s%s %s: %s.%s%s%s",
-                      cp_distribution_label(arena, package->distribution), build, outcome,
-                      fault->reason, also_affected(arena, package, fault), remedy.advice ? " " : "",
-                      remedy.advice ? remedy.advice : "");
-    cp_finding_set_fix(finding, remedy.fix);
-    CP_EACH(const cp_fault, each, &package->faults) {
-        cp_finding_add_path(finding, each->path);
-    }
-    cp_finding_add_path(finding, package->distribution->info);
+    return (cp_problem){lead->package_code,
+                        .reason = cp_format(arena, "%s%s %s: %s.%s%s%s",
+                                            cp_distribution_label(arena, package->distribution),
+                                            build, outcome_of(lead), cp_full_reason(lead),
+                                            also_affected(arena, merged), remedy.advice ? " " : "",
+                                            remedy.advice ? remedy.advice : ""),
+                        {lead->paths[0]},
+                        remedy.fix};
 }
 
-void cp_judge_named_frameworks(cp_check *check) {
-    cp_vector packages = {0};
-    CP_EACH(cp_unit, unit, &check->units) {
-        if (!unit->distribution || !unit->distribution->framework)
-            continue;
-        if (!packages.count)
-            packages = cp_judge_packages(check->resolver, NULL);
-        CP_EACH(const cp_judged, package, &packages) {
-            if (package->distribution != unit->distribution)
-                continue;
-            bool has_fault = cp_first_fault(package) != NULL;
-            unit->framework = (cp_framework_verdict){
-                .is_known = true,
-                .major = package->release.number[0],
-                .verdict = has_fault ? cupath_readiness_name(package->readiness) : NULL,
-                .reason = package->reason};
-            if (has_fault)
-                cp_report_package(check->report, package, &packages,
-                                  cp_severity_of_package(package));
-        }
+bool cp_report_merged(cupath_report *report, const cp_merged *merged) {
+    const cp_subject *package = merged->lead->subject;
+    if (package && !(package->is_package && cp_counts(merged->lead)))
+        return false;
+    cp_problem whole = package ? finding_of_package(merged) : *merged->lead;
+    whole.severity = merged->severity;
+    cupath_finding *finding = cp_report_problem(report, &whole);
+    CP_EACH(const cp_problem, follower, &merged->followers) {
+        if (follower->subject == package || !follower->subject)
+            cp_finding_add_path(finding, follower->paths[0]);
     }
+    cp_finding_add_path(finding, package ? package->distribution->info : NULL);
+    return true;
 }

@@ -12,7 +12,7 @@ const char *cp_requirement_for(cp_arena *arena, const char *name, const char *ex
                       : cp_concat(arena, name, versions, "");
 }
 
-const char *cp_same_version_for(const cp_judged *package, int major) {
+const char *cp_same_version_for(const cp_subject *package, int major) {
     cp_distribution *distribution = package->distribution;
     return cp_requirement_for(package->arena, distribution->name,
                               cp_cuda_extras(package->machine, distribution, major),
@@ -39,26 +39,27 @@ static bool pins_wheels(cp_machine *machine, cp_distribution *distribution) {
 }
 
 bool cp_must_change(const cp_vector *packages, const cp_distribution *distribution) {
-    CP_EACH(const cp_judged, package, packages) {
-        const cp_fault *fault =
-            package->distribution == distribution ? cp_first_fault(package) : NULL;
-        if (fault && fault->kind == CP_FAULT_HOST && package->host)
-            fault = cp_first_fault(package->host);
-        if (fault && (fault->kind == CP_FAULT_DRIVER || fault->kind == CP_FAULT_GPU))
+    CP_EACH(const cp_subject, package, packages) {
+        const cp_problem *problem =
+            package->distribution == distribution ? cp_first_problem(package) : NULL;
+        if (problem && problem->package_code == CP_PACKAGE_HOST && package->host)
+            problem = cp_first_problem(package->host);
+        if (problem && (problem->package_code == CP_PACKAGE_OLD_DRIVER ||
+                        problem->package_code == CP_PACKAGE_WRONG_GPU))
             return true;
     }
     return false;
 }
 
-bool cp_keeps_pins(const cp_judged *package, const cp_vector *packages) {
+bool cp_keeps_pins(const cp_subject *package, const cp_vector *packages) {
     return package->row->names && !cp_must_change(packages, package->distribution) &&
            pins_wheels(package->machine, package->distribution);
 }
 
-const cp_fix *cp_install_beside(const cp_judged *package, const cp_vector *packages,
+const cp_fix *cp_install_beside(const cp_subject *package, const cp_vector *packages,
                                 const char *options, cp_vector requirements) {
     cp_arena *arena = package->arena;
-    CP_EACH(const cp_judged, other, packages) {
+    CP_EACH(const cp_subject, other, packages) {
         const cp_distribution *kept = other->distribution;
         if (cp_keeps_pins(other, packages) && !is_named_in(arena, &requirements, kept->name))
             cp_push(arena, &requirements, cp_concat(arena, kept->name, "==", kept->version));
@@ -67,7 +68,7 @@ const cp_fix *cp_install_beside(const cp_judged *package, const cp_vector *packa
                       requirements);
 }
 
-static const char *index_option(const cp_judged *package, const cp_distribution *distribution) {
+static const char *index_option(const cp_subject *package, const cp_distribution *distribution) {
     const cp_framework *row = package->host && package->row->flags & CP_BUILT_WITH_HOST
                                   ? package->host->row
                                   : package->row;
@@ -76,7 +77,7 @@ static const char *index_option(const cp_judged *package, const cp_distribution 
     return tag && row->index ? cp_concat(package->arena, "--index-url ", row->index, tag + 1) : "";
 }
 
-const cp_fix *cp_reinstall(const cp_judged *package, const cp_distribution *distribution) {
+const cp_fix *cp_reinstall(const cp_subject *package, const cp_distribution *distribution) {
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
     const cp_conda_record *record = cp_conda_package_of(machine, distribution, false);
@@ -91,22 +92,18 @@ const cp_fix *cp_reinstall(const cp_judged *package, const cp_distribution *dist
         CP_LIST(arena, cp_concat(arena, distribution->name, "==", distribution->version)));
 }
 
-bool cp_is_unmet(const cp_judged *package, const cp_component *library) {
-    cp_vector demands = cp_demands_for_library(package, library);
-    CP_EACH(const cp_demand, demand, &demands) {
-        if (!cp_is_met(package->machine, demand->requirement))
-            return true;
-    }
-    return false;
+bool cp_is_unmet(const cp_subject *package, const cp_component *library) {
+    const cp_demand *demand = cp_demand_for_library(package, library);
+    return demand && !cp_is_met(package->machine, demand->requirement);
 }
 
-const char *cp_conda_home_of(const cp_judged *package) {
+const char *cp_conda_home_of(const cp_subject *package) {
     return cp_conda_package_of(package->machine, package->distribution, false)
                ? cp_conda_prefix_of_site(package->machine, package->distribution->site)
                : NULL;
 }
 
-const cp_distribution *cp_other_user_of(const cp_judged *package, const cp_distribution *needed) {
+const cp_distribution *cp_other_user_of(const cp_subject *package, const cp_distribution *needed) {
     cp_vector demands = cp_demands_on(package->machine, needed->name, false);
     const cp_distribution *user = NULL;
     CP_EACH(const cp_demand, demand, &demands) {
@@ -116,7 +113,7 @@ const cp_distribution *cp_other_user_of(const cp_judged *package, const cp_distr
     return user;
 }
 
-cp_remedy cp_move_out(const cp_judged *package, const cp_distribution *other) {
+cp_remedy cp_move_out(const cp_subject *package, const cp_distribution *other) {
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
     const cp_python *python = cp_python_of(machine);

@@ -40,7 +40,7 @@ static void add_companion(cp_arena *arena, const cp_distribution *companion,
                       ""));
 }
 
-static const cp_fix *carry_out(const cp_judged *package, const cp_vector *packages,
+static const cp_fix *carry_out(const cp_subject *package, const cp_vector *packages,
                                const cp_framework *row, const change *plan) {
     cp_machine *machine = package->machine;
     const char *options = plan->tag ? cp_index_options(machine, row, plan->tag) : NULL;
@@ -55,10 +55,10 @@ static const cp_fix *carry_out(const cp_judged *package, const cp_vector *packag
 
 /* Adds the companions that must change with it. Gives the extensions that only their makers can
  * build. */
-static cp_vector add_extensions(const cp_judged *package, const cp_vector *packages,
+static cp_vector add_extensions(const cp_subject *package, const cp_vector *packages,
                                 const cp_build_choice *choice, change *plan) {
     cp_vector others = {0};
-    CP_EACH(const cp_judged, other, packages) {
+    CP_EACH(const cp_subject, other, packages) {
         if (other->host == package && other->row->flags & CP_BUILT_WITH_HOST)
             add_companion(package->arena, other->distribution, choice, plan);
         else if (other->host == package && other->links_to_host)
@@ -67,19 +67,19 @@ static cp_vector add_extensions(const cp_judged *package, const cp_vector *packa
     return others;
 }
 
-static const char *all_extras(const cp_judged *package, int major) {
+static const char *all_extras(const cp_subject *package, int major) {
     return package->row->extras ? cp_fill_number(package->arena, package->row->extras, major)
                                 : NULL;
 }
 
-static const char *first_name(const cp_judged *package, int major) {
+static const char *first_name(const cp_subject *package, int major) {
     const char *names = package->row->names ? package->row->names : package->distribution->name;
     return cp_fill_number(package->arena, cp_copy_n(package->arena, names, strcspn(names, " ")),
                           major);
 }
 
 /* The CPU build under another name has the same files, so it goes first if nothing requires it. */
-static const cp_fix *make_room(const cp_judged *package, const char *name) {
+static const cp_fix *make_room(const cp_subject *package, const char *name) {
     const cp_distribution *old = package->distribution;
     const cp_fix *fix = cp_equal(name, old->name)
                             ? NULL
@@ -96,7 +96,7 @@ static const cp_build_choice *first_on_pypi(const cp_vector *choices) {
     return NULL;
 }
 
-static cp_remedy install_build(const cp_judged *package, const cp_vector *packages,
+static cp_remedy install_build(const cp_subject *package, const cp_vector *packages,
                                const cp_build_choice *choice, const cp_build_choice *on_pypi) {
     cp_arena *arena = package->arena;
     const cp_distribution *installed = package->distribution;
@@ -128,13 +128,14 @@ static cp_remedy install_build(const cp_judged *package, const cp_vector *packag
                       : cp_format(arena, " (%s) on PyPI", cp_tag_of(arena, release)));
     bool keeps_abi =
         is_same && (!package->release.count || release.number[0] == cp_major_of_package(package));
-    if (others.count && !keeps_abi && cp_first_fault(package)->kind == CP_FAULT_DRIVER)
+    if (others.count && !keeps_abi &&
+        cp_first_problem(package)->package_code == CP_PACKAGE_OLD_DRIVER)
         return (cp_remedy){.advice = cp_format(arena, "%s But %s would need other builds too.",
                                                suits, cp_join_all(arena, &others, ", "))};
     cp_extend(arena, &plan.requirements,
               cp_bounds_for_gpu(package, package->row->uses, release.number[0]));
     const cp_fix *fix = carry_out(package, packages, package->row, &plan);
-    cp_remedy supply = cp_supply_for_build(package, packages, release.number[0]);
+    cp_remedy supply = cp_supply_for_build(package, release.number[0]);
     cp_vector advice = CP_LIST(
         arena, suits,
         plan.tag && on_pypi && on_pypi->side && cp_can_be_run(fix)
@@ -151,8 +152,8 @@ static cp_remedy install_build(const cp_judged *package, const cp_vector *packag
 
 /* Its pins may rule out the installed release, so the installer must be free to take an older one.
  */
-static bool has_pinning_neighbour(const cp_judged *package, const cp_vector *packages) {
-    CP_EACH(const cp_judged, other, packages) {
+static bool has_pinning_neighbour(const cp_subject *package, const cp_vector *packages) {
+    CP_EACH(const cp_subject, other, packages) {
         if (other != package && cp_keeps_pins(other, packages))
             return true;
     }
@@ -160,7 +161,7 @@ static bool has_pinning_neighbour(const cp_judged *package, const cp_vector *pac
 }
 
 /* For a framework whose extra or name says the major: the newest that suits. */
-static cp_remedy install_major(const cp_judged *package, const cp_vector *packages) {
+static cp_remedy install_major(const cp_subject *package, const cp_vector *packages) {
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
     cp_distribution *installed = package->distribution;
@@ -195,7 +196,7 @@ static cp_remedy install_major(const cp_judged *package, const cp_vector *packag
     return (cp_remedy){0};
 }
 
-static const char *lack_of_builds(const cp_judged *package) {
+static const char *lack_of_builds(const cp_subject *package) {
     cp_vector gpus = cp_deciding_gpus(package->resolver);
     CP_EACH(const cp_gpu, gpu, &gpus) {
         if (cp_is_jetson(gpu->architecture) && package->row->jetson_builds)
@@ -205,7 +206,7 @@ static const char *lack_of_builds(const cp_judged *package) {
     return NULL;
 }
 
-static cp_remedy install_published(const cp_judged *package, const cp_vector *packages) {
+static cp_remedy install_published(const cp_subject *package, const cp_vector *packages) {
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
     cp_vector choices = cp_other_builds(package, packages);
@@ -225,7 +226,7 @@ static cp_remedy install_published(const cp_judged *package, const cp_vector *pa
                             cp_version_parse(best->build->cuda).number[0], best->newest->version)};
 }
 
-cp_remedy cp_other_build(const cp_judged *package, const cp_vector *packages) {
+cp_remedy cp_other_build(const cp_subject *package, const cp_vector *packages) {
     const cp_framework *row = package->row;
     const char *prefix = cp_conda_home_of(package);
     if (CP_IS_WINDOWS && row->flags & CP_ONLY_LINUX)
@@ -248,7 +249,7 @@ cp_remedy cp_other_build(const cp_judged *package, const cp_vector *packages) {
                                                             CP_LIST(package->arena, requirement)))};
 }
 
-static bool fits_host(const cp_judged *package) {
+static bool fits_host(const cp_subject *package) {
     CP_EACH(const cp_demand, demand, cp_demands_of(package->machine, package->distribution)) {
         if (cp_equal(demand->requirement->name, package->host->distribution->name) &&
             !cp_is_met(package->machine, demand->requirement))
@@ -257,9 +258,9 @@ static bool fits_host(const cp_judged *package) {
     return true;
 }
 
-static cp_remedy install_companion(const cp_judged *package, const cp_vector *packages) {
+static cp_remedy install_companion(const cp_subject *package, const cp_vector *packages) {
     cp_arena *arena = package->arena;
-    const cp_judged *host = package->host;
+    const cp_subject *host = package->host;
     const char *version = host->distribution->version, *local = strchr(version, '+');
     cp_build_choice published =
         cp_published_as(host->row, cp_platform_of(package->machine), version, host->release);
@@ -273,7 +274,7 @@ static cp_remedy install_companion(const cp_judged *package, const cp_vector *pa
     return (cp_remedy){.fix = carry_out(package, packages, host->row, &plan)};
 }
 
-cp_remedy cp_build_for_host(const cp_judged *package, const cp_vector *packages) {
+cp_remedy cp_build_for_host(const cp_subject *package, const cp_vector *packages) {
     cp_arena *arena = package->arena;
     const cp_distribution *host = package->host->distribution;
     bool is_conda = cp_conda_home_of(package) != NULL;
@@ -289,7 +290,7 @@ cp_remedy cp_build_for_host(const cp_judged *package, const cp_vector *packages)
 }
 
 /* A later release of a framework on PyPI, for the same major, with a cuDNN that is new enough. */
-static cp_build_choice with_newer_cudnn(const cp_judged *framework, int major, cp_version least) {
+static cp_build_choice with_newer_cudnn(const cp_subject *framework, int major, cp_version least) {
     cp_vector choices = cp_other_builds(framework, NULL);
     CP_EACH(const cp_build_choice, choice, &choices) {
         cp_build_choice run = *choice;
@@ -304,19 +305,18 @@ static cp_build_choice with_newer_cudnn(const cp_judged *framework, int major, c
     return (cp_build_choice){0};
 }
 
-cp_remedy cp_newer_neighbour(const cp_judged *package, const cp_vector *packages,
-                             const cp_fault *fault) {
+cp_remedy cp_newer_neighbour(const cp_subject *package, const cp_vector *packages,
+                             const cp_problem *problem) {
     cp_arena *arena = package->arena;
-    cp_vector own = cp_demands_for_library(package, fault->library);
-    const cp_demand *demand = cp_at(&own, 0);
+    const cp_demand *demand = cp_demand_for_library(package, problem->library);
     const cp_distribution *wheel =
         demand ? cp_distribution_named(package->machine, demand->requirement->name) : NULL;
     const cp_distribution *user =
-        wheel && fault->least.count ? cp_other_user_of(package, wheel) : NULL;
-    CP_EACH(const cp_judged, other, packages) {
+        wheel && problem->least.count ? cp_other_user_of(package, wheel) : NULL;
+    CP_EACH(const cp_subject, other, packages) {
         cp_build_choice newer =
             other->distribution == user
-                ? with_newer_cudnn(other, cp_major_of_package(package), fault->least)
+                ? with_newer_cudnn(other, cp_major_of_package(package), problem->least)
                 : (cp_build_choice){0};
         change plan = {0};
         if (!newer.build || add_extensions(other, packages, &newer, &plan).count)

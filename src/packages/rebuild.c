@@ -7,7 +7,7 @@ static bool is_of_new_abi(const cp_framework *host, const char *symbol) {
            cp_matches_any(host->symbols, symbol);
 }
 
-static bool has_new_abi(const cp_judged *host) {
+static bool has_new_abi(const cp_subject *host) {
     cp_machine *machine = host->machine;
     CP_EACH(const cp_record_row, file, cp_binaries_of(machine, host->distribution)) {
         if (!cp_matches_any(host->row->libraries, cp_basename(file->path)))
@@ -23,7 +23,7 @@ static bool has_new_abi(const cp_judged *host) {
 
 /* Without these options the installer would build against a framework of its own choice, or take
  * the old build from its cache. */
-static const char *line_that_builds(const cp_judged *package) {
+static const char *line_that_builds(const cp_subject *package) {
     cp_arena *arena = package->arena;
     const cp_distribution *installed = package->distribution;
     const char *options =
@@ -35,9 +35,9 @@ static const char *line_that_builds(const cp_judged *package) {
                                                    options, CP_LIST(arena, requirement)));
 }
 
-const char *cp_advice_for_extension(const cp_judged *package) {
+const char *cp_advice_for_extension(const cp_subject *package) {
     cp_arena *arena = package->arena;
-    const cp_judged *host = package->host;
+    const cp_subject *host = package->host;
     const char *abi = CP_IS_WINDOWS || !host->row->symbols ? NULL
                       : has_new_abi(host)                  ? "the C++11 ABI (cxx11abiTRUE)"
                                                            : "the old C++ ABI (cxx11abiFALSE)";

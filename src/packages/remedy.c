@@ -1,4 +1,4 @@
-/* Picks the remedy that goes to the cause of a package's faults. */
+/* Picks the remedy that goes to the cause of a package's problems. */
 #include "catalog/hardware.h"
 #include "packages/remedies.h"
 
@@ -8,22 +8,22 @@ static cp_remedy both(cp_arena *arena, cp_remedy first, cp_remedy second) {
                        advice.count ? cp_join_all(arena, &advice, " ") : NULL};
 }
 
-static const cp_fault *fault_of_kind(const cp_judged *package, cp_fault_kind kind) {
-    CP_EACH(const cp_fault, fault, &package->faults) {
-        if (fault->kind == kind)
-            return fault;
+static const cp_problem *problem_with(const cp_subject *package, cp_problem_code kind) {
+    CP_EACH(const cp_problem, problem, &package->problems) {
+        if (problem->package_code == kind)
+            return problem;
     }
     return NULL;
 }
 
 /* The package whose wheel stands in the way of one that this package needs, or NULL. */
-static const cp_distribution *rival_of(const cp_judged *package) {
+static const cp_distribution *rival_of(const cp_subject *package) {
     cp_machine *machine = package->machine;
-    CP_EACH(const cp_fault, fault, &package->faults) {
-        const char *name =
-            fault->library && package->release.count
-                ? cp_wheel_to_install(package->arena, fault->library, cp_major_of_package(package))
-                : NULL;
+    CP_EACH(const cp_problem, problem, &package->problems) {
+        const char *name = problem->library && package->release.count
+                               ? cp_wheel_to_install(package->arena, problem->library,
+                                                     cp_major_of_package(package))
+                               : NULL;
         cp_vector wheels = name ? cp_twins_of(machine, name) : (cp_vector){0};
         cp_push(package->arena, &wheels, name ? cp_distribution_named(machine, name) : NULL);
         CP_EACH(const cp_distribution, wheel, &wheels) {
@@ -35,15 +35,16 @@ static const cp_distribution *rival_of(const cp_judged *package) {
     return NULL;
 }
 
-static cp_remedy for_libraries(const cp_judged *package, const cp_vector *packages) {
-    cp_remedy direct = cp_supply_libraries(package, packages);
-    const cp_fault *headers = fault_of_kind(package, CP_FAULT_NO_HEADERS);
+static cp_remedy for_libraries(const cp_subject *package, const cp_vector *packages) {
+    cp_remedy direct =
+        both(package->arena, cp_supply_other_libraries(package), cp_supply_libraries(package));
+    const cp_problem *headers = problem_with(package, CP_PACKAGE_NO_HEADERS);
     if (!direct.fix || !direct.fix->obstacle)
         return headers ? both(package->arena, direct, cp_supply_headers(package, headers)) : direct;
     cp_remedy other = cp_other_build(package, packages);
-    CP_EACH(const cp_fault, fault, &package->faults) {
-        if (!cp_can_be_run(other.fix) && fault->library)
-            other = cp_newer_neighbour(package, packages, fault);
+    CP_EACH(const cp_problem, problem, &package->problems) {
+        if (!cp_can_be_run(other.fix) && problem->library)
+            other = cp_newer_neighbour(package, packages, problem);
     }
     const cp_distribution *rival = cp_can_be_run(other.fix) ? NULL : rival_of(package);
     return cp_can_be_run(other.fix)  ? other
@@ -51,21 +52,21 @@ static cp_remedy for_libraries(const cp_judged *package, const cp_vector *packag
                                      : direct;
 }
 
-static cp_remedy for_overwritten(const cp_judged *package, const cp_vector *packages) {
+static cp_remedy for_overwritten(const cp_subject *package, const cp_vector *packages) {
     cp_arena *arena = package->arena;
     cp_vector culprits = {0};
     const cp_fix *repairs = NULL;
-    CP_EACH(const cp_fault, fault, &package->faults) {
-        if (fault->kind != CP_FAULT_OVERWRITTEN)
+    CP_EACH(const cp_problem, problem, &package->problems) {
+        if (problem->package_code != CP_PACKAGE_OVERWRITTEN)
             continue;
-        const cp_distribution *user = cp_other_user_of(package, fault->culprit);
-        bool is_same_framework = package->row->names && fault->culprit->framework == package->row;
-        if (!is_same_framework && (user || fault->victim == package->distribution))
-            return cp_move_out(package, user ? user : fault->culprit);
+        const cp_distribution *user = cp_other_user_of(package, problem->culprit);
+        bool is_same_framework = package->row->names && problem->culprit->framework == package->row;
+        if (!is_same_framework && (user || problem->victim == package->distribution))
+            return cp_move_out(package, user ? user : problem->culprit);
         /* The build for CUDA does all that the other does, for whoever requires that. */
         if (!user)
-            cp_push_unique(arena, &culprits, fault->culprit->name);
-        repairs = cp_fix_then(arena, repairs, cp_reinstall(package, fault->victim));
+            cp_push_unique(arena, &culprits, problem->culprit->name);
+        repairs = cp_fix_then(arena, repairs, cp_reinstall(package, problem->victim));
     }
     const cp_fix *removal =
         culprits.count
@@ -75,55 +76,56 @@ static cp_remedy for_overwritten(const cp_judged *package, const cp_vector *pack
                 for_libraries(package, packages));
 }
 
-static const char *what_to_look_for(const cp_judged *package, const cp_fault *fault) {
+static const char *what_to_look_for(const cp_subject *package, const cp_problem *problem) {
     cp_arena *arena = package->arena;
     int major = cp_newest_runnable_major(package->resolver, cp_newest_major());
     cp_vector gpus = cp_deciding_gpus(package->resolver);
     const cp_gpu *gpu = cp_at(&gpus, gpus.count - 1);
-    if (fault->kind == CP_FAULT_GPU && gpus.count == 1)
+    if (problem->package_code == CP_PACKAGE_WRONG_GPU && gpus.count == 1)
         return cp_format(
             arena, "Look for a build with kernels for sm_%d, or build it from source for that.",
             gpu->architecture);
-    if (fault->kind == CP_FAULT_GPU)
+    if (problem->package_code == CP_PACKAGE_WRONG_GPU)
         return "Look for a build with kernels for each of these GPUs, or build it from source.";
     return major && major != cp_major_of_package(package)
                ? cp_format(arena, "Look for its build for CUDA %d.", major)
                : NULL;
 }
 
-static cp_remedy for_hardware(const cp_judged *package, const cp_vector *packages,
-                              const cp_fault *fault) {
+static cp_remedy for_hardware(const cp_subject *package, const cp_vector *packages,
+                              const cp_problem *problem) {
     cp_remedy remedy = cp_other_build(package, packages);
     const char *driver =
-        fault->kind == CP_FAULT_DRIVER && fault->needed_driver
+        problem->package_code == CP_PACKAGE_OLD_DRIVER && problem->needed_driver
             ? cp_format(package->arena,
                         "Updating the driver to %d or later fixes it with no other change.",
-                        fault->needed_driver)
+                        problem->needed_driver)
             : NULL;
     if (!remedy.fix && !remedy.advice)
-        remedy.advice = what_to_look_for(package, fault);
-    if (!remedy.fix && !remedy.advice && fault->kind == CP_FAULT_DRIVER)
+        remedy.advice = what_to_look_for(package, problem);
+    if (!remedy.fix && !remedy.advice && problem->package_code == CP_PACKAGE_OLD_DRIVER)
         return (cp_remedy){.advice = "Update the driver."};
     return both(package->arena, remedy, (cp_remedy){.advice = driver});
 }
 
-cp_remedy cp_remedy_for(const cp_judged *package, const cp_vector *packages) {
+cp_remedy cp_remedy_for(const cp_subject *package, const cp_vector *packages) {
     cp_machine *machine = package->machine;
-    const cp_fault *fault = cp_first_fault(package);
-    switch (fault ? fault->kind : CP_FAULT_KIND_COUNT) {
-    case CP_FAULT_OVERWRITTEN:
+    const cp_problem *problem = cp_first_problem(package);
+    switch (problem ? problem->package_code : CP_DOUBT) {
+    case CP_PACKAGE_OVERWRITTEN:
         return for_overwritten(package, packages);
-    case CP_FAULT_DAMAGED:
-        if (fault->path && cp_inspect(machine, CUPATH_LIB, fault->path)->flaw == CP_FLAW_GLIBC)
+    case CP_PACKAGE_DAMAGED:
+        if (problem->paths[0] &&
+            cp_inspect(machine, CUPATH_LIB, problem->paths[0])->flaw == CP_FLAW_GLIBC)
             return (cp_remedy){.advice = "Look for a build for this glibc, or use a newer system."};
         return both(package->arena,
                     (cp_remedy){.fix = cp_reinstall(package, package->distribution)},
                     for_libraries(package, packages));
-    case CP_FAULT_CPU_BUILD:
+    case CP_PACKAGE_CPU_BUILD:
         return package->host && package->row->flags & CP_BUILT_WITH_HOST
                    ? cp_build_for_host(package, packages)
-                   : for_hardware(package, packages, fault);
-    case CP_FAULT_MISMATCH:
+                   : for_hardware(package, packages, problem);
+    case CP_PACKAGE_MISMATCH:
         if (package->host)
             return cp_build_for_host(package, packages);
         return (cp_remedy){
@@ -133,17 +135,17 @@ cp_remedy cp_remedy_for(const cp_judged *package, const cp_vector *packages) {
                              package, packages, NULL,
                              CP_LIST(package->arena,
                                      cp_same_version_for(package, cp_major_of_package(package))))};
-    case CP_FAULT_GPU:
-    case CP_FAULT_DRIVER:
-        return for_hardware(package, packages, fault);
-    case CP_FAULT_WRONG_LIBRARY:
-    case CP_FAULT_NO_LIBRARY:
-    case CP_FAULT_NO_HEADERS:
+    case CP_PACKAGE_WRONG_GPU:
+    case CP_PACKAGE_OLD_DRIVER:
+        return for_hardware(package, packages, problem);
+    case CP_PACKAGE_WRONG_LIBRARY:
+    case CP_PACKAGE_NO_LIBRARY:
+    case CP_PACKAGE_NO_HEADERS:
         return for_libraries(package, packages);
-    case CP_FAULT_NO_DRIVER:
+    case CP_PACKAGE_NO_DRIVER:
         return (cp_remedy){
-            .fix = fault->path
-                       ? cp_fix_loader(machine, fault->path,
+            .fix = problem->paths[0]
+                       ? cp_fix_loader(machine, problem->paths[0],
                                        cp_choose_driver(package->resolver,
                                                         cp_driver_search(package->resolver)))
                        : NULL};

@@ -11,7 +11,7 @@ typedef struct plan {
     bool needs_extras, is_incomplete;
 } plan;
 
-cp_vector cp_bounds_for_gpu(const cp_judged *package, const char *libraries, int major) {
+cp_vector cp_bounds_for_gpu(const cp_subject *package, const char *libraries, int major) {
     cp_arena *arena = package->arena;
     cp_vector bounds = {0}, gpus = cp_deciding_gpus(package->resolver);
     CP_EACH_WORD(arena, name, libraries) {
@@ -20,7 +20,9 @@ cp_vector cp_bounds_for_gpu(const cp_judged *package, const char *libraries, int
                              : cp_conda_home_of(package)
                                  ? cp_conda_package_to_install(arena, library, major)
                                  : cp_wheel_to_install(arena, library, major);
-        CP_EACH(const cp_gpu, gpu, source ? &gpus : NULL) {
+        if (!source)
+            continue;
+        CP_EACH(const cp_gpu, gpu, &gpus) {
             const cp_library_support *drop =
                 gpu->architecture ? cp_support_that_drops(library->product, gpu->architecture)
                                   : NULL;
@@ -35,37 +37,36 @@ cp_vector cp_bounds_for_gpu(const cp_judged *package, const char *libraries, int
 }
 
 /* A copy that is here already and would serve, or NULL. */
-static const char *good_copy(const cp_judged *package, const cp_fault *fault, bool only_wheels) {
+static const char *good_copy(const cp_subject *package, const cp_problem *problem,
+                             bool only_wheels) {
     cp_machine *machine = package->machine;
     CP_EACH_CANDIDATE(package->resolver, copy,
-                      cp_search_everywhere(package->resolver, fault->library)) {
+                      cp_search_everywhere(package->resolver, problem->library)) {
         const char *path =
-            cp_join(package->arena, cp_parent(package->arena, copy->path), fault->soname);
-        cp_fault trial = *fault;
+            cp_join(package->arena, cp_parent(package->arena, copy->path), problem->soname);
         int major = cp_major_of(machine, copy), wanted = cp_major_of_package(package);
         if ((!only_wheels || copy->source == CUPATH_SOURCE_WHEEL) &&
-            cp_disk_is_file(machine, path) && !cp_disk_is_same(machine, path, fault->path) &&
-            (!major || !wanted || major == wanted) && cp_is_sound(package, copy) &&
-            !cp_is_wrong_copy(package, copy, &trial))
+            cp_disk_is_file(machine, path) && !cp_disk_is_same(machine, path, problem->paths[0]) &&
+            (!major || !wanted || major == wanted) && cp_would_serve(problem, copy))
             return path;
     }
     return NULL;
 }
 
 /* The wheel's versions that have this soname and are new enough. */
-static const char *wheel_for(const cp_judged *package, const cp_fault *fault, const char *name,
+static const char *wheel_for(const cp_subject *package, const cp_problem *problem, const char *name,
                              int major) {
     cp_arena *arena = package->arena;
-    const cp_product *product = fault->library->product;
+    const cp_product *product = problem->library->product;
     const cp_distribution *installed = cp_distribution_named(package->machine, name);
-    cp_version number = cp_file_name_version(fault->soname);
-    cp_vector bounds = cp_bounds_for_gpu(package, fault->library->name, major), clauses = {0};
+    cp_version number = cp_file_name_version(problem->soname);
+    cp_vector bounds = cp_bounds_for_gpu(package, problem->library->name, major), clauses = {0};
     if (bounds.count)
         cp_push(arena, &clauses, strchr(bounds.items[0], '<'));
-    else if (installed && fault->kind == CP_FAULT_WRONG_LIBRARY &&
-             !cp_is_unmet(package, fault->library))
+    else if (installed && problem->package_code == CP_PACKAGE_WRONG_LIBRARY &&
+             !cp_is_unmet(package, problem->library))
         cp_push(arena, &clauses, cp_concat(arena, ">", installed->version, ""));
-    bool is_part = !cp_library_of_file(fault->soname);
+    bool is_part = !cp_library_of_file(problem->soname);
     if (number.count && !(product->flags & CP_SONAME_IS_NOT_VERSION) &&
         (is_part || !(product->flags & CP_TOOLKIT) || !cp_match("*-cu#", name)))
         cp_push(arena, &clauses,
@@ -75,72 +76,73 @@ static const char *wheel_for(const cp_judged *package, const cp_fault *fault, co
 }
 
 /* Whether the file is absent or unsound, or lacks a part. `copy` may be NULL. */
-static bool is_broken(const cp_judged *package, const cp_candidate *copy) {
+static bool is_broken(const cp_subject *package, const cp_candidate *copy) {
     return copy && (copy->flaw == CP_FLAW_PART ||
                     cp_inspect(package->machine, CUPATH_LIB, copy->path)->flaw);
 }
 
-static void plan_wheel(const cp_judged *package, const cp_fault *fault, const cp_demand *demand,
-                       plan *steps) {
+static void plan_wheel(const cp_subject *package, const cp_problem *problem,
+                       const cp_demand *demand, plan *steps) {
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
-    int major = cp_major_of_package(package);
-    const char *name = major ? cp_wheel_to_install(arena, fault->library, major) : NULL;
+    int major = problem->major ? problem->major : cp_major_to_install(package->resolver);
+    const char *name = major ? cp_wheel_to_install(arena, problem->library, major) : NULL;
     const cp_distribution *installed = name ? cp_distribution_named(machine, name) : NULL;
-    const char *dir = name ? cp_wheel_dir_of(package, fault->library, major) : NULL;
-    const char *path = dir ? cp_join(arena, dir, fault->soname) : NULL;
-    bool is_lead = cp_library_of_file(fault->soname) != NULL;
+    const char *dir = name ? cp_wheel_dir_of(package, problem->library, major) : NULL;
+    const char *path = dir ? cp_join(arena, dir, problem->soname) : NULL;
+    bool is_lead = cp_library_of_file(problem->soname) != NULL;
     bool should_be_there = installed && path &&
-                           ((is_lead && fault->library->product->flags & CP_TOOLKIT) ||
+                           ((is_lead && problem->library->product->flags & CP_TOOLKIT) ||
                             cp_version_same(cp_version_parse(installed->version),
-                                            cp_file_name_version(fault->soname)));
+                                            cp_file_name_version(problem->soname)));
     steps->is_incomplete |= !name;
-    cp_candidate *own = should_be_there ? cp_copy_at(package, fault->library, path) : NULL;
+    cp_candidate *own =
+        should_be_there ? cp_copy_at(package->resolver, problem->library, path) : NULL;
     if (is_broken(package, own))
         steps->repairs = cp_fix_then(arena, steps->repairs, cp_reinstall(package, installed));
     else if (demand && demand->is_optional && demand->by == package->distribution &&
              package->row->extras && !installed)
         steps->needs_extras = true;
     else if (name)
-        cp_push_unique(arena, &steps->requirements, wheel_for(package, fault, name, major));
-    bool is_shadowed = fault->path && cp_disk_is_among(machine, cp_library_path(machine),
-                                                       cp_parent(arena, fault->path));
-    if (dir && (is_shadowed || !cp_finds_wheel(package, fault->library, major)))
+        cp_push_unique(arena, &steps->requirements, wheel_for(package, problem, name, major));
+    bool is_shadowed = problem->paths[0] && cp_disk_is_among(machine, cp_library_path(machine),
+                                                             cp_parent(arena, problem->paths[0]));
+    if (dir && (is_shadowed || !cp_finds_wheel(package, problem->library, major)))
         cp_push_unique(arena, &steps->dirs, dir);
 }
 
 /* Conda does nothing when it is asked for a package that it has, whatever state that is in. */
-static void plan_conda(const cp_judged *package, const cp_fault *fault, const char *prefix,
+static void plan_conda(const cp_subject *package, const cp_problem *problem, const char *prefix,
                        plan *steps) {
     cp_arena *arena = package->arena;
     int major = cp_major_of_package(package);
     const char *path =
-        cp_join(arena, cp_join(arena, prefix, CP_PER_OS("lib", "Library/bin")), fault->soname);
-    cp_candidate *own = cp_copy_at(package, fault->library, path);
+        cp_join(arena, cp_join(arena, prefix, CP_PER_OS("lib", "Library/bin")), problem->soname);
+    cp_candidate *own = cp_copy_at(package->resolver, problem->library, path);
     const cp_fix *repair = is_broken(package, own) ? cp_fix_reinstall(package->machine, own) : NULL;
-    const char *name = cp_conda_package_to_install(arena, fault->library, major);
-    cp_vector bounds = cp_bounds_for_gpu(package, fault->library->name, major);
+    const char *name = cp_conda_package_to_install(arena, problem->library, major);
+    cp_vector bounds = cp_bounds_for_gpu(package, problem->library->name, major);
     if (repair)
         steps->repairs = cp_fix_then(arena, steps->repairs, repair);
     else if (bounds.count)
         cp_push_unique(arena, &steps->bounds, bounds.items[0]);
-    else if (name && fault->least.count)
+    else if (name && problem->least.count)
         cp_push_unique(arena, &steps->bounds,
-                       cp_concat(arena, name, ">=", cp_version_text(arena, fault->least)));
+                       cp_concat(arena, name, ">=", cp_version_text(arena, problem->least)));
     else
-        cp_push(arena, &steps->components, fault->library);
+        cp_push(arena, &steps->components, problem->library);
 }
 
 /* Removes a wheel of another major that the package would load in place of its own, with those of
  * NVIDIA's wheels that require it. */
-static const cp_fix *remove_leftover(const cp_judged *package, const cp_fault *fault) {
+static const cp_fix *remove_leftover(const cp_subject *package, const cp_problem *problem) {
     cp_machine *machine = package->machine;
     int major = cp_major_of_package(package);
-    cp_candidate *copy = cp_copy_at(package, fault->library, fault->path);
+    cp_candidate *copy = cp_copy_at(package->resolver, problem->library, problem->paths[0]);
     const cp_package *wheel =
         copy && cp_major_of(machine, copy) != major ? cp_wheel_of(machine, copy) : NULL;
     const char *own =
-        wheel && major ? cp_wheel_to_install(package->arena, fault->library, major) : NULL;
+        wheel && major ? cp_wheel_to_install(package->arena, problem->library, major) : NULL;
     if (!own || cp_equal(own, wheel->name) || !cp_distribution_named(machine, own))
         return NULL;
     cp_vector names = CP_LIST(package->arena, wheel->name);
@@ -154,59 +156,40 @@ static const cp_fix *remove_leftover(const cp_judged *package, const cp_fault *f
     return cp_fix_pip(machine, package->distribution->site, CP_REMOVE, NULL, names);
 }
 
-static void plan_library(const cp_judged *package, const cp_fault *fault, plan *steps) {
+static void plan_library(const cp_subject *package, const cp_problem *problem, plan *steps) {
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
-    cp_vector demands = cp_demands_for_library(package, fault->library);
-    const cp_demand *demand = cp_at(&demands, 0);
-    const char *bad_dir = fault->path ? cp_parent(arena, fault->path) : NULL;
+    const cp_demand *demand = cp_demand_for_library(package, problem->library);
+    const char *bad_dir = problem->paths[0] ? cp_parent(arena, problem->paths[0]) : NULL;
     bool is_on_path = bad_dir && cp_disk_is_among(machine, cp_library_path(machine), bad_dir);
     /* A run path outranks the library path, and so does what the package loads by itself. */
-    bool can_be_passed = !fault->path || is_on_path ||
-                         !cp_is_below(fault->path, cp_parent(arena, package->distribution->site));
+    bool can_be_passed =
+        !problem->paths[0] || is_on_path ||
+        !cp_is_below(problem->paths[0], cp_parent(arena, package->distribution->site));
     const char *good =
-        can_be_passed ? good_copy(package, fault, demand && !demand->is_optional) : NULL;
+        can_be_passed ? good_copy(package, problem, demand && !demand->is_optional) : NULL;
     if (is_on_path)
         cp_push_unique(arena, &steps->bad_dirs, bad_dir);
-    const cp_fix *removal = can_be_passed ? NULL : remove_leftover(package, fault);
+    const cp_fix *removal = can_be_passed ? NULL : remove_leftover(package, problem);
     if (good)
         cp_push_unique(arena, &steps->dirs, cp_parent(arena, good));
     else if (removal)
         steps->repairs = cp_fix_then(arena, steps->repairs, removal);
     else if (cp_conda_home_of(package))
-        plan_conda(package, fault, cp_conda_home_of(package), steps);
+        plan_conda(package, problem, cp_conda_home_of(package), steps);
     else
-        plan_wheel(package, fault, demand, steps);
-}
-
-/* A package whose verdict that library path would make worse, or NULL. With `must_fix`, this one
- * unless it makes it whole. */
-static const cp_judged *who_would_suffer(const cp_judged *package, const cp_vector *packages,
-                                         const char *path, bool must_fix) {
-    cp_vector after = cp_judge_packages(package->resolver, path);
-    CP_EACH(const cp_judged, before, packages) {
-        CP_EACH(const cp_judged, then, &after) {
-            if (then->distribution != before->distribution)
-                continue;
-            const cp_fault *fault = cp_first_fault(then);
-            if (before == package ? must_fix && fault && fault->library
-                                  : fault && !cp_first_fault(before))
-                return before;
-        }
-    }
-    return NULL;
+        plan_wheel(package, problem, demand, steps);
 }
 
 /* A directory with a wrong copy stays on the path if it can: other programs may need it. */
-static cp_remedy set_library_path(const cp_judged *package, const cp_vector *packages,
-                                  const plan *steps, bool is_all) {
+static cp_remedy set_library_path(const cp_subject *package, const plan *steps, bool is_all) {
     cp_arena *arena = package->arena;
     if (!steps->dirs.count)
         return (cp_remedy){0};
     const char *path = cp_list_with(package->machine, CP_LIBRARY_PATH, &steps->dirs, NULL);
-    const cp_judged *loser = who_would_suffer(package, packages, path, is_all);
+    const cp_subject *loser = cp_who_would_suffer(package, path, is_all);
     const char *without = cp_list_with(package->machine, CP_LIBRARY_PATH, NULL, &steps->bad_dirs);
-    if (loser && steps->bad_dirs.count && !who_would_suffer(package, packages, without, is_all))
+    if (loser && steps->bad_dirs.count && !cp_who_would_suffer(package, without, is_all))
         return (cp_remedy){.fix = cp_fix_set(arena, CP_LIBRARY_PATH, *without ? without : NULL)};
     if (loser && loser != package)
         return (cp_remedy){
@@ -223,7 +206,7 @@ static cp_remedy set_library_path(const cp_judged *package, const cp_vector *pac
                            : NULL};
 }
 
-static cp_remedy carry_out(const cp_judged *package, const cp_vector *packages, plan *steps) {
+static cp_remedy carry_out(const cp_subject *package, plan *steps) {
     cp_arena *arena = package->arena;
     int major = cp_major_of_package(package);
     const cp_fix *fix = steps->repairs;
@@ -248,22 +231,23 @@ static cp_remedy carry_out(const cp_judged *package, const cp_vector *packages, 
     }
     if (fix && fix->obstacle)
         return (cp_remedy){.fix = fix};
-    cp_remedy path = set_library_path(package, packages, steps, !fix);
+    cp_remedy path = set_library_path(package, steps, !fix);
     return (cp_remedy){cp_fix_then(arena, fix, path.fix), path.advice};
 }
 
-cp_remedy cp_supply_libraries(const cp_judged *package, const cp_vector *packages) {
+cp_remedy cp_supply_libraries(const cp_subject *package) {
     plan steps = {0};
-    CP_EACH(const cp_fault, fault, &package->faults) {
-        if (fault->kind == CP_FAULT_NO_LIBRARY || fault->kind == CP_FAULT_WRONG_LIBRARY)
-            plan_library(package, fault, &steps);
+    CP_EACH(const cp_problem, problem, &package->problems) {
+        if (problem->library && (problem->package_code == CP_PACKAGE_NO_LIBRARY ||
+                                 problem->package_code == CP_PACKAGE_WRONG_LIBRARY))
+            plan_library(package, problem, &steps);
     }
     return steps.is_incomplete
                ? (cp_remedy){.advice = "No wheel is known for it: install it from NVIDIA."}
-               : carry_out(package, packages, &steps);
+               : carry_out(package, &steps);
 }
 
-cp_remedy cp_supply_for_build(const cp_judged *package, const cp_vector *packages, int major) {
+cp_remedy cp_supply_for_build(const cp_subject *package, int major) {
     cp_arena *arena = package->arena;
     const cp_framework *row = package->row;
     plan steps = {0};
@@ -281,20 +265,20 @@ cp_remedy cp_supply_for_build(const cp_judged *package, const cp_vector *package
                             ? cp_fix_pip(package->machine, package->distribution->site, CP_INSTALL,
                                          NULL, steps.requirements)
                             : NULL;
-    cp_remedy path = set_library_path(package, packages, &steps, false);
+    cp_remedy path = set_library_path(package, &steps, false);
     return (cp_remedy){cp_fix_then(arena, fix, path.fix), path.advice};
 }
 
-cp_remedy cp_supply_headers(const cp_judged *package, const cp_fault *fault) {
+cp_remedy cp_supply_headers(const cp_subject *package, const cp_problem *problem) {
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
-    cp_version release = fault->least.count ? fault->least : package->release;
+    cp_version release = problem->least.count ? problem->least : package->release;
     cp_vector components = {0};
-    cp_push(arena, &components, fault->library);
+    cp_push(arena, &components, problem->library);
     const cp_fix *fix = cp_fix_install_all(machine, &components, release, NULL);
-    const char *dir = cp_wheel_dir_of(package, cp_lead_of(fault->library), release.number[0]);
+    const char *dir = cp_wheel_dir_of(package, cp_lead_of(problem->library), release.number[0]);
     bool needs_root = dir && !cp_conda_home_of(package) && !cp_uses_pathfinder(package) &&
-                      !cp_cupy_cuda_root(machine);
+                      !cp_root_for_headers(machine);
     return (cp_remedy){
         .fix = cp_fix_then(
             arena, fix, needs_root ? cp_fix_set(arena, "CUDA_PATH", cp_parent(arena, dir)) : NULL)};

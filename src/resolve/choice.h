@@ -88,6 +88,9 @@ const char *cp_reason_for(cp_resolver *resolver, const cp_search *search, cp_can
 
 /* ---- programs.c ---- */
 
+/* Whether a program that asks the loader for its name gets this copy. */
+bool cp_is_loaders_pick(cp_machine *machine, const cp_candidate *library);
+
 /* The CUDA major that the names of the libraries ask for, nearest the root first; 0 if none does.
  */
 int cp_major_of_link_map(const cp_link_map *map);

@@ -84,7 +84,7 @@ static bool goes_by(cp_resolver *resolver, const cp_candidate *candidate, const 
                                       cp_equal(cp_soname_of(resolver->machine, candidate), soname));
 }
 
-static bool meets(cp_resolver *resolver, cp_need *need, cp_candidate *provider) {
+static bool meets(cp_resolver *resolver, cp_dependency *need, cp_candidate *provider) {
     if (!provider || !goes_by(resolver, provider, need->soname))
         return false;
     CP_EACH(cp_candidate, user, &need->users) {
@@ -101,8 +101,8 @@ static bool meets(cp_resolver *resolver, cp_need *need, cp_candidate *provider) 
 }
 
 /* The file of that name in `dir`. There is one candidate for each path, so that cycles close. */
-static cp_candidate *neighbour(cp_resolver *resolver, const cp_need *need, const cp_candidate *user,
-                               const char *dir) {
+static cp_candidate *neighbour(cp_resolver *resolver, const cp_dependency *need,
+                               const cp_candidate *user, const char *dir) {
     const char *path = cp_join(resolver->arena, dir, need->soname);
     cp_candidate *found = cp_map_get(&resolver->neighbours, path);
     if (found || !cp_disk_has_entry(resolver->machine, path))
@@ -129,7 +129,7 @@ static cp_candidate *fellow_part(cp_resolver *resolver, cp_candidate *user, cons
     return NULL;
 }
 
-cp_candidate *cp_provider_for(cp_resolver *resolver, cp_need *need) {
+cp_candidate *cp_provider_for(cp_resolver *resolver, cp_dependency *need) {
     cp_candidate *user = cp_at(&need->users, 0);
     cp_search *search = cp_search_for(resolver, need->component);
     cp_candidate *found = cp_override_of(resolver, search);
@@ -171,7 +171,7 @@ cp_candidate *cp_provider_for(cp_resolver *resolver, cp_need *need) {
 }
 
 /* The loaded owner of the soname if that serves, else a copy on disk. */
-static cp_candidate *provider_of(cp_resolver *resolver, cp_candidate *user, cp_need *need) {
+static cp_candidate *provider_of(cp_resolver *resolver, cp_candidate *user, cp_dependency *need) {
     cp_push(resolver->arena, &need->users, user);
     cp_candidate *loaded = cp_loaded_owner(resolver, need->component, need->soname);
     if (loaded &&
@@ -215,9 +215,10 @@ static const char *supply(void *data, const cp_binding *request, const cp_pick *
     supplier *source = data;
     cp_resolver *resolver = source->resolver;
     cp_candidate *user = cp_map_get(&source->supplied, request->user->file->path);
-    cp_need need = {.component = cp_dependency_named(resolver, source->library, request->name),
-                    .soname = request->name,
-                    .ignores_symbols = true};
+    cp_dependency need = {.component =
+                              cp_dependency_named(resolver, source->library, request->name),
+                          .soname = request->name,
+                          .ignores_symbols = true};
     /* A missing driver rejects nothing. */
     if (need.component && need.component->product->flags & CP_DRIVER)
         return "";
@@ -281,8 +282,8 @@ static const char *unmet_dependency(cp_resolver *resolver, cp_candidate *library
     supplier source = {.resolver = resolver, .library = library};
     const cp_binary *binary = cp_binary_of(resolver->machine, library);
     CP_EACH(const char, soname, &binary->needed) {
-        cp_need need = {.component = cp_dependency_named(resolver, library, soname),
-                        .soname = soname};
+        cp_dependency need = {.component = cp_dependency_named(resolver, library, soname),
+                              .soname = soname};
         if (!need.component || need.component->product->flags & CP_DRIVER)
             continue;
         cp_candidate *provider = provider_of(resolver, library, &need);

@@ -5,7 +5,8 @@
 typedef struct planner {
     cp_resolver *resolver;
     cp_map steps; /* By soname, as the loader knows them. */
-    /* Each cp_need outlasts an attempt, so that the next binds a file that serves every user. */
+    /* Each cp_dependency outlasts an attempt, so that the next binds a file that serves every user.
+     */
     cp_map needs;
     bool must_retry;
     int depth;
@@ -36,7 +37,7 @@ static void fail(planner *plan, cp_step *user, const char *soname, const char *p
 }
 
 /* Returns whether `user` is new to this need. */
-static bool add_user(cp_arena *arena, cp_need *need, cp_candidate *user) {
+static bool add_user(cp_arena *arena, cp_dependency *need, cp_candidate *user) {
     CP_EACH(const cp_candidate, earlier, &need->users) {
         if (cp_equal(earlier->path, user->path))
             return false;
@@ -67,9 +68,9 @@ static void plan_driver(planner *plan, cp_step *user, const cp_component *compon
 static void plan_dependency(planner *plan, cp_step *user, const cp_component *component,
                             const char *soname) {
     cp_resolver *resolver = plan->resolver;
-    cp_need *need = cp_map_get(&plan->needs, soname);
-    if (!need && (need = CP_NEW(resolver->arena, cp_need)) != NULL) {
-        *need = (cp_need){.component = component, .soname = soname};
+    cp_dependency *need = cp_map_get(&plan->needs, soname);
+    if (!need && (need = CP_NEW(resolver->arena, cp_dependency)) != NULL) {
+        *need = (cp_dependency){.component = component, .soname = soname};
         cp_map_add(resolver->arena, &plan->needs, soname, need);
     }
     if (!need)

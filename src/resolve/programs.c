@@ -1,6 +1,13 @@
-/* The CUDA major that a program asks for. */
+/* What a program asks for, and what it gets. */
 #include "catalog/renamed.h"
 #include "resolve/choice.h"
+
+bool cp_is_loaders_pick(cp_machine *machine, const cp_candidate *library) {
+    const cp_inspection *pick = library->component->kind == CUPATH_LIB
+                                    ? cp_loader_gives(machine, cp_basename(library->path))
+                                    : NULL;
+    return pick && cp_disk_is_same(machine, pick->path, library->path);
+}
 
 int cp_major_of_link_map(const cp_link_map *map) {
     cp_machine *machine = map->loader.machine;

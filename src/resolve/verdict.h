@@ -34,7 +34,7 @@ const char *cp_cannot_serve(cp_resolver *resolver, cp_candidate *provider, cp_ca
 cp_candidate *cp_loaded_owner(cp_resolver *resolver, const cp_component *component,
                               const char *soname);
 
-typedef struct cp_need {
+typedef struct cp_dependency {
     const cp_component *component;
     const char *soname;
     cp_vector users;         /* One file must serve them all. The first one's directory counts. */
@@ -42,10 +42,10 @@ typedef struct cp_need {
     bool ignores_symbols;
     const char *problem;         /* Set where nothing serves. */
     const char *lacking_foreign; /* That of the copy which `problem` is about. */
-} cp_need;
+} cp_dependency;
 
 /* A copy on disk, or in the search's own list of loaded ones, that meets the need; or NULL. */
-cp_candidate *cp_provider_for(cp_resolver *resolver, cp_need *need);
+cp_candidate *cp_provider_for(cp_resolver *resolver, cp_dependency *need);
 
 /* What loading the library into this process would map, with NVIDIA's libraries from their usable
  * copies. */

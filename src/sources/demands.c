@@ -271,20 +271,3 @@ const cp_demand *cp_nearest_demand(cp_machine *machine, cp_distribution *distrib
     }
     return nearest ? cp_map_get(nearest, distribution->name) : NULL;
 }
-
-cp_vector cp_closure_of(cp_machine *machine, cp_distribution *distribution) {
-    cp_arena *arena = machine->arena;
-    cp_vector closure = {0};
-    cp_map seen = {0};
-    cp_push(arena, &closure, distribution);
-    cp_map_add(arena, &seen, distribution->name, distribution);
-    CP_EACH(cp_distribution, member, &closure) {
-        CP_EACH(const cp_demand, demand, cp_demands_of(machine, member)) {
-            const cp_distribution *found =
-                cp_distribution_named(machine, demand->requirement->name);
-            if (found && cp_map_add(arena, &seen, found->name, found))
-                cp_push(arena, &closure, found);
-        }
-    }
-    return closure;
-}

@@ -56,9 +56,6 @@ cp_vector cp_demands_on(cp_machine *machine, const char *name, bool only_framewo
 const cp_demand *cp_nearest_demand(cp_machine *machine, cp_distribution *distribution,
                                    const char *name);
 
-/* It and every installed distribution that it requires, to any depth. */
-cp_vector cp_closure_of(cp_machine *machine, cp_distribution *distribution);
-
 bool cp_is_met(cp_machine *machine, const cp_requirement *requirement);
 
 #endif

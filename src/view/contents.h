@@ -74,18 +74,12 @@ typedef struct cp_program_needs {
 cp_program_needs cp_needs_of_command(cp_machine *machine, const cp_command *command);
 
 /* The same for one compiled program. `program` is absolute or NULL. */
-cp_program_needs cp_needs_of_program(cp_resolver *resolver, const char *program);
 cp_config cp_config_for(const cp_config *config, const cp_program_needs *needs);
 
 /* The configuration that a process has under `cupath run -- PROGRAM`, or with NULL after `cupath
  * env`. `program` may be a Python interpreter. Nothing is written: the view's libraries are
  * imagined, and the installation of its nvcc stands in for it on PATH and as CUDA_HOME. */
 cp_config cp_config_under_run(cp_machine *machine, const char *program);
-
-/* The target of each file name that `run` can put first on the loader's path: for that command or,
- * with NULL, for any. */
-cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_command *command,
-                         const cp_program_needs *needs);
 
 /* ---- loader_path.c ---- */
 

@@ -37,11 +37,6 @@ cp_program_needs cp_needs_of_command(cp_machine *machine, const cp_command *comm
     return needs;
 }
 
-cp_program_needs cp_needs_of_program(cp_resolver *resolver, const char *program) {
-    cp_command command = {.programs = CP_LIST(resolver->arena, program)};
-    return cp_needs_of_command(resolver->machine, &command);
-}
-
 cp_config cp_config_for(const cp_config *config, const cp_program_needs *needs) {
     cp_config adjusted = *config;
     adjusted.preferred_cuda = needs->major;
@@ -50,12 +45,6 @@ cp_config cp_config_for(const cp_config *config, const cp_program_needs *needs) 
         adjusted.hosted = false;
     }
     return adjusted;
-}
-
-/* The first entry of a name is the one that counts. */
-static void put_in_front(cp_arena *arena, cp_config *config, cp_vector variables) {
-    cp_extend(arena, &variables, config->environment);
-    config->environment = variables;
 }
 
 cp_config cp_config_under_run(cp_machine *machine, const char *program) {
@@ -79,10 +68,10 @@ cp_config cp_config_under_run(cp_machine *machine, const char *program) {
     if (contents.nvcc) {
         const char *bin = cp_parent(arena, contents.nvcc->path);
         const char *path = cp_config_value(&outside, "PATH");
-        put_in_front(arena, &outside,
-                     CP_LIST(arena, cp_concat(arena, "CUDA_HOME=", cp_parent(arena, bin), ""),
-                             cp_format(arena, "PATH=%s" CP_PATH_LIST_SEPARATOR "%s", bin,
-                                       path ? path : cp_os_default_path)));
+        outside = cp_config_with(arena, &outside, "CUDA_HOME", cp_parent(arena, bin));
+        outside = cp_config_with(
+            arena, &outside, "PATH",
+            cp_concat(arena, bin, CP_PATH_LIST_SEPARATOR, path ? path : cp_os_default_path));
     }
     /* With a mistake such as a bad override, `run` starts nothing, and so it improves nothing. */
     cupath_status fault = resolver.arena->fault;
@@ -90,30 +79,4 @@ cp_config cp_config_under_run(cp_machine *machine, const char *program) {
         cp_fail(arena, fault, cp_copy(arena, resolver.arena->fault_message));
     cp_resolver_end(&resolver, NULL);
     return fault ? *machine->config : outside;
-}
-
-static cp_tree all_libraries(cp_contents *contents, const cp_program_needs *needs) {
-    cp_tree tree = {.machine = contents->resolver->machine};
-    cp_bind_needed(contents, &needs->sonames);
-    cp_link_libraries(contents, &tree);
-    cp_repair_driver(contents, &tree);
-    return tree;
-}
-
-cp_map cp_view_libraries(cp_arena *arena, const cp_config *outside, const cp_command *command,
-                         const cp_program_needs *needs) {
-    /* The search has its own memory, so that a caller who asks often keeps only the answers. */
-    cp_config config = cp_config_for(outside, needs);
-    cp_resolver resolver;
-    cp_contents contents;
-    cp_resolver_begin(&resolver, &config);
-    cp_tree tree = {.machine = resolver.machine};
-    if (cp_contents_choose(&contents, &resolver, true))
-        tree =
-            command ? cp_libraries_for(&contents, command, needs) : all_libraries(&contents, needs);
-    cp_map paths = cp_tree_targets(arena, &tree);
-    if (resolver.arena->fault)
-        cp_fail(arena, resolver.arena->fault, cp_copy(arena, resolver.arena->fault_message));
-    cp_resolver_end(&resolver, NULL);
-    return paths;
 }

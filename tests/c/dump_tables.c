@@ -3,6 +3,7 @@
 #include "catalog/layouts.h"
 #include "catalog/lookup.h"
 
+#include <cupath/cupath.h>
 #include <stdio.h>
 
 /* A build holds one platform's file names, so the rows are compiled again for Windows's. */
@@ -11,10 +12,6 @@
 #define cp_components windows_components
 #define cp_component_count windows_component_count
 #include "catalog/components.c" // NOLINT(bugprone-suspicious-include)
-#include "check/check.h"
-#include "doctor/codes.h"
-#include "lock/snapshot.h"
-#include "packages/packages.h"
 #undef cp_components
 #undef cp_component_count
 
@@ -44,9 +41,14 @@ static bool print_components(void) {
     return succeeded;
 }
 
-static void print_codes_of(const char *command, const cp_code *code) {
-    for (; code->name; code++) {
-        const char *fields[] = {command, code->name, code->cause, code->remedy};
+static void print_codes(void) {
+    const char *name, *cause, *remedy;
+    puts("command\tname\tcause\tremedy");
+    for (size_t index = 0; (name = cupath_code_at(index, &cause, &remedy)) != NULL; index++) {
+        const char *command = cp_after(name, "check-")  ? "check"
+                              : cp_after(name, "lock-") ? "verify"
+                                                        : "doctor";
+        const char *fields[] = {command, name, cause, remedy};
         print_row(fields, CP_COUNT(fields));
     }
 }
@@ -56,10 +58,6 @@ int main(int count, char **arguments) {
         return print_components() ? 0 : 1;
     if (count != 2 || !cp_equal(arguments[1], "codes"))
         return 2;
-    puts("command\tname\tcause\tremedy");
-    print_codes_of("doctor", cp_doctor_codes);
-    print_codes_of("check", cp_check_codes);
-    print_codes_of("doctor", cp_packages_codes);
-    print_codes_of("verify", cp_lock_codes);
+    print_codes();
     return 0;
 }

@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from support import COMMAND, SITE, Link, binaries, fake, real
+from frameworks import standins
+from support import COMMAND, SITE, Link, binaries, fake, kernels, real
 from support.places import CUDART_12
 
 CUDART = "libcudart.so.12"
@@ -18,6 +19,11 @@ def module(*needs, **options):
 
 def package(name, files, source=""):
     return {f"{SITE}/{name}": {"__init__.py": source, **files}}
+
+
+def installed(name, files, requires=()):
+    files = {f"{name}/{path}": content for path, content in files.items()}
+    return {SITE: fake.distribution(name, "1", {f"{name}/__init__.py": "", **files}, requires)}
 
 
 def verdicts(machine, path, status):
@@ -77,80 +83,69 @@ def test_a_cut_library_and_a_locked_directory_are_reported(machine):
     }
 
 
-@pytest.mark.parametrize(
-    ("name", "source", "severity"),
-    [
-        ("torch", "", "note"),
-        ("nvmath", "", "note"),
-        ("mine", "from cuda.pathfinder import load_nvidia_dynamic_lib\n", "warning"),
-    ],
-)
-def test_a_package_that_preloads_is_healthy_while_the_wheel_is_there(
-    machine, name, source, severity
-):
-    machine.add(package(name, {"ext.so": module(CUDART)}, source))
-    assert verdicts(machine, f"{SITE}/{name}", 1) == {("check-missing-library", "error")}
+def test_a_package_that_preloads_is_healthy_while_the_wheel_is_there(machine):
+    source = "from cuda.pathfinder import load_nvidia_dynamic_lib\n"
+    machine.add(package("mine", {"ext.so": module(CUDART)}, source))
+    assert verdicts(machine, f"{SITE}/mine", 1) == {("check-missing-library", "error")}
     machine.add({SITE: fake.wheels("12.9", "cudart")})
     del machine.env["VIRTUAL_ENV"]
-    for path in (f"{SITE}/{name}", f"{SITE}/{name}/ext.so", SITE):
-        assert verdicts(machine, path, 0) == {("check-left-to-package", severity)}
+    for path in (f"{SITE}/mine", f"{SITE}/mine/ext.so", SITE):
+        assert verdicts(machine, path, 0) == {("check-left-to-package", "note")}
 
 
-def test_cupy_finds_the_toolkits_wheels_only_since_it_uses_a_finder(machine):
-    machine.add(package("cupy_backends", {"runtime.so": module(CUDART)}))
-    machine.add(package("cupy", {"cuda/__init__.py": ""}), {SITE: fake.wheels("12.9", "cudart")})
-    assert verdicts(machine, f"{SITE}/cupy_backends", 1) == {("check-missing-library", "error")}
-    machine.add({f"{SITE}/cupy/cuda/__init__.py": "from cuda import pathfinder\n"})
-    assert verdicts(machine, f"{SITE}/cupy_backends", 0) == {("check-left-to-package", "note")}
+def test_a_package_finds_the_toolkits_wheels_only_if_it_uses_a_finder(machine):
+    machine.add(
+        installed("mine", {"ext.so": module(CUDART)}), {SITE: fake.wheels("12.9", "cudart")}
+    )
+    assert verdicts(machine, f"{SITE}/mine", 1) == {("package-no-library", "error")}
+    machine.add(installed("mine", {"ext.so": module(CUDART)}, ["cuda-pathfinder"]))
+    assert verdicts(machine, f"{SITE}/mine", 0) == {("check-left-to-package", "note")}
 
 
 def test_a_preloaded_wheel_hides_the_systems_older_copy_but_not_the_library_paths(machine):
     needs = {"libnvJitLink.so.12": ["__nvJitLinkCreate_12_9@libnvJitLink.so.12"]}
+    source = "ctypes.CDLL(f'{site}/nvidia/nvjitlink/lib/libnvJitLink.so.12')"
     machine.add(
-        package("torch", {"ext.so": binaries.library(None, needs=needs)}),
+        package("mine", {"ext.so": binaries.library(None, needs=needs)}, source),
         {SITE: fake.wheels("12.9", "nvjitlink"), "/old": fake.toolkit("12.1", "nvjitlink")},
     )
     machine.ldconfig("/old/lib64")
-    assert verdicts(machine, f"{SITE}/torch", 0) == set()
+    assert verdicts(machine, f"{SITE}/mine", 0) == set()
     machine.env["LD_LIBRARY_PATH"] = "/old/lib64"
-    assert verdicts(machine, f"{SITE}/torch", 1) == {("check-missing-symbol", "error")}
+    assert verdicts(machine, f"{SITE}/mine", 1) == {("check-missing-symbol", "error")}
 
 
-def test_an_extension_of_pytorch_is_followed_into_it(machine):
-    core = binaries.library(
-        "libtorch.so", needs=[CUDART], runpath="$ORIGIN/../../nvidia/cuda_runtime/lib"
-    )
-    machine.add(
-        package("torch", {"lib/libtorch.so": core}),
-        package("vision", {"_C.so": module("libtorch.so")}),
-        {SITE: fake.wheels("12.9", "cudart")},
-    )
+def test_an_extension_of_pytorch_gets_what_that_has_loaded(machine):
+    extension = module("libtorch_cuda.so", CUDART)
+    machine.add({SITE: standins.old_torch()}, package("vision", {"_C.so": extension}))
     result = machine.json("check", f"{SITE}/vision")
-    [torch] = result["files"][0]["dependencies"]
-    assert (torch["route"], torch["dependencies"][0]["path"]) == ("package", CUDART_12)
+    taken = [(node["route"], node["path"]) for node in result["files"][0]["dependencies"]]
+    assert ("loaded", CUDART_12) in taken
     assert result["findings"] == []
 
 
 def test_an_optional_module_is_a_note_unless_it_is_named_or_needed(machine):
-    machine.add(package("cupy", {"nccl.so": module("libnccl.so.2")}))
-    assert verdicts(machine, f"{SITE}/cupy", 0) == {("check-missing-library", "note")}
-    assert verdicts(machine, f"{SITE}/cupy/nccl.so", 1) == {("check-missing-library", "error")}
-    machine.add({f"{SITE}/cupy/core.so": module("nccl.so", runpath="$ORIGIN")})
-    assert verdicts(machine, f"{SITE}/cupy", 1) == {("check-missing-library", "error")}
+    kernel = module(code=kernels.code("sm_90"))
+    machine.add(package("mine", {"nccl.so": module("libnccl.so.2"), "core.so": kernel}))
+    assert verdicts(machine, f"{SITE}/mine", 0) == {("check-missing-library", "note")}
+    assert verdicts(machine, f"{SITE}/mine/nccl.so", 1) == {("check-missing-library", "error")}
+    machine.add({f"{SITE}/mine/core.so": module("nccl.so", runpath="$ORIGIN")})
+    assert verdicts(machine, f"{SITE}/mine", 1) == {("check-missing-library", "error")}
 
 
 def test_a_test_program_inside_a_package_does_not_make_it_ill(machine):
-    machine.add(package("torch", {"test/old": binaries.program(needs=[CUDART])}))
+    program = f"{SITE}/torch/test/old"
+    machine.add({SITE: standins.new_torch(), program: binaries.program(needs=[CUDART])})
     assert verdicts(machine, f"{SITE}/torch", 0) == {("check-missing-library", "note")}
-    assert verdicts(machine, f"{SITE}/torch/test/old", 1) == {("check-missing-library", "error")}
+    assert verdicts(machine, program, 1) == {("check-missing-library", "error")}
 
 
 def test_a_package_with_a_build_for_each_major_needs_only_one(machine):
     builds = {f"cuda{major}.so": module(f"libcudart.so.{major}") for major in (12, 13)}
-    machine.add(package("bitsandbytes", builds))
-    assert verdicts(machine, f"{SITE}/bitsandbytes", 1) == {("check-missing-library", "error")}
+    machine.add(installed("mine", builds, ["cuda-pathfinder"]))
+    assert ("package-no-library", "error") in verdicts(machine, f"{SITE}/mine", 1)
     machine.add({SITE: fake.wheels("13.0", "cudart")})
-    assert {severity for _, severity in verdicts(machine, f"{SITE}/bitsandbytes", 0)} == {"note"}
+    assert {severity for _, severity in verdicts(machine, f"{SITE}/mine", 0)} == {"note"}
 
 
 def test_an_extension_inherits_its_interpreters_rpath(machine):

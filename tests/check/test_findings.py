@@ -153,7 +153,8 @@ def test_run_would_only_get_further(machine):
         {CUDART_12: binaries.library(CUDART, needs=["libcuda.so.1"])}, kernel_module("575.57.08")
     )
     machine.add(device_nodes())
-    finding = the_finding(machine)
+    finding, driver = machine.json("check", APP, status=1)["findings"]
+    assert driver["code"] == "no-driver"
     assert "then fail on libcuda.so.1" in finding["message"]
     assert_run_does_not_mend(machine, finding)
 

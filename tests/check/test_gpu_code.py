@@ -245,7 +245,7 @@ def test_a_renamed_copy_is_judged_by_its_release(machine):
     machine.add({f"/opt/{name}": binaries.library(name, rpath="/opt", code=kernels.code("sm_90"))})
     machine.add({"/opt/libcudnn_graph.so.9": binaries.library("libcudnn_graph.so.9")})
     assert check(machine, "T4", path=f"/opt/{name}")["findings"] == []
-    only_finding(check(machine, "V100", path=f"/opt/{name}"), "check-unsupported-gpu", "error")
+    only_finding(check(machine, "V100", "575", f"/opt/{name}"), "check-unsupported-gpu", "error")
 
 
 def test_a_library_for_a_feature_of_newer_gpus_is_a_note(machine):

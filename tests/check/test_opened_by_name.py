@@ -108,11 +108,11 @@ def wheel_with_cudnns_front():
 
 def test_a_renamed_front_library_of_cudnn_lacks_its_parts(machine):
     machine.add({SITE: wheel_with_cudnns_front()})
-    [finding] = machine.json("check", "speech", status=1)["findings"]
+    [finding] = machine.json("check", "speech", "--gpu", "H100", status=1)["findings"]
     assert all(f"{part}.9" in finding["message"] for part in PARTS)
     assert "nvidia-cudnn-cu" in finding["fix"]
     machine.add(libraries(SYSTEM_LIB, "libcudnn_graph.so.9", "libcudnn_cnn.so.9"))
-    [(severity, _, message)] = findings(machine, "speech")
+    [(severity, _, message)] = findings(machine, f"{SITE}/speech/_ext.so")
     assert severity == "warning"
     assert "libcudnn_ops.so.9" in message
 

@@ -65,13 +65,14 @@ def test_each_package_of_a_directory_gets_one_line(machine):
 @pytest.mark.parametrize(
     ("other", "targets", "severity"),
     [
-        ("_C2.so", "sm_100", "note"),
+        ("_C_sm100.so", "sm_100", "note"),
         ("_fast.so", "sm_100a", "note"),
         ("_more.so", "sm_80", "warning"),
     ],
 )
 def test_a_module_for_other_gpus_beside_one_that_runs(machine, other, targets, severity):
-    machine.add({f"{SITE}/ops": {"_C1.so": module("sm_90"), other: module(targets, other)}})
+    main = module("sm_90 " * 100)
+    machine.add({f"{SITE}/ops": {"_C_sm90.so": main, other: module(targets, other)}})
     assert severities(machine, "ops") == [severity]
     assert severities(machine, f"{SITE}/ops/{other}", status=1) == ["error"]
 

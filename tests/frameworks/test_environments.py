@@ -6,12 +6,11 @@ import pytest
 
 from frameworks.cases import CASES, HEALTHY, Case
 from frameworks.indexes import PyPI, StandIns
-from frameworks.verdicts import verdicts
+from frameworks.verdicts import RANK, agreed, verdicts
 from support import SITE, patient
 
 INDEX = PyPI() if os.environ.get("CUPATH_TEST_FRAMEWORKS") == "real" else StandIns()
 COME_WITH_TORCH = {"triton", "cuda-bindings"}
-RANK = ["ready", "unknown", "cpu", "fails"]
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -21,7 +20,7 @@ def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, nam
     INDEX.build(machine, case)
     assert INDEX.works(machine, package) == case.needs_gpu
 
-    before = verdicts(machine)
+    before = agreed(machine)
     assert {name: before[name] for name in case.verdicts} == case.verdicts
     others = {name: before[name] for name in before.keys() - case.verdicts.keys() - COME_WITH_TORCH}
     assert set(others.values()) <= {"ready"}, others
@@ -45,7 +44,7 @@ def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, nam
 @pytest.mark.parametrize("name", HEALTHY)
 def test_a_healthy_environment_gets_no_warning(machine, name):
     INDEX.build(machine, Case(HEALTHY[name], {}))
-    said = verdicts(machine)
+    said = agreed(machine)
     assert set(said.values()) <= {"ready", "unknown"}, said
     assert patient.problems(machine) == []
     for package in said.keys() & {"torch", "torchvision", "jax", "tensorflow", "vllm"}:

@@ -1,6 +1,11 @@
 """Reading the packages' verdicts."""
 
+import json
 from types import SimpleNamespace
+
+from support import SITE
+
+RANK = ["ready", "unknown", "cpu", "fails"]
 
 
 def packages(machine, *options):
@@ -10,3 +15,28 @@ def packages(machine, *options):
 
 def verdicts(machine, *options):
     return {name: package.verdict for name, package in packages(machine, *options).items()}
+
+
+def _module_dir(machine, name):
+    """The directory in which most of a package's files are."""
+    [record] = machine.file(SITE).glob(f"{name.replace('-', '[-_]')}-[0-9]*.dist-info/RECORD")
+    tops = [line.partition("/")[0] for line in record.read_text().splitlines()]
+    tops = [top for top in tops if not top.endswith((".dist-info", ".libs", ".."))]
+    return f"{SITE}/{max(tops, key=tops.count)}"
+
+
+def agreed(machine):
+    """The verdicts, after checking that every way of asking gives the same."""
+
+    def checked(*operands):
+        summaries = machine.json("check", *operands, status=None)["summaries"]
+        return dict(zip(said, (summary["verdict"] for summary in summaries), strict=True))
+
+    said = verdicts(machine)
+    assert checked(*said) == said
+    assert checked(*(_module_dir(machine, name) for name in said)) == said
+    assert machine.python("result = {p.name: p.verdict for p in cupath.doctor().packages}") == said
+    under_run = machine.cupath("run", "--", "cupath", "doctor", "--json", status=None)
+    improved = {each["name"]: each["verdict"] for each in json.loads(under_run.stdout)["packages"]}
+    assert [name for name in said if RANK.index(improved[name]) > RANK.index(said[name])] == []
+    return said

@@ -129,8 +129,7 @@ typedef struct library_path {
 static library_path library_path_of(const cp_loader *loader) {
     cp_machine *machine = loader->machine;
     cp_arena *arena = machine->arena;
-    const char *list =
-        loader->library_path ? loader->library_path : cp_getenv(machine, CP_LIBRARY_PATH);
+    const char *list = cp_getenv(machine, CP_LIBRARY_PATH);
     const char *auditors = list ? cp_getenv(machine, "LD_AUDIT") : NULL;
     if (!auditors || !strstr(auditors, "/" CP_AUDITOR_NAME) || !cp_loader_suits_auditor(machine))
         return (library_path){list, NULL};

@@ -83,9 +83,7 @@ cp_pick cp_loader_pick(const cp_loader *loader, const cp_importer *user, const c
         return (cp_pick){.file = cp_inspect(machine, CUPATH_LIB, in_front),
                          .route = "PATH",
                          .is_imagined = true};
-    cp_vector dirs = loader->library_path ? (cp_vector){0} : *cp_library_path(machine);
-    cp_absolute_entries(machine, loader->library_path, CP_PATH_LIST_SEPARATOR, &dirs);
-    CP_EACH(const char, dir, &dirs) {
+    CP_EACH(const char, dir, cp_library_path(machine)) {
         if (try_dir(machine, dir, name, "PATH", &pick))
             break;
     }

@@ -1,0 +1,81 @@
+/* A package's need of the framework that it imports first, or of the engine that it runs through.
+ */
+#include "judge/needs.h"
+
+/* The verdict of the need's `other`, as a problem of this package's. */
+static cp_problem follow(const cp_subject *package, const cp_subject *other,
+                         bool needs_cuda_build) {
+    const cp_problem *first = cp_first_problem(other);
+    const char *name = other->row->module ? other->row->module : other->distribution->name;
+    if (!first)
+        return (cp_problem){.reason =
+                                other->readiness == CUPATH_PACKAGE_UNKNOWN ? other->reason : NULL};
+    bool is_cpu_build = first->code == CP_PACKAGE_CPU_BUILD;
+    return (cp_problem){CP_PACKAGE_HOST,
+                        .reason = cp_format(package->arena,
+                                            is_cpu_build ? "it needs a CUDA build of %s"
+                                                         : "it needs %s to use the GPU",
+                                            name),
+                        .reach = is_cpu_build && needs_cuda_build ? CP_AT_START : first->reach,
+                        .proof = first->proof, .cause = first};
+}
+
+static cp_problem judge_host(const cp_subject *package, const cp_need *need) {
+    const cp_subject *host = need->other;
+    const char *module = package->host_module;
+    if (host)
+        return follow(package, host,
+                      package->links_to_host && package->contents.uses_cuda &&
+                          !package->contents.has_cpu_code);
+    if (package->links_to_host)
+        return (cp_problem){
+            CP_PACKAGE_HOST,
+            .reason = cp_format(package->arena, "it needs %s, which is not installed", module)};
+    return (cp_problem){
+        .reason = cp_format(package->arena, "it runs through %s, which is not installed", module)};
+}
+
+void cp_need_host(cp_subject *package) {
+    bool follows = package->row->flags & (CP_OWN_COMPILER | CP_ONE_PER_RELEASE);
+    if (package->links_to_host || follows)
+        cp_add_need(package->arena, &package->needs, (cp_need){judge_host, .other = package->host});
+    if (package->host && package->row->flags & CP_OWN_COMPILER)
+        package->release = package->host->release;
+}
+
+static cp_problem judge_engine(const cp_subject *package, const cp_need *need) {
+    cp_problem problem = follow(package, need->other, false);
+    if (problem.cause)
+        problem.reason = cp_format(package->arena, "it runs through %s: %s",
+                                   need->other->distribution->name, need->other->reason);
+    return problem;
+}
+
+void cp_need_engines(cp_subject *package) {
+    cp_arena *arena = package->arena;
+    cp_vector reached = {0}, engines = {0};
+    cp_map seen = {0};
+    cp_push(arena, &reached, package->distribution);
+    CP_EACH(cp_distribution, user, &reached) {
+        CP_EACH(const cp_demand, demand, cp_demands_of(package->machine, user)) {
+            const char *name = demand->requirement->name;
+            const cp_subject *engine = cp_map_get(&package->judge->by_name, name);
+            if (!cp_map_add(arena, &seen, name, name))
+                continue;
+            cp_push(arena, &engines, engine);
+            cp_push(arena, &reached, engine ? NULL : cp_distribution_named(package->machine, name));
+        }
+    }
+    /* Beside an engine for the GPU, one that is built for the CPU does a smaller job. */
+    bool has_gpu_engine = false;
+    CP_EACH(const cp_subject, engine, &engines) {
+        has_gpu_engine |= engine->readiness != CUPATH_PACKAGE_CPU;
+    }
+    CP_EACH(const cp_subject, engine, &engines) {
+        if (has_gpu_engine && engine->readiness == CUPATH_PACKAGE_CPU)
+            continue;
+        cp_add_need(arena, &package->needs, (cp_need){judge_engine, .other = engine});
+        package->release = package->release.count ? package->release : engine->release;
+        package->uses_cuda = true;
+    }
+}

@@ -1,0 +1,66 @@
+/* The kinds of need. Each has a file that lists them for a subject, and judges them. */
+#ifndef CP_NEEDS_H
+#define CP_NEEDS_H
+
+#include "judge/subject.h"
+
+/* Each appends one kind of a package's needs. They are judged in this order. */
+#define CP_PACKAGE_NEEDS(X)                                                                        \
+    X(cp_need_own_files)                                                                           \
+    X(cp_need_host)                                                                                \
+    X(cp_need_cuda_build)                                                                          \
+    X(cp_need_entry_points)                                                                        \
+    X(cp_need_headers)
+
+#define CP_DECLARE(name) void name(cp_subject *package);
+CP_PACKAGE_NEEDS(CP_DECLARE)
+#undef CP_DECLARE
+
+/* ---- attempt.c ---- */
+
+/* Maps one variant of an entry point as the subject would load it. NULL only after a fault. */
+cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspection *file);
+/* Appends to its `needs` each library, runtime and kernel that it would then use. */
+void cp_list_needs_of(cp_attempt *attempt);
+
+/* ---- libraries.c ---- */
+
+/* Of the need's `binding`, in its `attempt`. */
+cp_need_kind cp_judge_library;
+/* Whether another copy of NVIDIA's library would be free of a problem with that library. */
+bool cp_would_serve(const cp_problem *problem, cp_candidate *copy);
+
+/* ---- extension.c ---- */
+
+/* That the need's `object` fits the subject's host. */
+cp_need_kind cp_judge_extension;
+
+/* ---- hardware.c ---- */
+
+/* One cp_gpu for each architecture that a program would see. None on a builder. */
+cp_vector cp_distinct_gpus(cp_resolver *resolver);
+/* Each cp_gpu that a verdict is for: all that are stated, else the one that CUDA numbers first. */
+cp_vector cp_deciding_gpus(cp_resolver *resolver);
+/* Whether the GPUs that a file of the attempt runs on limit those of the subject. */
+bool cp_has_say_on_gpu(const cp_attempt *attempt, const cp_object *object);
+/* Appends what a runtime of the need's `major` needs of the driver and of each GPU. */
+void cp_need_runtime(const cp_subject *subject, cp_vector *needs, cp_need need);
+/* Appends the needs of an attempt's runtimes and kernels. */
+void cp_need_hardware(cp_attempt *attempt);
+
+/* ---- machine.c ---- */
+
+/* A driver that programs can use, and a GPU that is known. */
+void cp_need_machine(cp_subject *subject);
+
+/* ---- hosts.c ---- */
+
+/* For a package with no CUDA of its own: each judged package that it runs through. */
+void cp_need_engines(cp_subject *package);
+
+/* ---- headers.c ---- */
+
+/* The toolkit that a package takes headers from: CUDA_PATH, else nvcc's, else the usual one. */
+const char *cp_root_for_headers(cp_machine *machine);
+
+#endif
