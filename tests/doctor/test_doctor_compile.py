@@ -132,7 +132,7 @@ def test_the_line_on_compiling(machine):
     assert line().startswith("Compile no: there is no nvcc; `cupath find nvcc --cuda 13`")
     publish(machine, *fake.wheels("13.0", *COMPILER))
     paste(machine, machine.json("doctor")["compile_fix"])
-    assert line().startswith("Compile yes: nvcc 13.0.88 under `cupath run`, with gcc ")
+    assert line().startswith("Compile yes: nvcc 13.0.88 under `cupath run --gpu GPU`, with gcc ")
     paste(machine, 'eval "$(cupath env)"')
     assert "nvcc 13.0.88 on PATH" in line()
     assert machine.python("result = cupath.doctor().can_compile") is True
