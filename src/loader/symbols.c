@@ -86,15 +86,18 @@ static bool is_defined(const cp_link_map *map, const cp_vector *files, const cha
     return false;
 }
 
-/* Whether a library that is missing or broken might have defined an unversioned symbol. */
-static bool has_gaps(const cp_link_map *map) {
+/* Whether a library that is missing or broken might have defined an unversioned symbol. The driver
+ * and the interpreter define only their own. */
+static bool has_gap_for(const cp_link_map *map, const char *symbol) {
     CP_EACH(const cp_binding, binding, &map->bindings) {
-        /* The driver and the interpreter define no symbol of another library's. */
-        if (binding->is_at_run_time || binding->is_left_out ||
-            cp_is_driver_file_name(binding->name))
+        const char *name = binding->name;
+        bool is_gap = !binding->provider ||
+                      (binding->provider != map->root && cp_refusal(binding->provider->file));
+        if (!is_gap || binding->is_at_run_time)
             continue;
-        if (!binding->provider ||
-            (binding->provider != map->root && cp_refusal(binding->provider->file)))
+        if (cp_after(name, "libpython")    ? strstr(symbol, "Py") != NULL
+            : cp_is_driver_file_name(name) ? has_prefix(symbol, prefix_of(name))
+                                           : true)
             return true;
     }
     return false;
@@ -111,9 +114,9 @@ const char *cp_undefined_among(const cp_link_map *map, const cp_vector *imports)
         cp_push(machine->arena, &files, cp_inspect(machine, CUPATH_LIB, object->file->path));
     }
     cp_sort(&files, by_size);
-    bool is_whole = !has_gaps(map);
     CP_EACH(const cp_import, import, imports) {
-        if ((import->need || is_whole) && !is_defined(map, &files, import->name))
+        if ((import->need || !has_gap_for(map, import->name)) &&
+            !is_defined(map, &files, import->name))
             return import->name;
     }
     return NULL;
