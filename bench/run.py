@@ -6,6 +6,7 @@ import platform
 import subprocess
 from pathlib import Path
 
+import crowd
 import gpu_code
 import machines
 from machines import PROGRAMS
@@ -13,7 +14,7 @@ from timing import Samples, print_heading, print_row, python_timing
 
 from support import SITE_PACKAGES, Machine
 
-PARTS = ("goals", "slow", "check", "layouts", "usual", "large", "cold")
+PARTS = ("goals", "slow", "check", "crowd", "layouts", "usual", "large", "cold")
 
 
 def run_inside(machine: Machine, script: str, rounds: int, *arguments: str) -> None:
@@ -70,6 +71,8 @@ def main() -> None:
             cold(machine, rounds)
     if "check" in parts:
         gpu_code.measure(rounds)
+    if "crowd" in parts:
+        crowd.measure(rounds)
     if "layouts" in parts:
         print_heading("Layout", "Empty program", "`cupath find lib nvrtc`", "Ratio", "System calls")
         for title, make in machines.LAYOUTS.items():

@@ -16,7 +16,7 @@ static void use_requirement(cp_arena *arena, const cp_requirement *asked, const 
 void fuzz(sample given) {
     cp_metadata metadata;
     cp_pep440 version;
-    cp_metadata_read(given.arena, text_of(given), &metadata);
+    cp_metadata_read(given.arena, text_of(given), &(cp_map){0}, &metadata);
     use_texts(&metadata.extras);
     const char *installed = metadata.version ? metadata.version : "1";
     REQUIRE(!cp_pep440_parse(installed, &version) || !cp_pep440_compare(&version, &version));

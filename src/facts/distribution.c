@@ -24,7 +24,7 @@ const cp_metadata *cp_metadata_of(cp_machine *machine, cp_distribution *distribu
             cp_disk_info(machine, path).size > USUAL_METADATA)
             text = cp_disk_text(machine, path, LARGEST_METADATA);
         cp_metadata metadata;
-        cp_metadata_read(arena, text ? text : "", &metadata);
+        cp_metadata_read(arena, text ? text : "", cp_memory(machine, "requirements"), &metadata);
         if (!metadata.requirements.count && !cp_ends_with(info, ".dist-info"))
             cp_egg_requirements_read(
                 arena,

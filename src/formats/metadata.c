@@ -26,14 +26,22 @@ static const char *value_of(cp_arena *arena, const char *field, const char *end,
     return value ? cp_trim(arena, value) : NULL;
 }
 
-void cp_metadata_read(cp_arena *arena, const char *text, cp_metadata *metadata) {
+static const cp_requirement *requirement_in(cp_arena *arena, const char *field, const char *end,
+                                            cp_map *parsed) {
+    size_t length = (size_t)(end - field);
+    const cp_requirement *known = cp_map_get_n(parsed, field, length);
+    const char *value = known ? NULL : value_of(arena, field, end, "Requires-Dist:");
+    if (value && (known = cp_requirement_parse(arena, value)) != NULL)
+        cp_map_add(arena, parsed, cp_copy_n(arena, field, length), known);
+    return known;
+}
+
+void cp_metadata_read(cp_arena *arena, const char *text, cp_map *parsed, cp_metadata *metadata) {
     *metadata = (cp_metadata){0};
     for (const char *end; *text && *text != '\r' && *text != '\n'; text = end) {
         end = next_field(text);
-        const char *requirement = value_of(arena, text, end, "Requires-Dist:");
+        cp_push(arena, &metadata->requirements, requirement_in(arena, text, end, parsed));
         const char *extra = value_of(arena, text, end, "Provides-Extra:");
-        if (requirement)
-            cp_push(arena, &metadata->requirements, cp_requirement_parse(arena, requirement));
         if (extra)
             cp_push(arena, &metadata->extras, cp_canonical_name(arena, extra));
         if (!metadata->name)

@@ -2,6 +2,7 @@
 #ifndef CP_METADATA_H
 #define CP_METADATA_H
 
+#include "base/map.h"
 #include "formats/requirement.h"
 
 typedef struct cp_metadata {
@@ -11,7 +12,9 @@ typedef struct cp_metadata {
     bool is_whole;              /* The empty line that ends the fields was seen. */
 } cp_metadata;
 
-void cp_metadata_read(cp_arena *arena, const char *text, cp_metadata *metadata);
+/* `parsed` holds the requirements of earlier calls by their text, since many packages state the
+ * same one. It may start empty. */
+void cp_metadata_read(cp_arena *arena, const char *text, cp_map *parsed, cp_metadata *metadata);
 
 /* Adds the requirements in an egg's requires.txt, which may be NULL. Older releases of setuptools
  * wrote them nowhere else. */

@@ -59,7 +59,8 @@ static cp_file_type stat_entry(cp_machine *machine, const char *path, void *resu
 }
 
 bool cp_is_kernel_file(const char *path) {
-    return cp_after(path, "/dev/nv") || cp_after(path, "/sys/") || cp_after(path, "/proc/driver/");
+    return cp_after(path, "/dev/nv") || cp_after(path, "/dev/dxg") || cp_after(path, "/sys/") ||
+           cp_after(path, "/proc/driver/");
 }
 
 static known_path *look_up(cp_machine *machine, const char *path);

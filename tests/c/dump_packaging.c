@@ -51,7 +51,7 @@ static const char *describe(cp_arena *arena, const cp_requirement *requirement) 
 static const char *metadata(cp_arena *arena, const char *path) {
     cp_metadata read;
     cp_vector fields = {0};
-    cp_metadata_read(arena, cp_read_text(arena, path, NULL, 1 << 24), &read);
+    cp_metadata_read(arena, cp_read_text(arena, path, NULL, 1 << 24), &(cp_map){0}, &read);
     cp_push(arena, &fields, read.name);
     cp_push(arena, &fields, read.version);
     cp_push(arena, &fields, cp_join_all(arena, &read.extras, ","));
