@@ -4,11 +4,11 @@
 
 void fuzz(sample given) {
     cp_lock lock = cp_lock_read(given.arena, given.bytes, given.size);
-    if (lock.problem) {
-        REQUIRE(!lock.entries.count && cp_printable(given.arena, lock.problem) == lock.problem);
+    if (lock.reason) {
+        REQUIRE(!lock.entries.count && cp_printable(given.arena, lock.reason) == lock.reason);
         return;
     }
     const char *written = cp_lock_write(given.arena, &lock.entries);
     cp_lock again = cp_lock_read(given.arena, written, strlen(written));
-    REQUIRE(!again.problem && cp_equal(cp_lock_write(given.arena, &again.entries), written));
+    REQUIRE(!again.reason && cp_equal(cp_lock_write(given.arena, &again.entries), written));
 }

@@ -10,7 +10,7 @@ struct cupath_explanation {
 };
 
 static cupath_hit *hit_with_dependencies(cp_resolver *resolver, cp_result *result,
-                                         cp_candidate *library, const char **problem) {
+                                         cp_candidate *library, const char **reason) {
     cp_step *root = cp_plan(resolver, library);
     cp_map hits = {0};
     cupath_hit *hit = root ? cp_hit_of_plan(resolver, result, root, NULL, &hits) : NULL;
@@ -19,7 +19,7 @@ static cupath_hit *hit_with_dependencies(cp_resolver *resolver, cp_result *resul
     CP_EACH(cp_step, step, &steps) {
         cp_hit_describe(resolver, cp_map_get(&hits, step->soname), step->library);
     }
-    *problem = root ? root->problem : NULL;
+    *reason = root ? root->reason : NULL;
     return hit;
 }
 
@@ -27,16 +27,16 @@ static void add_candidate(cp_resolver *resolver, cupath_explanation *record,
                           const cp_search *search, cp_candidate *candidate) {
     cp_arena *arena = &record->owner->arena;
     bool is_chosen = candidate == search->choice;
-    const char *problem = NULL, *reason = cp_reason_for(resolver, search, candidate);
+    const char *unloadable = NULL, *reason = cp_reason_for(resolver, search, candidate);
     cupath_hit *hit = is_chosen && search->component->kind == CUPATH_LIB
-                          ? hit_with_dependencies(resolver, record->owner, candidate, &problem)
+                          ? hit_with_dependencies(resolver, record->owner, candidate, &unloadable)
                           : cp_hit_new(record->owner, candidate);
     if (!hit)
         return;
     cp_hit_describe(resolver, hit, candidate);
     hit->verdict = is_chosen ? CUPATH_CHOSEN : candidate->flaw ? CUPATH_REJECTED : CUPATH_SHADOWED;
-    hit->reason = cp_concat(arena, reason, problem ? "; but it cannot be loaded: " : "",
-                            problem ? problem : "");
+    hit->reason = cp_concat(arena, reason, unloadable ? "; but it cannot be loaded: " : "",
+                            unloadable ? unloadable : "");
     cp_push(arena, &record->candidates, hit);
 }
 

@@ -25,11 +25,11 @@ void cp_require_own_machine(cp_resolver *call, const char *action) {
 }
 
 /* `nearest` may be NULL, and `otherwise` then stands in its place. */
-static void refuse(cp_arena *arena, const char *problem, const char *nearest,
+static void refuse(cp_arena *arena, const char *reason, const char *nearest,
                    const char *otherwise) {
     cp_fail(arena, CUPATH_BAD_ARGUMENT,
-            nearest ? cp_phrase(arena, "%s; did you mean '%s'?", problem, nearest)
-                    : cp_phrase(arena, "%s; %s", problem, otherwise));
+            nearest ? cp_phrase(arena, "%s; did you mean '%s'?", reason, nearest)
+                    : cp_phrase(arena, "%s; %s", reason, otherwise));
 }
 
 static const char *parse_driver(cp_machine *machine, const char *given) {
@@ -44,15 +44,15 @@ static const char *parse_driver(cp_machine *machine, const char *given) {
     bool is_branch = first >= OLDEST_BRANCH && first <= NEWEST_BRANCH;
     if (is_branch && (cp_match("#", text) || cp_match("#.#", text) || cp_match("#.#.#", text)))
         return text;
-    const char *problem = cp_format(arena, "--driver takes a driver's version, not '%s'", given);
+    const char *reason = cp_format(arena, "--driver takes a driver's version, not '%s'", given);
     const char *digits = text + strcspn(text, "0123456789");
     int oldest = cp_requirements_of(first).oldest_driver;
     if (oldest)
-        refuse(arena, problem, NULL,
+        refuse(arena, reason, NULL,
                cp_format(arena, "that looks like CUDA %d, whose drivers start at '%d'", first,
                          oldest));
     else
-        refuse(arena, problem,
+        refuse(arena, reason,
                cp_version_parse(digits).number[0] >= OLDEST_BRANCH ? cp_copy_n(arena, digits, 3)
                                                                    : NULL,
                "nvidia-smi shows it, as in '575.57.08'");
@@ -96,9 +96,9 @@ static void take_from_node(cp_machine *machine, cupath_context *context, const c
     cp_arena *keep = &context->arena;
     cp_config *config = &context->config;
     cp_lock lock = cp_lock_from_file(machine->arena, path);
-    if (lock.problem) {
+    if (lock.reason) {
         cp_fail(machine->arena, CUPATH_BAD_ARGUMENT,
-                cp_phrase(machine->arena, "cannot read --node %s: %s", path, lock.problem));
+                cp_phrase(machine->arena, "cannot read --node %s: %s", path, lock.reason));
         return;
     }
     const char *driver = cp_locked_driver(&lock);

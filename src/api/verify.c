@@ -22,15 +22,15 @@ static int rank_of(cp_resolver *resolver) {
     return -1;
 }
 
-static void refuse(cp_resolver *resolver, const char *name, const char *problem) {
+static void refuse(cp_resolver *resolver, const char *name, const char *reason) {
     cp_fail(resolver->arena, CUPATH_BAD_ARGUMENT,
             cp_phrase(resolver->arena, "cannot read %s on %s: %s", name,
-                      cp_os_host_name(resolver->arena), problem));
+                      cp_os_host_name(resolver->arena), reason));
 }
 
 static cupath_comparison *compare(cp_resolver *resolver, const char *name, cp_lock lock) {
-    if (lock.problem)
-        refuse(resolver, name, lock.problem);
+    if (lock.reason)
+        refuse(resolver, name, lock.reason);
     cupath_comparison *made = cp_call_result(resolver, sizeof *made);
     if (made) {
         cp_result *result = made->owner;

@@ -17,6 +17,8 @@ const cp_relation cp_relations[] = {
 };
 const size_t cp_relation_count = CP_COUNT(cp_relations);
 
+const char cp_conda_bounds[] = "cuda-version pytorch-cuda";
+
 const char cp_client_packages[] = "cupy-cuda#x cuda-bindings";
 
 const cp_component *cp_subject_of(const cp_relation *relation) {

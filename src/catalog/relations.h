@@ -34,4 +34,7 @@ bool cp_goes_with_nvcc(const cp_component *component);
  * major; without one, the package's version starts with it. */
 extern const char cp_client_packages[];
 
+/* List of conda's packages that hold nothing, and only bound the CUDA of others. */
+extern const char cp_conda_bounds[];
+
 #endif

@@ -124,7 +124,8 @@ static bool is_for_other_python(const char *name, cp_version python) {
 
 /* Only a name such as `lib` or `.libs` is tried as a directory, which spares most file calls. */
 static bool may_be_dir(const char *name) {
-    return (!strchr(name + 1, '.') || cp_ends_with(name, ".libs")) &&
+    const char *dot = strrchr(name, '.');
+    return (!dot || dot == name || cp_ends_with(name, ".libs")) &&
            !cp_is_among(name, "__pycache__ .git .venv");
 }
 

@@ -1,4 +1,5 @@
 /* Installs into a conda environment with the tool that made it, from the channel that it uses. */
+#include "catalog/relations.h"
 #include "catalog/releases.h"
 #include "facts/distribution.h"
 #include "fix/fix.h"
@@ -48,7 +49,7 @@ static cp_vector channels_for(cp_machine *machine, const char *prefix, const cp_
     CP_EACH(const char, spec, packages) {
         const char *name = cp_conda_match_parse(arena, spec).name;
         /* These only bound the others, whose channels have them. */
-        bool is_bound = cp_is_among(name, "cuda-version pytorch-cuda");
+        bool is_bound = cp_is_among(name, cp_conda_bounds);
         const char *channel = is_bound ? NULL : channel_of(machine, prefix, name);
         channel = channel ? channel : cuda_channel(machine, prefix);
         if (channel || !is_bound || !channels.count)

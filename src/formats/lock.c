@@ -168,20 +168,20 @@ static const char *read_line(reading *file, const char *line) {
 
 cp_lock cp_lock_read(cp_arena *arena, const void *bytes, size_t size) {
     if (size > CUPATH_LARGEST_LOCK)
-        return (cp_lock){.problem = "it is over 1 MiB, which no lock is"};
+        return (cp_lock){.reason = "it is over 1 MiB, which no lock is"};
     reading file = {.arena = arena};
-    const char *problem = NULL;
-    for (const char *rest = decode(arena, bytes, size); *rest && !problem;) {
+    const char *reason = NULL;
+    for (const char *rest = decode(arena, bytes, size); *rest && !reason;) {
         file.line++;
-        problem = read_line(&file, cp_copy_n(arena, rest, strcspn(rest, "#\r\n")));
+        reason = read_line(&file, cp_copy_n(arena, rest, strcspn(rest, "#\r\n")));
         rest += strcspn(rest, "\r\n");
         rest += cp_after(rest, "\r\n") ? 2 : *rest != '\0';
     }
-    if (!problem && !file.has_ended)
-        problem = file.has_begun ? "the lock stops here without 'end', so it was cut short"
-                                 : "the lock is empty";
-    if (problem)
-        return (cp_lock){.problem =
-                             cp_phrase(arena, "line %zu: %s", file.line ? file.line : 1, problem)};
+    if (!reason && !file.has_ended)
+        reason = file.has_begun ? "the lock stops here without 'end', so it was cut short"
+                                : "the lock is empty";
+    if (reason)
+        return (cp_lock){.reason =
+                             cp_phrase(arena, "line %zu: %s", file.line ? file.line : 1, reason)};
     return file.lock;
 }

@@ -14,7 +14,7 @@ typedef struct cp_lock_entry {
 typedef struct cp_lock {
     int format;
     cp_vector entries;
-    const char *problem; /* Why it cannot be read, starting with its line; NULL if it can. */
+    const char *reason; /* Why it cannot be read, starting with its line; NULL if it can. */
 } cp_lock;
 
 cp_lock cp_lock_read(cp_arena *arena, const void *bytes, size_t size);

@@ -131,7 +131,7 @@ void cp_check_driver_reach(cp_judge *judge, cp_candidate *driver) {
 
 void cp_check_ptx_compiler(cp_judge *judge, cp_candidate *driver) {
     cp_arena *arena = judge->arena;
-    const char *problem = cp_ptx_compiler_problem(judge->machine, driver);
+    const char *problem = cp_why_no_ptx_compiler(judge->machine, driver);
     if (!problem)
         return;
     const char *dir = cp_parent(arena, cp_disk_link_target(judge->machine, driver->path));

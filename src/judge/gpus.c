@@ -70,7 +70,7 @@ bool cp_check_gpu_support(cp_judge *judge) {
     size_t count = 0;
     int last = 0;
     CP_EACH(const cp_gpu, gpu, gpus) {
-        const char *message = cp_branch_obstacle(judge->resolver, gpu);
+        const char *message = cp_driver_cannot_drive(judge->resolver, gpu);
         if (message) {
             cp_push_unique(judge->arena, &messages, message);
             count++;

@@ -65,7 +65,7 @@ static cp_problem judge_runtime(const cp_subject *subject, const cp_need *need) 
     } else if (!need->gpu && cp_is_driver_branch(cp_driver_branch(subject->resolver))) {
         problem.package_code = CP_PACKAGE_OLD_DRIVER;
         problem.needed_driver = needed.oldest_driver;
-        problem.reason = cp_driver_obstacle(subject->resolver, need->major);
+        problem.reason = cp_driver_cannot_run(subject->resolver, need->major);
     }
     if (problem.reason && only_wraps_driver(subject, need->attempt))
         return (cp_problem){.reason =
@@ -107,7 +107,7 @@ static bool is_faster_path(const cp_subject *subject, const cp_inspection *file)
 static const char *why_ptx_fails(cp_resolver *resolver) {
     cp_candidate *driver =
         resolver->config->driver ? NULL : cp_choose_driver(resolver, cp_driver_search(resolver));
-    return driver ? cp_ptx_compiler_problem(resolver->machine, driver) : NULL;
+    return driver ? cp_why_no_ptx_compiler(resolver->machine, driver) : NULL;
 }
 
 static cp_problem dropped_by_library(const cp_subject *subject, const cp_need *need,

@@ -2,7 +2,7 @@
 
 typedef struct loading {
     cp_arena *arena;
-    cp_map handles, problems; /* By soname. */
+    cp_map handles, reasons; /* By soname. */
 } loading;
 
 static const char *load_step(loading *work, const cp_step *step);
@@ -11,47 +11,47 @@ static const char *load_step(loading *work, const cp_step *step);
 static const char *load_anew(loading *work, const cp_step *step) {
     cp_arena *arena = work->arena;
     CP_EACH(const cp_step, earlier, &step->before) {
-        const char *problem = load_step(work, earlier);
-        if (problem && !earlier->is_optional)
-            return problem;
+        const char *reason = load_step(work, earlier);
+        if (reason && !earlier->is_optional)
+            return reason;
     }
     const cp_candidate *library = step->library;
-    const char *reason = "";
+    const char *words = "";
     CP_EACH(const char, path, &step->preloads) {
-        if (!cp_os_load(arena, path, 0, &reason))
-            return cp_phrase(arena, "the loader refused %s: %s", path, reason);
+        if (!cp_os_load(arena, path, 0, &words))
+            return cp_phrase(arena, "the loader refused %s: %s", path, words);
     }
     /* By soname, which still names it after its file has been replaced or the directory changed. */
     void *handle =
         step->is_loaded
-            ? cp_os_load(arena, step->soname, CP_LOAD_ONLY_PIN, &reason)
+            ? cp_os_load(arena, step->soname, CP_LOAD_ONLY_PIN, &words)
             : cp_os_load(arena, library->path,
-                         library->component->flags & CP_DEEPBIND ? CP_LOAD_DEEPBIND : 0, &reason);
+                         library->component->flags & CP_DEEPBIND ? CP_LOAD_DEEPBIND : 0, &words);
     if (!handle)
-        return cp_phrase(arena, "the loader refused %s: %s", library->path, reason);
+        return cp_phrase(arena, "the loader refused %s: %s", library->path, words);
     cp_map_add(arena, &work->handles, step->soname, handle);
     return NULL;
 }
 
 static const char *load_step(loading *work, const cp_step *step) {
-    const char *problem = step->problem ? step->problem : cp_map_get(&work->problems, step->soname);
-    if (!problem && !cp_map_get(&work->handles, step->soname) &&
-        (problem = load_anew(work, step)) != NULL)
-        cp_map_add(work->arena, &work->problems, step->soname, problem);
-    return problem;
+    const char *reason = step->reason ? step->reason : cp_map_get(&work->reasons, step->soname);
+    if (!reason && !cp_map_get(&work->handles, step->soname) &&
+        (reason = load_anew(work, step)) != NULL)
+        cp_map_add(work->arena, &work->reasons, step->soname, reason);
+    return reason;
 }
 
-const char *cp_load_failure(cp_arena *arena, const cp_step *root, const char *problem) {
-    return cp_phrase(arena, "cannot load %s: %s", root->library->component->name, problem);
+const char *cp_load_failure(cp_arena *arena, const cp_step *root, const char *reason) {
+    return cp_phrase(arena, "cannot load %s: %s", root->library->component->name, reason);
 }
 
 cp_map cp_load(cp_arena *arena, const cp_vector *roots) {
     loading work = {.arena = arena};
     CP_EACH(const cp_step, root, roots) {
         /* A plan that was made after a fault may name the wrong files. */
-        const char *problem = arena->fault ? NULL : load_step(&work, root);
-        if (problem)
-            cp_fail(arena, CUPATH_LOAD_FAILED, cp_load_failure(arena, root, problem));
+        const char *reason = arena->fault ? NULL : load_step(&work, root);
+        if (reason)
+            cp_fail(arena, CUPATH_LOAD_FAILED, cp_load_failure(arena, root, reason));
     }
     return work.handles;
 }

@@ -8,7 +8,7 @@
  * the arena's fault. */
 cp_map cp_load(cp_arena *arena, const cp_vector *roots);
 
-/* The message for a root that has this problem. */
-const char *cp_load_failure(cp_arena *arena, const cp_step *root, const char *problem);
+/* The message for a root that cannot be loaded for this reason. */
+const char *cp_load_failure(cp_arena *arena, const cp_step *root, const char *reason);
 
 #endif

@@ -9,10 +9,10 @@ static cp_search *search_for(cp_resolver *resolver, const char *name) {
 }
 
 /* Why these steps cannot be loaded, or NULL. */
-static const char *problem_of(cp_arena *arena, const cp_vector *roots) {
+static const char *why_not_loadable(cp_arena *arena, const cp_vector *roots) {
     CP_EACH(const cp_step, root, roots) {
-        if (root->problem)
-            return cp_load_failure(arena, root, root->problem);
+        if (root->reason)
+            return cp_load_failure(arena, root, root->reason);
     }
     return NULL;
 }
@@ -47,7 +47,7 @@ static const char *plan_for_major(cp_resolver *outer, int major, const cp_vector
     cp_machine_end(resolver->machine);
     return missing.count
                ? cp_phrase(arena, "there is no usable %s", cp_list_in_words(arena, &missing, "or"))
-               : problem_of(arena, roots);
+               : why_not_loadable(arena, roots);
 }
 
 /* How far down the order of preference a major is. */
@@ -75,10 +75,10 @@ cp_vector cp_plan_set(cp_resolver *resolver, const cp_vector *names) {
     }
     if (arena->fault)
         return roots;
-    const char *problem = NULL;
+    const char *reason = NULL;
     if (is_of_one_major(resolver, &libraries)) {
         roots = cp_plan_all(resolver, &libraries);
-        if ((problem = problem_of(arena, &roots)) == NULL)
+        if ((reason = why_not_loadable(arena, &roots)) == NULL)
             return roots;
     }
     uint64_t majors = names->count > 1 ? majors_on_offer(resolver, names) : 0;
@@ -86,14 +86,14 @@ cp_vector cp_plan_set(cp_resolver *resolver, const cp_vector *names) {
         for (int major = CP_MAJOR_LIMIT - 1; major; major--) {
             if (!(majors >> major & 1) || rank_of(resolver, major) != rank)
                 continue;
-            const char *reason = plan_for_major(resolver, major, names, &roots);
-            if (!reason)
+            const char *why_not = plan_for_major(resolver, major, names, &roots);
+            if (!why_not)
                 return roots;
-            cp_push(arena, &reasons, cp_format(arena, "\n  For CUDA %d, %s", major, reason));
+            cp_push(arena, &reasons, cp_format(arena, "\n  For CUDA %d, %s", major, why_not));
         }
     }
-    if (problem)
-        cp_fail(arena, CUPATH_LOAD_FAILED, problem);
+    if (reason)
+        cp_fail(arena, CUPATH_LOAD_FAILED, reason);
     else
         cp_fail(arena, CUPATH_NOT_FOUND,
                 cp_concat(arena,

@@ -3,7 +3,7 @@
 #include <cupath/lock.h>
 
 cp_lock cp_lock_from_file(cp_arena *arena, const char *path) {
-    static const char *const problems[] = {
+    static const char *const reasons[] = {
         [CP_FILE_ABSENT] = "it does not exist",
         [CP_FILE_FORBIDDEN] = "this user may not read it",
         [CP_FILE_UNREACHABLE] = "its file system does not answer",
@@ -20,7 +20,7 @@ cp_lock cp_lock_from_file(cp_arena *arena, const char *path) {
         cp_input_close(&input);
     }
     return bytes ? cp_lock_read(arena, bytes, size)
-                 : (cp_lock){.problem = problems[input.opened.info.type]};
+                 : (cp_lock){.reason = reasons[input.opened.info.type]};
 }
 
 /* Versions and names come from files that anyone may have written, and the lock must read back. */

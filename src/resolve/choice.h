@@ -34,7 +34,7 @@ int cp_driver_branch(cp_resolver *resolver);
  * unknown. */
 cp_version cp_driver_release(cp_resolver *resolver);
 /* Why it cannot run that CUDA major, or NULL. */
-const char *cp_driver_obstacle(cp_resolver *resolver, int major);
+const char *cp_driver_cannot_run(cp_resolver *resolver, int major);
 /* Why the driver, or every visible GPU, cannot run that CUDA major; or NULL. A builder runs any. */
 const char *cp_cannot_run(cp_resolver *resolver, int major);
 /* The same, but also where only some of the GPUs that may be the visible one cannot. */
@@ -42,7 +42,7 @@ const char *cp_may_not_run(cp_resolver *resolver, int major);
 /* The newest major up to `newest` that can run, or 0. */
 int cp_newest_runnable_major(cp_resolver *resolver, int newest);
 /* Why the driver's branch does not run this GPU at all, or NULL. */
-const char *cp_branch_obstacle(cp_resolver *resolver, const cp_gpu *gpu);
+const char *cp_driver_cannot_drive(cp_resolver *resolver, const cp_gpu *gpu);
 /* Where nothing is known to stand in the way: why the tables cannot promise that this major runs
  * on the driver and this GPU, or NULL. The major may be 0, and the GPU NULL. */
 const char *cp_past_tables(cp_resolver *resolver, int major, const cp_gpu *gpu);

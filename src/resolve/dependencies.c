@@ -58,10 +58,10 @@ static const char *mismatch(cp_resolver *resolver, cp_candidate *provider, cp_ca
 
 const char *cp_cannot_serve(cp_resolver *resolver, cp_candidate *provider, cp_candidate *user,
                             const char *soname) {
-    const char *problem = mismatch(resolver, provider, user, soname);
-    const char *symbol = problem ? NULL : missing_symbol(resolver, provider, user, soname);
+    const char *reason = mismatch(resolver, provider, user, soname);
+    const char *symbol = reason ? NULL : missing_symbol(resolver, provider, user, soname);
     if (!symbol)
-        return problem;
+        return reason;
     return cp_phrase(resolver->arena, "%s takes the symbol %s from it, which %s (%s) lacks",
                      cp_label_of(resolver->machine, user), symbol,
                      cp_label_of(resolver->machine, provider), provider->path);
@@ -88,13 +88,13 @@ static bool meets(cp_resolver *resolver, cp_dependency *need, cp_candidate *prov
     if (!provider || !goes_by(resolver, provider, need->soname))
         return false;
     CP_EACH(cp_candidate, user, &need->users) {
-        const char *problem = (need->ignores_symbols ? mismatch : cp_cannot_serve)(
+        const char *reason = (need->ignores_symbols ? mismatch : cp_cannot_serve)(
             resolver, provider, user, need->soname);
-        if (problem && !need->problem) {
-            need->problem = problem;
+        if (reason && !need->reason) {
+            need->reason = reason;
             need->lacking_foreign = provider->lacking_foreign;
         }
-        if (problem)
+        if (reason)
             return false;
     }
     return true;
@@ -136,8 +136,8 @@ cp_candidate *cp_provider_for(cp_resolver *resolver, cp_dependency *need) {
     if (!user)
         return NULL;
     if (found && !cp_is_usable(resolver, found) && found->flaw != CP_FLAW_EXCLUDED) {
-        need->problem = cp_phrase(resolver->arena, "%s=%s cannot be used: %s", found->variable,
-                                  found->path, found->reason);
+        need->reason = cp_phrase(resolver->arena, "%s=%s cannot be used: %s", found->variable,
+                                 found->path, found->reason);
         return NULL;
     }
     if (found && goes_by(resolver, found, need->soname))
@@ -165,8 +165,8 @@ cp_candidate *cp_provider_for(cp_resolver *resolver, cp_dependency *need) {
         if (meets(resolver, need, found = neighbour(resolver, need, user, dir)))
             return found;
     }
-    if (!need->problem)
-        need->problem = "no copy was found";
+    if (!need->reason)
+        need->reason = "no copy was found";
     return NULL;
 }
 
@@ -259,20 +259,20 @@ static const char *loaders_objection(supplier *source) {
     CP_EACH(const cp_binding, binding, &map.bindings) {
         bool is_judged =
             binding->provider && cp_map_get(&source->supplied, binding->provider->file->path);
-        const char *problem = is_judged ? NULL : cp_why_not_bound(&map, binding);
-        if (!problem)
+        const char *reason = is_judged ? NULL : cp_why_not_bound(&map, binding);
+        if (!reason)
             continue;
         source->library->lacking_foreign = binding->name;
         for (const cp_binding *step = binding; step; step = step->user->brought_by)
-            problem = cp_phrase(arena, "%s needs %s, and %s",
-                                step->user == map.root ? "it" : step->user->file->path, step->name,
-                                problem);
-        return problem;
+            reason = cp_phrase(arena, "%s needs %s, and %s",
+                               step->user == map.root ? "it" : step->user->file->path, step->name,
+                               reason);
+        return reason;
     }
     CP_EACH(const cp_object, object, &map.objects) {
-        const char *problem = cp_why_not_linked(&map, object);
-        if (problem)
-            return problem;
+        const char *reason = cp_why_not_linked(&map, object);
+        if (reason)
+            return reason;
     }
     return NULL;
 }
@@ -290,13 +290,13 @@ static const char *unmet_dependency(cp_resolver *resolver, cp_candidate *library
         if (provider)
             cp_map_add(resolver->arena, &source.chosen, soname, provider);
         /* A name can look like NVIDIA's and still be anybody's. */
-        if (provider || !need.problem ||
+        if (provider || !need.reason ||
             (!cp_is_listed(need.component) && !library->whole &&
              cp_loader_gives(resolver->machine, soname)))
             continue;
         library->lacking = need.component;
         library->lacking_foreign = need.lacking_foreign;
-        return cp_phrase(resolver->arena, "it needs %s, and %s", soname, need.problem);
+        return cp_phrase(resolver->arena, "it needs %s, and %s", soname, need.reason);
     }
     return loaders_objection(&source);
 }
@@ -310,19 +310,19 @@ void cp_reject(cp_resolver *resolver, cp_candidate *candidate, cp_flaw flaw, con
 
 /* What is wrong with its required parts, or NULL. */
 static const char *missing_part(cp_resolver *resolver, cp_candidate *library) {
-    const char *problem = NULL;
+    const char *reason = NULL;
     CP_EACH(cp_candidate, part, cp_parts_of(resolver->machine, library)) {
         if (!cp_is_required_part(resolver->machine, part))
             continue;
         if (cp_is_usable(resolver, part))
             return NULL;
         library->lacking_foreign = part->lacking_foreign;
-        problem = cp_phrase(resolver->arena, "its part %s cannot work: %s", cp_basename(part->path),
-                            part->reason);
+        reason = cp_phrase(resolver->arena, "its part %s cannot work: %s", cp_basename(part->path),
+                           part->reason);
     }
-    return problem ? problem
-                   : cp_phrase(resolver->arena, "its part %s is not beside it",
-                               cp_required_part_name(resolver->machine, library));
+    return reason ? reason
+                  : cp_phrase(resolver->arena, "its part %s is not beside it",
+                              cp_required_part_name(resolver->machine, library));
 }
 
 static void judge(cp_resolver *resolver, cp_candidate *candidate) {

@@ -29,7 +29,7 @@ static const char *wsl_misfit(cp_resolver *resolver, cp_candidate *library) {
 }
 
 /* Why a libcuda cannot run on the older kernel module `host`, or NULL. */
-static const char *compat_obstacle(cp_machine *machine, cp_candidate *driver, const char *host) {
+static const char *compat_cannot_run(cp_machine *machine, cp_candidate *driver, const char *host) {
     cp_arena *arena = machine->arena;
     int branch = cp_version_parse(cp_version_of(machine, driver)).number[0];
     CP_EACH(const cp_gpu, gpu, &cp_visibility_of(machine)->gpus) {
@@ -48,17 +48,17 @@ static const char *compat_obstacle(cp_machine *machine, cp_candidate *driver, co
 }
 
 const char *cp_misfit_on_module(cp_machine *machine, cp_candidate *library, const char *host) {
-    const char *version = cp_version_of(machine, library), *obstacle = NULL;
+    const char *version = cp_version_of(machine, library), *reason = NULL;
     if (!cp_version_differs(cp_version_parse(version), cp_version_parse(host)))
         return NULL;
     /* Only libcuda has builds that run on an older kernel module, and none runs on a newer one. */
     if (library->component == driver_row() &&
         cp_version_older(cp_version_parse(host), cp_version_parse(version)) &&
-        !(obstacle = compat_obstacle(machine, library, host)))
+        !(reason = compat_cannot_run(machine, library, host)))
         return NULL;
     return cp_phrase(machine->arena, "it belongs to driver %s, %sthe kernel module is %s%s%s",
-                     version, obstacle ? "" : "and ", host, obstacle ? ", and " : "",
-                     obstacle ? obstacle : "");
+                     version, reason ? "" : "and ", host, reason ? ", and " : "",
+                     reason ? reason : "");
 }
 
 const char *cp_driver_misfit(cp_resolver *resolver, cp_candidate *library) {
@@ -155,7 +155,7 @@ static const char *too_old(cp_arena *arena, int major, const cp_gpu *gpu) {
                      gpu->model ? cp_gpu_label(arena, gpu) : "the one here", gpu->architecture);
 }
 
-const char *cp_driver_obstacle(cp_resolver *resolver, int major) {
+const char *cp_driver_cannot_run(cp_resolver *resolver, int major) {
     const char *driver = cp_driver_version(resolver);
     int branch = cp_version_parse(driver).number[0];
     int oldest = cp_requirements_of(major).oldest_driver;
@@ -178,9 +178,9 @@ const char *cp_driver_obstacle(cp_resolver *resolver, int major) {
 const char *cp_cannot_run(cp_resolver *resolver, int major) {
     if (cp_is_builder(resolver))
         return NULL;
-    const char *obstacle = cp_driver_obstacle(resolver, major);
-    if (obstacle)
-        return obstacle;
+    const char *reason = cp_driver_cannot_run(resolver, major);
+    if (reason)
+        return reason;
     /* Hiding every GPU for one command does not change which CUDA suits the machine. */
     const cp_visibility *visibility = cp_visibility_of(resolver->machine);
     const cp_gpu *best = NULL;
@@ -204,12 +204,12 @@ int cp_newest_runnable_major(cp_resolver *resolver, int newest) {
 }
 
 const char *cp_may_not_run(cp_resolver *resolver, int major) {
-    const char *obstacle = cp_cannot_run(resolver, major);
+    const char *reason = cp_cannot_run(resolver, major);
     CP_EACH(const cp_gpu, gpu, cp_visible_gpus(resolver)) {
-        if (!obstacle && cp_visibility_of(resolver->machine)->is_order_unknown)
-            obstacle = too_old(resolver->arena, major, gpu);
+        if (!reason && cp_visibility_of(resolver->machine)->is_order_unknown)
+            reason = too_old(resolver->arena, major, gpu);
     }
-    return obstacle;
+    return reason;
 }
 
 /* Only a module that runs a GPU reports its model, and that outweighs the table. A stated GPU is
@@ -219,7 +219,7 @@ static bool needs_table_of_branches(cp_resolver *resolver, const cp_gpu *gpu) {
     return !is_spared && !cp_is_jetson(gpu->architecture);
 }
 
-const char *cp_branch_obstacle(cp_resolver *resolver, const cp_gpu *gpu) {
+const char *cp_driver_cannot_drive(cp_resolver *resolver, const cp_gpu *gpu) {
     cp_arena *arena = resolver->arena;
     const char *driver = cp_driver_version(resolver);
     if (!driver || !needs_table_of_branches(resolver, gpu))

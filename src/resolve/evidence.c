@@ -155,21 +155,21 @@ static cp_evidence pick(cp_resolver *resolver, const majors_held *held) {
 }
 
 /* A process keeps its driver and GPUs, so a context asks once, and again when libcuda is loaded. */
-static const char *hardware_obstacle(cp_resolver *resolver, int major) {
+static const char *hardware_cannot_run(cp_resolver *resolver, int major) {
     cp_machine *machine = resolver->machine;
     const char *topic = cp_module_named(machine, cp_component_named(CUPATH_LIB, "cuda")->file)
-                            ? "obstacles of the loaded driver"
-                            : "obstacles";
+                            ? "majors of the loaded driver"
+                            : "majors of the hardware";
     const char *key = cp_fill_number(resolver->arena, "#", major);
-    const char *obstacle = cp_map_get(cp_lasting_memory(machine, topic), key);
-    if (!obstacle && (obstacle = cp_may_not_run(resolver, major)) == NULL)
-        obstacle = "";
-    cp_map_add(resolver->arena, cp_lasting_memory(machine, topic), key, obstacle);
-    return *obstacle ? obstacle : NULL;
+    const char *reason = cp_map_get(cp_lasting_memory(machine, topic), key);
+    if (!reason && (reason = cp_may_not_run(resolver, major)) == NULL)
+        reason = "";
+    cp_map_add(resolver->arena, cp_lasting_memory(machine, topic), key, reason);
+    return *reason ? reason : NULL;
 }
 
 /* Why this major should give way to one from a later source, or NULL. */
-static const char *obstacle_to(cp_resolver *resolver, int major) {
+static const char *why_passed_over(cp_resolver *resolver, int major) {
     /* Programs for a newer CUDA have never looked for these, so they work beside leftovers. */
     enum {
         LAST_LEFTOVER = 11
@@ -178,7 +178,7 @@ static const char *obstacle_to(cp_resolver *resolver, int major) {
     const cp_package *client = cp_at(&clients, 0);
     if (client && client->number > major)
         return cp_phrase(resolver->arena, "%s cannot use CUDA %d", client->name, major);
-    return hardware_obstacle(resolver, major);
+    return hardware_cannot_run(resolver, major);
 }
 
 static majors_held majors_in(cp_resolver *resolver, const cp_stage *stage) {
@@ -205,7 +205,7 @@ static cp_evidence weigh(cp_resolver *resolver) {
             continue;
         majors_held runnable = held;
         for (int major = CP_MAJOR_LIMIT - 1; major; major--) {
-            if (held.sample[major] && obstacle_to(resolver, major)) {
+            if (held.sample[major] && why_passed_over(resolver, major)) {
                 passed_over = passed_over ? passed_over : major;
                 runnable.sample[major] = NULL;
                 runnable.count--;
@@ -275,7 +275,7 @@ const char *cp_evidence_text(cp_resolver *resolver) {
         text = cp_phrase(arena, "%s, which %s is built for", text, evidence->client);
     else if (evidence->had_rivals)
         text = cp_phrase(arena, "%s, the newest of several majors there", text);
-    const char *obstacle =
-        obstacle_to(resolver, evidence->passed_over ? evidence->passed_over : evidence->major);
-    return obstacle ? cp_phrase(arena, "%s; %s", text, obstacle) : text;
+    const char *reason =
+        why_passed_over(resolver, evidence->passed_over ? evidence->passed_over : evidence->major);
+    return reason ? cp_phrase(arena, "%s; %s", text, reason) : text;
 }

@@ -134,10 +134,10 @@ static void fit_process(cp_resolver *resolver, cp_candidate *library, cp_vector 
         cp_candidate *loaded = component && !(component->product->flags & CP_DRIVER)
                                    ? cp_loaded_owner(resolver, component, soname)
                                    : NULL;
-        const char *problem = loaded ? cp_cannot_serve(resolver, loaded, library, soname) : NULL;
-        if (problem)
+        const char *reason = loaded ? cp_cannot_serve(resolver, loaded, library, soname) : NULL;
+        if (reason)
             add_misfit(resolver, misfits, CP_MISFIT_BLOCKED, loaded,
-                       cp_phrase(resolver->arena, "%s is already loaded, and %s", soname, problem));
+                       cp_phrase(resolver->arena, "%s is already loaded, and %s", soname, reason));
     }
 }
 

@@ -17,12 +17,12 @@ static cp_step *add_step(planner *plan, cp_candidate *library, const char *sonam
 
 static void link_steps(planner *plan, cp_step *user, cp_step *step, bool is_optional) {
     /* An open step is an ancestor. The loader closes such a cycle by itself. */
-    if (!step || step->is_open || (step->problem && is_optional))
+    if (!step || step->is_open || (step->reason && is_optional))
         return;
     if (!is_optional)
         step->is_optional = false;
-    if (!user->problem)
-        user->problem = step->problem;
+    if (!user->reason)
+        user->reason = step->reason;
     CP_EACH(const cp_step, earlier, &user->before) {
         if (earlier == step)
             return;
@@ -30,10 +30,10 @@ static void link_steps(planner *plan, cp_step *user, cp_step *step, bool is_opti
     cp_push(plan->resolver->arena, &user->before, step);
 }
 
-static void fail(planner *plan, cp_step *user, const char *soname, const char *problem) {
-    if (!user->problem)
-        user->problem = cp_phrase(plan->resolver->arena, "%s needs %s, and %s", user->library->path,
-                                  soname, problem);
+static void fail(planner *plan, cp_step *user, const char *soname, const char *reason) {
+    if (!user->reason)
+        user->reason = cp_phrase(plan->resolver->arena, "%s needs %s, and %s", user->library->path,
+                                 soname, reason);
 }
 
 /* Returns whether `user` is new to this need. */
@@ -77,23 +77,23 @@ static void plan_dependency(planner *plan, cp_step *user, const cp_component *co
         return;
     cp_step *step = cp_map_get(&plan->steps, soname);
     cp_candidate *bound = step ? step->library : cp_loaded_owner(resolver, component, soname);
-    const char *problem = bound ? cp_cannot_serve(resolver, bound, user->library, soname) : NULL;
+    const char *reason = bound ? cp_cannot_serve(resolver, bound, user->library, soname) : NULL;
     bool is_new_user = add_user(resolver->arena, need, user->library);
-    if (problem && cp_module_named(resolver->machine, soname)) {
+    if (reason && cp_module_named(resolver->machine, soname)) {
         const cp_candidate *wanted = cp_provider_for(resolver, need);
         fail(plan, user, soname,
              cp_phrase(resolver->arena, "the copy that is already loaded%s does not fit: %s",
                        wanted ? cp_concat(resolver->arena, " in place of ", wanted->path, "") : "",
-                       problem));
+                       reason));
         return;
     }
-    if (problem) {
+    if (reason) {
         plan->must_retry |= is_new_user;
-        fail(plan, user, soname, problem);
+        fail(plan, user, soname, reason);
         return;
     }
     if (!bound) {
-        need->problem = NULL;
+        need->reason = NULL;
         need->favourite = cp_is_listed(component)
                               ? cp_choose(resolver, cp_search_for(resolver, component))
                               : NULL;
@@ -101,8 +101,8 @@ static void plan_dependency(planner *plan, cp_step *user, const cp_component *co
     }
     if (bound)
         link_steps(plan, user, step ? step : add_step(plan, bound, soname, false), false);
-    else if (need->problem && cp_is_listed(component))
-        fail(plan, user, soname, need->problem);
+    else if (need->reason && cp_is_listed(component))
+        fail(plan, user, soname, need->reason);
 }
 
 /* A library that is opened by its soname at run time, if at all. */
@@ -161,13 +161,13 @@ static cp_step *add_step(planner *plan, cp_candidate *library, const char *sonam
     bool is_loaded = cp_is_loaded(library);
     *step = (cp_step){.library = library,
                       .soname = soname,
-                      .problem = is_loaded ? NULL : misread_path(resolver, library->path),
+                      .reason = is_loaded ? NULL : misread_path(resolver, library->path),
                       .is_loaded = is_loaded,
                       .is_optional = is_optional,
                       .is_open = plan->depth < 2 * CP_DEEPEST};
     /* Verdicts limit the depth too, but not through loaded libraries or those judged before. */
     if (!step->is_open) {
-        step->problem = "dependencies are nested over 64 deep";
+        step->reason = "dependencies are nested over 64 deep";
         return step;
     }
     plan->depth++;
@@ -225,7 +225,7 @@ cp_vector cp_plan_all(cp_resolver *resolver, const cp_vector *libraries) {
             if (!root && (root = add_step(&plan, library, soname, false)) == NULL)
                 return (cp_vector){0};
             const char *conflict = soname_conflict(resolver, library);
-            root->problem = conflict ? conflict : root->problem;
+            root->reason = conflict ? conflict : root->reason;
             root->is_optional = false;
             cp_push(resolver->arena, &roots, root);
         }

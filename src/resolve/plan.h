@@ -7,12 +7,12 @@
 typedef struct cp_step {
     cp_candidate *library;
     const char *soname;
-    cp_vector before;    /* Steps for its dependencies and run-time parts. There are no cycles. */
-    cp_vector preloads;  /* Paths of other makers' libraries to load first. */
-    const char *problem; /* Why loading it must not be tried, or NULL. */
-    bool is_loaded;      /* It is in the process already. */
-    bool is_optional;    /* Nothing fails for the lack of it. */
-    bool is_open;        /* Its dependencies are still being planned. */
+    cp_vector before;   /* Steps for its dependencies and run-time parts. There are no cycles. */
+    cp_vector preloads; /* Paths of other makers' libraries to load first. */
+    const char *reason; /* Why loading it must not be tried, or NULL. */
+    bool is_loaded;     /* It is in the process already. */
+    bool is_optional;   /* Nothing fails for the lack of it. */
+    bool is_open;       /* Its dependencies are still being planned. */
 } cp_step;
 
 /* Binds each soname to one file that serves all of its users. NULL only after a fault. */

@@ -16,7 +16,7 @@ static const cp_inspection *compiler_for(cp_machine *machine, cp_candidate *driv
     return cp_loader_pick(&(cp_loader){.machine = machine}, &user, soname).file;
 }
 
-static const char *problem_with(cp_machine *machine, cp_candidate *driver, const char *soname) {
+static const char *why_unusable(cp_machine *machine, cp_candidate *driver, const char *soname) {
     const cp_inspection *compiler = compiler_for(machine, driver, soname);
     if (!compiler)
         return cp_concat(machine->arena, soname, " is missing", "");
@@ -32,13 +32,13 @@ static const char *problem_with(cp_machine *machine, cp_candidate *driver, const
                      version);
 }
 
-const char *cp_ptx_compiler_problem(cp_machine *machine, cp_candidate *driver) {
+const char *cp_why_no_ptx_compiler(cp_machine *machine, cp_candidate *driver) {
     const char *soname = cp_concat(machine->arena, cp_ptx_compiler_stem, ".1", "");
-    const char *problem = CP_IS_WINDOWS ? NULL : problem_with(machine, driver, soname);
+    const char *reason = CP_IS_WINDOWS ? NULL : why_unusable(machine, driver, soname);
     /* Not every libcuda opens it: WSL's hands its work to Windows' driver. */
-    return problem && cp_contains(cp_opened_names_of(machine,
-                                                     cp_inspect(machine, CUPATH_LIB, driver->file)),
-                                  soname)
-               ? problem
+    return reason && cp_contains(
+                         cp_opened_names_of(machine, cp_inspect(machine, CUPATH_LIB, driver->file)),
+                         soname)
+               ? reason
                : NULL;
 }

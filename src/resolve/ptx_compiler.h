@@ -7,6 +7,6 @@
 extern const char cp_ptx_compiler_stem[];
 
 /* Why this libcuda gets no compiler of its own version, or NULL. */
-const char *cp_ptx_compiler_problem(cp_machine *machine, cp_candidate *driver);
+const char *cp_why_no_ptx_compiler(cp_machine *machine, cp_candidate *driver);
 
 #endif

@@ -40,8 +40,8 @@ typedef struct cp_dependency {
     cp_vector users;         /* One file must serve them all. The first one's directory counts. */
     cp_candidate *favourite; /* Tried before the search order, or NULL. */
     bool ignores_symbols;
-    const char *problem;         /* Set where nothing serves. */
-    const char *lacking_foreign; /* That of the copy which `problem` is about. */
+    const char *reason;          /* Set where nothing serves. */
+    const char *lacking_foreign; /* That of the copy which `reason` is about. */
 } cp_dependency;
 
 /* A copy on disk, or in the search's own list of loaded ones, that meets the need; or NULL. */
