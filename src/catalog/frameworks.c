@@ -1,6 +1,7 @@
 #include "catalog/frameworks.h"
 
 #include "base/text.h"
+#include "catalog/releases.h"
 
 #include "../../generated/packages.h"
 
@@ -63,7 +64,9 @@ static const char *number_for(cp_arena *arena, const cp_component *library, int 
             return row->number;
         is_listed |= cp_equal(row->library, library->name);
     }
-    return is_listed ? NULL : cp_format(arena, "%d", major);
+    bool is_number_known =
+        major <= cp_newest_major() || library->product->flags & CP_NUMBERED_AS_CUDA;
+    return is_listed || !is_number_known ? NULL : cp_format(arena, "%d", major);
 }
 
 const char *cp_soname_for(cp_arena *arena, const cp_component *library, int major, int own_major) {

@@ -85,6 +85,8 @@ static const char *lacking_name(cp_doctor *doctor, cp_candidate *file) {
     cp_candidate *chain[] = {cp_root_cause(doctor, file), cp_faulty_part(doctor, file)};
     if (chain[1]->flaw != CP_FLAW_DEPENDENCY)
         return NULL;
+    if (chain[0]->lacking_foreign)
+        return chain[0]->lacking_foreign;
     for (size_t index = 0; index < CP_COUNT(chain); index++) {
         CP_EACH(const char, name, &cp_binary_of(doctor->machine, chain[index])->needed) {
             if (chain[index]->lacking && cp_library_goes_by(chain[index]->lacking, name))

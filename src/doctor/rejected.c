@@ -1,5 +1,7 @@
 #include "doctor/rejected.h"
 
+#include "catalog/system_libraries.h"
+
 bool cp_is_from_home(const cp_candidate *file) {
     return file->source == CUPATH_SOURCE_CUDA_HOME || file->source == CUPATH_SOURCE_PRODUCT_HOME;
 }
@@ -53,11 +55,10 @@ cp_candidate *cp_root_cause(cp_doctor *doctor, cp_candidate *file) {
     return file;
 }
 
-/* zlib is the one library of the system's that NVIDIA's need and small images lack. */
 static const cp_fix *supply_system_library(cp_doctor *doctor, const cp_candidate *file) {
-    static const char zlib[] = "libz.so.1";
-    bool lacks_zlib = file->lacking_foreign && cp_equal(file->lacking_foreign, zlib);
-    return lacks_zlib ? cp_fix_system_package(doctor->machine, NULL, "zlib1g", "zlib") : NULL;
+    const cp_system_library *known =
+        file->lacking_foreign ? cp_system_library_named(file->lacking_foreign) : NULL;
+    return known ? cp_fix_system_package(doctor->machine, NULL, known->deb, known->rpm) : NULL;
 }
 
 static const cp_fix *supply_dependency(cp_doctor *doctor, cp_candidate *file) {

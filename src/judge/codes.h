@@ -105,6 +105,8 @@ CP_CODE(CP_NO_PTX_COMPILER, "no-ptx-compiler",
 CP_CODE(CP_UNSUPPORTED_GPU, "unsupported-gpu",
         "The driver's branch dropped a GPU, or is older than the GPU.",
         "Install a branch that runs it.")
+CP_CODE(CP_NEW_DRIVER, "new-driver", "The driver is newer than any that this cupath knows.",
+        "Upgrade cupath.")
 CP_CODE(CP_GPU_ORDER, "gpu-order",
         "CUDA_VISIBLE_DEVICES picks by number among different GPUs, whose order is not fixed.",
         "Set CUDA_DEVICE_ORDER to PCI_BUS_ID.")

@@ -64,7 +64,18 @@ static const cp_fix *fix_branch(cp_judge *judge, int branch) {
                                  cp_format(judge->arena, "nvidia-driver-%d", branch), NULL);
 }
 
+static void note_new_driver(cp_judge *judge) {
+    int branch = cp_driver_branch(judge->resolver);
+    if (cp_is_past_drivers(branch) && !cp_driver_release(judge->resolver).count)
+        CP_FLAG(judge, CP_NEW_DRIVER, CUPATH_NOTE,
+                .reason = cp_format(judge->arena,
+                                    "Driver %d is newer than this cupath. It runs CUDA %d, and "
+                                    "whether it runs a later one is unknown.",
+                                    branch, cp_newest_major()));
+}
+
 bool cp_check_gpu_support(cp_judge *judge) {
+    note_new_driver(judge);
     const cp_vector *gpus = cp_visible_gpus(judge->resolver);
     cp_vector messages = {0};
     size_t count = 0;

@@ -1,4 +1,5 @@
 /* What the remedies ask of the installer. */
+#include "fix/indexes.h"
 #include "packages/remedies.h"
 #include "sources/python.h"
 
@@ -74,7 +75,7 @@ static const char *index_option(const cp_subject *package, const cp_distribution
                                   : package->row;
     const char *tag =
         distribution == package->distribution ? strchr(distribution->version, '+') : NULL;
-    return tag && row->index ? cp_concat(package->arena, "--index-url ", row->index, tag + 1) : "";
+    return tag && row->index ? cp_index_options(package->machine, row, tag + 1) : "";
 }
 
 const cp_fix *cp_reinstall(const cp_subject *package, const cp_distribution *distribution) {

@@ -60,6 +60,13 @@ cp_vector cp_other_builds(const cp_subject *package, const cp_vector *packages);
 
 cp_remedy cp_conda_build(const cp_subject *package, const cp_vector *packages, const char *prefix);
 
+/* ---- reconcile.c ---- */
+
+/* For two packages whose wheels overwrite each other: one major for both, or else an environment
+ * for each. */
+cp_remedy cp_reconcile(const cp_subject *package, const cp_vector *packages,
+                       const cp_distribution *other);
+
 /* ---- rebuild.c ---- */
 
 /* What a build of an extension must be for to fit its host, and how to make one. */

@@ -62,7 +62,7 @@ static cp_remedy for_overwritten(const cp_subject *package, const cp_vector *pac
         const cp_distribution *user = cp_other_user_of(package, problem->culprit);
         bool is_same_framework = package->row->names && problem->culprit->framework == package->row;
         if (!is_same_framework && (user || problem->victim == package->distribution))
-            return cp_move_out(package, user ? user : problem->culprit);
+            return cp_reconcile(package, packages, user ? user : problem->culprit);
         /* The build for CUDA does all that the other does, for whoever requires that. */
         if (!user)
             cp_push_unique(arena, &culprits, problem->culprit->name);

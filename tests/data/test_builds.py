@@ -1,11 +1,14 @@
 """A fix names a build that exists for the platform and the Python, and that suits the hardware."""
 
+import os
 import re
 from pathlib import Path
 
 import pytest
 
 from frameworks import standins
+from frameworks.cases import TORCH, Case
+from frameworks.indexes import PyPI, StandIns
 from frameworks.verdicts import verdicts
 from support import ARCH, MULTIARCH, SITE, binaries, fake, host, patient
 
@@ -241,3 +244,31 @@ def test_an_extension_for_the_other_abi(machine, monkeypatch, own, other, says):
     )
     wanted = ["torch 2.5.1, CUDA 12.4", says, f"{builds} flash-attn==2.8.3"]
     assert [words for words in wanted if words not in found.message] == [], found.message
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["torch-first", "jax-first"])
+def test_jax_takes_the_major_of_the_pytorch_beside_it(machine, order):
+    index = PyPI() if os.environ.get("CUPATH_TEST_FRAMEWORKS") == "real" else StandIns()
+    index.build(machine, Case([TORCH, "install jax[cuda12]==0.10.2"][::order], {}))
+    [found] = patient.problems(machine)
+    assert "jax[cuda13]" in found.fix
+    assert "cannot share" not in found.message
+    index.paste(machine, found)
+    assert [verdicts(machine)[name] for name in ("torch", "jax")] == ["ready", "ready"]
+    assert index.works(machine, "torch")
+    assert index.works(machine, "jax")
+
+
+def test_an_image_without_libstdcxx_needs_that_and_not_another_cudnn(machine):
+    needy = binaries.library("libcudnn.so.9", needs=["libstdc++.so.6"])
+    cudnn = fake.distribution(
+        "nvidia-cudnn-cu13", "9.28.1.4", {"nvidia/cudnn/lib/libcudnn.so.9": needy}
+    )
+    options = image(machine, [*standins.new_torch(), cudnn])
+    machine.add({"/image/usr/bin/apt-get": binaries.program()})
+    found = patient.problems(machine, "--gpu", "H100", "--driver", "595", *options)
+    assert {each.fix for each in found} == {"apt-get install libstdc++6"}, [
+        f.message for f in found
+    ]
+    machine.add({f"/image/usr/lib/{MULTIARCH}/libstdc++.so.6": binaries.library("libstdc++.so.6")})
+    assert patient.problems(machine, "--gpu", "H100", "--driver", "595", *options) == []
