@@ -16,7 +16,8 @@ typedef struct cupath_hit cupath_hit;
 /** A sequence of hits, which it owns. */
 typedef struct cupath_list cupath_list;
 
-/** Chooses a component. Reads files but loads nothing. Hits are cached and misses are not.
+/** Chooses a component. Reads files but loads nothing. An answer is reused while the files
+ * that it rested on are unchanged.
  *
  * `name` is a catalog name in any letter case, or a file's name such as `libnvinfer.so.10` or
  * `cublas_v2.h`. `arch` is NULL or, for bitcode, a GPU architecture such as `"sm_90"`. */
