@@ -1,5 +1,6 @@
 .PHONY: census
 
-# It downloads about 45 GB, so it is no part of `make test`.
-census: setup-census build ## Score the verdicts on 100 real GPU packages; CENSUS_FLAGS=--help
+# It downloads tens of gigabytes, so it is no part of `make test` or `make setup`.
+census: micromamba build ## Score the verdicts on 100 real GPU packages; see CENSUS_FLAGS=--help
+	@scripts/install-system-packages tests/census/system.apt
 	PYTHONPATH=tests $(BIN)/python -m census $(CENSUS_FLAGS)

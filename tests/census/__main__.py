@@ -9,6 +9,8 @@ import shutil
 import subprocess
 import sys
 
+from support import tree
+
 from . import score, table, truth
 from .environments import HOME
 from .machines import Site, hardware
@@ -42,15 +44,18 @@ def _selected(options):
     ]
 
 
+def _made():
+    return {*HOME.glob("downloads"), *HOME.glob("environments/*"), *HOME.glob("runs/*")}
+
+
 def _visit(cases, keep):
-    """Each case, with its machine. Unless asked to keep them, the environments and downloads are
-    the census's own, and a batch of them ends when the disk runs low."""
-    downloads = HOME / "downloads"
+    """Each case, with its machine. Unless asked to keep, the census downloads into caches of its
+    own, and removes what it made when the disk runs low and at the end."""
+    downloads, kept = HOME / "downloads", _made()
 
     def end_batch():
-        for directory in (downloads, HOME / "environments", HOME / "runs", HOME / "bytecode"):
-            shutil.rmtree(directory, ignore_errors=True)
-        (HOME / "bytecode").mkdir(parents=True)
+        for path in _made() - kept | {downloads}:
+            tree.write(path, None)
 
     os.environ["UV_SYSTEM_CERTS"] = "true"
     with contextlib.ExitStack() as stack:

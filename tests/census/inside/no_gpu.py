@@ -18,7 +18,7 @@ def until_it_needs_a_gpu():
     try:
         yield
     except Exception as error:
-        if not any(words in str(error) for words in ("no CUDA-capable device", "NO_DEVICE")):
+        if not any(words in str(error) for words in ("no CUDA-capable device", "No CUDA GPUs")):
             raise
 
 
