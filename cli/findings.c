@@ -22,10 +22,16 @@ static void print_finding(const cli_terminal *out, const cupath_finding *finding
     cli_wrap(out, column, INDENT, cupath_finding_message(finding));
     if (!cupath_finding_fix(finding))
         return;
-    cli_pad(out, INDENT);
-    cli_put(out, CLI_DIM, "Fix:  ");
-    cli_put(out, CLI_GREEN, cupath_finding_fix(finding));
-    fputc('\n', out->stream);
+    for (const char *rest = cupath_finding_fix(finding); *rest;) {
+        int length = (int)strcspn(rest, "\n");
+        char *line = cli_format("%.*s", length, rest);
+        cli_pad(out, INDENT);
+        cli_put(out, CLI_DIM, rest == cupath_finding_fix(finding) ? "Fix:  " : "      ");
+        cli_put(out, CLI_GREEN, line);
+        fputc('\n', out->stream);
+        free(line);
+        rest += length + (rest[length] != '\0');
+    }
 }
 
 void cli_findings_print(const cli_terminal *out, const cupath_report *report) {

@@ -8,6 +8,7 @@ target_compile_options(fuzzed PUBLIC -O2 ${sanitizers})
 target_compile_options(fuzzed PRIVATE -fsanitize=fuzzer-no-link)
 
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/archive/*.c)
+find_package(Threads REQUIRED)
 add_library(fuzzed_archives OBJECT ${sources})
 target_compile_options(fuzzed_archives PRIVATE -fsanitize=fuzzer-no-link)
 target_link_libraries(fuzzed_archives

@@ -1,5 +1,5 @@
 #include "formats/containers.h"
-#include "formats/kernel_file.h"
+#include "formats/gpu_file.h"
 #include "support/fuzz.h"
 
 void fuzz(sample given) {
@@ -8,7 +8,7 @@ void fuzz(sample given) {
     open_sample(given, &input);
     cp_form archive = cp_archive_check(&input, cp_native_processor()->elf_machine, &machine),
             bitcode = cp_bitcode_check(&input);
-    cp_kernel_file kernels = cp_read_kernel_file(&input);
+    cp_gpu_file kernels = cp_read_gpu_file(&input);
     REQUIRE(kernels.form != CP_FORM_OTHER || !kernels.code.sets.count);
     REQUIRE(archive != CP_FORM_FOREIGN || machine);
     REQUIRE(archive == CP_FORM_OTHER || bitcode == CP_FORM_OTHER);

@@ -40,7 +40,8 @@ const cli_command cli_check_command = {
     .description = "Follow the loader's rules for each FILE, without running anything, and check "
                    "that its kernels and its CUDA runtime suit the GPUs and the driver. Report "
                    "what is wrong and how to fix it. FILE is a program, a shared library, a "
-                   "directory of them, or the name of an installed Python package.",
+                   "wheel or .conda, a directory of them, an object, static library, cubin, "
+                   "fatbin or PTX file, or the name of an installed Python package.",
     .options =
         (const cli_option[]){
             {"--tree", NULL, "Draw every CUDA library, not only those with problems."}, {0}},

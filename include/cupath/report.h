@@ -44,7 +44,8 @@ CUPATH_API const char *cupath_finding_message(const cupath_finding *finding);
 /** Path number `index` of the files at fault, unescaped, or NULL past the last. */
 CUPATH_API const char *cupath_finding_path(const cupath_finding *finding, size_t index);
 
-/** One printable line to paste into a shell, or NULL if no command would help. */
+/** One printable line to paste into a shell, or NULL if no command would help. With a `root`,
+ * the lines to add to its Dockerfile, with newlines between. */
 CUPATH_API const char *cupath_finding_fix(const cupath_finding *finding);
 
 /** The same fix as data: step number `index`, or NULL past the last. */

@@ -25,9 +25,7 @@ static void run_check(cp_check *check, const char *const *paths, cupath_forecast
             cp_push(arena, &forecast->files, cp_tree_of(attempt, arena));
         }
     }
-    CP_EACH(cp_machine, machine, &check->other_machines) {
-        cp_machine_end(machine);
-    }
+    cp_check_end(check);
 }
 
 cupath_status cupath_check(cupath_context *context, const char *const *paths,
@@ -40,7 +38,7 @@ cupath_status cupath_check(cupath_context *context, const char *const *paths,
     cupath_forecast *made = cp_call_result(&resolver, sizeof *made);
     cp_judge *judge = made && paths ? cp_judge_new(&resolver) : NULL;
     if (judge) {
-        made->report.arena = &made->owner->arena;
+        made->report = cp_report_for(&made->owner->arena, resolver.config);
         cp_check check = {judge, resolver.machine, resolver.arena, progress, .progress_data = data};
         run_check(&check, paths, made);
     }

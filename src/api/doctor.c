@@ -7,11 +7,8 @@ cupath_status cupath_doctor(cupath_context *context, cupath_diagnosis **diagnosi
     cp_call_begin(&resolver, context, diagnosis);
     cupath_diagnosis *found = cp_call_result(&resolver, sizeof *found);
     if (found) {
-        cp_doctor doctor;
-        found->report.arena = &found->owner->arena;
-        cp_run_rules(&doctor, &resolver, &found->report);
-        cp_summarize(&doctor, found);
-        cp_list_probe_targets(&doctor, found);
+        found->report = cp_report_for(&found->owner->arena, resolver.config);
+        cp_diagnose(&resolver, found);
         found->probe_refusal =
             cp_refusal_to_act(&found->owner->arena, resolver.config, "call the driver");
     }

@@ -27,12 +27,15 @@ typedef struct cp_check {
     cp_vector problems; /* With the operands themselves. */
     cp_map units_by_key, judges_by_site, judges_under_run;
     cp_vector other_machines; /* Each cp_machine of those judges, to be ended. */
+    cp_vector archives;       /* Each cp_archive that they read, to be released. */
 } cp_check;
 
 /* ---- walk.c ---- */
 
-/* The path of each file below `dir` that may be a program or a library. */
+/* The path of each file below `dir` that may be a program, a library or a package's archive. */
 cp_vector cp_binaries_below(cp_check *check, const char *dir);
+
+bool cp_may_be_binary(cp_machine *machine, const char *path);
 
 /* Reports that a path cannot be checked. */
 void cp_cannot_check(cp_check *check, cupath_severity severity, const char *path,
@@ -43,6 +46,11 @@ void cp_cannot_check(cp_check *check, cupath_severity severity, const char *path
 /* A judge for a changed copy of the machine. NULL only after a fault. */
 cp_judge *cp_judge_for(cp_check *check, cp_config config);
 
+/* Lets go of what the check holds outside its arena. */
+void cp_check_end(cp_check *check);
+
+/* The unit with this key, which is made from `draft` if there is none. */
+cp_unit *cp_unit_for(cp_check *check, const char *key, cp_unit draft);
 /* The unit that a file or directory belongs to: its Python package, else its own if it is a file.
  * A file that is named has its own all the same. NULL for a directory outside any package. */
 cp_unit *cp_unit_at(cp_check *check, const char *path, bool is_named);
@@ -50,6 +58,17 @@ cp_unit *cp_unit_of_package(cp_check *check, cp_judge *judge, cp_distribution *d
                             const char *name);
 /* Adds a unit for each installed package of a site directory that has to do with CUDA. */
 void cp_add_units_of_site(cp_check *check, const char *site);
+
+/* ---- archives.c ---- */
+
+/* This host's path of the wheel or conda package that an operand names, or NULL. Under a root it
+ * may be the host's own, to be judged against that root. */
+const char *cp_archive_named(cp_check *check, const char *typed);
+/* Adds the unit of a wheel or conda package, or reports why there is none. Returns the path of each
+ * of its files that may be a binary, on the machine of that unit's judge. */
+cp_vector cp_open_archive(cp_check *check, const char *path, cp_unit **unit);
+/* Flags the run paths in such a unit that only its builder has. */
+void cp_check_builders_paths(cp_check *check, const cp_unit *unit);
 
 /* ---- gather.c ---- */
 

@@ -40,7 +40,7 @@ static bool is_nvidias_plugin(cp_machine *machine, const cp_inspection *file) {
     return library && !cp_is_listed(library->component) && !library->whole;
 }
 
-static void judge_file(examining *all, const cp_unit *unit, const cp_inspection *gathered) {
+static void judge_file(examining *all, const cp_unit *unit, cp_inspection *gathered) {
     cp_check *check = all->check;
     cp_subject *subject = unit->subject;
     if (check->progress)
@@ -49,7 +49,9 @@ static void judge_file(examining *all, const cp_unit *unit, const cp_inspection 
     /* A package's line rests on its own files, whoever else loads them. */
     if (!subject->is_named_file && reacher && (reacher == unit || !unit->distribution))
         return;
-    cp_inspection *file = cp_inspect(subject->machine, CUPATH_LIB, gathered->path);
+    cp_inspection *file = subject->machine == check->machine
+                              ? gathered
+                              : cp_inspect(subject->machine, CUPATH_LIB, gathered->path);
     /* Beside a package's entry points, its other files serve features. */
     bool is_spare = subject->row->names || subject->contents.entry_points.count ||
                     is_nvidias_plugin(subject->machine, file);
@@ -87,8 +89,9 @@ static cp_subject *subject_of_package(cp_unit *unit) {
 
 static void begin(examining *all, cp_unit *unit) {
     unit->subject =
-        unit->is_file ? cp_subject_of_file(unit->judge, unit->distribution, cp_at(&unit->files, 0))
-                      : subject_of_package(unit);
+        unit->is_file || !unit->distribution
+            ? cp_subject_of_file(unit->judge, unit->distribution, cp_at(&unit->files, 0))
+            : subject_of_package(unit);
     if (!unit->subject)
         return;
     unit->subject->is_named_file = unit->is_file && unit->is_named;
@@ -101,7 +104,7 @@ static void finish(cp_unit *unit) {
     cp_subject *subject = unit->subject;
     if (subject->is_package)
         return;
-    if (!subject->uses_cuda && !unit->is_file && unit->is_named) {
+    if (!subject->uses_cuda && !unit->is_file && unit->is_named && unit->distribution) {
         cp_need_engines(subject);
         subject->is_package = subject->uses_cuda;
     }
@@ -122,7 +125,7 @@ void cp_examine_units(cp_check *check) {
     }
     for (int takes_inner = 0; takes_inner <= 1; takes_inner++) {
         CP_EACH(const cp_unit, unit, &begun) {
-            CP_EACH(const cp_inspection, file, &unit->files) {
+            CP_EACH(cp_inspection, file, &unit->files) {
                 if (is_inner(&needed, file) == takes_inner)
                     judge_file(&all, unit, file);
             }

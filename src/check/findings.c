@@ -45,6 +45,7 @@ void cp_report_units(cp_check *check, cupath_report *report) {
     CP_EACH(const cp_unit, unit, &check->units) {
         if (!unit->subject)
             continue;
+        cp_check_builders_paths(check, unit);
         has_cuda |= unit->subject->uses_cuda;
         cp_extend(check->arena, &check->problems, unit->subject->problems);
         cp_extend(check->arena, &check->problems, unit->subject->others);

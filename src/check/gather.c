@@ -1,6 +1,7 @@
 /* Turns the paths and packages that a user names into the binaries to check. */
 #include "check/check.h"
 #include "sources/installed.h"
+#include "sources/overlay.h"
 #include "sources/python.h"
 
 static void add_file(cp_check *check, cp_unit *unit, cp_inspection *file) {
@@ -11,11 +12,13 @@ static void add_file(cp_check *check, cp_unit *unit, cp_inspection *file) {
 
 /* `unit` is NULL for that of the package which the file lies in. */
 static void gather_file(cp_check *check, const char *path, cp_unit *unit) {
-    cp_inspection *file = cp_inspect(check->machine, CUPATH_LIB, path);
+    cp_machine *machine = unit ? unit->judge->machine : check->machine;
+    cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
     bool is_library = cp_is_library_file_name(cp_basename(path)) || cp_ends_with(path, ".pyd");
     /* Linker scripts, stubs and builds for other processors lie in healthy directories. */
     if (cp_is_binary(&file->binary) && file->flaw != CP_FLAW_STUB) {
-        if (file->binary.needed.count || cp_gpu_code_of(check->machine, file)->sets.count)
+        if (file->binary.needed.count || machine->config->overlay ||
+            cp_gpu_code_of(machine, file)->sets.count)
             add_file(check, unit ? unit : cp_unit_at(check, path, false), file);
     } else if (file->flaw == CP_FLAW_TRUNCATED || file->flaw == CP_FLAW_MISSING ||
                (is_library && file->flaw == CP_FLAW_EMPTY)) {
@@ -25,10 +28,22 @@ static void gather_file(cp_check *check, const char *path, cp_unit *unit) {
     }
 }
 
+static void gather_archive(cp_check *check, const char *path) {
+    cp_unit *unit;
+    cp_vector members = cp_open_archive(check, path, &unit);
+    CP_EACH(const char, member, &members) {
+        if (unit)
+            gather_file(check, member, unit);
+    }
+}
+
 static void gather_dir(cp_check *check, const char *dir, cp_unit *unit) {
     cp_vector paths = cp_binaries_below(check, dir);
     CP_EACH(const char, path, &paths) {
-        gather_file(check, path, unit);
+        if (!cp_is_package_file(path))
+            gather_file(check, path, unit);
+        else if (!check->machine->config->root)
+            gather_archive(check, path);
     }
 }
 
@@ -112,9 +127,11 @@ static const char *why_unfit(cp_machine *machine, const cp_inspection *file) {
     if (file->flaw != CP_FLAW_FORMAT || file->binary.form != CP_FORM_OTHER)
         return file->reason;
     const char *start = cp_disk_text(machine, file->path, 2);
-    return (start && cp_equal(start, "#!")) || cp_ends_with(file->path, ".py")
-               ? "it is a script; name the program that it starts or the package that it imports"
-               : "it is neither a program nor a shared library";
+    if ((start && cp_equal(start, "#!")) || cp_ends_with(file->path, ".py"))
+        return "it is a script; name the program that it starts or the package that it imports";
+    return cp_ends_with(file->path, ".tar")
+               ? "it is a tar; for a container image, use --root"
+               : "it is neither a program nor a shared library, nor GPU code, a wheel or a .conda";
 }
 
 void cp_gather(cp_check *check, const char *typed) {
@@ -132,10 +149,22 @@ void cp_gather(cp_check *check, const char *typed) {
         gather_named_dir(check, path);
         return;
     }
+    const char *archive = cp_archive_named(check, typed);
+    if (archive) {
+        gather_archive(check, archive);
+        return;
+    }
     cp_inspection *file = cp_inspect(machine, CUPATH_LIB, path);
-    const char *reason = why_unfit(machine, file);
+    cp_inspection *kernels = cp_as_gpu_file(machine, file);
+    const char *reason = why_unfit(machine, kernels ? kernels : file);
+    if (kernels && !reason)
+        add_file(
+            check,
+            cp_unit_for(check, path,
+                        (cp_unit){.name = path, check->judge, .is_named = true, .is_file = true}),
+            kernels);
     /* Many a package installs a script of its own name. */
-    if (!reason)
+    else if (!reason)
         add_file(check, cp_unit_at(check, path, true), file);
     else if (!is_name || !gather_package(check, typed))
         cp_cannot_check(check, CUPATH_ERROR, path,

@@ -82,6 +82,22 @@ static bool fails_on(const cp_attempt *attempt, const char *soname) {
     return false;
 }
 
+/* An image has no cupath to run, and gets the directories of the same libraries on its path. */
+static const cp_fix *library_path_for(const cp_attempt *before, const cp_attempt *after) {
+    cp_machine *machine = before->subject->machine;
+    cp_vector dirs = {0};
+    CP_EACH(const cp_binding, binding, &after->map.bindings) {
+        const cp_object *was = cp_map_get(&before->map.by_name, binding->name);
+        const char *path = binding->provider ? binding->provider->file->path : NULL;
+        if (path && cp_is_nvidia_name(binding->name) &&
+            !(was && cp_disk_is_same(machine, was->file->path, path)))
+            cp_push_unique(machine->arena, &dirs, cp_parent(machine->arena, path));
+    }
+    return dirs.count ? cp_fix_set(machine->arena, CP_LIBRARY_PATH,
+                                   cp_list_with(machine, CP_LIBRARY_PATH, &dirs, &(cp_vector){0}))
+                      : NULL;
+}
+
 cp_under_run cp_try_run(cp_check *check, const cp_problem *problem) {
     const cp_attempt *before = problem->need->attempt, *after = attempt_under_run(check, before);
     if (!after || fails_on(after, problem->soname))
@@ -93,6 +109,8 @@ cp_under_run cp_try_run(cp_check *check, const cp_problem *problem) {
         if (!result.next && cp_is_fatal(next) && !fails_on(before, next->soname))
             result.next = next;
     }
-    result.command = result.next ? NULL : run_command(check, before);
+    if (!result.next)
+        result.command = check->machine->config->root ? library_path_for(before, after)
+                                                      : run_command(check, before);
     return result;
 }

@@ -13,6 +13,15 @@ cp_judge *cp_judge_for(cp_check *check, cp_config config) {
     return cp_judge_new(resolver);
 }
 
+void cp_check_end(cp_check *check) {
+    CP_EACH(cp_machine, machine, &check->other_machines) {
+        cp_machine_end(machine);
+    }
+    CP_EACH(cp_archive, archive, &check->archives) {
+        cp_archive_release(archive);
+    }
+}
+
 /* A site directory that is not the interpreter's is judged with the environment that it is in. */
 static cp_judge *judge_of_site(cp_check *check, const char *site) {
     cp_machine *machine = check->machine;
@@ -114,7 +123,7 @@ static cp_distribution *distribution_at(cp_machine *machine, const char *top, co
     return owner;
 }
 
-static cp_unit *unit_for(cp_check *check, const char *key, cp_unit draft) {
+cp_unit *cp_unit_for(cp_check *check, const char *key, cp_unit draft) {
     cp_unit *unit = cp_map_get(&check->units_by_key, key);
     if (!unit) {
         unit = cp_duplicate(check->arena, &draft, sizeof draft);
@@ -133,7 +142,9 @@ cp_unit *cp_unit_of_package(cp_check *check, cp_judge *judge, cp_distribution *d
     if (whole->framework && *whole->version && !cp_named_release(whole->name, "").count)
         whole = cp_framework_of_module(judge->machine, whole->framework->module);
     whole = whole ? whole : distribution;
-    return unit_for(check, whole->info, (cp_unit){.name = name, judge, whole});
+    const char *key = cp_format(check->arena, "%p %s",
+                                (const void *)judge->machine->config->overlay, whole->info);
+    return cp_unit_for(check, key, (cp_unit){.name = name, judge, whole});
 }
 
 cp_unit *cp_unit_at(cp_check *check, const char *path, bool is_named) {
@@ -146,7 +157,8 @@ cp_unit *cp_unit_at(cp_check *check, const char *path, bool is_named) {
     if (owner && !is_named)
         return cp_unit_of_package(check, judge, owner,
                                   owner->framework ? owner->framework->module : cp_basename(top));
-    return unit_for(check, path, (cp_unit){.name = path, judge, owner, is_named, .is_file = true});
+    return cp_unit_for(check, path,
+                       (cp_unit){.name = path, judge, owner, is_named, .is_file = true});
 }
 
 void cp_add_units_of_site(cp_check *check, const char *site) {

@@ -1,5 +1,6 @@
 /* The programs and libraries below a directory. */
 #include "check/check.h"
+#include "sources/overlay.h"
 
 enum {
     DEEPEST = 100
@@ -24,9 +25,16 @@ static bool is_new(walk *at, cp_file_info info) {
     return !info.inode || cp_map_add(at->machine->arena, &at->seen, key, key);
 }
 
-static bool may_be_binary(cp_machine *machine, const char *path) {
+bool cp_may_be_binary(cp_machine *machine, const char *path) {
     return cp_is_library_file_name(cp_basename(path)) ||
            (CP_IS_WINDOWS && cp_ends_with(path, ".pyd")) || cp_disk_is_executable(machine, path);
+}
+
+/* Python and conda keep archives of their own, which nobody means. */
+static bool is_built_package(const char *path) {
+    return cp_is_package_file(path) && !strstr(path, "-packages/") &&
+           !strstr(path, "/ensurepip/") && !strstr(path, "/pkgs/") &&
+           !strstr(path, "/python-wheels/");
 }
 
 static void walk_dir(walk *at, const char *dir, int depth) {
@@ -52,7 +60,8 @@ static void walk_dir(walk *at, const char *dir, int depth) {
         cp_file_info info = cp_disk_info(machine, path);
         if (info.type == CP_FILE_DIRECTORY && is_new(at, info))
             walk_dir(at, path, depth + 1);
-        else if (info.type == CP_FILE_REGULAR && may_be_binary(machine, path) && is_new(at, info))
+        else if (info.type == CP_FILE_REGULAR &&
+                 (cp_may_be_binary(machine, path) || is_built_package(path)) && is_new(at, info))
             cp_push(machine->arena, &at->paths, path);
     }
 }

@@ -3,10 +3,12 @@
 #include "catalog/releases.h"
 #include "catalog/targets.h"
 #include "check/check.h"
+#include "judge/needs.h"
 #include "resolve/choice.h"
 
 const char *cp_problem_label(const cp_problem *problem) {
     static const char *const labels[] = {[CP_PROBLEM_MISSING] = "not found",
+                                         [CP_PROBLEM_UNDECLARED] = "not declared",
                                          [CP_PROBLEM_REFUSED] = "broken",
                                          [CP_PROBLEM_STUB] = "stub",
                                          [CP_PROBLEM_SYMBOL] = "lacks a symbol",
@@ -26,6 +28,8 @@ const char *cp_problem_label(const cp_problem *problem) {
 /* ---- Libraries ---- */
 
 static const char *what_run_does(const cp_check *check, cp_under_run run) {
+    if (check->machine->config->root)
+        return run.fixed_by ? cp_format(check->arena, "The image has %s.", run.fixed_by) : NULL;
     if (!run.fixed_by)
         return "cupath run would not fix this.";
     if (!run.next)
@@ -65,8 +69,12 @@ static cp_vector about_library(cp_check *check, const cp_problem *problem, const
         return (cp_vector){0};
     if (problem->reach == CP_IN_A_FEATURE)
         return CP_LIST(arena, "That is probably for an optional feature.");
+    if (cp_is_lone_archive(problem->subject->machine->config))
+        return CP_LIST(arena,
+                       problem->code == CP_PROBLEM_UNDECLARED ? cp_how_to_declare(problem) : NULL);
     cp_under_run run = cp_try_run(check, problem);
-    *fix = run.fixed_by ? run.command : cp_fix_library(problem);
+    *fix = run.command || (run.fixed_by && !check->machine->config->root) ? run.command
+                                                                          : cp_fix_library(problem);
     return CP_LIST(arena,
                    problem->need->binding->is_doubtful
                        ? "A search path has an entry that only the loader can expand, so this is "
@@ -102,7 +110,7 @@ static const char *other_major_advice(const cp_problem *problem) {
     cp_resolver *resolver = problem->subject->resolver;
     int older = cp_newest_runnable_major(resolver, problem->major - 1);
     const char *runtime =
-        problem->need->object->brought_by ||
+        problem->need->object->brought_by || cp_is_gpu_file(problem->need->object->file) ||
                 cp_as_nvidia_library(resolver->machine, problem->need->object->file) ||
                 cp_static_runtime_of(resolver->machine, problem->need->object->file) !=
                     problem->major
@@ -167,6 +175,9 @@ cp_problem cp_word_problem(cp_check *check, const cp_problem *problem, size_t ot
                                     : way_out(problem));
         worded.fix = cp_fix_library(problem);
     }
+    const cp_overlay *overlay = problem->subject->machine->config->overlay;
+    if (overlay && !need->object)
+        said = cp_concat(arena, overlay->archive->path, ": ", said);
     cp_vector sentences =
         CP_LIST(arena,
                 need->object ? cp_format(arena, "%s %s.", need->object->file->path, said)

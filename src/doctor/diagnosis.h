@@ -40,7 +40,11 @@ typedef struct cp_probe_target {
     const cp_fix *reboot;
 } cp_probe_target;
 
+/* image.c: runs the rules and fills it in, under a root for each environment and entry point. */
+void cp_diagnose(cp_resolver *resolver, cupath_diagnosis *diagnosis);
+
 /* summary.c */
+cupath_package *cp_add_package_line(cupath_diagnosis *diagnosis, const cp_subject *package);
 void cp_summarize(cp_doctor *doctor, cupath_diagnosis *diagnosis);
 
 /* probe.c */

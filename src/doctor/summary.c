@@ -30,16 +30,15 @@ static void add_hardware(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     }
 }
 
-static void add_packages(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
+cupath_package *cp_add_package_line(cupath_diagnosis *diagnosis, const cp_subject *package) {
     cp_arena *keep = &diagnosis->owner->arena;
-    CP_EACH(const cp_subject, package, &doctor->packages) {
-        cp_push(keep, &diagnosis->packages,
-                CP_MAKE(keep, cupath_package, cp_copy(keep, package->distribution->name),
-                        cp_copy(keep, package->distribution->version),
-                        package->release.count ? cp_version_text(keep, package->release) : NULL,
-                        cp_phrase(keep, "%s", package->reason ? package->reason : ""),
-                        package->readiness));
-    }
+    cupath_package *line =
+        CP_MAKE(keep, cupath_package, cp_copy(keep, package->distribution->name),
+                cp_copy(keep, package->distribution->version),
+                package->release.count ? cp_version_text(keep, package->release) : NULL,
+                cp_phrase(keep, "%s", package->reason ? package->reason : ""), package->readiness);
+    cp_push(keep, &diagnosis->packages, line);
+    return line;
 }
 
 /* A component stands for its product, unless another of the same source does. One toolkit is
@@ -164,9 +163,11 @@ void cp_summarize(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     cp_compile_state compile = doctor->compile;
     diagnosis->can_compile = compile.is_ready;
     diagnosis->compile_reason = cp_phrase(keep, "%s", compile.reason);
-    diagnosis->compile_fix = cp_fix_line(keep, cp_fix_copy(keep, compile.fix));
+    diagnosis->compile_fix = cp_report_fix_text(&diagnosis->report, cp_fix_copy(keep, compile.fix));
     add_hardware(doctor, diagnosis);
-    add_packages(doctor, diagnosis);
+    CP_EACH(const cp_subject, package, &doctor->packages) {
+        cp_add_package_line(diagnosis, package);
+    }
     add_installations(doctor, diagnosis);
     add_components(doctor, diagnosis);
     diagnosis->processor = cp_processor_of(doctor->machine)->name;

@@ -3,6 +3,8 @@
 #include "catalog/nvidia_names.h"
 #include "catalog/releases.h"
 #include "catalog/renamed.h"
+#include "formats/elf_layout.h"
+#include "formats/gpu_file.h"
 #include "formats/strings.h"
 
 typedef enum fact {
@@ -79,6 +81,36 @@ static const known *with(cp_machine *machine, const cp_inspection *file, fact wa
     cp_input_close(&input);
     facts->has[wanted] = true;
     return facts;
+}
+
+cp_inspection *cp_as_gpu_file(cp_machine *machine, const cp_inspection *file) {
+    static const cp_vector none = {0};
+    cp_arena *arena = machine->arena;
+    cp_input input;
+    bool is_loadable = file->binary.is_library || file->binary.interpreter;
+    if (is_loadable || !cp_is_absolute(file->path) || !cp_disk_open(machine, file->path, &input))
+        return NULL;
+    cp_gpu_file read = cp_read_gpu_file(&input);
+    cp_input_close(&input);
+    if (read.form == CP_FORM_OTHER)
+        return NULL;
+    if (read.form != CP_FORM_SOUND)
+        return CP_MAKE(arena, cp_inspection, file->path, file->info, CP_FLAW_FORMAT,
+                       read.form == CP_FORM_TRUNCATED ? "it is truncated" : "it is damaged",
+                       .binary.form = read.form);
+    known *facts = known_of(machine, file);
+    if (facts)
+        *facts = (known){.has = {true, true, true},
+                         .has_opened = true,
+                         .code = read.code,
+                         .strings.runtime_major = read.major};
+    return CP_MAKE(arena, cp_inspection, file->path, file->info,
+                   .binary.elf = CP_NEW(arena, cp_elf_layout), .imports = &none, .exports = &none,
+                   .versions = &none);
+}
+
+bool cp_is_gpu_file(const cp_inspection *file) {
+    return file->binary.elf && !file->binary.elf->segment_count;
 }
 
 cp_candidate *cp_as_nvidia_library(cp_machine *machine, const cp_inspection *file) {

@@ -9,6 +9,11 @@
 
 /* ---- gpu.c ---- */
 
+/* An object, static library, cubin, fatbin or PTX file, as a binary that has that GPU code and
+ * needs no library. NULL for any other file. */
+cp_inspection *cp_as_gpu_file(cp_machine *machine, const cp_inspection *file);
+bool cp_is_gpu_file(const cp_inspection *file);
+
 /* The file as one of NVIDIA's libraries, also under a wheel's name for it. NULL for any other. */
 cp_candidate *cp_as_nvidia_library(cp_machine *machine, const cp_inspection *file);
 

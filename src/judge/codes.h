@@ -83,6 +83,12 @@ CP_CODE(CP_NVCC_INCOMPLETE, "nvcc-incomplete", "nvcc lacks headers that it canno
         "Install them.")
 CP_CODE(CP_NO_HOST_COMPILER, "no-host-compiler", "nvcc finds no C++ compiler on PATH.",
         "Install one.")
+CP_CODE(CP_CONTAINER_REFUSED, "container-refused",
+        "An image's NVIDIA_REQUIRE_CUDA rules out the driver or GPU, so it does not start.",
+        "Build on a base image for an older CUDA, or update the driver.")
+CP_CODE(CP_NO_INTERPRETER, "no-interpreter",
+        "An image has Python packages or starts Python, and lacks the interpreter.",
+        "Install or copy the Python that the packages were installed with.")
 CP_CODE(CP_NO_DRIVER, "no-driver",
         "No NVIDIA driver was found. That is an error only where there are device nodes.",
         "Install the driver, or give the container access to the GPU.")
@@ -148,6 +154,9 @@ CP_CODE(CP_COMPILER_AFTER_DRIVER, "compiler-newer-than-driver",
 CP_CODE(CP_PROBLEM_MISSING, "check-missing-library",
         "The loader would not find a library that a file needs.",
         "Start the program with cupath run, or install the library.")
+CP_CODE(CP_PROBLEM_UNDECLARED, "check-undeclared-library",
+        "A wheel or conda package needs a library that it neither brings nor declares.",
+        "Add the library's package to its dependencies, or copy the library in.")
 CP_CODE(CP_PROBLEM_REFUSED, "check-broken-library",
         "The loader would take a file that is empty, cut short or no library.",
         "Remove or reinstall that file.")
@@ -203,6 +212,9 @@ CP_CODE(CP_PROBLEM_BAD_FILE, "check-bad-file",
 CP_CODE(CP_PROBLEM_NO_CUDA, "check-no-cuda",
         "No file that was checked links or opens a CUDA library, or holds GPU code.",
         "None. cupath cannot see a library name that a program builds at run time.")
+CP_CODE(CP_PROBLEM_BUILDERS_RUN_PATH, "check-builder-run-path",
+        "A run path in a wheel or conda package leads into the machine that built it.",
+        "Link it with a run path that starts at $ORIGIN.")
 CP_CODE(CP_PROBLEM_RUN_PATH_IN_CACHE, "check-run-path-in-cache",
         "A file's run path leads into a view in cupath's cache, which may be removed.",
         "Use cupath bundle to give the program its own copies.")

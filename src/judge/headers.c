@@ -63,7 +63,8 @@ static cp_problem judge_headers(const cp_subject *package, const cp_need *need) 
 }
 
 void cp_need_headers(cp_subject *package) {
-    if (package->row->flags & CP_NEEDS_HEADERS && package->contents.entry_points.count)
+    if (package->row->flags & CP_NEEDS_HEADERS && package->contents.entry_points.count &&
+        cp_is_installed(package))
         cp_add_need(package->arena, &package->needs,
                     (cp_need){judge_headers, .reach = CP_ON_THE_GPU});
 }

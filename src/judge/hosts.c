@@ -27,6 +27,13 @@ static cp_problem judge_host(const cp_subject *package, const cp_need *need) {
         return follow(package, host,
                       package->links_to_host && package->contents.uses_cuda &&
                           !package->contents.has_cpu_code);
+    if (cp_is_lone_archive(package->machine->config))
+        return (cp_problem){0};
+    if (cp_would_install_host(package))
+        return (cp_problem){
+            .reason =
+                cp_format(package->arena,
+                          "it requires %s, which is not installed to compare it with", module)};
     if (package->links_to_host)
         return (cp_problem){
             CP_PACKAGE_HOST,

@@ -7,8 +7,10 @@ cp_judge *cp_judge_new(cp_resolver *resolver) {
     cp_judge *judge =
         CP_MAKE(resolver->arena, cp_judge, resolver, resolver->machine, resolver->arena,
                 .gpus = cp_distinct_gpus(resolver), cp_deciding_gpus(resolver));
-    if (judge)
+    if (judge) {
         cp_check_driver(judge);
+        cp_check_container(judge);
+    }
     return judge;
 }
 

@@ -99,7 +99,10 @@ static void judge_missing(request *asked, const cp_binding *binding) {
             return;
         problem->library = user->component;
     }
-    if (host && cp_matches_any(host->row->libraries, binding->name)) {
+    if (cp_is_lone_archive(asked->machine->config)) {
+        problem->proof = CP_LIKELY;
+        fail(asked, CP_PROBLEM_UNDECLARED, "which it neither brings nor declares");
+    } else if (host && cp_matches_any(host->row->libraries, binding->name)) {
         problem->package_code = CP_PACKAGE_MISMATCH;
         fail(asked, CP_PROBLEM_MISSING,
              cp_format(asked->arena, "which %s does not have",
@@ -308,6 +311,8 @@ cp_problem cp_judge_library(const cp_subject *subject, const cp_need *need) {
     cp_problem *problem = &asked.problem;
     if (binding->provider)
         judge_copy(&asked, need);
+    else if (cp_comes_with_archive(subject, need))
+        return *problem;
     else if (!binding->is_left_out)
         judge_missing(&asked, binding);
     const cp_name_list *list = names_with(need);

@@ -6,6 +6,8 @@
 /* Whether a problem of the machine keeps this subject from every GPU. */
 static bool stops(const cp_subject *subject, const cp_problem *problem) {
     const cp_component *driver = cp_component_named(CUPATH_LIB, "cuda");
+    if (problem->code == CP_CONTAINER_REFUSED || problem->code == CP_NO_INTERPRETER)
+        return false;
     if (problem->code != CP_WRONG_DRIVER || problem->severity == CUPATH_ERROR)
         return problem->severity == CUPATH_ERROR;
     /* The loader gives this copy to programs that have no way to another. */
@@ -49,7 +51,7 @@ static cp_problem judge_gpu(const cp_subject *subject, const cp_need *need) {
                         ? cp_past_tables(resolver, major, gpu)
                         : "the GPU's compute capability is unknown: give it with --gpu";
     }
-    if (doubt || !subject->is_package)
+    if (doubt || !cp_is_installed(subject))
         return (cp_problem){.reason = doubt};
     if (cp_visibility_of(subject->machine)->hides_all)
         return (cp_problem){
@@ -67,6 +69,7 @@ static cp_problem judge_gpu(const cp_subject *subject, const cp_need *need) {
 }
 
 void cp_need_machine(cp_subject *subject) {
+    cp_need_container(subject);
     cp_add_need(subject->arena, &subject->needs, (cp_need){judge_driver, .reach = CP_ON_THE_GPU});
     cp_add_need(subject->arena, &subject->needs, (cp_need){judge_gpu, .reach = CP_ON_THE_GPU});
 }

@@ -83,7 +83,7 @@ static const cp_problem *cause_of(merging *all, const cp_problem *problem) {
         return problem->cause;
     if (!subject)
         return cause_of_copy(all, problem);
-    if (subject->is_package && cp_counts(problem))
+    if (cp_is_installed(subject) && cp_counts(problem))
         return cause_in_package(problem);
     const char *key =
         cp_format(all->arena, "%d %d %s", problem->code, cp_counts(problem), problem->reason);

@@ -23,6 +23,23 @@ cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspect
 /* Appends to its `needs` each library, runtime and kernel that it would then use. */
 void cp_list_needs_of(cp_attempt *attempt);
 
+/* ---- archives.c ---- */
+
+/* Whether the library that the need's `binding` lacks would be there once the archive that asks for
+ * it is really installed. */
+bool cp_comes_with_archive(const cp_subject *subject, const cp_need *need);
+/* The same for the framework that it links to. */
+bool cp_would_install_host(const cp_subject *package);
+/* Sentences for the makers of an archive that does not declare the problem's library. */
+const char *cp_how_to_declare(const cp_problem *problem);
+
+/* ---- container.c ---- */
+
+/* Flags what keeps an image's container or its Python from starting. */
+void cp_check_container(cp_judge *judge);
+/* That nothing of that is in the subject's way. */
+void cp_need_container(cp_subject *subject);
+
 /* ---- libraries.c ---- */
 
 /* Of the need's `binding`, in its `attempt`. */

@@ -5,6 +5,7 @@
 #include "fix/fix.h"
 #include "judge/entry_points.h"
 #include "judge/problem.h"
+#include "machine/archive.h"
 #include "resolve/choice.h"
 
 #include <cupath/doctor.h>
@@ -88,6 +89,12 @@ typedef struct cp_attempt {
     bool uses_cuda;
     cp_vector binaries, needs, problems;
 } cp_attempt;
+
+/* Whether it is a package in an environment, and not an archive by itself. That one has no
+ * neighbours to need, and its findings are for its makers, file by file. */
+static inline bool cp_is_installed(const cp_subject *subject) {
+    return subject->is_package && !cp_is_lone_archive(subject->machine->config);
+}
 
 static inline int cp_major_of_package(const cp_subject *package) {
     return package->release.number[0];

@@ -59,7 +59,7 @@ static cp_problem finding_of_package(const cp_merged *merged) {
 
 bool cp_report_merged(cupath_report *report, const cp_merged *merged) {
     const cp_subject *package = merged->lead->subject;
-    if (package && !(package->is_package && cp_counts(merged->lead)))
+    if (package && !(cp_is_installed(package) && cp_counts(merged->lead)))
         return false;
     cp_problem whole = package ? finding_of_package(merged) : *merged->lead;
     whole.severity = merged->severity;

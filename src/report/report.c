@@ -1,15 +1,28 @@
 #include "report/report.h"
 
-#include "base/path.h"
+#include "fix/dockerfile.h"
+#include "machine/archive.h"
 
 struct cupath_finding {
     cp_arena *arena;
+    const cupath_report *report;
     const cp_code *code;
     cupath_severity severity;
     const char *message, *line, *host;
     const cp_fix *fix;
     cp_vector paths;
 };
+
+cupath_report cp_report_for(cp_arena *arena, const cp_config *config) {
+    return (cupath_report){.arena = arena,
+                           .is_for_image = config->root != NULL,
+                           .image_user = cp_copy(arena, cp_image_settings_of(config)->user)};
+}
+
+const char *cp_report_fix_text(const cupath_report *report, const cp_fix *fix) {
+    return report->is_for_image ? cp_fix_for_dockerfile(report->arena, fix, report->image_user)
+                                : cp_fix_line(report->arena, fix);
+}
 
 cupath_finding *cp_report_add(cupath_report *report, const cp_code *code, cupath_severity severity,
                               const char *format, ...) {
@@ -22,6 +35,7 @@ cupath_finding *cp_report_add(cupath_report *report, const cp_code *code, cupath
     if (!finding || !cp_map_add(arena, &report->messages, message, finding))
         return NULL;
     *finding = (cupath_finding){.arena = arena,
+                                .report = report,
                                 .code = code,
                                 .severity = severity,
                                 .message = message,
@@ -44,7 +58,7 @@ void cp_finding_set_fix(cupath_finding *finding, const cp_fix *fix) {
             cp_phrase(finding->arena, "%s The usual fix would break another package: %s.",
                       finding->message, fix->obstacle);
     finding->fix = cp_fix_copy(finding->arena, fix);
-    finding->line = cp_fix_line(finding->arena, finding->fix);
+    finding->line = cp_report_fix_text(finding->report, finding->fix);
 }
 
 const cupath_finding *cupath_report_finding(const cupath_report *report, size_t index) {

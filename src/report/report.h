@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/message.h"
 #include "fix/action.h"
+#include "machine/machine.h"
 
 #include <cupath/report.h>
 
@@ -14,13 +15,20 @@ typedef struct cp_code {
     const char *cause, *remedy;
 } cp_code;
 
-/* A member of the result that hands it out. Start from {.arena = the result's}. */
+/* A member of the result that hands it out. Start from {.arena = the result's}, or for
+ * findings with fixes from cp_report_for(). */
 struct cupath_report {
     cp_arena *arena;
     const char *host; /* Given to each finding that is added from now on. Not copied. */
     cp_vector by_severity[CUPATH_ERROR + 1];
     cp_map messages;
+    bool is_for_image;      /* Its fixes are a Dockerfile's lines. */
+    const char *image_user; /* May be NULL. */
 };
+
+cupath_report cp_report_for(cp_arena *arena, const cp_config *config);
+/* The fix as this report's reader needs it, or NULL for none. */
+const char *cp_report_fix_text(const cupath_report *report, const cp_fix *fix);
 
 /* Adds a finding after those of its severity. Returns NULL after a fault and for a message that the
  * report has already; the next two functions accept that. */

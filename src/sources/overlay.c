@@ -203,15 +203,33 @@ static const char *install_conda(cp_machine *machine, cp_overlay *overlay, const
                : NULL;
 }
 
+/* One damaged archive among many keeps none of the others from its verdict. */
+static cp_archive *open_package(cp_machine *machine, const char *path, bool is_conda,
+                                const char **failure) {
+    cp_arena own = {0};
+    cp_archive_request request = {is_conda ? CP_ARCHIVE_CONDA : CP_ARCHIVE_WHEEL, .path = path,
+                                  .typed = path};
+    cp_archive *archive =
+        cp_archive_open(&(cp_machine){.arena = &own, .config = machine->config}, request);
+    const char *message = cp_copy(machine->arena, own.fault_message);
+    if (own.fault == CUPATH_IO_ERROR) {
+        const char *reason = cp_after(message, cp_phrase(machine->arena, "cannot read %s: ", path));
+        *failure = reason ? reason : message;
+    } else if (own.fault) {
+        cp_fail(machine->arena, own.fault, message);
+    }
+    cp_arena_free(&own);
+    return archive;
+}
+
 cp_installed_archive cp_install_archive(cp_machine *machine, const char *path) {
     cp_arena *arena = machine->arena;
     const cp_config *given = machine->config;
     bool is_conda = cp_ends_with(path, ".conda");
     cp_overlay *overlay = CP_NEW(arena, cp_overlay);
-    cp_archive_request request = {is_conda ? CP_ARCHIVE_CONDA : CP_ARCHIVE_WHEEL, .path = path,
-                                  .typed = path};
-    if (!overlay || !(overlay->archive = cp_archive_open(machine, request)))
-        return (cp_installed_archive){0};
+    const char *failure = NULL;
+    if (!overlay || !(overlay->archive = open_package(machine, path, is_conda, &failure)))
+        return (cp_installed_archive){.refusal = failure};
     cp_installed_archive result = {.config = alone(machine, overlay, is_conda)};
     cp_machine lone = {.arena = arena, .config = &result.config};
     const cp_conda_record *record = is_conda ? cp_overlaid_record(&lone) : NULL;

@@ -12,7 +12,7 @@ typedef struct cp_installed_archive {
     /* With --python or --root, that machine with the archive installed in its environment. Else a
      * machine that has nothing but the archive, at the archive's own path. */
     cp_config config;
-    const char *refusal; /* Why an installer would not take it, or NULL. */
+    const char *refusal; /* Why it cannot be read or installed, or NULL. */
 } cp_installed_archive;
 
 /* `path` is this host's. Unless `config.overlay` is NULL, release its archive afterwards. */

@@ -94,3 +94,15 @@ def compiled(*steps):
             subprocess.run(command, cwd=directory, env={"PATH": os.defpath}, check=True)
 
     return Executable((cached("built/sample", (steps, KERNEL), make) / "out").read_bytes())
+
+
+def compiled_file(options):
+    """What nvcc 13.0 makes of one kernel with options such as "-arch=sm_90 -cubin"."""
+    toolkit = _toolkit()
+
+    def make(directory):
+        tree.write(directory, {"k.cu": KERNEL})
+        command = [toolkit / "bin/nvcc", *options.split(), "k.cu", "-o", "out"]
+        subprocess.run(command, cwd=directory, env={"PATH": os.defpath}, check=True)
+
+    return (cached("built/file", (options, KERNEL), make) / "out").read_bytes()

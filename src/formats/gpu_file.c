@@ -1,4 +1,4 @@
-#include "formats/kernel_file.h"
+#include "formats/gpu_file.h"
 
 #include "base/text.h"
 #include "base/version.h"
@@ -128,40 +128,40 @@ static const char *after_directive(const char *text, const char *directive) {
     return text ? cp_past_blanks(text) : NULL;
 }
 
-static cp_kernel_file read_ptx(cp_input *input) {
+static cp_gpu_file read_ptx(cp_input *input) {
     const char *text = cp_input_text(input, LONGEST_PTX_START);
     const char *version = after_directive(text, ".version");
     if (!version)
-        return (cp_kernel_file){.form = CP_FORM_OTHER};
+        return (cp_gpu_file){.form = CP_FORM_OTHER};
     const char *target = after_directive(version + strspn(version, "0123456789."), ".target");
     target = target ? strstr(target, "sm_") : NULL;
     cp_version isa = cp_version_parse(version);
     cp_image image = cp_target_named(target ? target + strlen("sm_") : "");
     if (!image.architecture || isa.count != 2 || isa.number[0] > 99 || isa.number[1] > 99)
-        return (cp_kernel_file){.form = CP_FORM_DAMAGED};
+        return (cp_gpu_file){.form = CP_FORM_DAMAGED};
     image.kind = CP_IMAGE_PTX;
     image.ptx_isa = (uint16_t)(isa.number[0] * 100 + isa.number[1]);
-    return (cp_kernel_file){.code = code_of(input->arena, image)};
+    return (cp_gpu_file){.code = code_of(input->arena, image)};
 }
 
-cp_kernel_file cp_read_kernel_file(cp_input *input) {
+cp_gpu_file cp_read_gpu_file(cp_input *input) {
     unsigned char header[CP_ELF_HEADER_SIZE] = {0};
     int cubin = cp_cubin_architecture(input, 0);
     cp_input_read(input, 0, header, cubin ? sizeof header : strlen(CP_FATBIN_MAGIC));
     if (cubin && !holds_section_table(header, input->size))
-        return (cp_kernel_file){.form = CP_FORM_TRUNCATED};
+        return (cp_gpu_file){.form = CP_FORM_TRUNCATED};
     if (cubin) {
         notes found = read_notes(input);
         cp_image image = {(uint16_t)cubin, .kind = CP_IMAGE_CUBIN, .suffix = found.suffix};
-        return (cp_kernel_file){.code = code_of(input->arena, image), .major = found.major};
+        return (cp_gpu_file){.code = code_of(input->arena, image), .major = found.major};
     }
     bool is_fatbin = memcmp(header, CP_FATBIN_MAGIC, strlen(CP_FATBIN_MAGIC)) == 0,
          is_incomplete = false;
     cp_vector sections = is_fatbin ? whole_file(input, CP_SECTION_FATBINS) : (cp_vector){0};
     cp_form form = is_fatbin ? CP_FORM_SOUND : add_objects(input, &sections, &is_incomplete);
     if (form != CP_FORM_SOUND)
-        return form == CP_FORM_OTHER ? read_ptx(input) : (cp_kernel_file){.form = form};
-    cp_kernel_file file = {.code = cp_read_gpu_code(input, &sections)};
+        return form == CP_FORM_OTHER ? read_ptx(input) : (cp_gpu_file){.form = form};
+    cp_gpu_file file = {.code = cp_read_gpu_code(input, &sections)};
     file.form = is_fatbin && file.code.is_incomplete ? CP_FORM_DAMAGED : CP_FORM_SOUND;
     file.code.is_incomplete |= is_incomplete;
     file.major = file.code.sets.count ? read_notes(input).major : 0;
