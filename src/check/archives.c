@@ -42,22 +42,23 @@ cp_vector cp_open_archive(cp_check *check, const char *path, cp_unit **unit) {
     return cp_overlaid_files(judge->machine, own && own->framework ? is_library : cp_may_be_binary);
 }
 
-/* conda puts its own prefix in place of the padded one that a package was built in. */
-static bool is_builders(const char *dir) {
-    for (const char *at = dir; *at && cp_is_absolute(dir) && !strstr(dir, "placehold"); at++) {
-        if (cp_after_any_case(at, "cuda") || cp_after_any_case(at, "nvidia") ||
-            cp_after_any_case(at, "toolkit") || cp_after(at, "/targets/"))
-            return true;
-    }
-    return false;
-}
-
 static bool links_nvidia(const cp_inspection *file) {
     CP_EACH(const char, name, &file->binary.needed) {
         if (cp_is_nvidia_name(name))
             return true;
     }
     return false;
+}
+
+/* conda puts its own prefix in place of the padded one that a package was built in. */
+static bool is_builders(const char *dir, const cp_inspection *file) {
+    if (!cp_is_absolute(dir) || strstr(dir, "placehold"))
+        return false;
+    for (const char *at = dir; *at; at++) {
+        if (cp_after_any_case(at, "cuda") || cp_after_any_case(at, "nvidia"))
+            return true;
+    }
+    return !cp_after(dir, "/usr/lib") && !cp_after(dir, "/lib") && links_nvidia(file);
 }
 
 void cp_check_builders_paths(cp_check *check, const cp_unit *unit) {
@@ -67,10 +68,9 @@ void cp_check_builders_paths(cp_check *check, const cp_unit *unit) {
         return;
     CP_EACH(const cp_inspection, file, &unit->files) {
         const cp_binary *binary = &file->binary;
-        CP_EACH_FIELD(arena, dir, binary->runpath ? binary->runpath : binary->rpath, ":") {
-            bool is_other = cp_is_absolute(dir) && !strstr(dir, "placehold") &&
-                            !cp_after(dir, "/usr/lib") && !cp_after(dir, "/lib");
-            if (is_builders(dir) || (is_other && links_nvidia(file))) {
+        const char *run_path = binary->runpath ? binary->runpath : binary->rpath;
+        CP_EACH_FIELD(arena, dir, run_path, ":") {
+            if (is_builders(dir, file)) {
                 cp_push_unique(arena, &dirs, dir);
                 cp_push_unique(arena, &files, file->path);
             }

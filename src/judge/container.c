@@ -11,7 +11,7 @@
 
 /* NVML's brands that a model may have. One model's brand has changed between drivers. */
 static const char *brands_of(const cp_gpu *gpu) {
-    if (!gpu->model)
+    if (!gpu || !gpu->model)
         return "tesla nvidia quadro quadrortx nvidiartx geforce titan";
     if (!cp_refuses_compat_driver(gpu->model))
         return "tesla nvidia quadro quadrortx nvidiartx";
@@ -32,7 +32,7 @@ static unsigned results_on(const cp_judge *judge, const char *condition, const c
     newest.driver = driver && !strchr(driver, '.') ? cp_concat(arena, driver, ".999", "") : driver;
     newest.cuda = driver && cp_is_past_drivers(branch) ? "999" : oldest.cuda;
     unsigned results = 0;
-    CP_EACH_WORD(arena, brand, gpu ? brands_of(gpu) : "any") {
+    CP_EACH_WORD(arena, brand, brands_of(gpu)) {
         oldest.brand = newest.brand = gpu ? brand : NULL;
         results |= 1U << cp_test_condition(arena, condition, &oldest) |
                    1U << cp_test_condition(arena, condition, &newest);

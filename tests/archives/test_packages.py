@@ -113,10 +113,10 @@ def test_a_wheel_for_another_processor(machine):
 
 
 @pytest.mark.parametrize(
-    ("built_for", "verdict"), [("2.5.1", "ready"), ("2.8.0", "fails")], ids=["same", "other"]
+    ("built_for", "verdict"), [("2.5.1", "ready"), ("2.4.0", "fails")], ids=["same", "other"]
 )
 def test_with_python_it_is_held_against_that_environment(machine, built_for, verdict):
-    installed = standins.extension("ops", "0.9", "2.5.1" if verdict == "fails" else "2.8.0", "12.4")
+    installed = standins.extension("ops", "0.9", "2.5.1" if verdict == "fails" else "2.4.0", "12.4")
     machine.add({SITE: [standins.old_torch(), installed]})
     extension = standins.extension("ops", "1.0", built_for, "12.4", ["torch"])
     assert judged(machine, extension, *H100)[0]["verdict"] == "ready"
@@ -232,11 +232,17 @@ def changed(packed, marker, offset, value):
 
 
 def damaged():
-    sound, stored = zip_of(wheel()), zip_of(wheel() | {"ops/notes": "text"}, zipfile.ZIP_STORED)
+    sound, stored = (
+        zip_of(wheel()),
+        zip_of(wheel() | {"ops/notes": "plain words"}, zipfile.ZIP_STORED),
+    )
     yield sound[:-30], "it is truncated"
     yield b"<html>" * 9, "it is no zip archive"
     yield changed(sound, b"PK\3\4", 200, b"\xff" * 8), "ops/_C.abi3.so is damaged"
-    yield stored.replace(b"text", b"test"), "ops/notes is damaged: its checksum is wrong"
+    yield (
+        stored.replace(b"plain words", b"plain works"),
+        "ops/notes is damaged: its checksum is wrong",
+    )
     yield changed(sound, b"PK\1\2", 42, b"\1"), "directory does not match"
     yield changed(sound, b"PK\1\2", 24, struct.pack("<I", 5)), "is damaged"
     yield changed(sound, b"PK\1\2", 8, b"\1"), "is encrypted"

@@ -26,6 +26,13 @@ def inside(root, *command):
     return subprocess.run([*sandbox, *command], **options)
 
 
+def without_fixes(result):
+    """From outside, a fix is a Dockerfile's lines, and a message does not offer `cupath run`."""
+    answer = json.loads(result.stdout)
+    findings = [(f["code"], f["severity"], f["paths"]) for f in answer.get("findings", [])]
+    return answer | {"findings": findings, "compile_fix": None}
+
+
 def test_outside_and_inside_agree(machine):
     base = debian()
     image = {
@@ -60,7 +67,7 @@ def test_outside_and_inside_agree(machine):
         there = inside(root, "/cupath", *words, "--json")
         options = ["--root", "/rootfs", "--env", f"PATH={PATH}", "--json"]
         here = machine.cupath(*words, *options, status=there.returncode)
-        assert json.loads(here.stdout) == json.loads(there.stdout), words
+        assert without_fixes(here) == without_fixes(there), words
         answers[words[0], words[-1]] = (here.returncode, json.loads(here.stdout))
     assert answers["doctor", "/opt/venv"][1]["cuda"] == 13
     assert answers["doctor", "/node.lock"][1]["cuda"] == 12
