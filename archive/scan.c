@@ -4,6 +4,7 @@
 
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
+#include <nettle/version.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -14,13 +15,15 @@
 void count_member(cp_arena *arena, ar_reading *reading, size_t name_size) {
     if (++reading->members > MOST_MEMBERS)
         refuse(arena, "it is over the limit of %d members", MOST_MEMBERS);
-    if ((reading->name_bytes += name_size) > (uint64_t)MOST_NAME_MIB << 20)
+    reading->name_bytes += name_size;
+    if (reading->name_bytes > (uint64_t)MOST_NAME_MIB << 20)
         refuse(arena, "its members' names are over the limit of %d MiB", MOST_NAME_MIB);
 }
 
 void count_unpacked(cp_arena *arena, ar_reading *reading, uint64_t size) {
     const uint64_t limit = (uint64_t)MOST_UNPACKED_GIB << 30;
-    if (size > limit || (reading->unpacked_bytes += size) > limit)
+    reading->unpacked_bytes += size;
+    if (size > limit || reading->unpacked_bytes > limit)
         refuse(arena, "it is over the limit of %d GiB unpacked", MOST_UNPACKED_GIB);
 }
 
@@ -125,7 +128,11 @@ void check_digest(ar_scanner *scanner, ar_job *job) {
     sha256_init(&hash);
     for (size_t size; (size = scan_block(scanner)) != 0;)
         sha256_update(&hash, size, scanner->decoder->output);
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(&hash, digest);
+#else
     sha256_digest(&hash, sizeof digest, digest);
+#endif
     base16_encode_update(text, sizeof digest, digest);
     if (!cp_equal(text, job->digest))
         refuse(scanner->arena, "%s is damaged: it does not match its digest", job->stream->name);
@@ -229,7 +236,8 @@ void run_jobs(ar_reading *reading, cp_vector *jobs) {
         return;
     bool is_nested = stream_is_packed(first->stream->parent);
     cp_sort(jobs, is_nested ? in_their_order : longest_first);
-    uint64_t total = reading->scanned_bytes = 0;
+    uint64_t total = 0;
+    reading->scanned_bytes = 0;
     CP_EACH(const ar_job, each, jobs) {
         total += each->stream->packed_size;
     }

@@ -12,9 +12,10 @@ import machines
 from machines import PROGRAMS
 from timing import Samples, print_heading, print_row, python_timing
 
+import archives
 from support import SITE_PACKAGES, Machine
 
-PARTS = ("goals", "slow", "check", "crowd", "layouts", "usual", "large", "cold")
+PARTS = ("goals", "slow", "check", "archives", "crowd", "layouts", "usual", "large", "cold")
 
 
 def run_inside(machine: Machine, script: str, rounds: int, *arguments: str) -> None:
@@ -71,6 +72,8 @@ def main() -> None:
             cold(machine, rounds)
     if "check" in parts:
         gpu_code.measure(rounds)
+    if "archives" in parts:
+        archives.measure()
     if "crowd" in parts:
         crowd.measure(rounds)
     if "layouts" in parts:

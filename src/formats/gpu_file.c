@@ -129,7 +129,7 @@ static const char *after_directive(const char *text, const char *directive) {
 }
 
 static cp_gpu_file read_ptx(cp_input *input) {
-    const char *text = cp_input_text(input, LONGEST_PTX_START);
+    const char *text = input->size ? cp_input_text(input, LONGEST_PTX_START) : NULL;
     const char *version = after_directive(text, ".version");
     if (!version)
         return (cp_gpu_file){.form = CP_FORM_OTHER};
