@@ -121,6 +121,32 @@ SCENARIO(check) {
     return status;
 }
 
+/* The reader has an allocator of its own, so this fails the library's calls around it. */
+SCENARIO(archives) {
+    const char *paths[] = {"/dist/ops-1-py3-none-any.whl", "/dist/ops-1-h0_0.conda", "/k.ptx",
+                           NULL};
+    cupath_options options = {
+        .size = sizeof options, .root = "/image", .gpu = "4090", .driver = "550"};
+    cupath_context *image = NULL;
+    cupath_forecast *alone = NULL, *against = NULL;
+    cupath_diagnosis *diagnosis = NULL;
+    cupath_status status = cupath_check(context, paths, NULL, NULL, &alone, error);
+    status = status ? status : cupath_context_new(&options, &image, error);
+    status = status ? status : cupath_check(image, paths, NULL, NULL, &against, error);
+    status = status ? status : cupath_doctor(image, &diagnosis, error);
+    is_armed = false;
+    if (!status) {
+        print_report(out, cupath_forecast_report(alone));
+        print_report(out, cupath_forecast_report(against));
+        print_report(out, cupath_diagnosis_report(diagnosis));
+    }
+    cupath_forecast_free(alone);
+    cupath_forecast_free(against);
+    cupath_diagnosis_free(diagnosis);
+    cupath_context_free(image);
+    return status;
+}
+
 SCENARIO(freeze) {
     char *lock;
     cupath_status status = cupath_freeze(context, &lock, error);
@@ -198,6 +224,7 @@ const scenario *scenario_named(const char *name) {
         ROW(explain, NULL),
         ROW(doctor, NULL),
         ROW(check, NULL),
+        ROW(archives, NULL),
         ROW(freeze, NULL),
         ROW(verify, NULL),
         ROW(make_view, "/tmp/views"),
