@@ -1,5 +1,6 @@
 /* What is wrong with the answer to one request for a library. */
 #include "catalog/nvidia_names.h"
+#include "catalog/releases.h"
 #include "catalog/renamed.h"
 #include "facts/gpu.h"
 #include "judge/needs.h"
@@ -192,6 +193,10 @@ static bool is_of_other_major(request *asked, cp_candidate *copy) {
         wanted = problem->major;
     int major = wanted ? cp_major_of(machine, copy) : 0;
     if (!major || major == wanted || is_harmless_leftover(asked, copy, wanted))
+        return false;
+    /* A static runtime of a major past the tables looks like their last. */
+    if (major > cp_newest_major() &&
+        cp_static_runtime_of(machine, problem->user) == cp_newest_major())
         return false;
     /* A program may use only what both majors share. A package is built and tested for one. */
     problem->proof = asked->subject->is_package ? CP_PROVEN : CP_LIKELY;

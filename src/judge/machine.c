@@ -2,6 +2,7 @@
 #include "catalog/hardware.h"
 #include "facts/gpu.h"
 #include "judge/needs.h"
+#include "judge/preloads.h"
 
 /* Whether a problem of the machine keeps this subject from every GPU. */
 static bool stops(const cp_subject *subject, const cp_problem *problem) {
@@ -32,6 +33,32 @@ static cp_problem judge_driver(const cp_subject *subject, const cp_need *need) {
     return (cp_problem){0};
 }
 
+/* The major of one of NVIDIA's wheels, by its name or its version; else 0. */
+static int major_required_by(cp_machine *machine, const cp_requirement *requirement) {
+    const cp_product *product = cp_product_of_wheel(machine, requirement->name);
+    if (product && cp_match("*-cu#", requirement->name))
+        return cp_named_release(requirement->name, "").number[0];
+    bool is_numbered = product ? (product->flags & CP_RELEASED_AS_CUDA) != 0
+                               : cp_is_list_of_wheels(requirement->name);
+    return is_numbered ? cp_least_version_of(&(cp_demand){.requirement = requirement}).number[0]
+                       : 0;
+}
+
+/* A static runtime of a major past the tables looks like their last, but a package's requirements,
+ * also those of its extras, may name the later one. */
+static int newest_possible_major(const cp_subject *subject) {
+    int major = cp_major_of_package(subject);
+    if (!subject->is_package || major != cp_newest_major() ||
+        cp_stated_release(subject->machine, subject->distribution).count)
+        return major;
+    CP_EACH(const cp_requirement, requirement,
+            &cp_metadata_of(subject->machine, subject->distribution)->requirements) {
+        int required = major_required_by(subject->machine, requirement);
+        major = required > major ? required : major;
+    }
+    return major;
+}
+
 /* With no GPU, a file is told which GPUs it supports, and a package that there is none to check. */
 static cp_problem judge_gpu(const cp_subject *subject, const cp_need *need) {
     (void)need;
@@ -44,7 +71,7 @@ static cp_problem judge_gpu(const cp_subject *subject, const cp_need *need) {
                           ? "it loads through libcupath, so its files do not show what it needs"
                           : NULL};
     int major = cp_major_of_package(subject);
-    const char *doubt = cp_past_tables(resolver, major, NULL);
+    const char *doubt = cp_past_tables(resolver, newest_possible_major(subject), NULL);
     CP_EACH(const cp_gpu, gpu, &gpus) {
         if (!doubt)
             doubt = gpu->architecture

@@ -89,6 +89,14 @@ def test_ptx_tells_that_a_static_runtime_is_of_the_next_cuda(machine, isa, verdi
     assert summary(machine, *stated("H100", "595"))[0] == verdict
 
 
+@pytest.mark.parametrize(("major", "verdict"), [(NEXT - 1, "ready"), (NEXT, "unknown")])
+def test_a_packages_pins_tell_that_its_static_runtime_may_be_of_the_next(machine, major, verdict):
+    module = binaries.library(None, code=kernels.static_runtime(13) + kernels.code("sm_90"))
+    requires = [f"cuda-toolkit[nvrtc]=={major}.*; extra == 'all'"]
+    machine.add({SITE: fake.distribution("acme", "1", {"acme.abi3.so": module}, requires)})
+    assert verdicts(machine, *stated("H100", "595")) == {"acme": verdict}
+
+
 @pytest.mark.parametrize(("major", "verdict"), [(NEXT - 1, "fails"), (NEXT, "unknown")])
 def test_a_new_driver_gives_its_own_cuda_version(machine, major, verdict):
     with_new_driver(machine, f"{major}.9")
