@@ -1,11 +1,11 @@
-/* cupath_probe() in a child process. Each platform has its own. */
+/* The child processes of --probe. Each platform has its own way. */
 #ifndef CLI_PROBE_H
 #define CLI_PROBE_H
 
 #include <stdbool.h>
 
 enum {
-    CLI_PROBE_OUTPUT_SIZE = 1 << 14
+    CLI_PROBE_OUTPUT_SIZE = 1 << 18
 };
 
 typedef struct cli_probe {
@@ -13,7 +13,11 @@ typedef struct cli_probe {
     bool timed_out;
 } cli_probe;
 
-/* Returns false, with errno set, if no child could be started. */
+/* Each returns false, with errno set, if no child could be started. */
+
+/* Calls cupath_probe(). */
 bool cli_probe_driver(const char *driver, int seconds, cli_probe *probe);
+/* Runs a command as cupath_child_runner describes. */
+bool cli_probe_package(const char *const *command, int seconds, cli_probe *probe);
 
 #endif

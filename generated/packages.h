@@ -71,6 +71,7 @@ const cp_framework cp_frameworks[] = {
             {.version = "2.15.0", .pythons = "3.11 3.12 3.13 3.14 3.14t 3.15 3.15t", .pypi_cuda = "13.2", .pypi_platforms = CP_LINUX_X86_64 | CP_LINUX_AARCH64, .cudnn = "9.26", .companions = "torchvision==0.29.2 torchaudio==2.11.1"},
             {.version = "2.16.0", .pythons = "3.11 3.12 3.13 3.14 3.14t 3.15 3.15t", .pypi_cuda = "13.2", .pypi_platforms = CP_LINUX_X86_64 | CP_LINUX_AARCH64, .cudnn = "9.28", .companions = "torchvision==0.29.2 torchaudio==2.11.1"},
             {.version = ""}},
+        .probe = "import torch\nx = torch.ones(1, 1, 4, 4, device=\"cuda\")\n(x @ x + torch.nn.functional.conv2d(x, x)).sum().item()\n",
     },
     {
         .names = "torchvision",
@@ -79,6 +80,7 @@ const cp_framework cp_frameworks[] = {
         .flags = CP_BUILT_WITH_HOST,
         .host = "torch",
         .binaries = CP_PER_OS("torchvision/_C*.so", "torchvision/_C*.pyd"),
+        .probe = "import torch, torchvision\nboxes = torch.ones(2, 4, device=\"cuda\")\ntorchvision.ops.nms(boxes, boxes[:, 0], 0.5).tolist()\n",
     },
     {
         .names = "torchaudio",
@@ -86,6 +88,7 @@ const cp_framework cp_frameworks[] = {
         .conda = "torchaudio",
         .flags = CP_BUILT_WITH_HOST,
         .host = "torch",
+        .probe = "import torch, torchaudio\nx = torch.ones(4, device=\"cuda\")\ntorchaudio.functional.lfilter(x, x, x).tolist()\n",
     },
     {
         .names = "triton pytorch-triton triton-windows",
@@ -94,6 +97,7 @@ const cp_framework cp_frameworks[] = {
         .flags = CP_OWN_COMPILER,
         .host = "torch",
         .oldest_gpu = 70,
+        .probe = "import torch, triton, triton.language as tl\n@triton.jit\ndef mark(x):\n    tl.store(x, 1.0)\nx = torch.zeros(1, device=\"cuda\")\nmark[(1,)](x)\nx.item()\n",
     },
     {
         .names = "bitsandbytes",
@@ -103,6 +107,7 @@ const cp_framework cp_frameworks[] = {
         .host = "torch",
         .binaries = CP_PER_OS("bitsandbytes/libbitsandbytes_cuda#.so", "bitsandbytes/libbitsandbytes_cuda#.dll"),
         .release_variable = "BNB_CUDA_VERSION",
+        .probe = "import torch, bitsandbytes.functional\nbitsandbytes.functional.quantize_blockwise(torch.ones(4096, device=\"cuda\"))[0].tolist()\n",
     },
     {
         .names = "vllm",
@@ -110,6 +115,7 @@ const cp_framework cp_frameworks[] = {
         .conda = "vllm",
         .host = "torch",
         .binaries = CP_PER_OS("vllm/_C*.so vllm/_moe_C*.so", "vllm/_C*.pyd vllm/_moe_C*.pyd"),
+        .probe = "import torch, vllm._custom_ops\nx = torch.ones(1, 64, device=\"cuda\")\nout = torch.empty_like(x)\nvllm._custom_ops.rms_norm(out, x, x[0], 1e-5)\nout.tolist()\n",
     },
     {
         .names = "jax",
@@ -123,6 +129,7 @@ const cp_framework cp_frameworks[] = {
         .opens = "cudart cudnn cufft cupti cublas cusparse",
         .preloads = "cudart nvrtc cublas cublasLt nccl cupti cusparse cusolver cufft nvshmem_host cudnn",
         .checks = "cudnn",
+        .probe = "import os, jax\nos.environ[\"XLA_PYTHON_CLIENT_PREALLOCATE\"] = \"false\"\nif jax.default_backend() == \"cpu\":\n    raise OnCpuError(\"JAX's default backend is the CPU\")\nx = jax.numpy.ones((4, 4))\n(x @ x + 1).tolist()\n",
     },
     {
         .names = "tensorflow tensorflow-cpu tensorflow-gpu tf-nightly tf-nightly-cpu",
@@ -136,6 +143,7 @@ const cp_framework cp_frameworks[] = {
         .extras = "and-cuda",
         .opens = "cudart cublas cublasLt cufft cusolver cusparse cudnn",
         .checks = "cudnn",
+        .probe = "import tensorflow as tf\ngpus = tf.config.list_physical_devices(\"GPU\")\nif not gpus:\n    raise OnCpuError(\"TensorFlow lists no GPU\")\nfor gpu in gpus:\n    tf.config.experimental.set_memory_growth(gpu, True)\nwith tf.device(\"/GPU:0\"):\n    x = tf.ones((1, 1, 4, 4))\n    tf.nn.conv2d(x @ x + 1, x, 1, \"SAME\").numpy()\n",
     },
     {
         .names = "onnxruntime-gpu onnxruntime",
@@ -176,6 +184,7 @@ const cp_framework cp_frameworks[] = {
             {.first = "1.28", .end = "1.33", .cuda = "13", .platforms = CP_LINUX_X86_64 | CP_WINDOWS_X86_64, .cudnn = "9"},
             {.first = "1.29", .end = "1.33", .cuda = "13", .platforms = CP_LINUX_AARCH64, .cudnn = "9"},
             {.first = ""}},
+        .probe = "import numpy, onnxruntime, onnxruntime.datasets\nmodel = onnxruntime.datasets.get_example(\"sigmoid.onnx\")\nsession = onnxruntime.InferenceSession(model, providers=[\"CUDAExecutionProvider\"])\nsession.run(None, {\"x\": numpy.ones((3, 4, 5), \"float32\")})\nif \"CUDAExecutionProvider\" not in session.get_providers():\n    raise OnCpuError(\"the session has no CUDAExecutionProvider\")\n",
     },
     {
         .names = "cupy-cuda#x cupy cupy-core",
@@ -186,6 +195,7 @@ const cp_framework cp_frameworks[] = {
         .binaries = CP_PER_OS("cupy_backends/cuda/api/runtime.*.so", "cupy_backends/cuda/api/runtime.*.pyd"),
         .opens = "nvrtc cublas",
         .extras = "ctk",
+        .probe = "import cupy\nx = cupy.ones((4, 4))\n(x @ x + 1).tolist()\n",
     },
     {
         .names = "ctranslate2",
@@ -226,6 +236,7 @@ const cp_framework cp_frameworks[] = {
             {.version = "4.9.4", .pythons = "3.9 3.10 3.11 3.12 3.13 3.14 3.14t 3.15 3.15t"},
             {.version = "4.9.5", .pythons = "3.9 3.10 3.11 3.12 3.13 3.14 3.14t 3.15 3.15t"},
             {.version = ""}},
+        .probe = "import numpy, ctranslate2\nx = ctranslate2.StorageView.from_array(numpy.ones(4, \"float32\"))\nx = x.to_device(ctranslate2.Device.cuda).to(ctranslate2.DataType.float16)\nx.to_device(ctranslate2.Device.cpu)\n",
     },
     {
         .names = "numba-cuda",
@@ -236,5 +247,6 @@ const cp_framework cp_frameworks[] = {
         .binaries = CP_PER_OS("numba_cuda/numba/cuda/cext/_dispatcher.*.so", "numba_cuda/numba/cuda/cext/_dispatcher.*.pyd"),
         .opens = "nvvm nvrtc",
         .extras = "cu#",
+        .probe = "import numpy\nfrom numba import cuda\nx = cuda.to_device(numpy.zeros(1))\n@cuda.jit\ndef mark(x):\n    x[0] = 1\nmark[1, 1](x)\nx.copy_to_host()\n",
     },
 };

@@ -14,6 +14,12 @@ list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 find_package(Threads REQUIRED)
 include(../auditor/Embed.cmake)
 
+# The program of the probe's child, as a list of bytes to #include.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS judge/probe_child.py)
+file(READ judge/probe_child.py bytes HEX)
+string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+file(CONFIGURE OUTPUT probe_child.py.inc CONTENT "${bytes}\n")
+
 add_library(cupath SHARED ${sources})
 set_target_properties(cupath PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_definitions(cupath PRIVATE CUPATH_BUILDING)

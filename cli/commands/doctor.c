@@ -1,6 +1,7 @@
 #include "diagnosis.h"
 #include "findings.h"
 #include "hit.h"
+#include "meter.h"
 #include "probe.h"
 #include "text.h"
 
@@ -22,21 +23,52 @@ static int show(const cli_call *call, const cupath_diagnosis *diagnosis) {
     return cli_findings_status(report);
 }
 
-static int probe_drivers(cupath_diagnosis *diagnosis, int seconds) {
-    char *error;
-    cupath_status status = cupath_diagnosis_can_probe(diagnosis, &error);
-    if (status != CUPATH_OK)
-        return cli_fail(status, error);
+typedef struct probing {
+    int seconds; /* From --timeout, or 0. */
+    int error;   /* The errno of a child that could not be started, or 0. */
+    cli_probe last;
+} probing;
+
+/* Only a terminal gets the line, since it is redrawn. */
+static cli_meter show_progress(const char *subject) {
+    cli_meter line = cli_meter_start();
+    char *name = cli_printable(subject);
+    if (cli_is_terminal(stderr))
+        cli_meter_show(&line, cli_format("Probing %.60s...", name));
+    cupath_string_free(name);
+    return line;
+}
+
+static int fail_to_start(int number) {
+    char *message = cli_format("cannot start the probe: %s", strerror(number));
+    cli_error(message);
+    free(message);
+    return CLI_PROBLEM;
+}
+
+static const char *probe_package(void *data, const char *package, const char *const *command,
+                                 bool *timed_out) {
+    probing *probes = data;
+    cli_meter line = show_progress(package);
+    int seconds = probes->seconds ? probes->seconds : CUPATH_PACKAGE_PROBE_SECONDS;
+    probes->error = cli_probe_package(command, seconds, &probes->last) ? 0 : errno;
+    cli_meter_end(&line);
+    *timed_out = probes->last.timed_out;
+    return probes->error ? NULL : probes->last.output;
+}
+
+static int probe_drivers(cupath_diagnosis *diagnosis, probing *probes) {
+    int seconds = probes->seconds ? probes->seconds : CUPATH_PROBE_SECONDS;
     const char *driver;
     for (size_t i = 0; (driver = cupath_diagnosis_probe_target(diagnosis, i)); i++) {
-        cli_probe probe;
-        if (!cli_probe_driver(driver, seconds, &probe)) {
-            char *message = cli_format("cannot start the probe: %s", strerror(errno));
-            cli_error(message);
-            free(message);
-            return CLI_PROBLEM;
-        }
-        status = cupath_diagnosis_add_probe(diagnosis, i, probe.output, probe.timed_out, &error);
+        cli_meter line = show_progress("the driver");
+        probes->error = cli_probe_driver(driver, seconds, &probes->last) ? 0 : errno;
+        cli_meter_end(&line);
+        if (probes->error)
+            return fail_to_start(probes->error);
+        char *error;
+        cupath_status status = cupath_diagnosis_add_probe(diagnosis, i, probes->last.output,
+                                                          probes->last.timed_out, &error);
         if (status != CUPATH_OK)
             return cli_fail(status, error);
     }
@@ -49,16 +81,24 @@ static int run(const cli_call *call) {
     };
     const char *limit = cli_value(call, "--timeout");
     char *rest = NULL;
-    long seconds = limit ? strtol(limit, &rest, 10) : CUPATH_PROBE_SECONDS;
+    long seconds = limit ? strtol(limit, &rest, 10) : 0;
     if (limit && (seconds < 1 || seconds > MOST_SECONDS || (*rest && strcmp(rest, "s") != 0)))
         return cli_usage_error("--timeout takes whole seconds, from 1 to 86400, not", limit, NULL);
 
     cupath_diagnosis *diagnosis;
     char *error;
-    cupath_status status = cupath_doctor(call->context, &diagnosis, &error);
+    static probing probes;
+    probes.seconds = (int)seconds;
+    bool is_probing = cli_value(call, "--probe") != NULL;
+    cupath_status status = cupath_doctor_probing(call->context, is_probing ? probe_package : NULL,
+                                                 &probes, &diagnosis, &error);
+    if (probes.error) {
+        cupath_string_free(error);
+        return fail_to_start(probes.error);
+    }
     if (status != CUPATH_OK)
         return cli_fail(status, error);
-    int outcome = cli_value(call, "--probe") ? probe_drivers(diagnosis, (int)seconds) : CLI_FINE;
+    int outcome = is_probing ? probe_drivers(diagnosis, &probes) : CLI_FINE;
     if (outcome == CLI_FINE)
         outcome = show(call, diagnosis);
     cupath_diagnosis_free(diagnosis);
@@ -69,8 +109,12 @@ static int run(const cli_call *call) {
 #define TEXT(macro) TEXT_OF(macro)
 
 static const cli_option options[] = {
-    {"--probe", NULL, "Also call the real driver, in a child process."},
-    {"--timeout", "SECONDS", "How long --probe waits. Default: " TEXT(CUPATH_PROBE_SECONDS) "."},
+    {"--probe", NULL,
+     "Also import each package, use the GPU and call the driver, in child processes."},
+    {"--timeout", "SECONDS",
+     "How long --probe waits for each. Default: " TEXT(
+         CUPATH_PACKAGE_PROBE_SECONDS) " for a package, and " TEXT(CUPATH_PROBE_SECONDS) " for the "
+                                                                                         "driver."},
     {NULL, NULL, NULL},
 };
 

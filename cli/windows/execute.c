@@ -120,7 +120,7 @@ int cli_execute(const cupath_view *view, char **command) {
     STARTUPINFOW startup = {0};
     cli_restore_console();
     SetConsoleCtrlHandler(leave_to_child, TRUE);
-    HANDLE child = cli_start(program, line, &startup);
+    HANDLE child = cli_start(program, line, NULL, &startup);
     DWORD status = child ? CANNOT_START : (DWORD)fail_to_start(command[0]);
     if (child && WaitForSingleObject(child, INFINITE) == WAIT_OBJECT_0)
         GetExitCodeProcess(child, &status);

@@ -47,22 +47,45 @@ static void read_output(HANDLE from_child, HANDLE child, ULONGLONG deadline, cli
     probe->output[length] = '\0';
 }
 
-bool cli_probe_driver(const char *driver, int seconds, cli_probe *probe) {
-    static wchar_t program[LONGEST_PATH];
+/* As the C runtime splits a line: backslashes count double before a quote. For free(). */
+static char *command_line(const char *const *words) {
+    size_t size = 1;
+    for (const char *const *word = words; *word; word++)
+        size += 2 * strlen(*word) + strlen("\"\" ");
+    char *line = cli_resize(NULL, size, 1), *end = line;
+    for (; *words; words++) {
+        *end++ = '"';
+        for (const char *at = *words; *at; at++) {
+            char next = at[strspn(at, "\\")];
+            if (next == '"' || !next)
+                *end++ = '\\';
+            *end++ = *at;
+        }
+        *end++ = '"';
+        *end++ = ' ';
+    }
+    *end = '\0';
+    return line;
+}
+
+/* The child starts in its program's directory. */
+static bool run(const wchar_t *program, const char *const *words, int seconds, cli_probe *probe) {
+    static wchar_t directory[LONGEST_PATH];
+    wchar_t *name = NULL;
     HANDLE from_child, to_parent;
     errno = ECHILD;
-    if (!GetModuleFileNameW(NULL, program, LONGEST_PATH) ||
+    if (!GetFullPathNameW(program, LONGEST_PATH, directory, &name) || !name ||
         !CreatePipe(&from_child, &to_parent, NULL, 0))
         return false;
+    *name = L'\0';
     /* The child keeps neither output stream, so that one stuck in the driver holds no pipeline. */
     SetHandleInformation(GetStdHandle(STD_OUTPUT_HANDLE), HANDLE_FLAG_INHERIT, 0);
     SetHandleInformation(GetStdHandle(STD_ERROR_HANDLE), HANDLE_FLAG_INHERIT, 0);
     SetHandleInformation(to_parent, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     STARTUPINFOW startup = {
         .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = to_parent, .hStdError = to_parent};
-    /* A file's path holds no quote and does not end in a backslash. */
-    char *line = cli_format("cupath " CLI_PROBE_ARGUMENT " \"%s\"", driver);
-    HANDLE child = cli_start(program, line, &startup);
+    char *line = command_line(words);
+    HANDLE child = cli_start(program, line, directory, &startup);
     free(line);
     CloseHandle(to_parent);
     if (child) {
@@ -72,4 +95,18 @@ bool cli_probe_driver(const char *driver, int seconds, cli_probe *probe) {
     }
     CloseHandle(from_child);
     return child != NULL;
+}
+
+bool cli_probe_driver(const char *driver, int seconds, cli_probe *probe) {
+    static wchar_t program[LONGEST_PATH];
+    GetModuleFileNameW(NULL, program, LONGEST_PATH);
+    return run(program, (const char *[]){"cupath", CLI_PROBE_ARGUMENT, driver, NULL}, seconds,
+               probe);
+}
+
+bool cli_probe_package(const char *const *command, int seconds, cli_probe *probe) {
+    wchar_t *program = cli_widen(command[0]);
+    bool is_started = run(program, command, seconds, probe);
+    free(program);
+    return is_started;
 }

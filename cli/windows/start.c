@@ -35,11 +35,13 @@ void cli_restore_console(void) {
     console_code_page = 0;
 }
 
-HANDLE cli_start(const wchar_t *program, const char *command_line, STARTUPINFOW *startup) {
+HANDLE cli_start(const wchar_t *program, const char *command_line, const wchar_t *directory,
+                 STARTUPINFOW *startup) {
     PROCESS_INFORMATION child;
     wchar_t *line = cli_widen(command_line);
     startup->cb = sizeof *startup;
-    BOOL started = CreateProcessW(program, line, NULL, NULL, TRUE, 0, NULL, NULL, startup, &child);
+    BOOL started =
+        CreateProcessW(program, line, NULL, NULL, TRUE, 0, NULL, directory, startup, &child);
     DWORD error = GetLastError();
     free(line);
     SetLastError(error);

@@ -13,6 +13,9 @@ extern "C" {
 /** A time limit for cupath_probe(), in seconds, that a machine with many cold GPUs stays within. */
 #define CUPATH_PROBE_SECONDS 20
 
+/** The same for one package, whose first import may compile all of its source. */
+#define CUPATH_PACKAGE_PROBE_SECONDS 120
+
 /** The result of cupath_doctor(). It owns everything that it returns. */
 typedef struct cupath_diagnosis cupath_diagnosis;
 
@@ -45,6 +48,22 @@ CUPATH_API const char *cupath_package_reason(const cupath_package *package);
  * override included, is a finding and not a failure. */
 CUPATH_API cupath_status cupath_doctor(cupath_context *context, cupath_diagnosis **diagnosis,
                                        char **error);
+
+/** Runs `command`, which ends with NULL and tries `package`, in a child process with no input. It
+ * must start in a directory that only trusted users can write, such as `/`. When the time is up,
+ * sets `timed_out` and sends it `SIGTERM`, at which it ends all that it started.
+ *
+ * Returns what it wrote to both streams, or the last 128 KiB of that, which must last until the
+ * next call. NULL ends the diagnosis with `CUPATH_INTERRUPTED`. */
+typedef const char *cupath_child_runner(void *data, const char *package, const char *const *command,
+                                        bool *timed_out);
+
+/** As cupath_doctor(), but it has `run` import each package and, for a well-known framework, run a
+ * small operation on the GPU. What happens outranks what the files suggest. `run` gets `data`, and
+ * is called on the caller's thread. Fails where the options describe another machine. */
+CUPATH_API cupath_status cupath_doctor_probing(cupath_context *context, cupath_child_runner *run,
+                                               void *data, cupath_diagnosis **diagnosis,
+                                               char **error);
 
 /** Frees a diagnosis. */
 CUPATH_API void cupath_diagnosis_free(cupath_diagnosis *diagnosis);

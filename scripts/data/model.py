@@ -46,6 +46,14 @@ def fitting(words: list[str]) -> list[str]:
     return words
 
 
+def python_code(text: str) -> str:
+    try:
+        compile(text, "probe", "exec")
+    except SyntaxError as error:
+        raise ValueError(str(error)) from None
+    return text
+
+
 class Table(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
@@ -142,6 +150,7 @@ class Facts(Table):
     jetson_builds: Text | None = None
     index: Word | None = None
     preload_advice: Text | None = None
+    probe: Annotated[str, Field(pattern=r"^[ -~\n]+$"), AfterValidator(python_code)] | None = None
 
 
 class SourcedFacts(Facts):

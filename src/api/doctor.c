@@ -3,10 +3,18 @@
 #include "doctor/diagnosis.h"
 
 cupath_status cupath_doctor(cupath_context *context, cupath_diagnosis **diagnosis, char **error) {
+    return cupath_doctor_probing(context, NULL, NULL, diagnosis, error);
+}
+
+cupath_status cupath_doctor_probing(cupath_context *context, cupath_child_runner *run, void *data,
+                                    cupath_diagnosis **diagnosis, char **error) {
     cp_resolver resolver;
-    cp_call_begin(&resolver, context, diagnosis);
+    if (cp_call_begin(&resolver, context, diagnosis) && run)
+        cp_require_own_machine(&resolver, "call the driver");
     cupath_diagnosis *found = cp_call_result(&resolver, sizeof *found);
     if (found) {
+        resolver.run_child = run;
+        resolver.run_child_data = data;
         found->report = cp_report_for(&found->owner->arena, resolver.config);
         cp_diagnose(&resolver, found);
         found->probe_refusal =

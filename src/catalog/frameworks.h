@@ -69,6 +69,8 @@ typedef struct cp_framework {
     const char *index;
     /* How else a program can make it find NVIDIA's wheels. */
     const char *preload_advice;
+    /* Python that runs one small operation on the GPU. It raises OnCpuError after a fall-back. */
+    const char *probe;
 
     /* Where facts changed: the first release that this row is for, and the row for those before. */
     const char *since;

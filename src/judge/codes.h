@@ -121,12 +121,16 @@ CP_CODE(CP_COMPAT_DRIVER, "compat-driver",
         "that you named.",
         "Put its directory on LD_LIBRARY_PATH, unless the container runtime enables it.")
 CP_CODE(CP_PROBE_FAILED, "probe-failed",
-        "With --probe: the driver did not load, or cuInit returned an error.",
-        "Follow the finding's explanation of the status.")
-CP_CODE(CP_PROBE_CRASHED, "probe-crashed", "With --probe: the process that called the driver died.",
-        "Reinstall the driver.")
-CP_CODE(CP_PROBE_HUNG, "probe-hung", "With --probe: the driver did not answer in time.",
-        "Look for Xid errors in the kernel's log, and reboot.")
+        "With --probe: the driver, a package's import or its use of the GPU gave an error.",
+        "Go by the error's text, which the finding quotes or explains.")
+CP_CODE(CP_PROBE_CRASHED, "probe-crashed",
+        "With --probe: the process that called the driver, or tried a package, died.",
+        "Reinstall the driver or that package.")
+CP_CODE(CP_PROBE_HUNG, "probe-hung",
+        "With --probe: the driver or a package did not answer in time.",
+        "Try a longer --timeout. Then look for Xid errors in the kernel's log, and reboot.")
+CP_CODE(CP_PROBE_ON_CPU, "probe-on-cpu", "With --probe: a framework fell back to the CPU.",
+        "Use it once in Python, and read what it logs about the GPU.")
 CP_CODE(CP_NEW_HOST_COMPILER, "new-host-compiler",
         "The host compiler is newer than nvcc's headers allow.", "Point nvcc to an older one.")
 CP_CODE(CP_NEW_GLIBC, "new-glibc",

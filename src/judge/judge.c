@@ -2,6 +2,7 @@
 
 #include "judge/driver.h"
 #include "judge/needs.h"
+#include "judge/probe.h"
 
 cp_judge *cp_judge_new(cp_resolver *resolver) {
     cp_judge *judge =
@@ -47,6 +48,7 @@ static bool leaves_the_cpu(const cp_subject *subject, const cp_problem *problem)
                      (problem->package_code == CP_PACKAGE_NO_LIBRARY && problem->library) ||
                      (problem->package_code == CP_PACKAGE_OVERWRITTEN && !problem->library);
     return problem->package_code == CP_PACKAGE_CPU_BUILD ||
+           problem->package_code == CP_PROBE_ON_CPU ||
            (is_spared && subject->is_package && subject->row->flags & CP_FALLS_BACK);
 }
 
@@ -218,9 +220,7 @@ const char *cp_full_reason(const cp_problem *problem) {
                : problem->reason;
 }
 
-void cp_give_verdict(cp_subject *subject) {
-    cp_need_machine(subject);
-    cp_judge_needs(subject);
+static void set_verdict(cp_subject *subject) {
     const cp_problem *first = cp_first_problem(subject);
     const cp_problem *telling = first ? first : first_remark(subject);
     subject->readiness = telling ? verdict_by(subject, telling) : CUPATH_PACKAGE_READY;
@@ -239,6 +239,21 @@ void cp_give_verdict(cp_subject *subject) {
         subject->readiness = CUPATH_PACKAGE_CPU;
         subject->reason = "its files show no use of CUDA";
     }
+}
+
+void cp_give_verdict(cp_subject *subject) {
+    cp_need_machine(subject);
+    cp_judge_needs(subject);
+    set_verdict(subject);
+    if (!subject->resolver->run_child || !subject->is_package || !subject->uses_cuda)
+        return;
+    cp_vector problems = cp_problems_after_probe(subject);
+    subject->problems = subject->others = (cp_vector){0};
+    CP_EACH(cp_problem, problem, &problems) {
+        problem->severity = severity_of(subject, problem);
+        record(subject, problem);
+    }
+    set_verdict(subject);
 }
 
 const cp_vector *cp_judge_packages(cp_judge *judge) {

@@ -74,6 +74,8 @@ static const cp_problem *cause_of_copy(const merging *all, const cp_problem *pro
 
 static const cp_problem *cause_of(merging *all, const cp_problem *problem) {
     const cp_subject *subject = problem->subject;
+    if (problem->is_refuted)
+        return NULL;
     /* An extension that fails where its framework only stays on the CPU is news of its own. */
     if (problem->cause && subject && problem->cause->subject &&
         problem->severity > problem->cause->severity && problem->reach == CP_AT_START)
@@ -99,6 +101,8 @@ static void add(merging *all, const cp_problem *problem) {
     const cp_problem *lead = problem;
     for (const cp_problem *cause; (cause = cause_of(all, lead)) != NULL && cause != lead;)
         lead = cause;
+    if (lead->is_refuted)
+        return;
     const char *key = cp_format(all->arena, "%p", (const void *)lead);
     cp_merged *merged = cp_map_get(&all->by_lead, key);
     if (!merged) {
@@ -118,7 +122,11 @@ static void add(merging *all, const cp_problem *problem) {
 
 cp_vector cp_merge_problems(cp_judge *judge, const cp_vector *problems) {
     merging all = {.judge = judge, .arena = judge->arena};
-    CP_EACH(const cp_problem, problem, problems) {
+    /* What is said of a file falls with the refuted problem that would have stood for it. */
+    cp_vector leads = {0};
+    cp_extend(all.arena, &leads, *problems);
+    cp_extend(all.arena, &leads, judge->refuted);
+    CP_EACH(const cp_problem, problem, &leads) {
         const cp_subject *package = problem->subject;
         if (!package || !package->is_package || !cp_counts(problem) ||
             severity_of(problem) == CUPATH_NOTE)

@@ -45,6 +45,7 @@ typedef struct cp_problem {
     cp_proof proof;
     cp_problem_code package_code;   /* The code where the subject is an installed package. */
     const struct cp_problem *cause; /* The problem that this one only follows from, or NULL. */
+    bool is_refuted;                /* A probe has proved it wrong. */
     const char *advice;             /* Sentences that go with `fix`, or NULL. */
 
     /* For a library: what is asked for, and by which file. */

@@ -20,6 +20,7 @@ typedef struct cp_judge {
     cp_vector packages;            /* Each installed cp_subject, from cp_judge_packages(). */
     cp_map by_name;                /* The same, by their distributions' names. */
     bool has_packages;
+    cp_vector refuted; /* Each cp_problem that a probe proved wrong. */
 } cp_judge;
 
 /* An installed package, a directory of Python's modules that no installer recorded, or a file. */

@@ -8,6 +8,8 @@
 #include "facts/facts.h"
 #include "sources/places.h"
 
+#include <cupath/doctor.h>
+
 /* How a usable candidate falls short, mildest first. A worse one outweighs all milder ones. */
 typedef enum cp_misfit_kind {
     CP_MISFIT_APART,      /* Not from its library's installation, which has its own copy. */
@@ -71,6 +73,8 @@ typedef struct cp_resolver {
 
     cp_arena own_arena;
     cp_machine own_machine;
+    cupath_child_runner *run_child; /* Tries packages for real, under --probe. Else NULL. */
+    void *run_child_data;
 } cp_resolver;
 
 void cp_resolver_begin(cp_resolver *resolver, const cp_config *config);
