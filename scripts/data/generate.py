@@ -157,7 +157,8 @@ def runtime_marks(data: Data) -> str:
 
 def library_support(data: Data) -> str:
     rows = (
-        f"{{&cp_{product}, {version(each.since)}, {each.oldest_gpu}, {value(each.is_optional)}}}"
+        f"{{&cp_{product}, {version(each.since)}, {each.oldest_gpu or 0}, {each.newest_gpu or 0},"
+        f" {value(each.is_optional)}}}"
         for each in data.libraries.support
         for product in each.products
     )

@@ -334,7 +334,8 @@ class Drivers(Table):
 class Support(Table):
     products: list[Word]  # By their names in products.c.
     since: Version | None = None
-    oldest_gpu: Sm
+    oldest_gpu: Sm | None = None
+    newest_gpu: Sm | None = None  # It refuses each later generation, whatever PTX could do.
     is_optional: bool = False  # Programs link it for one feature, and run on older GPUs without.
     source: Text
 

@@ -112,6 +112,7 @@ cp_code_verdict cp_judge_code(const cp_gpu_code *code, int gpu, int driver) {
     cp_code_verdict verdict = {0};
     choice relink = relinked(code, gpu, driver), best = {.fit = CP_FIT_NONE}, of_usual = best;
     const cp_target_set *usual = NULL;
+    size_t spare_count = 0;
     bool is_linked = has_linked_code(code);
     CP_EACH(const cp_target_set, set, &code->sets) {
         if (set->is_relocatable && is_linked)
@@ -122,6 +123,7 @@ cp_code_verdict cp_judge_code(const cp_gpu_code *code, int gpu, int driver) {
             own = relink;
         verdict.fatbin_count += set->fatbin_count;
         verdict.running_count += cp_may_run(own.fit) ? set->fatbin_count : 0;
+        spare_count += !cp_may_run(own.fit) && is_fast_path(code, set) ? set->fatbin_count : 0;
         if (own.fit < best.fit)
             best = own;
         if (is_more_usual(set, own, usual, of_usual) && !is_fast_path(code, set)) {
@@ -130,10 +132,12 @@ cp_code_verdict cp_judge_code(const cp_gpu_code *code, int gpu, int driver) {
         }
     }
     choice decided = cp_may_run(of_usual.fit) ? of_usual : best;
-    verdict.fit = code->is_incomplete && !cp_may_run(decided.fit) ? CP_FIT_UNKNOWN : decided.fit;
+    verdict.fit = code->is_incomplete ? CP_FIT_UNKNOWN : decided.fit;
     verdict.image = decided.image;
-    verdict.is_partial = !code->is_incomplete && !cp_may_run(of_usual.fit) &&
-                         cp_may_run(best.fit) && verdict.running_count <= verdict.fatbin_count / 2;
+    bool is_minority = cp_may_run(of_usual.fit)
+                           ? verdict.running_count * 2 < verdict.fatbin_count - spare_count
+                           : verdict.running_count <= verdict.fatbin_count / 2;
+    verdict.is_partial = !code->is_incomplete && cp_may_run(best.fit) && is_minority;
     return verdict;
 }
 

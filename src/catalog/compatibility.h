@@ -21,7 +21,7 @@ static inline bool cp_may_run(cp_code_fit fit) {
 
 typedef struct cp_code_verdict {
     cp_code_fit fit; /* Of the file's usual targets; of the best others where those fail. */
-    bool is_partial; /* Its usual targets fail, and at most half of its fatbins can run. */
+    bool is_partial; /* Only a minority of its fatbins can run. */
     size_t fatbin_count, running_count;
     cp_image image; /* The one that decides `fit`, unless that is CP_FIT_NONE. */
 } cp_code_verdict;

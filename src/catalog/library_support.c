@@ -21,3 +21,14 @@ const cp_library_support *cp_support_that_drops(const cp_product *product, int g
     }
     return NULL;
 }
+
+const cp_library_support *cp_support_that_adds(const cp_product *product, int gpu) {
+    bool was_refused = false;
+    for (const cp_library_support *row = rows; row < rows + CP_COUNT(rows); row++) {
+        bool refuses = row->newest_gpu && row->newest_gpu / 10 < gpu / 10;
+        if (row->product == product && was_refused && !refuses)
+            return row;
+        was_refused |= row->product == product && refuses;
+    }
+    return NULL;
+}

@@ -8,7 +8,8 @@
 typedef struct cp_library_support {
     const cp_product *product;
     cp_version since; /* Unknown for a row that holds for every release. */
-    int oldest_gpu;   /* As in sm_75. */
+    int oldest_gpu;   /* As in sm_75, or 0. */
+    int newest_gpu;   /* One of the last generation that it accepts, or 0 if it refuses none. */
     bool is_optional; /* Programs link it for one feature, and run without it on older GPUs. */
 } cp_library_support;
 
@@ -17,5 +18,8 @@ const cp_library_support *cp_support_of(const cp_product *product, cp_version ve
 
 /* The first release of a product that no longer runs on this GPU, or NULL. */
 const cp_library_support *cp_support_that_drops(const cp_product *product, int gpu);
+
+/* The first release of a product that accepts this GPU, where earlier ones refuse it; or NULL. */
+const cp_library_support *cp_support_that_adds(const cp_product *product, int gpu);
 
 #endif

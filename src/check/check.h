@@ -6,12 +6,13 @@
 #include "facts/gpu.h"
 #include "judge/judge.h"
 
-/* What gets one line of the answer: a package, or a file outside any. */
+/* What gets one line of the answer: a package, a directory of plug-ins, or another file. */
 typedef struct cp_unit {
     const char *name;
     cp_judge *judge;               /* That of the environment which it is in. */
     cp_distribution *distribution; /* NULL outside Python packages. */
     bool is_named, is_file;
+    bool is_plugin_dir;  /* Its files are the plug-ins of one program. */
     cp_vector files;     /* Each cp_inspection that was gathered for it. */
     cp_subject *subject; /* NULL where it has nothing to show. */
 } cp_unit;

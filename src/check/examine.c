@@ -1,6 +1,7 @@
 /* Turns each unit into a subject, and asks the judge. */
 #include "check/check.h"
 #include "judge/needs.h"
+#include "judge/plugins.h"
 
 typedef struct examining {
     cp_check *check;
@@ -59,6 +60,8 @@ static void judge_file(examining *all, const cp_unit *unit, cp_inspection *gathe
         subject, file, is_spare && !subject->is_named_file ? CP_IN_A_FEATURE : CP_AT_START);
     if (attempt)
         note_reached(all, unit, attempt);
+    if (attempt && unit->is_file)
+        cp_need_plugins(subject, attempt);
 }
 
 cp_subject *cp_subject_of_file(cp_judge *judge, cp_distribution *distribution,
@@ -87,9 +90,17 @@ static cp_subject *subject_of_package(cp_unit *unit) {
     return subject;
 }
 
+static cp_subject *subject_of_plugins(cp_unit *unit) {
+    cp_subject *subject = cp_subject_new(unit->judge, NULL, (cp_package_contents){0});
+    if (subject && cp_need_back_ends(subject, &unit->files))
+        cp_judge_needs(subject);
+    return subject;
+}
+
 static void begin(examining *all, cp_unit *unit) {
     unit->subject =
-        unit->is_file || !unit->distribution
+        unit->is_plugin_dir ? subject_of_plugins(unit)
+        : unit->is_file || !unit->distribution
             ? cp_subject_of_file(unit->judge, unit->distribution, cp_at(&unit->files, 0))
             : subject_of_package(unit);
     if (!unit->subject)
@@ -104,6 +115,7 @@ static void finish(cp_unit *unit) {
     cp_subject *subject = unit->subject;
     if (subject->is_package)
         return;
+    cp_judge_needs(subject);
     if (!subject->uses_cuda && !unit->is_file && unit->is_named && unit->distribution) {
         cp_need_engines(subject);
         subject->is_package = subject->uses_cuda;

@@ -1,5 +1,6 @@
 /* Turns the paths and packages that a user names into the binaries to check. */
 #include "check/check.h"
+#include "judge/needs.h"
 #include "sources/installed.h"
 #include "sources/overlay.h"
 #include "sources/python.h"
@@ -78,12 +79,23 @@ static bool is_package_name(const char *name) {
     return !strstr(name, "..");
 }
 
-/* By its distribution's name or the one that it is imported by. False if there is none. */
+static cp_distribution *native_package_named(cp_machine *machine, const char *name) {
+    CP_EACH(cp_distribution, native, cp_native_packages(machine)) {
+        if (cp_equal_any_case(native->name, name))
+            return native;
+    }
+    return NULL;
+}
+
+/* By conda's name, its distribution's, or the one that it is imported by. False if there is none.
+ */
 static bool gather_package(cp_check *check, const char *name) {
     cp_machine *machine = check->machine;
     if (!is_package_name(name))
         return false;
     cp_distribution *distribution = cp_framework_of_module(machine, name);
+    if (!distribution)
+        distribution = native_package_named(machine, name);
     if (!distribution)
         distribution = cp_distribution_named(machine, cp_canonical_name(machine->arena, name));
     const char *module = module_named(machine, name);

@@ -21,6 +21,7 @@ typedef struct contents {
     cp_vector files; /* Of cp_inspection: those with kernels, and NVIDIA's. */
     cp_gpu_code own, borrowed;
     int major;
+    int needed_driver; /* The oldest branch that the judge asked for on every GPU, or 0. */
 } contents;
 
 static contents contents_of(const cp_unit *unit) {
@@ -36,6 +37,10 @@ static contents contents_of(const cp_unit *unit) {
             continue;
         if (!subject->is_package && attempt->major > all.major)
             all.major = attempt->major;
+        CP_EACH(const cp_problem, problem, &attempt->problems) {
+            if (!problem->need->gpu && problem->needed_driver > all.needed_driver)
+                all.needed_driver = problem->needed_driver;
+        }
         CP_EACH(const cp_object, object, &attempt->map.objects) {
             const cp_inspection *file = object->file;
             if (!cp_has_say_on_gpu(attempt, object) ||
@@ -43,7 +48,7 @@ static contents contents_of(const cp_unit *unit) {
                 !cp_map_add(machine->arena, &seen, file->path, file))
                 continue;
             const cp_gpu_code *code =
-                cp_as_nvidia_library(machine, file) ? NULL : cp_gpu_code_of(machine, file);
+                cp_as_nvidia_library(machine, file) ? NULL : cp_kernels_of(machine, file);
             if (!code || code->sets.count || code->is_incomplete)
                 cp_push(machine->arena, &all.files, file);
             if (code)
@@ -65,7 +70,7 @@ static cupath_gpu_fit fit_on(const contents *all, int gpu, int driver, bool is_l
     CP_EACH(const cp_inspection, file, &all->files) {
         bool is_nvidias = cp_as_nvidia_library(all->machine, file) != NULL;
         if (is_listing && !is_nvidias &&
-            !cp_may_run(cp_judge_code(cp_gpu_code_of(all->machine, file), gpu, 0).fit))
+            !cp_may_run(cp_judge_code(cp_kernels_of(all->machine, file), gpu, 0).fit))
             return CUPATH_GPU_FAILS;
         cp_gpu_verdict verdict = cp_judge_on_gpu(all->machine, file, gpu, driver);
         if (verdict.fit > worst && !verdict.is_optional &&
@@ -164,6 +169,7 @@ static int oldest_driver_of(cp_arena *arena, const contents *all) {
     const cp_image *first = cp_at(&targets, 0);
     int for_code = first ? driver_for(arena, all, (cp_image_kind)first->kind) : 0,
         for_runtime = cp_requirements_of(all->major).oldest_driver;
+    for_code = all->needed_driver > for_code ? all->needed_driver : for_code;
     return for_code > for_runtime ? for_code : for_runtime;
 }
 

@@ -35,7 +35,7 @@ static void describe_file(const drawing *tree, const cp_object *object, bool is_
         return;
     if (!cp_as_nvidia_library(machine, object->file) ||
         (subject->is_named_file && !object->depth)) {
-        node->targets = cp_target_names(tree->arena, cp_gpu_code_of(machine, object->file));
+        node->targets = cp_target_names(tree->arena, cp_kernels_of(machine, object->file));
         node->static_runtime = cp_static_runtime_of(machine, object->file);
     }
     CP_EACH(const cp_gpu, gpu, &subject->judge->gpus) {

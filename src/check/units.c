@@ -1,5 +1,6 @@
 /* Which package, of which environment, a path belongs to. */
 #include "check/check.h"
+#include "judge/plugins.h"
 #include "sources/python.h"
 
 cp_judge *cp_judge_for(cp_check *check, cp_config config) {
@@ -157,6 +158,12 @@ cp_unit *cp_unit_at(cp_check *check, const char *path, bool is_named) {
     if (owner && !is_named)
         return cp_unit_of_package(check, judge, owner,
                                   owner->framework ? owner->framework->module : cp_basename(top));
+    const char *plugins = is_named || cp_is_program(cp_inspect(check->machine, CUPATH_LIB, path))
+                              ? NULL
+                              : cp_plugin_dir_around(check->machine, path);
+    if (plugins)
+        return cp_unit_for(check, plugins,
+                           (cp_unit){.name = plugins, judge, .is_plugin_dir = true});
     return cp_unit_for(check, path,
                        (cp_unit){.name = path, judge, owner, is_named, .is_file = true});
 }

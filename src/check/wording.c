@@ -14,11 +14,13 @@ const char *cp_problem_label(const cp_problem *problem) {
                                          [CP_PROBLEM_SYMBOL] = "lacks a symbol",
                                          [CP_PROBLEM_VERSION] = "lacks a version",
                                          [CP_PROBLEM_WRONG_DRIVER] = "wrong driver",
+                                         [CP_PROBLEM_MIXED_RELEASES] = "another release",
                                          [CP_PROBLEM_MIXED_MAJORS] = "another CUDA",
                                          [CP_PROBLEM_NO_DRIVER] = "no driver",
                                          [CP_PROBLEM_CANNOT_RUN] = "too new",
                                          [CP_PROBLEM_NO_KERNELS] = "no kernels",
                                          [CP_PROBLEM_FEW_KERNELS] = "few kernels",
+                                         [CP_PROBLEM_ZEROED_CODE] = "broken",
                                          [CP_PROBLEM_NEW_CODE] = "too new",
                                          [CP_PROBLEM_NO_PTX_COMPILER] = "only PTX",
                                          [CP_PROBLEM_DROPPED_GPU] = "GPU not supported"};
@@ -72,6 +74,10 @@ static cp_vector about_library(cp_check *check, const cp_problem *problem, const
     if (cp_is_lone_archive(problem->subject->machine->config))
         return CP_LIST(arena,
                        problem->code == CP_PROBLEM_UNDECLARED ? cp_how_to_declare(problem) : NULL);
+    if (problem->advice) {
+        *fix = problem->fix;
+        return CP_LIST(arena, problem->advice);
+    }
     cp_under_run run = cp_try_run(check, problem);
     *fix = run.command || (run.fixed_by && !check->machine->config->root) ? run.command
                                                                           : cp_fix_library(problem);
@@ -126,7 +132,11 @@ static const char *other_major_advice(const cp_problem *problem) {
 
 static const char *way_out(const cp_problem *problem) {
     cp_arena *arena = problem->subject->arena;
+    if (problem->advice)
+        return problem->advice;
     switch (problem->code) {
+    case CP_PROBLEM_ZEROED_CODE:
+        return "Reinstall or rebuild it.";
     case CP_PROBLEM_CANNOT_RUN:
         return other_major_advice(problem);
     case CP_PROBLEM_NO_KERNELS:
@@ -173,7 +183,7 @@ cp_problem cp_word_problem(cp_check *check, const cp_problem *problem, size_t ot
                                         problem->code != CP_PROBLEM_SLOW_START
                                     ? "That is probably for an optional feature."
                                     : way_out(problem));
-        worded.fix = cp_fix_library(problem);
+        worded.fix = problem->fix ? problem->fix : cp_fix_library(problem);
     }
     const cp_overlay *overlay = problem->subject->machine->config->overlay;
     if (overlay && !need->object)

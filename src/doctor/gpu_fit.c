@@ -18,18 +18,21 @@ static const cp_fix *newer_compiler(cp_doctor *doctor, cp_candidate *copy) {
     return cp_fix_install(doctor->machine, copy->component, needed, copy);
 }
 
-static const cp_fix *earlier_library(cp_doctor *doctor, cp_candidate *copy) {
-    int oldest = 0;
+static const cp_fix *other_release(cp_doctor *doctor, cp_candidate *copy) {
+    int oldest = 0, newest = 0;
     CP_EACH(const cp_gpu, gpu, cp_visible_gpus(doctor->resolver)) {
         if (gpu->architecture && (!oldest || gpu->architecture < oldest))
             oldest = gpu->architecture;
+        newest = gpu->architecture > newest ? gpu->architecture : newest;
     }
-    return cp_fix_release_for_gpu(doctor->machine, copy, oldest);
+    bool is_too_old = cp_release_needed_for(doctor->machine, copy, newest).count;
+    return cp_fix_release_for_gpu(doctor->machine, copy, is_too_old ? newest : oldest);
 }
 
 static bool suits_some_gpu(cp_doctor *doctor, cp_candidate *library) {
     CP_EACH(const cp_gpu, gpu, cp_visible_gpus(doctor->resolver)) {
-        if (!cp_oldest_gpu_above(doctor->machine, library, gpu->architecture))
+        if (!cp_oldest_gpu_above(doctor->machine, library, gpu->architecture) &&
+            !cp_release_needed_for(doctor->machine, library, gpu->architecture).count)
             return true;
     }
     return false;
@@ -63,7 +66,7 @@ static void check_copy(cp_doctor *doctor, const cp_search *search, cp_candidate 
     cupath_severity severity = severity_of(doctor, search, copy);
     const cp_fix *fix = severity == CUPATH_NOTE ? NULL
                         : is_compiler           ? newer_compiler(doctor, copy)
-                                                : earlier_library(doctor, copy);
+                                                : other_release(doctor, copy);
     CP_FLAG(doctor, CP_GPU_MISFIT, severity,
             cp_format(doctor->arena, "%s does not suit this machine: %s.%s",
                       cp_named_with_path(doctor, copy), reason,

@@ -30,6 +30,10 @@ static const cp_conda_record *read_package(cp_machine *machine, const char *pref
     if (record) {
         cp_conda_record_read(arena, text, record);
         record->name = name;
+        /* In a long record the version comes after the files. NAME-VERSION-BUILD has it too. */
+        const char *version = entry + strlen(name) + 1;
+        if (!record->version)
+            record->version = cp_copy_n(arena, version, strcspn(version, "-"));
     }
     return record;
 }
@@ -43,8 +47,14 @@ const cp_conda_record *cp_conda_package(cp_machine *machine, const char *prefix,
     return record;
 }
 
+const cp_conda_record *cp_whole_conda_package(cp_machine *machine, const char *prefix,
+                                              const char *name) {
+    return read_package(machine, prefix, name, CP_LARGEST_RECORD);
+}
+
 const char *cp_conda_prefix_of_site(cp_machine *machine, const char *site) {
     const char *prefix = cp_prefix_of_site(machine->arena, site);
+    prefix = prefix ? prefix : site;
     return cp_is_conda_prefix(machine, prefix) ? prefix : NULL;
 }
 
@@ -61,9 +71,8 @@ const cp_conda_record *cp_conda_package_of(cp_machine *machine, const cp_distrib
         CP_LIST(arena, distribution->framework ? distribution->framework->conda : NULL, name,
                 cp_concat(arena, "py-", name, ""));
     CP_EACH(const char, guess, &names) {
-        const cp_conda_record *record =
-            with_files ? read_package(machine, prefix, guess, CP_LARGEST_RECORD)
-                       : cp_conda_package(machine, prefix, guess);
+        const cp_conda_record *record = with_files ? cp_whole_conda_package(machine, prefix, guess)
+                                                   : cp_conda_package(machine, prefix, guess);
         if (record && !cp_version_differs(cp_version_parse(record->version),
                                           cp_version_parse(distribution->version)))
             return record;
@@ -82,7 +91,7 @@ const cp_conda_record *cp_conda_library_of(cp_machine *machine,
     const cp_conda_record *own =
         uses_cuda ? cp_conda_package_of(machine, distribution, false) : NULL;
     return own && cp_conda_depends_on(arena, own, name)
-               ? read_package(machine, prefix, name, CP_LARGEST_RECORD)
+               ? cp_whole_conda_package(machine, prefix, name)
                : NULL;
 }
 

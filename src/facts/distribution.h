@@ -15,6 +15,9 @@ typedef struct cp_distribution {
     const char *site; /* Where its installer put it. cp_import_dir() tells where its files are. */
     const char *info; /* Its dist-info or egg-info. */
     const cp_framework *framework; /* NULL if the catalog has no row for it. */
+    /* It is conda's package of programs, and none of Python's. It then has conda's name, its
+     * environment as `site`, and its record as `info`. */
+    bool is_native;
 
     /* Each is read on first use. */
     const cp_metadata *metadata;
@@ -84,6 +87,10 @@ cp_vector cp_files_of_modules(cp_machine *machine, const cp_distribution *distri
 /* Whether the sign, FILE:TEXT, is there below cp_import_dir(). NULL always is. */
 bool cp_has_sign(cp_machine *machine, const cp_distribution *distribution, const char *sign);
 
+/* Whether a framework's release loads this library from its wheel ahead of the loader's copy. */
+bool cp_preloads_first(cp_machine *machine, const cp_distribution *distribution,
+                       const cp_component *library);
+
 /* The CUDA release that a framework's own files state. No binary is read. */
 cp_version cp_recorded_release(cp_machine *machine, const cp_distribution *distribution);
 
@@ -92,7 +99,11 @@ cp_version cp_recorded_release(cp_machine *machine, const cp_distribution *distr
 /* The first fields of the record of a package in a conda environment, or NULL. */
 const cp_conda_record *cp_conda_package(cp_machine *machine, const char *prefix, const char *name);
 
-/* The conda environment whose site directory this is, or NULL. */
+/* All of that record, which is read anew. */
+const cp_conda_record *cp_whole_conda_package(cp_machine *machine, const char *prefix,
+                                              const char *name);
+
+/* The conda environment that this is, or whose site directory it is; or NULL. */
 const char *cp_conda_prefix_of_site(cp_machine *machine, const char *site);
 
 /* The record of the conda package that brought it, or NULL where pip or uv did. */

@@ -185,3 +185,49 @@ const cp_vector *cp_opened_names_of(cp_machine *machine, cp_inspection *file) {
     facts->has_opened = true;
     return &facts->opened;
 }
+
+static bool has_name(const cp_vector *names, const char *library) {
+    CP_EACH(const char, name, names) {
+        if (cp_library_goes_by(cp_component_named(CUPATH_LIB, library), cp_basename(name)))
+            return true;
+    }
+    return false;
+}
+
+bool cp_loads_modules(cp_machine *machine, const cp_inspection *file) {
+    if (!has_name(&file->binary.needed, "cuda") && !has_name(&file->binary.needed, "cudart"))
+        return false;
+    CP_EACH(const cp_import, import,
+            cp_imports_of(machine, cp_inspect(machine, CUPATH_LIB, file->path))) {
+        if (cp_matches_any("cuModuleLoad* cuLibraryLoad* cudaLibraryLoad* cuLinkAdd*",
+                           import->name))
+            return true;
+    }
+    return false;
+}
+
+/* A static runtime opens the driver for itself, and registers all its code. */
+static bool opens_driver(cp_machine *machine, const cp_inspection *file) {
+    return !cp_static_runtime_of(machine, file) &&
+           has_name(cp_opened_names_of(machine, cp_inspect(machine, CUPATH_LIB, file->path)),
+                    "cuda");
+}
+
+/* PTX with no .version is only a piece of what a compiler writes. */
+static bool has_only_whole_modules(const cp_gpu_code *code) {
+    CP_EACH(const cp_target_set, set, &code->sets) {
+        if (set->images[0].kind == CP_IMAGE_PTX && !set->images[0].ptx_isa)
+            return false;
+    }
+    return code->sets.count && !code->is_incomplete;
+}
+
+const cp_gpu_code *cp_kernels_of(cp_machine *machine, const cp_inspection *file) {
+    const cp_gpu_code *registered = cp_gpu_code_of(machine, file);
+    if (registered->sets.count || registered->is_incomplete ||
+        cp_as_nvidia_library(machine, file) ||
+        !(cp_loads_modules(machine, file) || opens_driver(machine, file)))
+        return registered;
+    const cp_gpu_code *stray = cp_stray_gpu_code_of(machine, file);
+    return has_only_whole_modules(stray) ? stray : registered;
+}

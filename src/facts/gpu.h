@@ -21,6 +21,11 @@ cp_candidate *cp_as_nvidia_library(cp_machine *machine, const cp_inspection *fil
 const cp_gpu_code *cp_gpu_code_of(cp_machine *machine, const cp_inspection *file);
 /* What lies among its other data. This searches all of that. */
 const cp_gpu_code *cp_stray_gpu_code_of(cp_machine *machine, const cp_inspection *file);
+/* Whether it imports one of the functions that load GPU code from memory or from a file. */
+bool cp_loads_modules(cp_machine *machine, const cp_inspection *file);
+/* The first of those two; or the second, if it has none of the first and hands code to the driver.
+ */
+const cp_gpu_code *cp_kernels_of(cp_machine *machine, const cp_inspection *file);
 
 /* The CUDA major of the runtime that is linked into it, or 0. */
 int cp_static_runtime_of(cp_machine *machine, const cp_inspection *file);
@@ -47,6 +52,9 @@ cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, i
 /* The oldest GPU of a library's release, where that is newer than `gpu` and programs cannot do
  * without the library; else 0. */
 int cp_oldest_gpu_above(cp_machine *machine, cp_candidate *library, int gpu);
+
+/* The first release of a library that accepts `gpu`, where this copy is older. Else unknown. */
+cp_version cp_release_needed_for(cp_machine *machine, cp_candidate *library, int gpu);
 
 /* The first CUDA release that compiles for every cp_gpu of a list. Unknown for an empty one. */
 cp_version cp_first_release_for_gpus(const cp_vector *gpus);

@@ -24,6 +24,20 @@ int cp_oldest_gpu_above(cp_machine *machine, cp_candidate *library, int gpu) {
     return support && !support->is_optional && gpu < support->oldest_gpu ? support->oldest_gpu : 0;
 }
 
+/* A soname gives at least the major. */
+static cp_version version_or_major(cp_machine *machine, cp_candidate *library) {
+    cp_version version = cp_version_parse(cp_version_of(machine, library));
+    return version.count ? version
+                         : cp_version_cut(cp_file_name_version(cp_soname_of(machine, library)), 1);
+}
+
+cp_version cp_release_needed_for(cp_machine *machine, cp_candidate *library, int gpu) {
+    const cp_library_support *adding = cp_support_that_adds(library->component->product, gpu);
+    return adding && cp_version_older(version_or_major(machine, library), adding->since)
+               ? adding->since
+               : (cp_version){0};
+}
+
 cp_version cp_first_release_for_gpus(const cp_vector *gpus) {
     cp_version needed = {0};
     CP_EACH(const cp_gpu, gpu, gpus) {
@@ -52,9 +66,8 @@ static cp_gpu_verdict judge_by_table(cp_machine *machine, cp_candidate *library,
         return (cp_gpu_verdict){.fit = CUPATH_GPU_NO_CODE};
     /* Most products have no row that drops this GPU, and then their version is not needed. */
     const cp_library_support *dropping = cp_support_that_drops(product, gpu);
-    cp_version version = cp_version_parse(dropping ? cp_version_of(machine, library) : NULL);
-    if (dropping && !version.count)
-        version = cp_version_cut(cp_file_name_version(cp_soname_of(machine, library)), 1);
+    const cp_library_support *adding = cp_support_that_adds(product, gpu);
+    cp_version version = dropping || adding ? version_or_major(machine, library) : (cp_version){0};
     const cp_library_support *support = dropping ? cp_support_of(product, version) : NULL;
     int major = cp_major_of(machine, library);
     if (support && gpu < support->oldest_gpu)
@@ -69,6 +82,15 @@ static cp_gpu_verdict judge_by_table(cp_machine *machine, cp_candidate *library,
             .reason = cp_format(machine->arena,
                                 "it is for CUDA %d, which starts at sm_%d; this GPU is sm_%d",
                                 major, cp_requirements_of(major).oldest_gpu, gpu)};
+    bool is_too_old = cp_release_needed_for(machine, library, gpu).count;
+    if (adding && (is_too_old || (version.count < adding->since.count &&
+                                  !cp_version_older(adding->since, version))))
+        return (cp_gpu_verdict){
+            .fit = is_too_old ? CUPATH_GPU_FAILS : CUPATH_GPU_UNKNOWN,
+            .reason = cp_format(machine->arena, "%s %s sm_%d, which needs release %s or later",
+                                cp_label_of(machine, library),
+                                is_too_old ? "does not support" : "may be too old for", gpu,
+                                cp_version_text(machine->arena, adding->since))};
     if (dropping && version.count < dropping->since.count &&
         !cp_version_older(version, dropping->since))
         return (cp_gpu_verdict){
@@ -124,25 +146,19 @@ static cp_gpu_verdict failure(cp_arena *arena, const cp_gpu_code *code, cp_code_
     return verdict;
 }
 
-/* Some libraries keep nearly all their kernels among their data, and load them themselves. A few
- * such beside hundreds that are registered change nothing. */
+/* Some libraries keep nearly all their kernels among their data, and load them themselves. Fewer
+ * than half as many as are registered are no substitute for those. */
 static cp_gpu_verdict with_other_code(cp_machine *machine, const cp_inspection *file,
                                       cp_gpu_verdict verdict, size_t registered, int gpu,
                                       int driver) {
-    enum {
-        NEGLIGIBLE = 10
-    };
     const cp_gpu_code *stray = cp_stray_gpu_code_of(machine, file);
     size_t running = cp_judge_code(stray, gpu, driver).running_count;
-    if (!stray->is_incomplete && running * NEGLIGIBLE < registered)
+    if (!stray->is_incomplete && running * 2 < registered)
         return verdict;
-    bool is_minor = !stray->is_incomplete && running * 2 < registered;
     return (cp_gpu_verdict){
-        .fit = is_minor ? CUPATH_GPU_PARTIAL : CUPATH_GPU_UNKNOWN,
+        .fit = CUPATH_GPU_UNKNOWN,
         .reason = cp_concat(machine->arena, verdict.reason,
-                            is_minor ? ", and only a little code that it loads itself can run"
-                                     : ", but it holds other GPU code that it may load itself",
-                            "")};
+                            ", but it holds other GPU code that it may load itself", "")};
 }
 
 cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, int gpu,
@@ -151,13 +167,21 @@ cp_gpu_verdict cp_judge_on_gpu(cp_machine *machine, const cp_inspection *file, i
     cp_candidate *library = cp_as_nvidia_library(machine, file);
     if (library)
         return judge_by_table(machine, library->whole ? library->whole : library, gpu);
-    const cp_gpu_code *code = cp_gpu_code_of(machine, file);
+    const cp_gpu_code *code = cp_kernels_of(machine, file);
+    if (code->is_zeroed)
+        return (cp_gpu_verdict){.fit = CUPATH_GPU_FAILS, .reason = "its GPU code is all zeros"};
     if (!code->sets.count && !code->is_incomplete)
         return (cp_gpu_verdict){.fit = CUPATH_GPU_NO_CODE};
     cp_code_verdict judged = cp_judge_code(code, gpu, driver);
     if (!cp_may_run(judged.fit))
         return with_other_code(machine, file, failure(arena, code, judged, gpu, driver),
                                judged.fatbin_count, gpu, driver);
+    /* It picks among the modules that it loads itself, which may be builds of one kernel. */
+    if (judged.is_partial && code != cp_gpu_code_of(machine, file))
+        return (cp_gpu_verdict){
+            .fit = CUPATH_GPU_UNKNOWN,
+            .reason = cp_format(arena, "only %zu of the %zu modules that it may load run on sm_%d",
+                                judged.running_count, judged.fatbin_count, gpu)};
     if (judged.is_partial)
         return (cp_gpu_verdict){
             .fit = CUPATH_GPU_PARTIAL,

@@ -68,3 +68,21 @@ cp_version cp_recorded_release(cp_machine *machine, const cp_distribution *distr
     }
     return cp_named_release(distribution->name, distribution->version);
 }
+
+static bool names_library(cp_machine *machine, const cp_distribution *distribution,
+                          const char *name) {
+    const char *sign = distribution->framework->preload_sign;
+    return cp_has_sign(
+        machine, distribution,
+        cp_format(machine->arena, "%.*s:lib%s.so", (int)strcspn(sign, ":"), sign, name));
+}
+
+/* Some releases name cuBLAS and leave out cuBLASLt, which the loader then seeks for it. */
+bool cp_preloads_first(cp_machine *machine, const cp_distribution *distribution,
+                       const cp_component *library) {
+    const char *sign = distribution->framework ? distribution->framework->preload_sign : NULL;
+    const cp_component *lead = sign ? cp_lead_of(library) : NULL;
+    return cp_has_sign(machine, distribution, sign) &&
+           (!lead || names_library(machine, distribution, library->name) ||
+            !names_library(machine, distribution, lead->name));
+}

@@ -17,7 +17,8 @@ enum {
     WRAPPER_SIZE = 24,
     WRAPPER_MAGIC = 0x466243B1,
     WRAPPER_OF_DEVICE_LINK = 2,
-    LARGEST_EMPTY_LINK = 4096
+    LARGEST_EMPTY_LINK = 4096,
+    LARGEST_PADDING = 4096
 };
 
 typedef struct reading {
@@ -84,14 +85,44 @@ static bool next_wrapper_is_of_device_link(reading *file) {
     return false;
 }
 
+static void add_bare_image(reading *file, cp_image image) {
+    file->fatbin.images[0] = image;
+    file->fatbin.image_count = 1;
+    file->fatbin.lacks_kernels = false;
+    if (has_room(file))
+        add_fatbin(file, false);
+}
+
+static uint64_t past_zeros(cp_input *input, uint64_t at, uint64_t end) {
+    static const unsigned char zeros[512] = {0};
+    for (size_t step = ALIGNMENT; at + ALIGNMENT <= end;) {
+        const unsigned char *bytes = step <= end - at ? cp_input_peek(input, at, step) : NULL;
+        if (bytes && memcmp(bytes, zeros, step) == 0) {
+            at += step;
+            step = at % sizeof zeros ? ALIGNMENT : sizeof zeros;
+        } else if (step > ALIGNMENT) {
+            step = ALIGNMENT;
+        } else {
+            break;
+        }
+    }
+    return at;
+}
+
 static void read_section(reading *file, const cp_section *section) {
     uint64_t end = section->offset + section->size;
     for (uint64_t at = section->offset; at + ALIGNMENT <= end;) {
-        const unsigned char *word = cp_input_peek(file->input, at, ALIGNMENT);
-        if (word && !cp_le64(word)) {
-            at += ALIGNMENT;
-            continue;
+        uint64_t next = past_zeros(file->input, at, end);
+        if (at == section->offset && next + ALIGNMENT > end &&
+            section->size > CP_FATBIN_HEADER_SIZE) {
+            file->code.is_zeroed = true;
+            add_bare_image(file, (cp_image){.kind = CP_IMAGE_UNKNOWN});
+            return;
         }
+        file->code.is_incomplete |= next - at > LARGEST_PADDING;
+        at = next;
+        if (at + ALIGNMENT > end)
+            return;
         if (!has_room(file) ||
             cp_fatbin_read(file->input, at, end, &file->fatbin) != CP_FORM_SOUND) {
             file->code.is_incomplete = true;
@@ -106,14 +137,6 @@ static void read_section(reading *file, const cp_section *section) {
     }
 }
 
-static void add_bare_image(reading *file, cp_image image) {
-    file->fatbin.images[0] = image;
-    file->fatbin.image_count = 1;
-    file->fatbin.lacks_kernels = false;
-    if (image.architecture && has_room(file))
-        add_fatbin(file, false);
-}
-
 cp_image cp_target_named(const char *number) {
     cp_image image = {.architecture = (uint16_t)cp_version_parse(number).number[0]};
     const char *suffix = number + strspn(number, "0123456789");
@@ -122,11 +145,32 @@ cp_image cp_target_named(const char *number) {
     return image;
 }
 
+/* The ISA of the .version that comes before the .target at `offset`, or 0. */
+static uint16_t isa_before(cp_input *input, uint64_t offset) {
+    char text[256] = "";
+    size_t size = offset < sizeof text ? (size_t)offset : sizeof text - 1;
+    if (!cp_input_read(input, offset - size, text, size))
+        return 0;
+    for (const char *at = text + size; at > text && at[-1]; at--) {
+        const char *number = cp_after(at - 1, ".version");
+        cp_version isa = cp_version_parse(number ? cp_past_blanks(number) : NULL);
+        if (isa.count == 2 && isa.number[0] < 100 && isa.number[1] < 100)
+            return (uint16_t)(isa.number[0] * 100 + isa.number[1]);
+    }
+    return 0;
+}
+
 static cp_image ptx_at(cp_input *input, uint64_t offset) {
-    char text[5] = "";
-    cp_input_read(input, offset, text, sizeof text - 1);
-    cp_image image = cp_target_named(text);
+    char text[32] = "";
+    uint64_t left = input->size - offset;
+    cp_input_read(input, offset, text, left < sizeof text ? (size_t)left : sizeof text - 1);
+    const char *rest = cp_after(text, ".target");
+    const char *number = rest ? cp_after(cp_past_blanks(rest), "sm_") : NULL;
+    if (!number)
+        return (cp_image){0};
+    cp_image image = cp_target_named(number);
     image.kind = CP_IMAGE_PTX;
+    image.ptx_isa = isa_before(input, offset);
     return image;
 }
 
@@ -135,7 +179,7 @@ enum needle {
     CUBIN,
     PTX
 };
-static const char *const needles[] = {CP_FATBIN_MAGIC, "\177ELF\2", ".target sm_"};
+static const char *const needles[] = {CP_FATBIN_MAGIC, "\177ELF\2", ".target"};
 
 static void found_fatbin(void *state, size_t needle, uint64_t offset) {
     reading *file = state;
@@ -151,14 +195,15 @@ static void found_fatbin(void *state, size_t needle, uint64_t offset) {
 /* An image inside a fatbin may be counted again by itself, which adds no target. */
 static void found_code(void *state, size_t needle, uint64_t offset) {
     reading *file = state;
+    cp_image image = {.kind = CP_IMAGE_CUBIN};
     if (needle == FATBIN)
         found_fatbin(state, needle, offset);
     else if (needle == PTX)
-        add_bare_image(file, ptx_at(file->input, offset + strlen(needles[PTX])));
+        image = ptx_at(file->input, offset);
     else if (offset < file->fatbin_start || offset >= file->fatbin_end)
-        add_bare_image(
-            file, (cp_image){.kind = CP_IMAGE_CUBIN,
-                             .architecture = (uint16_t)cp_cubin_architecture(file->input, offset)});
+        image.architecture = (uint16_t)cp_cubin_architecture(file->input, offset);
+    if (image.architecture)
+        add_bare_image(file, image);
 }
 
 cp_gpu_code cp_read_gpu_code(cp_input *input, const cp_vector *sections) {

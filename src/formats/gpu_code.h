@@ -17,6 +17,7 @@ typedef struct cp_target_set {
 typedef struct cp_gpu_code {
     cp_vector sets;     /* Of cp_target_set. */
     bool is_incomplete; /* Some of it is damaged or past a limit, so an absence proves nothing. */
+    bool is_zeroed;     /* Its section holds only zeros. It then has one image of unknown kind. */
 } cp_gpu_code;
 
 /* What the CUDA runtime would register. It takes one small read for each image. */

@@ -1,6 +1,7 @@
 #include "formats/strings.h"
 
 #include "base/text.h"
+#include "base/version.h"
 #include "formats/byte_search.h"
 #include "formats/elf_layout.h"
 
@@ -25,6 +26,10 @@ enum needle {
     RUNTIME_LOADER
 };
 
+/* What the standard libraries of Rust and Go leave in a program. Their literals lie end to end,
+ * with no NUL between them. In C, a name with no NUL after it is only part of a message. */
+static const char *const languages[] = {"RUST_|BACKTRACE", "`Option::|unwrap()`", "GOMAX|PROCS"};
+
 /* Names that each major's runtime was the first to hold. Programs hold some of them too, in tables
  * of the driver's or the runtime's functions, so it takes all of a major's. */
 #include "../../generated/runtime_marks.h"
@@ -39,6 +44,7 @@ typedef struct reading {
     bool is_pe;
     bool (*is_wanted)(const char *file_name);
     cp_strings strings;
+    cp_vector unended; /* Names with no NUL after them. */
     bool has_mark[CP_COUNT(marks)];
 } reading;
 
@@ -46,19 +52,41 @@ static bool is_in_name(char c) {
     return cp_is_in_identifier(c) || c == '-' || c == '.' || c == '+';
 }
 
+static void keep(reading *file, cp_vector *names, const char *name) {
+    if (names->count < MOST_LIBRARIES && !cp_contains(names, name))
+        cp_push(file->input->arena, names, cp_copy(file->input->arena, name));
+}
+
+/* The next literal may start with a digit. In a soname only a major from 10 to 19 has two, the
+ * driver's is 1, and a minor has one. Three numbers or more are a whole version. */
+static char *end_of_unended(const char *name, char *versions, char *end) {
+    cp_version version = cp_version_parse(versions + 1);
+    if (end == versions || version.count > 2)
+        return end;
+    bool is_driver = cp_matches_any("libcuda.* libnvidia-* libnvcuvid.* libnvoptix.*", name);
+    char *cut = versions + 2 + (versions[1] == '1' && cp_is_digit(versions[2]) && !is_driver);
+    return cut < end && *cut == '.' ? cut + 2 : cut;
+}
+
 static void found_extension(reading *file, uint64_t offset) {
     char text[LONGEST_START + LONGEST_END + 1] = "";
+    const char *extension = file->is_pe ? ".dll" : ".so";
     size_t before = offset < LONGEST_START ? (size_t)offset : LONGEST_START;
     uint64_t left = file->input->size - offset;
     size_t after = left < LONGEST_END ? (size_t)left : LONGEST_END;
     if (!cp_input_read(file->input, offset - before, text, before + after))
         return;
-    const char *end = text + before + strlen(file->is_pe ? ".dll" : ".so"), *name = text + before;
+    char *versions = text + before + strlen(extension), *end = versions;
+    const char *name = text + before;
     while (!file->is_pe && end[0] == '.' && cp_is_digit(end[1]))
         end += 1 + strspn(end + 1, "0123456789");
-    if (*end || end >= text + before + after)
+    if (end >= text + before + after)
         return;
-    while (name > text && is_in_name(name[-1]))
+    /* A format such as "libx.so.%d" ends in the version that the program fills in. */
+    bool is_ended = !*end || (end == versions && cp_matches_any(".%d .%u .%s .%i", end));
+    char next = *end;
+    *end = '\0';
+    while (name > text && is_in_name(name[-1]) && !cp_after(name - 1, extension))
         name--;
     file->strings.holds_cupath |= cp_ends_with(name, signatures[file->is_pe]);
     const char *path = name;
@@ -67,10 +95,17 @@ static void found_extension(reading *file, uint64_t offset) {
     /* The constant that lies before a name may end in what looks like letters. */
     while (name < text + before && !file->is_wanted(name))
         name++;
-    const char *kept = *path == '/' && name > text && name[-1] == '/' ? path : name;
-    if (name < text + before && file->strings.libraries.count < MOST_LIBRARIES &&
-        !cp_contains(&file->strings.libraries, kept))
-        cp_push(file->input->arena, &file->strings.libraries, cp_copy(file->input->arena, kept));
+    bool is_in_sentence = !is_ended && name > text && name[-1] && strchr(" '\"`(", name[-1]) &&
+                          strchr(" '\"`):,.", next);
+    if (name == text + before || is_in_sentence)
+        return;
+    bool has_dir = name > text && name[-1] == '/';
+    if (!is_ended) {
+        *end_of_unended(name, versions, end) = '\0';
+        path = has_dir ? strchr(path, '/') : path;
+    }
+    keep(file, is_ended ? &file->strings.libraries : &file->unended,
+         has_dir && *path == '/' ? path : name);
 }
 
 static void found_needle(void *state, size_t needle, uint64_t offset) {
@@ -109,7 +144,7 @@ bool cp_opens_libraries(const cp_binary *binary, const char *function) {
     return binary->pe && cp_after(function, "LoadLibrary");
 }
 
-static void found_opener(void *is_found, size_t needle, uint64_t offset) {
+static void found_any(void *is_found, size_t needle, uint64_t offset) {
     (void)needle;
     (void)offset;
     *(bool *)is_found = true;
@@ -123,9 +158,8 @@ static bool may_open_libraries(cp_input *input, const cp_binary *binary) {
     cp_section names = {CP_SECTION_STRINGS, binary->elf->strings, binary->elf->strings_size};
     bool is_found = !cp_input_holds(input, names.offset, names.size);
     if (!is_found)
-        cp_search_bytes(
-            input, &(cp_vector){(void *[]){&names}, 1, 1},
-            &(cp_byte_search){ROLES, openers, CP_COUNT(openers), found_opener, &is_found});
+        cp_search_bytes(input, &(cp_vector){(void *[]){&names}, 1, 1},
+                        &(cp_byte_search){ROLES, openers, CP_COUNT(openers), found_any, &is_found});
     return is_found;
 }
 
@@ -142,6 +176,16 @@ static void search_for(reading *file, const cp_vector *sections, const char *con
                         &(cp_byte_search){ROLES, needles, count, found, file});
 }
 
+static void found_language(void *state, size_t needle, uint64_t offset) {
+    reading *file = state;
+    (void)needle;
+    (void)offset;
+    CP_EACH(const char, name, &file->unended) {
+        keep(file, &file->strings.libraries, name);
+    }
+    file->unended.count = 0;
+}
+
 cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_vector *sections,
                            bool (*is_wanted)(const char *file_name)) {
     reading file = {.input = input, .is_pe = binary->pe != NULL, .is_wanted = is_wanted};
@@ -149,6 +193,8 @@ cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_ve
         return file.strings;
     search_for(&file, sections, file.is_pe ? pe_needles : elf_needles,
                file.is_pe ? CP_COUNT(pe_needles) : CP_COUNT(elf_needles), found_needle);
+    if (file.unended.count)
+        search_for(&file, sections, languages, CP_COUNT(languages), found_language);
     if (file.strings.has_static_runtime && !file.strings.runtime_major) {
         search_for(&file, sections, marks, CP_COUNT(marks), found_mark);
         file.strings.runtime_major = newest_major_marked(&file);

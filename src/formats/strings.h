@@ -6,7 +6,8 @@
 
 typedef struct cp_strings {
     /* The strings that end in a library's file name, from the name on, or whole where they are an
-     * absolute path. The linker stores "libx.so" as the end of "cannot open libx.so". */
+     * absolute path. The linker stores "libx.so" as the end of "cannot open libx.so". In Rust and
+     * Go, also each name that other text follows. */
     cp_vector libraries;
     bool holds_cupath; /* So `libraries` has the names in cupath's catalog too. */
     bool has_static_runtime;

@@ -5,6 +5,7 @@
 #include "facts/gpu.h"
 #include "judge/needs.h"
 #include "judge/opened.h"
+#include "judge/plugins.h"
 #include "judge/preloads.h"
 #include "sources/python.h"
 
@@ -165,10 +166,13 @@ cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspect
     cp_link_map *map = &attempt->map;
     map->loader = (cp_loader){.machine = machine, .working_dir = cp_working_dir(machine)};
     /* A program is a process of its own, in which the package has loaded nothing. */
-    if (subject->distribution && !cp_is_program(file)) {
+    if (subject->distribution && !subject->distribution->is_native && !cp_is_program(file)) {
         map->host = interpreter_of(machine);
         map->supply = supply;
         map->already_loaded = already_loaded;
+        map->supplier = attempt;
+    } else if (!cp_is_program(file) && cp_plugin_dir_around(machine, file->path)) {
+        map->supply = cp_supply_plugin;
         map->supplier = attempt;
     }
     cp_map_file(map, file);

@@ -95,6 +95,12 @@ CP_CODE(CP_NO_DRIVER, "no-driver",
 CP_CODE(CP_NO_KERNEL_MODULE, "no-kernel-module",
         "The driver's libraries are installed, but its kernel module is not running.",
         "Load the module.")
+CP_CODE(CP_NO_UVM, "no-uvm-node",
+        "/dev/nvidia-uvm is missing, and nothing here can make it, so CUDA does not start.",
+        "Install nvidia-modprobe, or give the container that device.")
+CP_CODE(CP_DENIED_GPUS, "denied-gpus",
+        "A cgroup or the mode of their nodes keeps this process from every GPU.",
+        "Ask the scheduler for a GPU, or join the nodes' group.")
 CP_CODE(CP_DRIVER_MISMATCH, "driver-mismatch",
         "The driver was upgraded while its old kernel module kept running.", "Reboot.")
 CP_CODE(CP_WRONG_DRIVER, "wrong-driver",
@@ -176,6 +182,9 @@ CP_CODE(CP_PROBLEM_VERSION, "check-missing-version",
 CP_CODE(CP_PROBLEM_WRONG_DRIVER, "check-wrong-driver",
         "The loader would take a driver library that cannot work here.",
         "Start the program with cupath run, or remove that copy.")
+CP_CODE(CP_PROBLEM_MIXED_RELEASES, "check-mixed-releases",
+        "Two libraries of one product, such as cuBLAS and cuBLASLt, are of different releases.",
+        "Put the directory that holds both first on the library path.")
 CP_CODE(CP_PROBLEM_MIXED_MAJORS, "check-mixed-majors",
         "A library of the right name is built for another CUDA major.",
         "Start the program with cupath run, or install the right build.")
@@ -196,6 +205,8 @@ CP_CODE(CP_PROBLEM_NO_KERNELS, "check-no-kernels",
 CP_CODE(CP_PROBLEM_FEW_KERNELS, "check-few-kernels",
         "Most of a file's kernels have no code for a GPU.",
         "Build it with the -gencode that is named, or install such a build.")
+CP_CODE(CP_PROBLEM_ZEROED_CODE, "check-zeroed-code",
+        "The section that held a file's GPU code is all zeros.", "Reinstall or rebuild the file.")
 CP_CODE(CP_PROBLEM_NEW_CODE, "check-code-needs-driver",
         "The code that fits a GPU is PTX or compression newer than the driver.",
         "Upgrade the driver, or build the file with the option that is named.")
@@ -204,7 +215,7 @@ CP_CODE(CP_PROBLEM_NO_PTX_COMPILER, "check-no-ptx-compiler",
         "Fix the driver as cupath doctor says, or build with the -gencode that is named.")
 CP_CODE(CP_PROBLEM_DROPPED_GPU, "check-unsupported-gpu",
         "This release of one of NVIDIA's libraries does not support a GPU.",
-        "Install the last release that does.")
+        "Install a release that does.")
 CP_CODE(CP_PROBLEM_SLOW_START, "check-slow-start",
         "Only PTX fits a GPU, so the driver compiles it on the first start.",
         "None, or build the file with the -gencode that is named.")

@@ -159,7 +159,8 @@ static cp_problem judge_container(const cp_subject *subject, const cp_need *need
     cp_problem found = {0};
     CP_EACH(const cp_problem, problem, &subject->judge->problems) {
         bool is_refused = problem->code == CP_CONTAINER_REFUSED && subject->uses_cuda;
-        bool lacks_python = problem->code == CP_NO_INTERPRETER && subject->distribution;
+        bool lacks_python = problem->code == CP_NO_INTERPRETER && subject->distribution &&
+                            !subject->distribution->is_native;
         if ((is_refused || lacks_python) && (!found.reason || problem->proof < found.proof))
             found =
                 (cp_problem){problem->code,

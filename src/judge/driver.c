@@ -141,6 +141,7 @@ void cp_check_driver(cp_judge *judge) {
         return;
     if (driver->choice) {
         check_module(judge, driver->choice);
+        cp_check_device_nodes(judge);
         cp_check_driver_reach(judge, driver->choice);
         cp_check_ptx_compiler(judge, driver->choice);
     }

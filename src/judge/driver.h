@@ -18,6 +18,10 @@ void cp_report_no_driver(cp_judge *judge);
 void cp_check_driver_reach(cp_judge *judge, cp_candidate *driver);
 void cp_check_ptx_compiler(cp_judge *judge, cp_candidate *driver);
 
+/* ---- devices.c ---- */
+
+void cp_check_device_nodes(cp_judge *judge);
+
 /* ---- gpus.c ---- */
 
 void cp_check_visible_devices(cp_judge *judge);

@@ -1,6 +1,8 @@
 /* Holds each runtime and each file's kernels against the driver and the GPUs. */
 #include "catalog/hardware.h"
+#include "catalog/products.h"
 #include "facts/gpu.h"
+#include "fix/gpu_release.h"
 #include "judge/needs.h"
 #include "judge/opened.h"
 #include "resolve/ptx_compiler.h"
@@ -48,7 +50,7 @@ static bool only_wraps_driver(const cp_subject *subject, const cp_attempt *attem
             return false;
     }
     CP_EACH(const cp_inspection, file, &attempt->binaries) {
-        if (cp_gpu_code_of(subject->machine, file)->sets.count)
+        if (cp_kernels_of(subject->machine, file)->sets.count)
             return false;
     }
     return true;
@@ -81,21 +83,26 @@ static const char *in_short(const cp_subject *subject, const cp_inspection *file
     enum {
         MOST_LISTED = 3
     };
-    cp_vector targets = cp_targets_of(subject->arena, cp_gpu_code_of(subject->machine, file));
+    cp_vector targets = cp_targets_of(subject->arena, cp_kernels_of(subject->machine, file));
     int least = 0, most = 0;
     CP_EACH(const cp_image, target, &targets) {
         least = !least || target->architecture < least ? target->architecture : least;
         most = target->architecture > most ? target->architecture : most;
     }
-    if (targets.count <= MOST_LISTED || (gpu >= least && gpu <= most))
+    if (targets.count <= MOST_LISTED)
         return reason;
+    if (gpu >= least && gpu <= most) {
+        cp_vector names = cp_target_names(subject->arena, cp_kernels_of(subject->machine, file));
+        return cp_format(subject->arena, "it has no kernels for sm_%d, only for %s", gpu,
+                         cp_list_in_words(subject->arena, &names, "and"));
+    }
     return cp_format(subject->arena, "it has kernels for sm_%d to sm_%d, and none for sm_%d", least,
                      most, gpu);
 }
 
 /* Code for exactly one GPU, in one module among others, is a faster path for that GPU. */
 static bool is_faster_path(const cp_subject *subject, const cp_inspection *file) {
-    cp_vector targets = cp_targets_of(subject->arena, cp_gpu_code_of(subject->machine, file));
+    cp_vector targets = cp_targets_of(subject->arena, cp_kernels_of(subject->machine, file));
     CP_EACH(const cp_image, target, &targets) {
         if (!target->suffix)
             return false;
@@ -117,6 +124,11 @@ static cp_problem dropped_by_library(const cp_subject *subject, const cp_need *n
     problem.package_code = CP_PACKAGE_WRONG_LIBRARY;
     if (is_optional && (binding || !subject->is_named_file))
         problem.reach = CP_IN_A_FEATURE;
+    cp_candidate *library = cp_as_nvidia_library(subject->machine, need->object->file);
+    if (cp_release_needed_for(subject->machine, library, need->gpu->architecture).count) {
+        problem.fix = cp_fix_release_for_gpu(subject->machine, library, need->gpu->architecture);
+        problem.advice = "Use a later release of it.";
+    }
     if (binding) {
         problem.library = cp_nvidia_library_named(subject->arena, binding->name);
         problem.soname = binding->name;
@@ -165,6 +177,27 @@ static cp_problem judge_kernels(const cp_subject *subject, const cp_need *need) 
         problem.reach = is_faster_path(subject, file) ? CP_IN_A_FEATURE : CP_ON_THE_GPU;
     }
     return problem;
+}
+
+static cp_problem judge_zeroed(const cp_subject *subject, const cp_need *need) {
+    (void)subject;
+    return (cp_problem){CP_PROBLEM_ZEROED_CODE,
+                        .reason = "it has only zeros in place of its GPU code",
+                        {need->object->file->path},
+                        .package_code = CP_PACKAGE_DAMAGED};
+}
+
+/* A program that loads modules, and neither holds nor compiles any, takes them from elsewhere. */
+static cp_problem judge_modules(const cp_subject *subject, const cp_need *need) {
+    CP_EACH(const cp_object, object, &need->attempt->map.objects) {
+        const cp_candidate *library = cp_as_nvidia_library(subject->machine, object->file);
+        if (library ? library->component->product == &cp_nvrtc
+                    : cp_kernels_of(subject->machine, object->file)->sets.count > 0)
+            return (cp_problem){0};
+    }
+    return (cp_problem){CP_PROBLEM_UNKNOWN_CODE,
+                        .reason = "it gives the driver GPU code that its files do not show",
+                        .proof = CP_OPEN};
 }
 
 /* ---- The needs ---- */
@@ -229,18 +262,39 @@ bool cp_has_say_on_gpu(const cp_attempt *attempt, const cp_object *object) {
             (library ? cp_is_listed(library->component) : !attempt->is_listed));
 }
 
+static bool is_zeroed(cp_machine *machine, const cp_inspection *file) {
+    return !cp_as_nvidia_library(machine, file) && cp_gpu_code_of(machine, file)->is_zeroed;
+}
+
+/* A framework's strings and symbols take longer to read than all the rest, and its row says more.
+ */
+static void need_code_of(cp_attempt *attempt, const cp_object *object, uint64_t *known) {
+    cp_subject *subject = attempt->subject;
+    if (!attempt->is_listed) {
+        need_runtime_of(attempt, object, cp_major_of_object(subject->machine, object), known);
+        cp_need_runtime_ptx(attempt, need_of(attempt, object, NULL));
+    } else if (!cp_as_nvidia_library(subject->machine, object->file)) {
+        const cp_gpu_code *code = cp_gpu_code_of(subject->machine, object->file);
+        if (!code->sets.count && !code->is_incomplete)
+            return;
+    }
+    add_for_each_gpu(subject, &attempt->needs, need_of(attempt, object, judge_kernels),
+                     cp_requirements_of(attempt->major).oldest_gpu);
+}
+
 void cp_need_hardware(cp_attempt *attempt) {
     cp_subject *subject = attempt->subject;
     uint64_t known = 0;
-    if (cp_is_builder(subject->resolver))
-        return;
-    need_runtime_of(attempt, attempt->map.root, attempt->major, &known);
+    const cp_object *root = attempt->map.root;
+    bool is_builder = cp_is_builder(subject->resolver);
+    if (!is_builder)
+        need_runtime_of(attempt, root, attempt->major, &known);
     CP_EACH(const cp_object, object, &attempt->map.objects) {
-        if (!cp_has_say_on_gpu(attempt, object))
-            continue;
-        if (!attempt->is_listed)
-            need_runtime_of(attempt, object, cp_major_of_object(subject->machine, object), &known);
-        add_for_each_gpu(subject, &attempt->needs, need_of(attempt, object, judge_kernels),
-                         cp_requirements_of(attempt->major).oldest_gpu);
+        if (cp_has_say_on_gpu(attempt, object) && is_zeroed(subject->machine, object->file))
+            cp_add_need(subject->arena, &attempt->needs, need_of(attempt, object, judge_zeroed));
+        else if (cp_has_say_on_gpu(attempt, object) && !is_builder)
+            need_code_of(attempt, object, &known);
     }
+    if (!is_builder && cp_is_program(root->file) && cp_loads_modules(subject->machine, root->file))
+        cp_add_need(subject->arena, &attempt->needs, need_of(attempt, root, judge_modules));
 }

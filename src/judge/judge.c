@@ -256,6 +256,19 @@ void cp_give_verdict(cp_subject *subject) {
     set_verdict(subject);
 }
 
+static void add_native_packages(cp_judge *judge) {
+    CP_EACH(cp_distribution, native, cp_native_packages(judge->machine)) {
+        cp_subject *package = cp_subject_new(judge, native, (cp_package_contents){0});
+        if (!package)
+            break;
+        package->is_package = true;
+        cp_need_programs(package);
+        cp_give_verdict(package);
+        if (package->uses_cuda && cp_map_add(judge->arena, &judge->by_name, native->name, package))
+            cp_push(judge->arena, &judge->packages, package);
+    }
+}
+
 const cp_vector *cp_judge_packages(cp_judge *judge) {
     if (judge->has_packages)
         return &judge->packages;
@@ -279,6 +292,7 @@ const cp_vector *cp_judge_packages(cp_judge *judge) {
             cp_map_add(judge->arena, &judge->by_name, found->distribution->name, package);
         }
     }
+    add_native_packages(judge);
     return &judge->packages;
 }
 

@@ -8,7 +8,7 @@
 cp_judge *cp_judge_new(cp_resolver *resolver);
 
 /* Each installed cp_subject that has to do with CUDA, with its verdict: the catalog's frameworks in
- * its order, and then the others by name. */
+ * its order, then Python's others by name, and then conda's packages of programs. */
 const cp_vector *cp_judge_packages(cp_judge *judge);
 
 /* A subject with no needs yet. Where it has a `distribution`, `contents` are its files in that.

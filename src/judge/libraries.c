@@ -81,6 +81,17 @@ static void judge_missing_for_package(request *asked) {
             cp_format(asked->arena, "which it finds only if %s has loaded that", demand->by->name));
 }
 
+/* A library with no soname is not made for linking. The program that opens it by path may well let
+ * the loader search its directory. */
+static bool lies_beside_plugin(const request *asked, const cp_binding *binding) {
+    const cp_inspection *user = binding->user->file;
+    const char *dir = cp_parent(asked->arena, user->path);
+    return !asked->subject->distribution && !asked->subject->is_named_file &&
+           !binding->user->depth && user->binary.elf && !user->binary.soname &&
+           !cp_is_program(user) &&
+           cp_disk_is_file(asked->machine, cp_join(asked->arena, dir, cp_basename(binding->name)));
+}
+
 static void judge_missing(request *asked, const cp_binding *binding) {
     const cp_subject *subject = asked->subject, *host = subject->host;
     cp_problem *problem = &asked->problem;
@@ -110,6 +121,9 @@ static void judge_missing(request *asked, const cp_binding *binding) {
                        cp_distribution_label(asked->arena, host->distribution)));
     } else if (subject->is_package && problem->library) {
         judge_missing_for_package(asked);
+    } else if (lies_beside_plugin(asked, binding)) {
+        fail(asked, CP_DOUBT,
+             "which lies beside it, where only its program can make the loader look");
     } else {
         fail(asked, CP_PROBLEM_MISSING, "which the loader would not find");
     }
@@ -205,6 +219,35 @@ static bool is_of_other_major(request *asked, cp_candidate *copy) {
                 cp_format(asked->arena, "which is for CUDA %d, not %d", major, wanted));
 }
 
+/* The libraries of one product call each other's private functions, which change with each release.
+ * Only a difference in X.Y is known to break them. */
+static bool is_of_other_release(request *asked, cp_candidate *copy) {
+    cp_machine *machine = asked->machine;
+    cp_arena *arena = asked->arena;
+    cp_problem *problem = &asked->problem;
+    cp_candidate *user = cp_as_nvidia_library(machine, problem->user);
+    const char *dir = cp_parent(arena, problem->user->path);
+    if (!user || !cp_is_listed(user->component) || !cp_is_listed(copy->component) ||
+        user->component->product != copy->component->product ||
+        cp_disk_is_same(machine, dir, cp_parent(arena, copy->path)))
+        return false;
+    cp_version own = cp_version_parse(cp_version_of(machine, user));
+    cp_version other = cp_version_parse(cp_version_of(machine, copy));
+    if (!cp_version_differs(cp_version_cut(own, 3), other))
+        return false;
+    problem->reach = CP_ON_THE_GPU;
+    problem->proof = cp_version_differs(cp_version_cut(own, 2), other) ? CP_PROVEN : CP_LIKELY;
+    if (!asked->subject->is_package) {
+        problem->advice = "The two must be of one release.";
+        if (cp_disk_is_file(machine, cp_join(arena, dir, problem->soname)) &&
+            !(problem->user->binary.rpath && !problem->user->binary.runpath))
+            problem->fix = cp_fix_list(machine, CP_LIBRARY_PATH, dir, NULL);
+    }
+    return fail(asked, CP_PROBLEM_MIXED_RELEASES,
+                cp_format(arena, "which is %s, and does not go with %s", cp_label_of(machine, copy),
+                          cp_label_of(machine, user)));
+}
+
 /* A framework refuses some libraries if they are older than its own requirement on their wheel. */
 static bool is_too_old(request *asked, cp_candidate *copy) {
     cp_problem *problem = &asked->problem;
@@ -258,10 +301,12 @@ static void judge_copy(request *asked, const cp_need *need) {
     if (!is_wrong && copy)
         is_wrong = copy->component->product->flags & CP_DRIVER
                        ? is_wrong_driver(asked, copy)
-                       : is_of_other_major(asked, copy) || is_too_old(asked, copy);
+                       : is_of_other_major(asked, copy) || is_of_other_release(asked, copy) ||
+                             is_too_old(asked, copy);
     problem->paths[0] = file->path;
     if (!is_wrong) {
         if (copy && need->binding->is_off_path && !need->binding->is_at_run_time &&
+            subject->distribution && !subject->distribution->is_native &&
             !is_own_file(asked, file->path))
             fail(asked, CP_PROBLEM_SUPPLIED,
                  cp_format(asked->arena,
@@ -349,12 +394,14 @@ bool cp_would_serve(const cp_problem *problem, cp_candidate *copy) {
     cp_inspection *file = cp_inspect(machine, CUPATH_LIB, copy->path);
     cp_vector gpus = cp_deciding_gpus(subject->resolver);
     CP_EACH(const cp_gpu, gpu, &gpus) {
-        if (cp_oldest_gpu_above(machine, copy, gpu->architecture))
+        if (cp_oldest_gpu_above(machine, copy, gpu->architecture) ||
+            cp_release_needed_for(machine, copy, gpu->architecture).count)
             return false;
     }
     return cp_is_sound(subject->resolver, copy) &&
            !cp_missing_version(machine, &problem->user->binary, problem->soname, file) &&
            (is_trusted(&asked, copy) ||
             !cp_imports_lacking(machine, problem->user, problem->soname, file)->count) &&
-           !is_of_other_major(&asked, copy) && !is_too_old(&asked, copy);
+           !is_of_other_major(&asked, copy) && !is_of_other_release(&asked, copy) &&
+           !is_too_old(&asked, copy);
 }

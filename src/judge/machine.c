@@ -70,6 +70,10 @@ static cp_problem judge_gpu(const cp_subject *subject, const cp_need *need) {
             .reason = main && cp_links_cupath(subject->machine, main->file)
                           ? "it loads through libcupath, so its files do not show what it needs"
                           : NULL};
+    CP_EACH(const cp_problem, problem, &subject->judge->problems) {
+        if (problem->code == CP_DENIED_GPUS)
+            return (cp_problem){.reason = "this process may not open any GPU"};
+    }
     int major = cp_major_of_package(subject);
     const char *doubt = cp_past_tables(resolver, newest_possible_major(subject), NULL);
     CP_EACH(const cp_gpu, gpu, &gpus) {

@@ -65,6 +65,18 @@ void cp_need_runtime(const cp_subject *subject, cp_vector *needs, cp_need need);
 /* Appends the needs of an attempt's runtimes and kernels. */
 void cp_need_hardware(cp_attempt *attempt);
 
+/* ---- runtime_ptx.c ---- */
+
+/* Appends the need of its `object` for a driver that compiles NVRTC's PTX, if it has that need. */
+void cp_need_runtime_ptx(cp_attempt *attempt, cp_need need);
+
+/* ---- programs.c ---- */
+
+/* A cp_distribution for each of conda's packages of programs that may use CUDA, by name. */
+const cp_vector *cp_native_packages(cp_machine *machine);
+/* The needs of such a package: each program that uses CUDA, and its back ends. */
+void cp_need_programs(cp_subject *package);
+
 /* ---- machine.c ---- */
 
 /* A driver that programs can use, and a GPU that is known. */

@@ -136,7 +136,7 @@ const char *cp_preloaded_copy(const cp_subject *package, const cp_component *lib
                               const char *soname, const cp_pick *pick) {
     const cp_framework *row = package->row;
     if (cp_is_among(library->name, row->preloads) &&
-        (!pick->file || cp_has_sign(package->machine, package->distribution, row->preload_sign)))
+        (!pick->file || cp_preloads_first(package->machine, package->distribution, library)))
         return copy_in_wheels(package, library, soname, false);
     if (package->host && cp_has_sign(package->machine, package->host->distribution,
                                      package->host->row->preload_sign)) {

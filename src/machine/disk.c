@@ -215,6 +215,11 @@ bool cp_disk_is_executable(cp_machine *machine, const char *path) {
            cp_root_is_executable(machine, path);
 }
 
+bool cp_disk_is_denied(cp_machine *machine, const char *path, bool to_write) {
+    const char *on_host = cp_root_host_path(machine, path);
+    return on_host && cp_os_is_denied(on_host, to_write);
+}
+
 bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input) {
     cp_poll_interrupt(machine);
     cp_file_info info = examine_to_open(machine, path);

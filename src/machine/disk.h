@@ -53,6 +53,8 @@ void *cp_disk_recall(cp_machine *machine, const char *topic, const char *path);
 bool cp_is_kernel_file(const char *path);
 
 bool cp_disk_is_executable(cp_machine *machine, const char *path);
+/* As cp_os_is_denied(). Nothing in an archive is. */
+bool cp_disk_is_denied(cp_machine *machine, const char *path, bool to_write);
 /* True for a regular file that this user may read. `input` must then be closed. */
 bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input);
 /* The loader's cache, mapped until the next call of this. No other file may be: see cp_os_map(). */

@@ -72,6 +72,8 @@ const char *cp_os_read_link(cp_arena *arena, const char *path);
 /* With every link resolved, or NULL if it is absent. */
 const char *cp_os_real_path(cp_arena *arena, const char *path);
 bool cp_os_is_executable(cp_arena *arena, const char *path);
+/* Whether its mode or the process's cgroup forbids reading it, or else writing. Opens nothing. */
+bool cp_os_is_denied(const char *path, bool to_write);
 
 /* ---- The process ---- */
 

@@ -111,6 +111,8 @@ static cp_remedy for_hardware(const cp_subject *package, const cp_vector *packag
 cp_remedy cp_remedy_for(const cp_subject *package, const cp_vector *packages) {
     cp_machine *machine = package->machine;
     const cp_problem *problem = cp_first_problem(package);
+    if (problem && (problem->fix || problem->advice))
+        return (cp_remedy){problem->fix, problem->advice};
     switch (problem ? problem->package_code : CP_DOUBT) {
     case CP_PACKAGE_OVERWRITTEN:
         return for_overwritten(package, packages);

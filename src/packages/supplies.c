@@ -7,6 +7,7 @@ typedef struct plan {
     cp_vector components, bounds; /* For conda: what is absent, and what must change its version. */
     cp_vector dirs;               /* To go first on the library path. */
     cp_vector bad_dirs;           /* Those on it that hold a wrong copy. */
+    const cp_candidate *in_conda; /* Where one of those would be. */
     const cp_fix *repairs;
     bool needs_extras, is_incomplete;
 } plan;
@@ -122,6 +123,7 @@ static void plan_conda(const cp_subject *package, const cp_problem *problem, con
     const cp_fix *repair = is_broken(package, own) ? cp_fix_reinstall(package->machine, own) : NULL;
     const char *name = cp_conda_package_to_install(arena, problem->library, major);
     cp_vector bounds = cp_bounds_for_gpu(package, problem->library->name, major);
+    steps->in_conda = own;
     if (repair)
         steps->repairs = cp_fix_then(arena, steps->repairs, repair);
     else if (bounds.count)
@@ -222,7 +224,7 @@ static cp_remedy carry_out(const cp_subject *package, plan *steps) {
     if (steps->components.count && major)
         fix = cp_fix_then(arena, fix,
                           cp_fix_install_all(package->machine, &steps->components,
-                                             cp_any_release_of(major), NULL));
+                                             cp_any_release_of(major), steps->in_conda));
     if (steps->bounds.count && major) {
         cp_push(arena, &steps->bounds, cp_format(arena, "cuda-version=%d", major));
         fix = cp_fix_then(

@@ -50,6 +50,10 @@ static const char *gpu_misfit(cp_resolver *resolver, cp_candidate *candidate, co
                                gpu->architecture, cp_version_text(resolver->arena, first))
                    : NULL;
     }
+    cp_version needed = cp_release_needed_for(machine, candidate, gpu->architecture);
+    if (needed.count)
+        return cp_phrase(resolver->arena, "%s (sm_%d) needs its release %s or later", label,
+                         gpu->architecture, cp_version_text(resolver->arena, needed));
     int oldest = cp_oldest_gpu_above(machine, candidate, gpu->architecture);
     return oldest ? cp_phrase(resolver->arena, "it starts at sm_%d, and %s is sm_%d", oldest, label,
                               gpu->architecture)

@@ -95,7 +95,9 @@ static void add_gpu(cp_machine *machine, cp_vector *list, const char *bus, bool 
     const char *model = cp_setting(arena, report, "Model", ':');
     const char *uuid = cp_setting(arena, report, "GPU UUID", ':');
     const char *excluded = cp_setting(arena, report, "GPU Excluded", ':');
-    const char *minor = is_alone ? NULL : cp_setting(arena, report, "Device Minor", ':');
+    const char *minor = cp_setting(arena, report, "Device Minor", ':');
+    bool is_denied = minor && cp_match("#", minor) &&
+                     cp_disk_is_denied(machine, cp_concat(arena, "/dev/nvidia", minor, ""), false);
     int architecture = cp_gpu_of_pci_device(pci_number(machine, bus, "device"));
     if (!architecture && model)
         architecture = cp_gpu_of_model(model);
@@ -103,8 +105,9 @@ static void add_gpu(cp_machine *machine, cp_vector *list, const char *bus, bool 
     cp_push(arena, list,
             CP_MAKE(arena, cp_gpu, .bus = bus, .model = model, .architecture = architecture,
                     .uuid = uuid && !strchr(uuid, '?') ? uuid : NULL,
-                    .is_withheld = (excluded && cp_equal(excluded, "Yes")) ||
-                                   (minor && lacks_node(machine, minor))));
+                    .is_withheld = (excluded && cp_equal(excluded, "Yes")) || is_denied ||
+                                   (minor && !is_alone && lacks_node(machine, minor)),
+                    .is_denied = is_denied));
 }
 
 /* Before Thor, a Jetson's GPU is not on the PCI bus. Containers hide the device tree. */

@@ -137,6 +137,11 @@ const char *cp_os_real_path(cp_arena *arena, const char *path) {
     return NULL;
 }
 
+bool cp_os_is_denied(const char *path, bool to_write) {
+    return access(path, to_write ? W_OK : R_OK) != 0 &&
+           (errno == EACCES || errno == EPERM || errno == EROFS);
+}
+
 bool cp_os_is_executable(cp_arena *arena, const char *path) {
     if (access(path, X_OK) == 0)
         return true;

@@ -155,6 +155,13 @@ const char *cp_os_real_path(cp_arena *arena, const char *path) {
     return real && cp_is_absolute(real) ? real : path;
 }
 
+/* Only device nodes are asked about, and Windows has none. */
+bool cp_os_is_denied(const char *path, bool to_write) {
+    (void)path;
+    (void)to_write;
+    return false;
+}
+
 bool cp_os_is_executable(cp_arena *arena, const char *path) {
     CP_EACH_WORD(arena, suffix, ".exe .com .bat .cmd") {
         if (cp_ends_with(path, suffix))
