@@ -105,6 +105,24 @@ bool cli_parse(int argc, char **argv, cli_call *call) {
     return true;
 }
 
+/* Reports an option that has two values and takes one. */
+static bool has_one_value(const cli_call *call, const cli_given_option *given) {
+    const char *last = cli_value(call, given->name);
+    if (cli_option_named(given->name, strlen(given->name))->repeats ||
+        strcmp(given->value, last) == 0)
+        return true;
+    char *message = cli_format(
+        "%s takes one value, and got '%s' and '%s'%s", given->name, given->value, last,
+        strcmp(given->name, "--driver") == 0
+            ? "; give each node as in '--node V100@535 --node H100@580'"
+            : "");
+    char *shown = cli_printable(message);
+    cli_error(shown);
+    cupath_string_free(shown);
+    free(message);
+    return false;
+}
+
 bool cli_validate(const cli_call *call) {
     const cli_command *command = call->command;
     for (size_t i = 0; i < call->option_count; i++) {
@@ -116,6 +134,8 @@ bool cli_validate(const cli_call *call) {
             free(problem);
             return false;
         }
+        if (!has_one_value(call, &call->options[i]))
+            return false;
     }
     if (call->operand_count > command->max_operands) {
         cli_usage_error("unexpected argument", call->operands[command->max_operands], NULL);

@@ -37,6 +37,7 @@ typedef struct cli_option {
     const char *name;  /* With its dashes. NULL ends an array of options. */
     const char *value; /* The value's name in the help text, or NULL for a flag. */
     const char *help;
+    bool repeats; /* Each value counts. Another option may not be given two values. */
 } cli_option;
 
 typedef struct cli_call cli_call;
@@ -76,6 +77,9 @@ CLI_COMMANDS(CLI_DECLARE)
 /* Ends with NULL. */
 extern const cli_command *const cli_commands[];
 
+/* For the commands that give verdicts. */
+#define CLI_IGNORE_OPTION {"--ignore", "NAME", .help = "Keep this package, file or code of a finding out of the exit status. May be repeated.", .repeats = true}
+
 /* The options that every command takes. */
 extern const cli_option cli_common_options[];
 
@@ -92,7 +96,7 @@ bool cli_parse(int argc, char **argv, cli_call *call);
 /* Reports options or a number of operands that the call's command does not take. */
 bool cli_validate(const cli_call *call);
 
-/* The last value given for an option, such as "--arch": "" for a flag, NULL if absent. */
+/* The value given for an option, such as "--arch": "" for a flag, NULL if absent. */
 const char *cli_value(const cli_call *call, const char *name);
 
 /* Every value given for it, in order and ending with NULL; for free(). */

@@ -1,5 +1,7 @@
 #include "diagnosis.h"
 
+#include "findings.h"
+#include "fleet.h"
 #include "table.h"
 #include "text.h"
 
@@ -174,10 +176,6 @@ static void put_cell(const cli_terminal *out, cli_style style, const char *text,
 
 /* The reason wraps in its own column, or starts a line where that would be narrow. */
 static void print_packages(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
-    static const cli_style styles[] = {[CUPATH_PACKAGE_READY] = CLI_GREEN,
-                                       [CUPATH_PACKAGE_UNKNOWN] = CLI_PLAIN,
-                                       [CUPATH_PACKAGE_CPU] = CLI_YELLOW,
-                                       [CUPATH_PACKAGE_FAILS] = CLI_RED};
     const cupath_package *package;
     size_t name = 0, version = 0, build = 1, verdict = 0;
     for (size_t i = 0; (package = cupath_diagnosis_package(diagnosis, i)); i++) {
@@ -193,12 +191,12 @@ static void print_packages(const cli_terminal *out, const cupath_diagnosis *diag
     for (size_t i = 0; (package = cupath_diagnosis_package(diagnosis, i)); i++) {
         const char *cuda = cupath_package_cuda(package), *reason = cupath_package_reason(package);
         char *label = cuda ? cli_format("CUDA %s", cuda) : cli_format("-");
-        cupath_readiness readiness = cupath_package_readiness(package);
+        const char *word = cupath_readiness_name(cupath_package_readiness(package));
         bool is_beside = *reason && column + NARROWEST_REASON <= out->width;
         put_cell(out, CLI_BOLD, cupath_package_name(package), name + GAP);
         put_cell(out, CLI_PLAIN, cupath_package_version(package), version + GAP);
         put_cell(out, CLI_PLAIN, label, build + GAP);
-        put_cell(out, styles[readiness], cupath_readiness_name(readiness),
+        put_cell(out, cli_verdict_style(word), word,
                  is_beside ? verdict + GAP : 0);
         free(label);
         if (!is_beside)
@@ -222,8 +220,26 @@ static void print_product_count(const cli_terminal *out, const cupath_diagnosis 
     print_compiler(out, diagnosis);
 }
 
+static void print_fleet(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
+    const char *python = cupath_diagnosis_python(diagnosis);
+    const cupath_package *package;
+    cli_fleet_print(out, cupath_diagnosis_report(diagnosis));
+    for (size_t i = 0; (package = cupath_diagnosis_package(diagnosis, i)); i++) {
+        if (cupath_package_readiness(package) == CUPATH_PACKAGE_UNKNOWN)
+            cli_fleet_print_doubt(out, cupath_package_name(package), cupath_package_reason(package));
+    }
+    if (cupath_diagnosis_package(diagnosis, 0))
+        fputc('\n', out->stream);
+    print_line(out, "cupath", cli_format("%s", cupath_version()));
+    print_line(out, "Python", cli_format("%s", python ? python : "none"));
+}
+
 void cli_diagnosis_print(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
     const cupath_report *report = cupath_diagnosis_report(diagnosis);
+    if (cli_is_fleet(report)) {
+        print_fleet(out, diagnosis);
+        return;
+    }
     const char *python = cupath_diagnosis_python(diagnosis);
     const char *evidence = cupath_diagnosis_evidence(diagnosis);
     int cuda = cupath_diagnosis_cuda(diagnosis);

@@ -9,18 +9,18 @@ enum {
     INDENT = 2
 };
 
-static void print_finding(const cli_terminal *out, const cupath_finding *finding) {
+static void print_finding(const cli_terminal *out, const cupath_finding *finding, bool shows_fix) {
     static const cli_style styles[] = {
         [CUPATH_NOTE] = CLI_BOLD, [CUPATH_WARNING] = CLI_YELLOW, [CUPATH_ERROR] = CLI_RED};
     cupath_severity severity = cupath_finding_severity(finding);
     const char *host = cupath_finding_host(finding);
-    char *label = cli_format(" [%s]%s%s: ", cupath_finding_code(finding), host ? " on " : "",
-                             host ? host : "");
+    char *label = cli_format(" [%s]%s%s%s: ", cupath_finding_code(finding), host ? " on " : "",
+                             host ? host : "", cupath_finding_is_ignored(finding) ? ", ignored" : "");
     size_t column = cli_put(out, styles[severity], cupath_severity_name(severity));
     column += cli_put(out, CLI_PLAIN, label);
     free(label);
     cli_wrap(out, column, INDENT, cupath_finding_message(finding));
-    if (!cupath_finding_fix(finding))
+    if (!shows_fix)
         return;
     for (const char *rest = cupath_finding_fix(finding); *rest;) {
         int length = (int)strcspn(rest, "\n");
@@ -34,10 +34,22 @@ static void print_finding(const cli_terminal *out, const cupath_finding *finding
     }
 }
 
+static bool is_fix_of_later(const cupath_report *report, size_t index, const char *fix) {
+    const cupath_finding *later;
+    while ((later = cupath_report_finding(report, ++index))) {
+        if (cupath_finding_fix(later) && strcmp(cupath_finding_fix(later), fix) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The nodes of a fleet fail in their own ways, and share the fix. It follows the last of them. */
 void cli_findings_print(const cli_terminal *out, const cupath_report *report) {
     const cupath_finding *finding;
-    for (size_t i = 0; (finding = cupath_report_finding(report, i)); i++)
-        print_finding(out, finding);
+    for (size_t i = 0; (finding = cupath_report_finding(report, i)); i++) {
+        const char *fix = cupath_finding_fix(finding);
+        print_finding(out, finding, fix && !(cli_is_fleet(report) && is_fix_of_later(report, i, fix)));
+    }
 }
 
 void cli_findings_total(const cli_terminal *out, const cupath_report *report) {
@@ -53,17 +65,30 @@ void cli_findings_total(const cli_terminal *out, const cupath_report *report) {
     /* A note names a problem, although a harmless one, if it has a fix or says that something does
      * not fit. */
     bool names_problem = false;
+    size_t ignored = 0;
     const cupath_finding *finding;
-    for (size_t i = 0; (finding = cupath_report_finding(report, i)); i++)
+    for (size_t i = 0; (finding = cupath_report_finding(report, i)); i++) {
         names_problem |=
             cupath_finding_fix(finding) || strstr(cupath_finding_code(finding), "-misfit");
-    cli_put(out, *separator || names_problem ? CLI_PLAIN : CLI_GREEN,
-            *separator      ? "."
-            : names_problem ? "No errors or warnings."
-                            : "No problems found.");
+        ignored += cupath_finding_is_ignored(finding) && cupath_finding_severity(finding) > CUPATH_NOTE;
+    }
+    const char *shortfall = cupath_report_shortfall(report);
+    if (ignored)
+        fprintf(out->stream, ", %zu ignored", ignored);
+    if (*separator)
+        fputs(shortfall ? ".\n" : ".", out->stream);
+    if (shortfall)
+        cli_put(out, CLI_RED, shortfall);
+    else if (!*separator)
+        cli_put(out, names_problem ? CLI_PLAIN : CLI_GREEN,
+                names_problem ? "No errors or warnings." : "No problems found.");
     fputc('\n', out->stream);
 }
 
+cli_style cli_verdict_style(const char *verdict) {
+    return strcmp(verdict, "fails") == 0 ? CLI_RED : strcmp(verdict, "ready") == 0 ? CLI_GREEN : CLI_YELLOW;
+}
+
 int cli_findings_status(const cupath_report *report) {
-    return cupath_report_count(report, CUPATH_ERROR) ? CLI_PROBLEM : CLI_FINE;
+    return cupath_report_ok(report) ? CLI_FINE : CLI_PROBLEM;
 }

@@ -6,13 +6,21 @@
 #include "json.h"
 #include "terminal.h"
 
+/* Whether the report is about several nodes. */
+static inline bool cli_is_fleet(const cupath_report *report) {
+    return cupath_report_node(report, 1) != NULL;
+}
+
+cli_style cli_verdict_style(const char *verdict);
+
 /* Prints each finding with its fix. A fix is never broken over lines. */
 void cli_findings_print(const cli_terminal *out, const cupath_report *report);
 
-/* Prints a line such as "1 error, 2 warnings." or "No problems found." */
+/* Prints a line such as "1 error, 2 warnings." or "No problems found.", and then why the gate
+ * fails if that is not for errors alone. */
 void cli_findings_total(const cli_terminal *out, const cupath_report *report);
 
-/* The exit status: only an error makes it a problem. */
+/* The exit status. */
 int cli_findings_status(const cupath_report *report);
 
 #endif

@@ -1,6 +1,7 @@
 #include "forecast.h"
 
 #include "findings.h"
+#include "fleet.h"
 #include "text.h"
 #include "tree.h"
 
@@ -34,16 +35,12 @@ static char *built_for(const cupath_summary *summary) {
 
 static void print_summary(const cli_terminal *out, const cupath_summary *summary) {
     const char *verdict = cupath_summary_verdict(summary);
-    cli_style style = strcmp(verdict, "fails") == 0     ? CLI_RED
-                      : strcmp(verdict, "unknown") == 0 ? CLI_YELLOW
-                      : strcmp(verdict, "ready") == 0   ? CLI_GREEN
-                                                        : CLI_PLAIN;
     char *build = built_for(summary);
     char *rest = cli_format("%s%s%s%s", cupath_summary_reason(summary), *build ? " [" : "", build,
                             *build ? "]" : "");
     size_t column = cli_put(out, CLI_BOLD, cupath_summary_name(summary));
     column += cli_put(out, CLI_PLAIN, "  ");
-    column += cli_put(out, style, verdict);
+    column += cli_put(out, cli_verdict_style(verdict), verdict);
     column += cli_put(out, CLI_PLAIN, "  ");
     cli_wrap(out, column, INDENT, rest);
     free(rest);
@@ -113,11 +110,18 @@ void cli_forecast_print(const cupath_forecast *forecast, bool whole_trees) {
     const cupath_report *report = cupath_forecast_report(forecast);
     const cupath_summary *summary;
     const cupath_node *file;
-    for (size_t i = 0; (summary = cupath_forecast_summary(forecast, i)); i++)
-        print_summary(&trees.out, summary);
+    bool is_fleet = cli_is_fleet(report);
+    if (is_fleet)
+        cli_fleet_print(&trees.out, report);
+    for (size_t i = 0; (summary = cupath_forecast_summary(forecast, i)); i++) {
+        if (!is_fleet)
+            print_summary(&trees.out, summary);
+        else if (strcmp(cupath_summary_verdict(summary), "unknown") == 0)
+            cli_fleet_print_doubt(&trees.out, cupath_summary_name(summary), cupath_summary_reason(summary));
+    }
     bool has_tree = false;
     for (size_t i = 0; (file = cupath_forecast_file(forecast, i)); i++) {
-        if (!whole_trees && !next_shown(&trees, file, &(size_t){0}))
+        if (!whole_trees && (is_fleet || !next_shown(&trees, file, &(size_t){0})))
             continue;
         if (!has_tree)
             putchar('\n');

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 const cli_option cli_component_options[] = {
-    {"--arch", "ARCH", "For bitcode: the GPU architecture, such as sm_90."},
-    {NULL, NULL, NULL},
+    {"--arch", "ARCH", .help = "For bitcode: the GPU architecture, such as sm_90."},
+    {0},
 };
 
 typedef struct visited {

@@ -14,23 +14,23 @@ const cli_command *const cli_commands[] = {CLI_COMMANDS(ADDRESS) NULL};
 static const cli_command *const default_command = &cli_doctor_command;
 
 const cli_option cli_common_options[] = {
-    {"--json", NULL, "Print JSON."},
+    {"--json", NULL, .help = "Print JSON."},
     {"--cuda", "MAJOR",
-     "Accept only these CUDA versions: 12, or 12,13, or '>=12.4'. Default: CUPATH_CUDA."},
-    {"--sources", "LIST", "Search only these, such as wheel,conda. Default: CUPATH_SOURCES."},
+     .help = "Accept only these CUDA versions: 12, or 12,13, or '>=12.4'. Default: CUPATH_CUDA."},
+    {"--sources", "LIST", .help = "Search only these, such as wheel,conda. Default: CUPATH_SOURCES."},
     {"--python", "PATH",
-     "Use the wheels of this interpreter, environment or version on PATH. It is never run."},
+     .help = "Use the wheels of this interpreter, environment or version on PATH. It is never run."},
     {"--root", "IMAGE",
-     "Judge this container image: an OCI layout, a tar of one, what 'docker save' writes, or a "
+     .help = "Judge this container image: an OCI layout, a tar of one, what 'docker save' writes, or a "
      "directory of its files. Paths are then the image's."},
     {"--env", "NAME=VALUE",
-     "Set a variable of the judged machine. With --root it gets none of yours. May be repeated."},
-    {"--driver", "VERSION", "Judge for this driver, such as 575.57.08 or 575."},
-    {"--gpu", "GPU", "Judge or build for these GPUs: sm_90, 9.0 or H100; several with commas."},
-    {"--node", "FILE", "Take the driver and the GPUs from a lock that was made on that node."},
-    {"--help", NULL, "Show help, for one command if it is named. Also -h."},
-    {"--version", NULL, "Show the version. Also -V."},
-    {NULL, NULL, NULL},
+     .help = "Set a variable of the judged machine. With --root it gets none of yours. May be repeated.", .repeats = true},
+    {"--driver", "VERSION", .help = "Judge for this driver, such as 575.57.08 or 575."},
+    {"--gpu", "GPU", .help = "Judge or build for these GPUs: sm_90, 9.0 or H100; several with commas.", .repeats = true},
+    {"--node", "FILE|GPU@DRIVER", .help = "Judge for this node: a lock that was made there, or a pair such as H100@580. doctor and check take several.", .repeats = true},
+    {"--help", NULL, .help = "Show help, for one command if it is named. Also -h."},
+    {"--version", NULL, .help = "Show the version. Also -V."},
+    {0},
 };
 
 int cli_fail(cupath_status status, char *error) {
@@ -90,6 +90,7 @@ static int dispatch(cli_call *call) {
         return CLI_USAGE;
 
     const char **variables = cli_values(call, "--env");
+    const char **nodes = cli_values(call, "--node"), **ignored = cli_values(call, "--ignore");
     char *gpus = joined_values(call, "--gpu");
     cli_meter line = cli_meter_start();
     cupath_options options = {.size = sizeof options,
@@ -100,12 +101,15 @@ static int dispatch(cli_call *call) {
                               .env = variables,
                               .driver = cli_value(call, "--driver"),
                               .gpu = gpus,
-                              .node = cli_value(call, "--node"),
+                              .nodes = nodes,
+.ignore = ignored,
                               .on_reading = show_reading,
                               .on_reading_data = &line};
     char *error;
     cupath_status status = cupath_context_new(&options, &call->context, &error);
     free((void *)variables);
+    free((void *)nodes);
+    free((void *)ignored);
     free(gpus);
     return status == CUPATH_OK ? call->command->run(call) : cli_fail(status, error);
 }

@@ -79,6 +79,7 @@ void record_forecast(record_writer *writer, const cupath_forecast *forecast) {
     for (size_t i = 0; (file = cupath_forecast_file(forecast, i)); i++)
         record_node(writer, file);
     record_close(writer);
+    record_gate(writer, cupath_forecast_report(forecast));
     record_findings(writer, cupath_forecast_report(forecast));
     record_close(writer);
 }

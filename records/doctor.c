@@ -88,6 +88,7 @@ void record_diagnosis(record_writer *writer, const cupath_diagnosis *diagnosis) 
     for (size_t i = 0; (hit = cupath_diagnosis_component(diagnosis, i)); i++)
         record_hit(writer, NULL, hit);
     record_close(writer);
+    record_gate(writer, cupath_diagnosis_report(diagnosis));
     record_findings(writer, cupath_diagnosis_report(diagnosis));
     record_close(writer);
 }

@@ -34,6 +34,8 @@ static void record_finding(record_writer *writer, const cupath_finding *finding)
     for (size_t i = 0; (action = cupath_finding_action(finding, i)); i++)
         record_action(writer, action);
     record_close(writer);
+    if (cupath_finding_is_ignored(finding) || !record_is_json)
+        record_flag(writer, "ignored", cupath_finding_is_ignored(finding));
     if (cupath_finding_host(finding) || !record_is_json)
         record_text(writer, "host", cupath_finding_host(finding));
     record_close(writer);

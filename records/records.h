@@ -29,6 +29,8 @@
 
 /* Writes "findings" into the open record. */
 void record_findings(record_writer *writer, const cupath_report *report);
+/* Writes "nodes" and "shortfall", and for JSON "ok". */
+void record_gate(record_writer *writer, const cupath_report *report);
 
 /* Each writes one whole record. */
 void record_explanation(record_writer *writer, const cupath_explanation *explanation);

@@ -44,6 +44,6 @@ const cli_command cli_check_command = {
                    "fatbin or PTX file, or the name of an installed Python package.",
     .options =
         (const cli_option[]){
-            {"--tree", NULL, "Draw every CUDA library, not only those with problems."}, {0}},
+            {"--tree", NULL, .help = "Draw every CUDA library, not only those with problems."}, CLI_IGNORE_OPTION, {0}},
     .run = run,
 };

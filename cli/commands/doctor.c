@@ -107,15 +107,17 @@ static int run(const cli_call *call) {
 
 #define TEXT_OF(number) #number
 #define TEXT(macro) TEXT_OF(macro)
+#define PACKAGE_SECONDS TEXT(CUPATH_PACKAGE_PROBE_SECONDS)
+#define DRIVER_SECONDS TEXT(CUPATH_PROBE_SECONDS)
 
 static const cli_option options[] = {
     {"--probe", NULL,
-     "Also import each package, use the GPU and call the driver, in child processes."},
+     .help = "Also import each package, use the GPU and call the driver, in child processes."},
     {"--timeout", "SECONDS",
-     "How long --probe waits for each. Default: " TEXT(
-         CUPATH_PACKAGE_PROBE_SECONDS) " for a package, and " TEXT(CUPATH_PROBE_SECONDS) " for the "
-                                                                                         "driver."},
-    {NULL, NULL, NULL},
+     .help = "How long --probe waits for each. Default: " PACKAGE_SECONDS
+             " for a package, and " DRIVER_SECONDS " for the driver."},
+    CLI_IGNORE_OPTION,
+    {0},
 };
 
 const cli_command cli_doctor_command = {
@@ -125,7 +127,7 @@ const cli_command cli_doctor_command = {
                    "the installations and what will be used, and then what is wrong, each with a "
                    "line to paste. An error means that something cannot use the GPU or do its job, "
                    "and makes the exit status 1. A warning means that a common use will fail or "
-                   "fall back to the CPU. Nothing is loaded or run without --probe.",
+                   "fall back to the CPU. With --gpu or --node, the exit status is 0 only if every package is ready. Nothing is loaded or run without --probe.",
     .options = options,
     .run = run,
 };

@@ -21,8 +21,8 @@ static int run(const cli_call *call) {
 
 static const cli_option options[] = {
     {"--shell", "sh|fish|powershell",
-     "The shell to write for. Default: sh; on Windows, powershell."},
-    {NULL, NULL, NULL},
+     .help = "The shell to write for. Default: sh; on Windows, powershell."},
+    {0},
 };
 
 const cli_command cli_env_command = {

@@ -45,7 +45,8 @@ typedef struct cupath_options {
     const char *driver;
     /** Judge for these GPUs, such as `"sm_90"`, `"9.0"` or `"H100,T4"`. */
     const char *gpu;
-    /** Take the driver and the GPUs from the lock in this file, unless `driver` or `gpu` is set. */
+    /** Judge for this node: a pair such as `"H100@580"`, or the file of a lock that was made there.
+     * `driver` or `gpu` replaces that part of a lock. */
     const char *node;
 
     /** Asked some fifty times a second during a long call, on the caller's thread. True ends that
@@ -64,6 +65,13 @@ typedef struct cupath_options {
     void (*on_reading)(void *data, const char *archive, double share);
     /** What `on_reading` is given. */
     void *on_reading_data;
+
+    /** More nodes like `node`, ending with NULL. Only cupath_doctor() and cupath_check() take
+     * several. They judge each on its own. */
+    const char *const *nodes;
+    /** Packages, files and codes of findings that have no say in cupath_report_ok(), ending with
+     * NULL. */
+    const char *const *ignore;
 } cupath_options;
 
 /** Makes a context. Copies `options` (NULL for the defaults) and the environment. */

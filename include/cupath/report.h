@@ -32,6 +32,23 @@ CUPATH_API const cupath_finding *cupath_report_finding(const cupath_report *repo
 /** How many findings have this severity. */
 CUPATH_API size_t cupath_report_count(const cupath_report *report, cupath_severity severity);
 
+/** Whether it passes, which the command shows by exit status 0: there is no error but those that
+ * the option `ignore` names, and no cupath_report_shortfall(). */
+CUPATH_API bool cupath_report_ok(const cupath_report *report);
+
+/** With the option `gpu` or `node`, a doctor's or a check's report passes only if every verdict is
+ * `ready`, helpers and `ignore` aside, and there was some use of CUDA to judge. This is the sentence
+ * on what is lacking, or NULL. */
+CUPATH_API const char *cupath_report_shortfall(const cupath_report *report);
+
+/** The name of node number `index` as the options gave it, or NULL past the last. */
+CUPATH_API const char *cupath_report_node(const cupath_report *report, size_t index);
+
+/** Verdict number `index` on node number `node`, such as `ready`, or NULL past the last. Stores the
+ * name of its package or file, where `name` is not NULL. Every node has the same names. */
+CUPATH_API const char *cupath_report_verdict(const cupath_report *report, size_t node, size_t index,
+                                             const char **name);
+
 /** The finding's stable code, such as `stub-library`. */
 CUPATH_API const char *cupath_finding_code(const cupath_finding *finding);
 
@@ -50,8 +67,11 @@ CUPATH_API const char *cupath_finding_fix(const cupath_finding *finding);
 
 /** The same fix as data: step number `index`, or NULL past the last. */
 CUPATH_API const cupath_action *cupath_finding_action(const cupath_finding *finding, size_t index);
-/** The machine that it is about, or NULL where the call does not name one. */
+/** The machine that it is about, or NULL where the call does not name one. In a fleet, the first few
+ * nodes that have it, or NULL if all do. */
 CUPATH_API const char *cupath_finding_host(const cupath_finding *finding);
+/** Whether the option `ignore` names it, so that it has no say in cupath_report_ok(). */
+CUPATH_API bool cupath_finding_is_ignored(const cupath_finding *finding);
 
 /** `install` or `remove` for packages, `set` for a variable, `run` for a command, or `shell` for a
  * line that only a shell can run. */

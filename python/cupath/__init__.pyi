@@ -16,6 +16,8 @@ from cupath._records import Action as Action
 from cupath._records import Comparison as Comparison
 from cupath._records import Explanation as Explanation
 from cupath._records import Finding as Finding
+from cupath._records import Gate as Gate
+from cupath._records import NodeVerdicts as NodeVerdicts
 from cupath._records import Place as Place
 from cupath._records import Report as Report
 from cupath._view import Bundle as Bundle
@@ -72,7 +74,8 @@ class Context:
         env: Mapping[str, str | os.PathLike[str]] | None = None,
         driver: int | str | None = None,
         gpu: str | int | float | Iterable[str | int | float] | None = None,
-        node: str | os.PathLike[str] | None = None,
+        node: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None = None,
+        ignore: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None = None,
     ) -> Context: ...
     def find(self, kind: str, name: str | None = None, *, arch: str | None = None) -> Hit: ...
     def load(self, name: str) -> Hit: ...

@@ -1,6 +1,6 @@
 """The results of check()."""
 
-from cupath._records import Report, _Record
+from cupath._records import Gate, _Record
 
 
 class GpuFit(_Record):
@@ -57,7 +57,7 @@ class Node(_Record):
     """For each GPU that is present or stated, if it has kernels."""
 
 
-class Forecast(Report):
+class Forecast(Gate):
     """What the loader and the GPU would make of the files given to check()."""
 
     files: tuple[Node, ...]

@@ -1,7 +1,7 @@
 """The results of doctor()."""
 
 import cupath
-from cupath._records import Report, _Record
+from cupath._records import Gate, _Record
 
 
 class Gpu(_Record):
@@ -41,7 +41,7 @@ class Package(_Record):
     """Why. For one that is ready it is a remark, or empty."""
 
 
-class Diagnosis(Report):
+class Diagnosis(Gate):
     """The machine as doctor() saw it, with the findings."""
 
     packages: tuple[Package, ...]

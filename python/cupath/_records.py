@@ -71,6 +71,8 @@ class Finding(_Record):
     """The machine that it is about, where the call names one."""
     actions: tuple[Action, ...]
     """The fix as data."""
+    ignored: bool
+    """Whether the context's `ignore` names it, so that it has no say in `ok`."""
 
     def __str__(self) -> str:
         host = f" on {self.host}" if self.host else ""
@@ -86,11 +88,39 @@ class Report(_Record):
 
     @property
     def ok(self) -> bool:
-        """Whether no finding is an error."""
-        return all(finding.severity != "error" for finding in self.findings)
+        """Whether no finding is an error, but for those that are ignored."""
+        return all(finding.severity != "error" or finding.ignored for finding in self.findings)
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.findings)) or "No problems found."
+
+
+class NodeVerdicts(_Record):
+    """The verdicts on one node."""
+
+    name: str
+    """As it was given."""
+    verdicts: dict[str, str]
+    """By the name of the package or file."""
+
+
+class Gate(Report):
+    """What doctor() and check() have in common."""
+
+    nodes: tuple[NodeVerdicts, ...]
+    """For each node of the context, in order. The other fields hold the worst case."""
+    shortfall: str | None
+    """With stated GPUs, a sentence on what is not ready, or on there being nothing to judge."""
+
+    @property
+    def ok(self) -> bool:
+        """Whether the command would exit with 0: there is no error and no shortfall."""
+        return super().ok and not self.shortfall
+
+    def __str__(self) -> str:
+        if not self.shortfall:
+            return super().__str__()
+        return "\n".join([*map(str, self.findings), self.shortfall])
 
 
 class Comparison(Report):

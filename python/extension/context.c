@@ -219,25 +219,53 @@ static bool take_option(const char *name, PyObject *value, PyObject *(*convert)(
     return *option && **option != '\0';
 }
 
+/* One text or path, or each of an iterable, for PyMem_Free(). Check for an exception afterwards. */
+static const char **encode_each(const char *name, PyObject *value, PyObject *keep) {
+    if (value == Py_None || PyErr_Occurred())
+        return NULL;
+    bool is_one = PyUnicode_Check(value) || PyBytes_Check(value) ||
+                  PyObject_HasAttrString(value, "__fspath__");
+    PyObject *items = is_one ? PyTuple_Pack(1, value) : PySequence_Tuple(value);
+    Py_ssize_t size = items ? PyTuple_Size(items) : 0;
+    const char **texts =
+        items ? (const char **)PyMem_Calloc((size_t)size + 1, sizeof *texts) : NULL;
+    if (items && !texts)
+        PyErr_NoMemory();
+    for (Py_ssize_t i = 0; texts && i < size && !PyErr_Occurred(); i++) {
+        PyObject *path = PyOS_FSPath(PyTuple_GetItem(items, i));
+        if (path)
+            take_option(name, path, PyOS_FSPath, keep, &texts[i]);
+        Py_XDECREF(path);
+    }
+    Py_XDECREF(items);
+    return texts;
+}
+
 static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
     static char *keywords[] = {"cuda",   "sources", "python", "root", "env",
-                               "driver", "gpu",     "node",   NULL};
+                               "driver", "gpu",     "node", "ignore", NULL};
     PyObject *cuda = Py_None, *sources = Py_None, *python = Py_None, *root = Py_None,
-             *env = Py_None, *driver = Py_None, *gpu = Py_None, *node = Py_None;
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "|$OOOOOOOO:Context", keywords, &cuda, &sources,
-                                     &python, &root, &env, &driver, &gpu, &node))
+             *env = Py_None, *driver = Py_None, *gpu = Py_None, *node = Py_None, *ignore = Py_None;
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "|$OOOOOOOOO:Context", keywords, &cuda, &sources,
+                                     &python, &root, &env, &driver, &gpu, &node, &ignore))
         return NULL;
     PyObject *keep = PyList_New(0), *owner = NULL;
     cupath_options options = {.env = keep ? encode_variables(env, keep) : NULL};
+    options.nodes = encode_each("node", node, keep);
+    options.ignore = encode_each("ignore", ignore, keep);
+    /* An empty fleet would pass for this machine. */
+    if (options.nodes && !*options.nodes && !PyErr_Occurred())
+        PyErr_SetString(PyExc_ValueError, "node is empty; pass None for the default");
     if (!PyErr_Occurred() && take_option("cuda", cuda, join_names, keep, &options.cuda) &&
         take_option("sources", sources, join_names, keep, &options.sources) &&
         take_option("python", python, PyOS_FSPath, keep, &options.python) &&
         take_option("root", root, PyOS_FSPath, keep, &options.root) &&
         take_option("driver", driver, PyObject_Str, keep, &options.driver) &&
-        take_option("gpu", gpu, join_names, keep, &options.gpu) &&
-        take_option("node", node, PyOS_FSPath, keep, &options.node))
+        take_option("gpu", gpu, join_names, keep, &options.gpu))
         owner = new_context(PyType_GetModule(type), options);
     PyMem_Free((void *)options.env);
+    PyMem_Free((void *)options.nodes);
+    PyMem_Free((void *)options.ignore);
     Py_XDECREF(keep);
     PyObject *self = owner ? PyType_GenericAlloc(type, 0) : NULL;
     if (self)
@@ -256,14 +284,15 @@ static void destroy(PyObject *self) {
 static PyType_Slot slots[] = {
     {Py_tp_doc,
      "Context(*, cuda=None, sources=None, python=None, root=None, env=None, "
-     "driver=None, gpu=None, node=None)\n--\n\n"
+     "driver=None, gpu=None, node=None, ignore=None)\n--\n\n"
      "Options, a copy of the environment and sys.path, and a cache of answers.\n\n"
      "`cuda` is 12, [12, 13] or '>=12.4', `sources` the only sources to search,\n"
      "and `python` another interpreter or environment whose wheels count instead of\n"
      "this one's. A context may be shared between threads.\n\n"
      "The rest name another machine to judge, and such a context cannot load or write.\n"
      "`root` is the directory of its files, `env` a mapping of its variables, `driver` a\n"
-     "version, `gpu` one GPU or several, and `node` a lock to take those two from."},
+     "version, `gpu` one GPU or several, and `node` a lock, a pair such as 'H100@580',\n"
+"or several of those. `ignore` names packages and codes that have no say in `ok`."},
     {Py_tp_new, (void *)create},
     {Py_tp_dealloc, (void *)destroy},
     {Py_tp_methods, py_methods},

@@ -2,6 +2,7 @@
 
 #include "check/check.h"
 #include "api/context.h"
+#include "judge/fleet.h"
 
 struct cupath_forecast {
     cp_result *owner;
@@ -10,20 +11,54 @@ struct cupath_forecast {
     size_t count;
 };
 
+/* What is shown of a unit: its summary and its trees on the first node where it does worst. */
+typedef struct shown {
+    cupath_readiness readiness;
+    cupath_summary *summary;
+    cp_vector trees;
+} shown;
+
+typedef struct checking {
+    cp_check *check;
+    cupath_forecast *forecast;
+    size_t own_problems; /* So many came with gathering, and hold for every node. */
+    cp_vector shown;     /* For each unit. */
+} checking;
+
+static void keep_if_worse(const cp_unit *unit, shown *kept, cp_arena *arena) {
+    if (!kept || !unit->subject || (kept->summary && unit->subject->readiness <= kept->readiness))
+        return;
+    *kept = (shown){unit->subject->readiness, .summary = cp_summary_of(unit, arena)};
+    CP_EACH(const cp_attempt, attempt, &unit->subject->attempts) {
+        cp_push(arena, &kept->trees, cp_tree_of(attempt, arena));
+    }
+}
+
+static void check_node(void *data) {
+    checking *all = data;
+    cp_check *check = all->check;
+    check->problems.count = all->own_problems;
+    cp_check_follow_node(check);
+    cp_examine_units(check);
+    cp_report_units(check, &all->forecast->report);
+    for (size_t index = 0; index < check->units.count; index++) {
+        if (index == all->shown.count)
+            cp_push(check->arena, &all->shown, CP_NEW(check->arena, shown));
+        keep_if_worse(check->units.items[index], cp_at(&all->shown, index),
+                      &all->forecast->owner->arena);
+    }
+}
+
 static void run_check(cp_check *check, const char *const *paths, cupath_forecast *forecast) {
     cp_arena *arena = &forecast->owner->arena;
     for (; *paths; paths++)
         cp_gather(check, *paths);
     forecast->count = check->file_count;
-    cp_examine_units(check);
-    cp_report_units(check, &forecast->report);
-    CP_EACH(const cp_unit, unit, &check->units) {
-        if (!unit->subject)
-            continue;
-        cp_push(arena, &forecast->summaries, cp_summary_of(unit, arena));
-        CP_EACH(const cp_attempt, attempt, &unit->subject->attempts) {
-            cp_push(arena, &forecast->files, cp_tree_of(attempt, arena));
-        }
+    checking all = {check, forecast, .own_problems = check->problems.count};
+    cp_judge_nodes(check->judge->resolver, &forecast->report, check_node, &all);
+    CP_EACH(const shown, unit, &all.shown) {
+        cp_push(arena, &forecast->summaries, unit->summary);
+        cp_extend(arena, &forecast->files, unit->trees);
     }
     cp_check_end(check);
 }
@@ -32,7 +67,7 @@ cupath_status cupath_check(cupath_context *context, const char *const *paths,
                            cupath_progress progress, void *data, cupath_forecast **forecast,
                            char **error) {
     cp_resolver resolver;
-    cp_call_begin(&resolver, context, forecast);
+    cp_fleet_call_begin(&resolver, context, forecast);
     if (!paths || !*paths)
         cp_fail(resolver.arena, CUPATH_BAD_ARGUMENT, "there is no path to check");
     cupath_forecast *made = cp_call_result(&resolver, sizeof *made);

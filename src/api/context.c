@@ -1,17 +1,26 @@
 #include "api/context.h"
 
 #include "machine/archive.h"
+#include "machine/nodes.h"
 
 #include <stdlib.h>
 
 static const cp_config no_config = {0};
 
-bool cp_call_begin(cp_resolver *resolver, const cupath_context *context, const void *result) {
+bool cp_fleet_call_begin(cp_resolver *resolver, const cupath_context *context, const void *result) {
     cp_resolver_begin(resolver, context ? &context->config : &no_config);
     if (!context || !result)
         cp_fail(resolver->arena, CUPATH_BAD_ARGUMENT,
                 context ? "the result pointer is NULL" : "the context is NULL");
     return context && result;
+}
+
+bool cp_call_begin(cp_resolver *resolver, const cupath_context *context, const void *result) {
+    bool is_begun = cp_fleet_call_begin(resolver, context, result);
+    if (cp_is_fleet(resolver->config))
+        cp_fail(resolver->arena, CUPATH_BAD_ARGUMENT,
+                "only doctor and check judge several nodes; give --node once");
+    return is_begun && !cp_is_fleet(resolver->config);
 }
 
 void *cp_call_result(cp_resolver *resolver, size_t size) {

@@ -22,6 +22,7 @@ void cp_configure(cp_machine *machine, cupath_context *context, const cupath_opt
 void cp_configure_root(cp_machine *machine, cupath_context *context, const char *root);
 void cp_configure_hardware(cp_machine *machine, cupath_context *context,
                            const cupath_options *options);
+void cp_configure_ignored(cp_machine *machine, cupath_context *context, const char *const *lists);
 /* Why a call cannot do `action` with these options, or NULL. */
 const char *cp_refusal_to_act(cp_arena *arena, const cp_config *config, const char *action);
 /* Makes that the call's fault. */
@@ -30,6 +31,8 @@ void cp_require_own_machine(cp_resolver *call, const char *action);
 /* Starts a public call that has a result pointer. With a NULL context or `result`, the resolver has
  * a fault and this returns false. The resolver must be ended either way. */
 bool cp_call_begin(cp_resolver *resolver, const cupath_context *context, const void *result);
+/* The same for a call that can judge several nodes. */
+bool cp_fleet_call_begin(cp_resolver *resolver, const cupath_context *context, const void *result);
 
 /* A zeroed result of `size` bytes whose first member is its `cp_result *`; NULL after a fault. */
 void *cp_call_result(cp_resolver *resolver, size_t size);

@@ -9,7 +9,7 @@ cupath_status cupath_doctor(cupath_context *context, cupath_diagnosis **diagnosi
 cupath_status cupath_doctor_probing(cupath_context *context, cupath_child_runner *run, void *data,
                                     cupath_diagnosis **diagnosis, char **error) {
     cp_resolver resolver;
-    if (cp_call_begin(&resolver, context, diagnosis) && run)
+    if (cp_fleet_call_begin(&resolver, context, diagnosis) && run)
         cp_require_own_machine(&resolver, "call the driver");
     cupath_diagnosis *found = cp_call_result(&resolver, sizeof *found);
     if (found) {

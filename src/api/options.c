@@ -172,6 +172,7 @@ void cp_configure(cp_machine *machine, cupath_context *context, const cupath_opt
     if (keep->fault || machine->arena->fault)
         return;
     cp_configure_hardware(machine, context, &options);
+    cp_configure_ignored(machine, context, options.ignore);
     parse_cuda(machine, context, options.cuda);
     parse_sources(machine, config, options.sources);
     copy_directories(machine, context, options.directories);

@@ -89,14 +89,38 @@ int cp_gpu_of_model(const char *model) {
     return gpu_at_start(model, &end);
 }
 
-/* Text that goes on to name another GPU, as in "A100 or H100", is ambiguous. */
+/* Clouds name their instances like the models with one digit, as in p4d.24xlarge and a2-highgpu-1g.
+ * So only a number may follow such a model, as in L4-24Q, or the G of the T4G. */
+static bool is_like_an_instance(const char *typed, const char *rest) {
+    if (rest - typed < 2 || !cp_is_digit(rest[-1]) || cp_is_digit(rest[-2]))
+        return false;
+    const char *next = rest + strspn(rest, "-_");
+    return *next == '.' || (cp_is_letter(*next) && !cp_equal_any_case(rest, "g"));
+}
+
+/* Whether a word after the model says something else: another GPU, a capability or a driver. */
+static bool changes_meaning(const char *word, int architecture) {
+    const char *end;
+    int other = gpu_at_start(word, &end);
+    size_t digits = strspn(word, "0123456789");
+    bool is_number = digits && !cp_is_letter(word[digits]);
+    if (other && (is_number || !digits))
+        return other != architecture;
+    if (is_number)
+        return word[digits] == '.' || (digits > 2 && word[-1] == ' ');
+    return cp_after_any_case(word, "sm") || cp_after_any_case(word, "or ") ||
+           cp_after_any_case(word, "and ");
+}
+
 int cp_gpu_of_typed_model(const char *typed) {
-    const char *rest, *end;
+    const char *rest;
     int architecture = gpu_at_start(typed, &rest);
-    for (; architecture && *rest; rest++) {
-        bool starts_word = cp_is_letter(*rest) && !cp_is_alphanumeric(rest[-1]);
-        int other = starts_word ? gpu_at_start(rest, &end) : 0;
-        if (other && other != architecture)
+    if (!architecture || is_like_an_instance(typed, rest) || strpbrk(rest, "/|&+@<>=*?") ||
+        cp_ends_with(rest, "large"))
+        return 0;
+    for (; *rest; rest++) {
+        if (cp_is_alphanumeric(*rest) && !cp_is_alphanumeric(rest[-1]) &&
+            changes_meaning(rest, architecture))
             return 0;
     }
     return architecture;

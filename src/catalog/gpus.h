@@ -23,7 +23,8 @@ int cp_gpu_of_pci_device(unsigned device);
 int cp_gpu_of_model(const char *model);
 
 /* For a name as people type it, in any case: "h100-sxm", "RTX 4090", "4090" or "Orin". A name that
- * GPUs of different capabilities share, such as "RTX 6000", is unknown. */
+ * GPUs of different capabilities share, such as "RTX 6000", is unknown. So is one that says more
+ * than a model, such as "4090/5090". */
 int cp_gpu_of_typed_model(const char *typed);
 
 /* The usual short names, for suggestions and completion. NULL past the last. */

@@ -27,7 +27,7 @@ typedef struct cp_check {
     size_t file_count;
     cp_vector problems; /* With the operands themselves. */
     cp_map units_by_key, judges_by_site, judges_under_run;
-    cp_vector other_machines; /* Each cp_machine of those judges, to be ended. */
+    cp_vector other_judges; /* Each but `judge`. Their machines must be ended. */
     cp_vector archives;       /* Each cp_archive that they read, to be released. */
 } cp_check;
 
@@ -46,6 +46,9 @@ void cp_cannot_check(cp_check *check, cupath_severity severity, const char *path
 
 /* A judge for a changed copy of the machine. NULL only after a fault. */
 cp_judge *cp_judge_for(cp_check *check, cp_config config);
+
+/* Brings every judge to the node that the first one's resolver is on. */
+void cp_check_follow_node(cp_check *check);
 
 /* Lets go of what the check holds outside its arena. */
 void cp_check_end(cp_check *check);

@@ -2,6 +2,7 @@
 #include "packages/findings.h"
 
 #include "check/check.h"
+#include "judge/gate.h"
 #include "view/tree.h"
 
 /* A build under cupath run records the view's directory. It works until that is cleaned away. */
@@ -40,12 +41,19 @@ static void report_files(cp_check *check, cupath_report *report, const cp_merged
     cp_report_problem(report, &whole);
 }
 
+static const char *name_without_version(cp_arena *arena, const cp_unit *unit) {
+    const cp_distribution *package = unit->distribution;
+    return package && cp_equal(unit->name, cp_distribution_label(arena, package)) ? package->name : unit->name;
+}
+
 void cp_report_units(cp_check *check, cupath_report *report) {
+    cp_gate gate = {.judge = check->judge, .report = report};
     bool has_cuda = false;
     CP_EACH(const cp_unit, unit, &check->units) {
         if (!unit->subject)
             continue;
         cp_check_builders_paths(check, unit);
+        cp_gate_add(&gate, name_without_version(check->arena, unit), unit->subject);
         has_cuda |= unit->subject->uses_cuda;
         cp_extend(check->arena, &check->problems, unit->subject->problems);
         cp_extend(check->arena, &check->problems, unit->subject->others);
@@ -55,9 +63,11 @@ void cp_report_units(cp_check *check, cupath_report *report) {
     }
     cp_vector all = cp_merge_problems(check->judge, &check->problems);
     CP_EACH(const cp_merged, merged, &all) {
+        cp_gate_weigh(&gate, merged);
         if (!cp_report_merged(report, merged))
             report_files(check, report, merged);
     }
+    cp_gate_close(&gate);
     if (!has_cuda && !cupath_report_count(report, CUPATH_ERROR) &&
         !cupath_report_count(report, CUPATH_WARNING))
         cp_report_add(report, &cp_problem_codes[CP_PROBLEM_NO_CUDA], CUPATH_NOTE,

@@ -1,5 +1,6 @@
 /* What cupath run would change: the same judge, on the machine as it is under that command. */
 #include "check/check.h"
+#include "machine/nodes.h"
 #include "sources/python.h"
 #include "view/contents.h"
 
@@ -61,7 +62,7 @@ static const cp_attempt *attempt_under_run(cp_check *check, const cp_attempt *be
     cp_judge *judge = judge_under_run(check, before);
     if (!judge)
         return NULL;
-    cp_map *known = cp_memory(judge->machine, "attempts");
+    cp_map *known = cp_memory(judge->machine, cp_key_on_node(judge->machine, "attempts"));
     const cp_attempt *after = cp_map_get(known, before->file->path);
     cp_subject *subject =
         after ? NULL : cp_subject_of_file(judge, before->subject->distribution, before->file);

@@ -1,6 +1,7 @@
 /* Which package, of which environment, a path belongs to. */
 #include "check/check.h"
 #include "judge/plugins.h"
+#include "judge/fleet.h"
 #include "sources/python.h"
 
 cp_judge *cp_judge_for(cp_check *check, cp_config config) {
@@ -10,13 +11,25 @@ cp_judge *cp_judge_for(cp_check *check, cp_config config) {
     cp_resolver *resolver = kept ? cp_resolver_within(check->judge->resolver, kept) : NULL;
     if (!resolver)
         return NULL;
-    cp_push(check->arena, &check->other_machines, resolver->machine);
-    return cp_judge_new(resolver);
+    cp_judge *judge = CP_NEW(check->arena, cp_judge);
+    cp_push(check->arena, &check->other_judges, judge);
+    if (check->arena->fault)
+        return NULL;
+    cp_judge_begin(judge, resolver);
+    return judge;
+}
+
+void cp_check_follow_node(cp_check *check) {
+    cp_follow_node(check->judge, check->judge->resolver);
+    CP_EACH(cp_judge, judge, &check->other_judges) {
+        cp_follow_node(judge, check->judge->resolver);
+    }
 }
 
 void cp_check_end(cp_check *check) {
-    CP_EACH(cp_machine, machine, &check->other_machines) {
-        cp_machine_end(machine);
+    CP_EACH(const cp_judge, judge, &check->other_judges) {
+        if (judge->machine)
+            cp_machine_end(judge->machine);
     }
     CP_EACH(cp_archive, archive, &check->archives) {
         cp_archive_release(archive);

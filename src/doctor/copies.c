@@ -1,5 +1,6 @@
 /* What the rules ask about a copy of a component. */
 #include "doctor/doctor.h"
+#include "machine/nodes.h"
 
 cp_search *cp_doctor_search(cp_doctor *doctor, cupath_kind kind, const char *name) {
     /* Only after a fault. Nothing writes to a search that has made its choice of none. */
@@ -62,7 +63,7 @@ cp_candidate *cp_tool_at(cp_doctor *doctor, const char *name, const char *dir) {
             return !copy->flaw || copy->flaw == CP_FLAW_EXCLUDED ? copy : NULL;
     }
     /* No source leads to it, yet the shell runs it. */
-    cp_map *strays = cp_memory(machine, "stray tools");
+    cp_map *strays = cp_memory(machine, cp_key_on_node(machine, "stray tools"));
     const char *real = cp_disk_real_path(machine, path);
     if (!cp_map_get(strays, real))
         cp_map_add(doctor->arena, strays, real,

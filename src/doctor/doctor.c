@@ -1,5 +1,6 @@
 #include "doctor/doctor.h"
 
+#include "judge/gate.h"
 #include "packages/findings.h"
 
 static void judge_components(cp_doctor *doctor) {
@@ -25,6 +26,22 @@ static void drop_fixes_that_pull_back(cp_doctor *doctor) {
     }
 }
 
+static void report_problems(cp_doctor *doctor, cupath_report *report) {
+    cp_gate gate = {.judge = doctor->judge, .report = report};
+    CP_EACH(cp_subject, package, &doctor->packages) {
+        cp_gate_add(&gate, package->distribution->name, package);
+    }
+    cp_vector all = cp_merge_problems(doctor->judge, &doctor->problems);
+    CP_EACH(const cp_merged, merged, &all) {
+        cp_gate_weigh(&gate, merged);
+        cp_report_merged(report, merged);
+    }
+    cp_gate_close(&gate);
+    CP_EACH(const cp_search, search, &doctor->searches) {
+        report->has_cuda |= search->choice && search->component->product->flags & CP_TOOLKIT;
+    }
+}
+
 void cp_run_rules(cp_doctor *doctor, cp_resolver *resolver, cupath_report *report) {
     /* Wheels come before files, which use their repairs. */
     static void (*const rules[])(cp_doctor *) = {
@@ -46,8 +63,5 @@ void cp_run_rules(cp_doctor *doctor, cp_resolver *resolver, cupath_report *repor
     doctor->packages = *cp_judge_packages(doctor->judge);
     for (size_t index = 0; index < CP_COUNT(rules) && !doctor->arena->fault; index++)
         rules[index](doctor);
-    cp_vector all = cp_merge_problems(doctor->judge, &doctor->problems);
-    CP_EACH(const cp_merged, merged, &all) {
-        cp_report_merged(report, merged);
-    }
+    report_problems(doctor, report);
 }

@@ -4,14 +4,18 @@
 #include "judge/needs.h"
 #include "judge/probe.h"
 
+void cp_judge_begin(cp_judge *judge, cp_resolver *resolver) {
+    *judge = (cp_judge){resolver, resolver->machine, resolver->arena,
+                        .gpus = cp_distinct_gpus(resolver), cp_deciding_gpus(resolver),
+                        .node = resolver->config->node};
+    cp_check_driver(judge);
+    cp_check_container(judge);
+}
+
 cp_judge *cp_judge_new(cp_resolver *resolver) {
-    cp_judge *judge =
-        CP_MAKE(resolver->arena, cp_judge, resolver, resolver->machine, resolver->arena,
-                .gpus = cp_distinct_gpus(resolver), cp_deciding_gpus(resolver));
-    if (judge) {
-        cp_check_driver(judge);
-        cp_check_container(judge);
-    }
+    cp_judge *judge = CP_NEW(resolver->arena, cp_judge);
+    if (judge)
+        cp_judge_begin(judge, resolver);
     return judge;
 }
 
@@ -317,9 +321,4 @@ bool cp_is_helper(const cp_subject *package) {
             return true;
     }
     return false;
-}
-
-const char *cupath_readiness_name(cupath_readiness readiness) {
-    static const char names[][8] = {"ready", "unknown", "cpu", "fails"};
-    return (size_t)readiness < CP_COUNT(names) ? names[readiness] : NULL;
 }

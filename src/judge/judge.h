@@ -6,6 +6,8 @@
 
 /* Judges the machine's driver and GPUs. NULL only after a fault. */
 cp_judge *cp_judge_new(cp_resolver *resolver);
+/* The same in place. */
+void cp_judge_begin(cp_judge *judge, cp_resolver *resolver);
 
 /* Each installed cp_subject that has to do with CUDA, with its verdict: the catalog's frameworks in
  * its order, then Python's others by name, and then conda's packages of programs. */

@@ -21,6 +21,7 @@ typedef struct cp_judge {
     cp_map by_name;                /* The same, by their distributions' names. */
     bool has_packages;
     cp_vector refuted; /* Each cp_problem that a probe proved wrong. */
+    const struct cp_stated_node *node; /* The one that all this is about, or NULL. */
 } cp_judge;
 
 /* An installed package, a directory of Python's modules that no installer recorded, or a file. */
@@ -46,6 +47,7 @@ typedef struct cp_subject {
     cp_vector binaries; /* Each cp_inspection of its own code that a usual use loads. */
     cp_map loaded;      /* The cp_inspection that answers to each name, once it is imported. */
     bool uses_cuda;
+    bool is_ignored; /* --ignore names it. Only the gate sets and reads this. */
 
     cp_vector problems; /* Those that bear on the verdict, each once. */
     cp_vector others;   /* Repeats of those, doubts, and problems of optional features. */

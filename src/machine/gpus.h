@@ -11,6 +11,7 @@ typedef struct cp_gpu {
     const char *uuid;  /* As in "GPU-8932f937-...". NULL if unknown. */
     int architecture;  /* As in sm_75; 0 if unknown. */
     bool is_typed;     /* The model is as the user typed it, not as the driver names it. */
+    bool wants_ptx;    /* It was typed as in 9.0+PTX, which matters only to a build. */
     bool is_withheld;  /* The kernel module excludes it, or the process cannot reach its node. */
     bool is_denied;    /* That node is there, but its mode or a cgroup forbids it, as in Slurm. */
 } cp_gpu;

@@ -47,7 +47,12 @@ typedef struct cp_config {
     const cp_processor *processor;    /* NULL for this one. */
     const char *driver;               /* Its version, or NULL. */
     bool states_gpus;
-    cp_vector gpus; /* Of cp_gpu. */
+    cp_vector gpus;                    /* Of cp_gpu. */
+    cp_vector nodes;                   /* Each cp_stated_node. */
+    const struct cp_stated_node *node; /* The one that gave `driver` and `gpus`, or NULL. */
+
+    /* From --ignore: each value as a canonical name, and as it was typed. */
+    cp_vector ignored, ignored_paths;
 
     /* The libraries of an imagined view, as in cp_loader. Each is NULL unless `run` is on trial. */
     const cp_map *in_front, *fallbacks;

@@ -1,6 +1,7 @@
 /* CUDA_VISIBLE_DEVICES and CUDA_DEVICE_ORDER, as the CUDA Programming Guide describes them. */
 #include "catalog/hardware.h"
 #include "machine/gpus.h"
+#include "machine/nodes.h"
 
 /* The GPUs in the order of CUDA's numbers. Of the first `uncertain`, any may have any place. */
 typedef struct numbering {
@@ -115,6 +116,6 @@ static void work_out(cp_machine *machine, cp_vector *result) {
 const cp_visibility *cp_visibility_of(cp_machine *machine) {
     static const cp_visibility none = {0};
     const cp_visibility *visibility =
-        cp_at(cp_remembered_list(machine, "visible gpus", work_out), 0);
+        cp_at(cp_remembered_list(machine, cp_key_on_node(machine, "visible gpus"), work_out), 0);
     return visibility ? visibility : &none;
 }

@@ -1,5 +1,6 @@
 /* Tries a change of the library path on a copy of the machine, and asks the judge again. */
 #include "judge/judge.h"
+#include "machine/nodes.h"
 #include "packages/remedies.h"
 
 typedef struct outcome {
@@ -9,10 +10,11 @@ typedef struct outcome {
 /* The outcome of each package, by name. Only that much of a trial is kept in memory. */
 static const cp_map *outcomes_with(cp_machine *machine, const char *library_path) {
     cp_arena *arena = machine->arena;
-    cp_map *outcomes = cp_map_get(cp_memory(machine, "library paths tried"), library_path);
+    const char *key = cp_key_on_node(machine, library_path);
+    cp_map *outcomes = cp_map_get(cp_memory(machine, "library paths tried"), key);
     if (outcomes || !(outcomes = CP_NEW(arena, cp_map)))
         return outcomes;
-    cp_map_add(arena, cp_memory(machine, "library paths tried"), library_path, outcomes);
+    cp_map_add(arena, cp_memory(machine, "library paths tried"), key, outcomes);
     cp_config config = cp_config_with(arena, machine->config, CP_LIBRARY_PATH, library_path);
     /* The fix is for new processes, which have loaded nothing. */
     config.sources &= ~(1U << CUPATH_SOURCE_LOADED);

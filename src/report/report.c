@@ -3,16 +3,6 @@
 #include "fix/dockerfile.h"
 #include "machine/archive.h"
 
-struct cupath_finding {
-    cp_arena *arena;
-    const cupath_report *report;
-    const cp_code *code;
-    cupath_severity severity;
-    const char *message, *line, *host;
-    const cp_fix *fix;
-    cp_vector paths;
-};
-
 cupath_report cp_report_for(cp_arena *arena, const cp_config *config) {
     return (cupath_report){.arena = arena,
                            .is_for_image = config->root != NULL,
@@ -31,7 +21,10 @@ cupath_finding *cp_report_add(cupath_report *report, const cp_code *code, cupath
     va_start(arguments, format);
     const char *message = cp_phrase(arena, "%s", cp_vformat(arena, format, arguments));
     va_end(arguments);
-    cupath_finding *finding = CP_NEW(arena, cupath_finding);
+    cupath_finding *earlier = cp_map_get(&report->messages, message);
+    cupath_finding *finding = earlier ? earlier : CP_NEW(arena, cupath_finding);
+    if (report->raised)
+        cp_push(arena, report->raised, finding);
     if (!finding || !cp_map_add(arena, &report->messages, message, finding))
         return NULL;
     *finding = (cupath_finding){.arena = arena,
@@ -39,7 +32,8 @@ cupath_finding *cp_report_add(cupath_report *report, const cp_code *code, cupath
                                 .code = code,
                                 .severity = severity,
                                 .message = message,
-                                .host = report->host};
+                                .host = report->host,
+.is_ignored = report->is_ignoring || cp_contains(&report->ignored, code->name)};
     cp_push(arena, &report->by_severity[severity], finding);
     return finding;
 }
@@ -101,6 +95,10 @@ const cupath_action *cupath_finding_action(const cupath_finding *finding, size_t
 
 const char *cupath_finding_host(const cupath_finding *finding) {
     return finding->host;
+}
+
+bool cupath_finding_is_ignored(const cupath_finding *finding) {
+    return finding->is_ignored;
 }
 
 const char *cupath_severity_name(cupath_severity severity) {

@@ -15,6 +15,18 @@ typedef struct cp_code {
     const char *cause, *remedy;
 } cp_code;
 
+struct cupath_finding {
+    cp_arena *arena;
+    const cupath_report *report;
+    const cp_code *code;
+    cupath_severity severity;
+    const char *message, *line, *host;
+    const cp_fix *fix;
+    cp_vector paths;
+    cp_vector nodes; /* The name of each that has it. */
+    bool is_ignored;
+};
+
 /* A member of the result that hands it out. Start from {.arena = the result's}, or for
  * findings with fixes from cp_report_for(). */
 struct cupath_report {
@@ -24,6 +36,17 @@ struct cupath_report {
     cp_map messages;
     bool is_for_image;      /* Its fixes are a Dockerfile's lines. */
     const char *image_user; /* May be NULL. */
+
+    /* For doctor and check: see outcome.h. */
+    cp_vector ignored;          /* The canonical names and the codes from --ignore. */
+    bool is_ignoring;           /* As `host` is, for a finding about what is ignored. */
+    bool is_strict;             /* GPUs are stated, so that only a yes passes. */
+    bool has_cuda, is_partial;  /* Something uses CUDA; some file could not be checked. */
+    cp_vector nodes, names;     /* Those are the columns and the rows of the verdicts. */
+    cp_map rows;
+    struct cp_outcome *outcome; /* That of the node in hand, */
+    cp_vector *raised;          /* and its findings, repeats included. */
+    const char *shortfall;
 };
 
 cupath_report cp_report_for(cp_arena *arena, const cp_config *config);

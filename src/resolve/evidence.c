@@ -1,5 +1,6 @@
 /* Decides the one CUDA major that the set should have. */
 #include "catalog/hardware.h"
+#include "machine/nodes.h"
 #include "resolve/choice.h"
 #include "sources/installed.h"
 #include "sources/python.h"
@@ -160,7 +161,7 @@ static const char *hardware_cannot_run(cp_resolver *resolver, int major) {
     const char *topic = cp_module_named(machine, cp_component_named(CUPATH_LIB, "cuda")->file)
                             ? "majors of the loaded driver"
                             : "majors of the hardware";
-    const char *key = cp_fill_number(resolver->arena, "#", major);
+    const char *key = cp_key_on_node(machine, cp_fill_number(resolver->arena, "#", major));
     const char *reason = cp_map_get(cp_lasting_memory(machine, topic), key);
     if (!reason && (reason = cp_may_not_run(resolver, major)) == NULL)
         reason = "";

@@ -117,12 +117,14 @@ static void add_linker_flags(cp_arena *arena, const cp_config *config, const cp_
                      earlier ? cp_concat(arena, earlier, " ", flag) : flag);
 }
 
+/* CMake adds PTX to a plain number by itself. */
 static const char *architectures_of(cp_arena *arena, const cp_config *config, const char *point) {
     cp_vector words = {0};
     CP_EACH(const cp_gpu, gpu, &config->gpus) {
         cp_push_unique(
             arena, &words,
-            cp_format(arena, "%d%s%d", gpu->architecture / 10, point, gpu->architecture % 10));
+            cp_format(arena, "%d%s%d%s", gpu->architecture / 10, point, gpu->architecture % 10,
+*point && gpu->wants_ptx ? "+PTX" : ""));
     }
     return cp_join_all(arena, &words, ";");
 }

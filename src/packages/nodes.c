@@ -1,0 +1,150 @@
+#include "packages/nodes.h"
+
+#include "catalog/frameworks.h"
+#include "catalog/hardware.h"
+#include "catalog/targets.h"
+#include "judge/needs.h"
+#include "machine/nodes.h"
+#include "report/outcome.h"
+
+static void add_node(cp_arena *arena, cp_vector *nodes, const cp_vector *gpus, int driver) {
+    cp_push(arena, nodes, CP_MAKE(arena, cp_node, 0, driver));
+    CP_EACH(const cp_gpu, gpu, gpus) {
+        cp_push(arena, nodes, CP_MAKE(arena, cp_node, gpu->architecture, driver));
+    }
+}
+
+static int branch_of(const cp_stated_node *node) {
+    return cp_version_parse(node->driver).number[0];
+}
+
+cp_vector cp_gpus_to_suit(cp_resolver *resolver) {
+    if (!cp_is_fleet(resolver->config))
+        return cp_deciding_gpus(resolver);
+    cp_vector gpus = {0};
+    CP_EACH(const cp_stated_node, node, &resolver->config->nodes) {
+        CP_EACH(const cp_gpu, gpu, &node->gpus) {
+            bool is_new = true;
+            CP_EACH(const cp_gpu, earlier, &gpus) {
+                is_new &= earlier->architecture != gpu->architecture;
+            }
+            cp_push(resolver->arena, &gpus, is_new ? gpu : NULL);
+        }
+    }
+    return gpus;
+}
+
+int cp_driver_to_suit(cp_resolver *resolver) {
+    if (!cp_is_fleet(resolver->config))
+        return cp_driver_branch(resolver);
+    int oldest = 0;
+    CP_EACH(const cp_stated_node, node, &resolver->config->nodes) {
+        int branch = branch_of(node);
+        if (branch && (!oldest || branch < oldest))
+            oldest = branch;
+    }
+    return oldest;
+}
+
+/* A build asks for a least driver and for certain GPUs, each whatever the other is. So the oldest
+ * driver with each GPU stands for the whole fleet. */
+cp_vector cp_nodes_of(cp_resolver *resolver) {
+    cp_vector gpus = cp_gpus_to_suit(resolver), nodes = {0};
+    add_node(resolver->arena, &nodes, &gpus, cp_driver_to_suit(resolver));
+    return nodes;
+}
+
+const char *cp_hardware_phrase(const cp_resolver *resolver) {
+    return cp_is_fleet(resolver->config) ? "every node" : "this machine";
+}
+
+/* ---- Where no build suits them all ---- */
+
+/* A build, with the names of the nodes that it suits and of the others. */
+typedef struct split {
+    const char *build;
+    cp_vector suited, apart;
+} split;
+
+static const char *words_for(cp_arena *arena, const char *builds, const split *best) {
+    return cp_format(arena, "No %s suits all the nodes. Set %s apart, in another environment: %s suits %s.",
+                     builds, cp_first_few(arena, &best->apart), best->build,
+                     cp_first_few(arena, &best->suited));
+}
+
+static bool offers(const cp_vector *choices, const cp_framework_build *build) {
+    CP_EACH(const cp_build_choice, choice, choices) {
+        if (choice->build == build)
+            return true;
+    }
+    return false;
+}
+
+static const char *work_out_split(cp_resolver *resolver, cp_build_request request) {
+    cp_arena *arena = resolver->arena;
+    const cp_vector *nodes = &resolver->config->nodes;
+    const char *name = cp_copy_n(arena, request.row->names, strcspn(request.row->names, " "));
+    cp_vector choices_by_node = {0};
+    /* The installed build may be the one to keep for most. */
+    request.installed_cuda = (cp_version){0};
+    CP_EACH(const cp_stated_node, node, nodes) {
+        request.nodes = (cp_vector){0};
+        add_node(arena, &request.nodes, &node->gpus, branch_of(node));
+        cp_vector choices = cp_suitable_builds(arena, &request);
+        cp_push(arena, &choices_by_node, cp_duplicate(arena, &choices, sizeof choices));
+    }
+    request.nodes = (cp_vector){0};
+    cp_vector all = cp_suitable_builds(arena, &request);
+    split best = {0};
+    CP_EACH(const cp_build_choice, choice, &all) {
+        split tried = {.build = cp_format(arena, "%s %s for CUDA %s", name, choice->newest->version,
+                                          choice->build->cuda)};
+        for (size_t index = 0; index < choices_by_node.count; index++) {
+            const cp_stated_node *node = nodes->items[index];
+            bool suits = offers(choices_by_node.items[index], choice->build);
+            cp_push(arena, suits ? &tried.suited : &tried.apart, node->name);
+        }
+        if (tried.suited.count > best.suited.count)
+            best = tried;
+    }
+    if (all.count && !best.suited.count)
+        return cp_format(arena, "No build of %s suits any of the nodes.", name);
+    return best.apart.count ? words_for(arena, cp_concat(arena, "build of ", name, ""), &best) : "";
+}
+
+const char *cp_nodes_to_set_apart(cp_resolver *resolver, cp_build_request request) {
+    if (!cp_is_fleet(resolver->config))
+        return NULL;
+    /* Every node that fails asks, and the answer is the same. */
+    cp_map *known = cp_memory(resolver->machine, "nodes to set apart");
+    const char *words = cp_map_get(known, request.row->names);
+    if (!words) {
+        words = work_out_split(resolver, request);
+        cp_map_add(resolver->arena, known, request.row->names, words);
+    }
+    return *words ? words : NULL;
+}
+
+static bool runs_major(const cp_stated_node *node, int major) {
+    cp_requirements needed = cp_requirements_of(major);
+    CP_EACH(const cp_gpu, gpu, &node->gpus) {
+        if (gpu->architecture && (gpu->architecture < needed.oldest_gpu ||
+                                  cp_first_release_for_gpu(gpu->architecture).number[0] > major))
+            return false;
+    }
+    return !node->driver || branch_of(node) >= needed.oldest_driver;
+}
+
+const char *cp_nodes_apart_by_major(cp_resolver *resolver) {
+    cp_arena *arena = resolver->arena;
+    split best = {0};
+    for (int major = cp_newest_major(); cp_requirements_of(major).major; major--) {
+        split tried = {.build = cp_format(arena, "CUDA %d", major)};
+        CP_EACH(const cp_stated_node, node, &resolver->config->nodes) {
+            cp_push(arena, runs_major(node, major) ? &tried.suited : &tried.apart, node->name);
+        }
+        if (tried.suited.count > best.suited.count)
+            best = tried;
+    }
+    return best.apart.count ? words_for(arena, "build", &best) : NULL;
+}

@@ -1,0 +1,11 @@
+#ifndef CP_RESOLVE_MOVE_H
+#define CP_RESOLVE_MOVE_H
+
+#include "machine/nodes.h"
+#include "resolve/resolver.h"
+
+/* Turns to another node of the fleet. The resolver forgets its choices, and its machine keeps the
+ * files that it has read. */
+void cp_move_resolver(cp_resolver *resolver, const cp_stated_node *node);
+
+#endif
