@@ -111,11 +111,11 @@ static bool has_one_value(const cli_call *call, const cli_given_option *given) {
     if (cli_option_named(given->name, strlen(given->name))->repeats ||
         strcmp(given->value, last) == 0)
         return true;
-    char *message = cli_format(
-        "%s takes one value, and got '%s' and '%s'%s", given->name, given->value, last,
-        strcmp(given->name, "--driver") == 0
-            ? "; give each node as in '--node V100@535 --node H100@580'"
-            : "");
+    char *message =
+        cli_format("%s takes one value, and got '%s' and '%s'%s", given->name, given->value, last,
+                   strcmp(given->name, "--driver") == 0
+                       ? "; give each node as in '--node V100@535 --node H100@580'"
+                       : "");
     char *shown = cli_printable(message);
     cli_error(shown);
     cupath_string_free(shown);

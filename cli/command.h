@@ -78,7 +78,13 @@ CLI_COMMANDS(CLI_DECLARE)
 extern const cli_command *const cli_commands[];
 
 /* For the commands that give verdicts. */
-#define CLI_IGNORE_OPTION {"--ignore", "NAME", .help = "Keep this package, file or code of a finding out of the exit status. May be repeated.", .repeats = true}
+#define CLI_IGNORE_OPTION                                                                          \
+    {                                                                                              \
+        "--ignore", "NAME",                                                                        \
+            .help = "Keep this package, file or code of a finding out of the exit status. May be " \
+                    "repeated.",                                                                   \
+            .repeats = true                                                                        \
+    }
 
 /* The options that every command takes. */
 extern const cli_option cli_common_options[];

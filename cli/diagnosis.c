@@ -196,8 +196,7 @@ static void print_packages(const cli_terminal *out, const cupath_diagnosis *diag
         put_cell(out, CLI_BOLD, cupath_package_name(package), name + GAP);
         put_cell(out, CLI_PLAIN, cupath_package_version(package), version + GAP);
         put_cell(out, CLI_PLAIN, label, build + GAP);
-        put_cell(out, cli_verdict_style(word), word,
-                 is_beside ? verdict + GAP : 0);
+        put_cell(out, cli_verdict_style(word), word, is_beside ? verdict + GAP : 0);
         free(label);
         if (!is_beside)
             fputc('\n', out->stream);
@@ -226,7 +225,8 @@ static void print_fleet(const cli_terminal *out, const cupath_diagnosis *diagnos
     cli_fleet_print(out, cupath_diagnosis_report(diagnosis));
     for (size_t i = 0; (package = cupath_diagnosis_package(diagnosis, i)); i++) {
         if (cupath_package_readiness(package) == CUPATH_PACKAGE_UNKNOWN)
-            cli_fleet_print_doubt(out, cupath_package_name(package), cupath_package_reason(package));
+            cli_fleet_print_doubt(out, cupath_package_name(package),
+                                  cupath_package_reason(package));
     }
     if (cupath_diagnosis_package(diagnosis, 0))
         fputc('\n', out->stream);

@@ -14,8 +14,9 @@ static void print_finding(const cli_terminal *out, const cupath_finding *finding
         [CUPATH_NOTE] = CLI_BOLD, [CUPATH_WARNING] = CLI_YELLOW, [CUPATH_ERROR] = CLI_RED};
     cupath_severity severity = cupath_finding_severity(finding);
     const char *host = cupath_finding_host(finding);
-    char *label = cli_format(" [%s]%s%s%s: ", cupath_finding_code(finding), host ? " on " : "",
-                             host ? host : "", cupath_finding_is_ignored(finding) ? ", ignored" : "");
+    char *label =
+        cli_format(" [%s]%s%s%s: ", cupath_finding_code(finding), host ? " on " : "",
+                   host ? host : "", cupath_finding_is_ignored(finding) ? ", ignored" : "");
     size_t column = cli_put(out, styles[severity], cupath_severity_name(severity));
     column += cli_put(out, CLI_PLAIN, label);
     free(label);
@@ -48,7 +49,8 @@ void cli_findings_print(const cli_terminal *out, const cupath_report *report) {
     const cupath_finding *finding;
     for (size_t i = 0; (finding = cupath_report_finding(report, i)); i++) {
         const char *fix = cupath_finding_fix(finding);
-        print_finding(out, finding, fix && !(cli_is_fleet(report) && is_fix_of_later(report, i, fix)));
+        print_finding(out, finding,
+                      fix && !(cli_is_fleet(report) && is_fix_of_later(report, i, fix)));
     }
 }
 
@@ -70,7 +72,8 @@ void cli_findings_total(const cli_terminal *out, const cupath_report *report) {
     for (size_t i = 0; (finding = cupath_report_finding(report, i)); i++) {
         names_problem |=
             cupath_finding_fix(finding) || strstr(cupath_finding_code(finding), "-misfit");
-        ignored += cupath_finding_is_ignored(finding) && cupath_finding_severity(finding) > CUPATH_NOTE;
+        ignored +=
+            cupath_finding_is_ignored(finding) && cupath_finding_severity(finding) > CUPATH_NOTE;
     }
     const char *shortfall = cupath_report_shortfall(report);
     if (ignored)
@@ -86,7 +89,9 @@ void cli_findings_total(const cli_terminal *out, const cupath_report *report) {
 }
 
 cli_style cli_verdict_style(const char *verdict) {
-    return strcmp(verdict, "fails") == 0 ? CLI_RED : strcmp(verdict, "ready") == 0 ? CLI_GREEN : CLI_YELLOW;
+    return strcmp(verdict, "fails") == 0   ? CLI_RED
+           : strcmp(verdict, "ready") == 0 ? CLI_GREEN
+                                           : CLI_YELLOW;
 }
 
 int cli_findings_status(const cupath_report *report) {

@@ -50,9 +50,10 @@ static column *columns_of(const cupath_report *report, size_t *count) {
 static void add_heading(cli_table *table, const cupath_report *report, const column *nodes,
                         size_t line) {
     bool is_rest = line + 1 == MOST_NAMED && nodes->count > MOST_NAMED;
-    char *text = is_rest               ? cli_format("and %zu more", nodes->count - line)
-                 : line < nodes->count ? cli_format("%s", cupath_report_node(report, nodes->nodes[line]))
-                                       : cli_format("%s", "");
+    char *text = is_rest ? cli_format("and %zu more", nodes->count - line)
+                 : line < nodes->count
+                     ? cli_format("%s", cupath_report_node(report, nodes->nodes[line]))
+                     : cli_format("%s", "");
     cli_table_add(table, CLI_BOLD, text);
     free(text);
 }

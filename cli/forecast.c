@@ -117,7 +117,8 @@ void cli_forecast_print(const cupath_forecast *forecast, bool whole_trees) {
         if (!is_fleet)
             print_summary(&trees.out, summary);
         else if (strcmp(cupath_summary_verdict(summary), "unknown") == 0)
-            cli_fleet_print_doubt(&trees.out, cupath_summary_name(summary), cupath_summary_reason(summary));
+            cli_fleet_print_doubt(&trees.out, cupath_summary_name(summary),
+                                  cupath_summary_reason(summary));
     }
     bool has_tree = false;
     for (size_t i = 0; (file = cupath_forecast_file(forecast, i)); i++) {

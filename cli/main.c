@@ -17,17 +17,27 @@ const cli_option cli_common_options[] = {
     {"--json", NULL, .help = "Print JSON."},
     {"--cuda", "MAJOR",
      .help = "Accept only these CUDA versions: 12, or 12,13, or '>=12.4'. Default: CUPATH_CUDA."},
-    {"--sources", "LIST", .help = "Search only these, such as wheel,conda. Default: CUPATH_SOURCES."},
+    {"--sources", "LIST",
+     .help = "Search only these, such as wheel,conda. Default: CUPATH_SOURCES."},
     {"--python", "PATH",
-     .help = "Use the wheels of this interpreter, environment or version on PATH. It is never run."},
+     .help =
+         "Use the wheels of this interpreter, environment or version on PATH. It is never run."},
     {"--root", "IMAGE",
-     .help = "Judge this container image: an OCI layout, a tar of one, what 'docker save' writes, or a "
-     "directory of its files. Paths are then the image's."},
+     .help =
+         "Judge this container image: an OCI layout, a tar of one, what 'docker save' writes, or a "
+         "directory of its files. Paths are then the image's."},
     {"--env", "NAME=VALUE",
-     .help = "Set a variable of the judged machine. With --root it gets none of yours. May be repeated.", .repeats = true},
+     .help = "Set a variable of the judged machine. With --root it gets none of yours. May be "
+             "repeated.",
+     .repeats = true},
     {"--driver", "VERSION", .help = "Judge for this driver, such as 575.57.08 or 575."},
-    {"--gpu", "GPU", .help = "Judge or build for these GPUs: sm_90, 9.0 or H100; several with commas.", .repeats = true},
-    {"--node", "FILE|GPU@DRIVER", .help = "Judge for this node: a lock that was made there, or a pair such as H100@580. doctor and check take several.", .repeats = true},
+    {"--gpu", "GPU",
+     .help = "Judge or build for these GPUs: sm_90, 9.0 or H100; several with commas.",
+     .repeats = true},
+    {"--node", "FILE|GPU@DRIVER",
+     .help = "Judge for this node: a lock that was made there, or a pair such as H100@580. doctor "
+             "and check take several.",
+     .repeats = true},
     {"--help", NULL, .help = "Show help, for one command if it is named. Also -h."},
     {"--version", NULL, .help = "Show the version. Also -V."},
     {0},
@@ -102,7 +112,7 @@ static int dispatch(cli_call *call) {
                               .driver = cli_value(call, "--driver"),
                               .gpu = gpus,
                               .nodes = nodes,
-.ignore = ignored,
+                              .ignore = ignored,
                               .on_reading = show_reading,
                               .on_reading_data = &line};
     char *error;

@@ -80,6 +80,9 @@ const cp_framework cp_frameworks[] = {
         .flags = CP_BUILT_WITH_HOST,
         .host = "torch",
         .binaries = CP_PER_OS("torchvision/_C*.so", "torchvision/_C*.pyd"),
+        .series = (const cp_framework_series[]){
+            {.first = "0.29.1", .end = "0.29.3", .host = ">=2.14"},
+            {.first = ""}},
         .probe = "import torch, torchvision\nboxes = torch.ones(2, 4, device=\"cuda\")\ntorchvision.ops.nms(boxes, boxes[:, 0], 0.5).tolist()\n",
     },
     {
@@ -88,6 +91,9 @@ const cp_framework cp_frameworks[] = {
         .conda = "torchaudio",
         .flags = CP_BUILT_WITH_HOST,
         .host = "torch",
+        .series = (const cp_framework_series[]){
+            {.first = "2.11", .end = "2.11.2", .host = ">=2.11"},
+            {.first = ""}},
         .probe = "import torch, torchaudio\nx = torch.ones(4, device=\"cuda\")\ntorchaudio.functional.lfilter(x, x, x).tolist()\n",
     },
     {
@@ -107,6 +113,12 @@ const cp_framework cp_frameworks[] = {
         .host = "torch",
         .binaries = CP_PER_OS("bitsandbytes/libbitsandbytes_cuda#.so", "bitsandbytes/libbitsandbytes_cuda#.dll"),
         .release_variable = "BNB_CUDA_VERSION",
+        .series = (const cp_framework_series[]){
+            {.first = "0.45", .end = "0.52", .cuda = "11"},
+            {.first = "0.45", .end = "0.45.3", .cuda = "12.6"},
+            {.first = "0.45.3", .end = "0.52", .cuda = "12"},
+            {.first = "0.48", .end = "0.52", .cuda = "13"},
+            {.first = ""}},
         .probe = "import torch, bitsandbytes.functional\nbitsandbytes.functional.quantize_blockwise(torch.ones(4096, device=\"cuda\"))[0].tolist()\n",
     },
     {
@@ -115,6 +127,20 @@ const cp_framework cp_frameworks[] = {
         .conda = "vllm",
         .host = "torch",
         .binaries = CP_PER_OS("vllm/_C*.so vllm/_moe_C*.so", "vllm/_C*.pyd vllm/_moe_C*.pyd"),
+        .series = (const cp_framework_series[]){
+            {.first = "0.6", .end = "0.6.4", .host = "==2.4.0"},
+            {.first = "0.6.4", .end = "0.8", .host = "==2.5.1"},
+            {.first = "0.8", .end = "0.9", .host = "==2.6.0"},
+            {.first = "0.9", .end = "0.10", .host = "==2.7.0"},
+            {.first = "0.10", .end = "0.10.2", .host = "==2.7.1"},
+            {.first = "0.10.2", .end = "0.11.1", .host = "==2.8.0"},
+            {.first = "0.11.1", .end = "0.14", .host = "==2.9.0"},
+            {.first = "0.14", .end = "0.17", .host = "==2.9.1"},
+            {.first = "0.17", .end = "0.20", .host = "==2.10.0"},
+            {.first = "0.20", .end = "0.27", .host = "==2.11.0"},
+            {.first = "0.27", .end = "0.33", .host = "==2.13.0"},
+            {.first = "0.33", .end = "0.37", .host = "==2.14.0"},
+            {.first = ""}},
         .probe = "import torch, vllm._custom_ops\nx = torch.ones(1, 64, device=\"cuda\")\nout = torch.empty_like(x)\nvllm._custom_ops.rms_norm(out, x, x[0], 1e-5)\nout.tolist()\n",
     },
     {
@@ -129,6 +155,14 @@ const cp_framework cp_frameworks[] = {
         .opens = "cudart cudnn cufft cupti cublas cusparse",
         .preloads = "cudart nvrtc cublas cublasLt nccl cupti cusparse cusolver cufft nvshmem_host cudnn",
         .checks = "cudnn",
+        .oldest_gpu = 50,
+        .series = (const cp_framework_series[]){
+            {.first = "0.4.30", .end = "0.4.31", .cuda = "12.1", .cudnn = "9.0"},
+            {.first = "0.4.31", .end = "0.6", .cuda = "12.1", .cudnn = "9.1"},
+            {.first = "0.6", .end = "0.11.2", .cuda = "12", .cudnn = "9.8"},
+            {.first = "0.11.2", .end = "0.13", .cuda = "12", .cudnn = "9.10.2"},
+            {.first = "0.7.2", .end = "0.13", .cuda = "13", .cudnn = "9.12"},
+            {.first = ""}},
         .probe = "import os, jax\nos.environ[\"XLA_PYTHON_CLIENT_PREALLOCATE\"] = \"false\"\nif jax.default_backend() == \"cpu\":\n    raise OnCpuError(\"JAX's default backend is the CPU\")\nx = jax.numpy.ones((4, 4))\n(x @ x + 1).tolist()\n",
     },
     {
@@ -143,6 +177,14 @@ const cp_framework cp_frameworks[] = {
         .extras = "and-cuda",
         .opens = "cudart cublas cublasLt cufft cusolver cusparse cudnn",
         .checks = "cudnn",
+        .oldest_gpu = 60,
+        .series = (const cp_framework_series[]){
+            {.first = "2.14", .end = "2.15", .cuda = "11.8", .cudnn = "8.7"},
+            {.first = "2.15", .end = "2.16", .cuda = "12.2", .cudnn = "8.9.4"},
+            {.first = "2.16", .end = "2.18", .cuda = "12.3", .cudnn = "8.9.7"},
+            {.first = "2.18", .end = "2.22", .cuda = "12.5", .cudnn = "9.3"},
+            {.first = "2.22", .end = "2.23", .cuda = "12", .cudnn = "9.10.2"},
+            {.first = ""}},
         .probe = "import tensorflow as tf\ngpus = tf.config.list_physical_devices(\"GPU\")\nif not gpus:\n    raise OnCpuError(\"TensorFlow lists no GPU\")\nfor gpu in gpus:\n    tf.config.experimental.set_memory_growth(gpu, True)\nwith tf.device(\"/GPU:0\"):\n    x = tf.ones((1, 1, 4, 4))\n    tf.nn.conv2d(x @ x + 1, x, 1, \"SAME\").numpy()\n",
     },
     {
@@ -195,6 +237,10 @@ const cp_framework cp_frameworks[] = {
         .binaries = CP_PER_OS("cupy_backends/cuda/api/runtime.*.so", "cupy_backends/cuda/api/runtime.*.pyd"),
         .opens = "nvrtc cublas",
         .extras = "ctk",
+        .series = (const cp_framework_series[]){
+            {.first = "14", .end = "14.4", .cuda = "12"},
+            {.first = "14", .end = "14.4", .cuda = "13"},
+            {.first = ""}},
         .probe = "import cupy\nx = cupy.ones((4, 4))\n(x @ x + 1).tolist()\n",
     },
     {
@@ -247,6 +293,10 @@ const cp_framework cp_frameworks[] = {
         .binaries = CP_PER_OS("numba_cuda/numba/cuda/cext/_dispatcher.*.so", "numba_cuda/numba/cuda/cext/_dispatcher.*.pyd"),
         .opens = "nvvm nvrtc",
         .extras = "cu#",
+        .series = (const cp_framework_series[]){
+            {.first = "0.19", .end = "0.31", .cuda = "12"},
+            {.first = "0.19", .end = "0.31", .cuda = "13"},
+            {.first = ""}},
         .probe = "import numpy\nfrom numba import cuda\nx = cuda.to_device(numpy.zeros(1))\n@cuda.jit\ndef mark(x):\n    x[0] = 1\nmark[1, 1](x)\nx.copy_to_host()\n",
     },
 };

@@ -127,7 +127,8 @@ const cli_command cli_doctor_command = {
                    "the installations and what will be used, and then what is wrong, each with a "
                    "line to paste. An error means that something cannot use the GPU or do its job, "
                    "and makes the exit status 1. A warning means that a common use will fail or "
-                   "fall back to the CPU. With --gpu or --node, the exit status is 0 only if every package is ready. Nothing is loaded or run without --probe.",
+                   "fall back to the CPU. With --gpu or --node, the exit status is 0 only if every "
+                   "package is ready. Nothing is loaded or run without --probe.",
     .options = options,
     .run = run,
 };

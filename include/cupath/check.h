@@ -43,6 +43,19 @@ CUPATH_API cupath_status cupath_check(cupath_context *context, const char *const
                                       cupath_progress progress, void *data,
                                       cupath_forecast **forecast, char **error);
 
+/** The most bytes that one requirement list may have. */
+#define CUPATH_LARGEST_LIST (32 << 20)
+
+/** Judges requirement lists by the published builds and by their own pins, with nothing installed.
+ * `paths` ends with NULL, and together they are one list. The path `-` stands for the `size` bytes
+ * of `input`, which may otherwise be NULL. A summary's name is its distribution's canonical one.
+ *
+ * A file or a line that cannot be read is a finding, not a failure. */
+CUPATH_API cupath_status cupath_check_requirements(cupath_context *context,
+                                                   const char *const *paths, const void *input,
+                                                   size_t size, cupath_forecast **forecast,
+                                                   char **error);
+
 /** Frees a forecast. */
 CUPATH_API void cupath_forecast_free(cupath_forecast *forecast);
 

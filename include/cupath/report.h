@@ -37,8 +37,8 @@ CUPATH_API size_t cupath_report_count(const cupath_report *report, cupath_severi
 CUPATH_API bool cupath_report_ok(const cupath_report *report);
 
 /** With the option `gpu` or `node`, a doctor's or a check's report passes only if every verdict is
- * `ready`, helpers and `ignore` aside, and there was some use of CUDA to judge. This is the sentence
- * on what is lacking, or NULL. */
+ * `ready`, helpers and `ignore` aside, and there was some use of CUDA to judge. This is the
+ * sentence on what is lacking, or NULL. */
 CUPATH_API const char *cupath_report_shortfall(const cupath_report *report);
 
 /** The name of node number `index` as the options gave it, or NULL past the last. */
@@ -67,8 +67,8 @@ CUPATH_API const char *cupath_finding_fix(const cupath_finding *finding);
 
 /** The same fix as data: step number `index`, or NULL past the last. */
 CUPATH_API const cupath_action *cupath_finding_action(const cupath_finding *finding, size_t index);
-/** The machine that it is about, or NULL where the call does not name one. In a fleet, the first few
- * nodes that have it, or NULL if all do. */
+/** The machine that it is about, or NULL where the call does not name one. In a fleet, the first
+ * few nodes that have it, or NULL if all do. */
 CUPATH_API const char *cupath_finding_host(const cupath_finding *finding);
 /** Whether the option `ignore` names it, so that it has no say in cupath_report_ok(). */
 CUPATH_API bool cupath_finding_is_ignored(const cupath_finding *finding);

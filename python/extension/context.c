@@ -242,8 +242,8 @@ static const char **encode_each(const char *name, PyObject *value, PyObject *kee
 }
 
 static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
-    static char *keywords[] = {"cuda",   "sources", "python", "root", "env",
-                               "driver", "gpu",     "node", "ignore", NULL};
+    static char *keywords[] = {"cuda",   "sources", "python", "root",   "env",
+                               "driver", "gpu",     "node",   "ignore", NULL};
     PyObject *cuda = Py_None, *sources = Py_None, *python = Py_None, *root = Py_None,
              *env = Py_None, *driver = Py_None, *gpu = Py_None, *node = Py_None, *ignore = Py_None;
     if (!PyArg_ParseTupleAndKeywords(args, kwargs, "|$OOOOOOOOO:Context", keywords, &cuda, &sources,
@@ -292,7 +292,7 @@ static PyType_Slot slots[] = {
      "The rest name another machine to judge, and such a context cannot load or write.\n"
      "`root` is the directory of its files, `env` a mapping of its variables, `driver` a\n"
      "version, `gpu` one GPU or several, and `node` a lock, a pair such as 'H100@580',\n"
-"or several of those. `ignore` names packages and codes that have no say in `ok`."},
+     "or several of those. `ignore` names packages and codes that have no say in `ok`."},
     {Py_tp_new, (void *)create},
     {Py_tp_dealloc, (void *)destroy},
     {Py_tp_methods, py_methods},

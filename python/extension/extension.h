@@ -22,6 +22,7 @@
     X(doctor)         \
     X(clear)          \
     X(check)          \
+    X(check_requirements) \
     X(freeze)         \
     X(verify)         \
     /* Add a method above. */

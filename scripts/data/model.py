@@ -110,6 +110,16 @@ class Build(Row):
         return numbers(self.first) <= numbers(release) < numbers(self.end)
 
 
+class Series(Row):
+    struct = "cp_framework_series"
+    zeroed = '{.first = ""}'
+    first: Short
+    end: Short
+    cuda: Short | None = None
+    cudnn: Short | None = None
+    host: Annotated[str, Field(pattern=r"^[=>]=[\d.]+$", max_length=11)] | None = None
+
+
 # Each is CP_ and its name in enum cp_framework_flag.
 Flag = Literal[
     "falls_back",
@@ -147,6 +157,7 @@ class Facts(Table):
     extras: Words = None
     releases: list[PublishedRelease] | None = None
     builds: list[Build] | None = None
+    series: list[Series] | None = None
     jetson_builds: Text | None = None
     index: Word | None = None
     preload_advice: Text | None = None

@@ -1,7 +1,7 @@
 /* cupath_check(). */
 
-#include "check/check.h"
 #include "api/context.h"
+#include "check/lists.h"
 #include "judge/fleet.h"
 
 struct cupath_forecast {
@@ -21,8 +21,9 @@ typedef struct shown {
 typedef struct checking {
     cp_check *check;
     cupath_forecast *forecast;
-    size_t own_problems; /* So many came with gathering, and hold for every node. */
-    cp_vector shown;     /* For each unit. */
+    const cp_lists *lists; /* NULL where files are checked. */
+    size_t own_problems;   /* So many came with gathering, and hold for every node. */
+    cp_vector shown;       /* For each unit. */
 } checking;
 
 static void keep_if_worse(const cp_unit *unit, shown *kept, cp_arena *arena) {
@@ -39,7 +40,10 @@ static void check_node(void *data) {
     cp_check *check = all->check;
     check->problems.count = all->own_problems;
     cp_check_follow_node(check);
-    cp_examine_units(check);
+    if (all->lists)
+        cp_set_units_of_lists(check, all->lists);
+    else
+        cp_examine_units(check);
     cp_report_units(check, &all->forecast->report);
     for (size_t index = 0; index < check->units.count; index++) {
         if (index == all->shown.count)
@@ -49,12 +53,11 @@ static void check_node(void *data) {
     }
 }
 
-static void run_check(cp_check *check, const char *const *paths, cupath_forecast *forecast) {
+static void run_check(cp_check *check, const cp_lists *lists, cupath_forecast *forecast) {
     cp_arena *arena = &forecast->owner->arena;
-    for (; *paths; paths++)
-        cp_gather(check, *paths);
+    forecast->report = cp_report_for(arena, check->judge->resolver->config);
     forecast->count = check->file_count;
-    checking all = {check, forecast, .own_problems = check->problems.count};
+    checking all = {check, forecast, lists, .own_problems = check->problems.count};
     cp_judge_nodes(check->judge->resolver, &forecast->report, check_node, &all);
     CP_EACH(const shown, unit, &all.shown) {
         cp_push(arena, &forecast->summaries, unit->summary);
@@ -73,9 +76,32 @@ cupath_status cupath_check(cupath_context *context, const char *const *paths,
     cupath_forecast *made = cp_call_result(&resolver, sizeof *made);
     cp_judge *judge = made && paths ? cp_judge_new(&resolver) : NULL;
     if (judge) {
-        made->report = cp_report_for(&made->owner->arena, resolver.config);
         cp_check check = {judge, resolver.machine, resolver.arena, progress, .progress_data = data};
-        run_check(&check, paths, made);
+        for (; *paths; paths++)
+            cp_gather(&check, *paths);
+        run_check(&check, NULL, made);
+    }
+    return cp_call_end(&resolver, made, (void *)forecast, error);
+}
+
+cupath_status cupath_check_requirements(cupath_context *context, const char *const *paths,
+                                        const void *input, size_t size, cupath_forecast **forecast,
+                                        char **error) {
+    cp_resolver resolver;
+    cp_fleet_call_begin(&resolver, context, forecast);
+    if (!paths || !*paths)
+        cp_fail(resolver.arena, CUPATH_BAD_ARGUMENT, "there is no list to check");
+    cupath_forecast *made = cp_call_result(&resolver, sizeof *made);
+    cp_judge *judge = made && paths ? cp_judge_new(&resolver) : NULL;
+    if (judge) {
+        cp_lists lists = cp_read_lists(resolver.machine, paths, input, size);
+        cp_check check = {judge,
+                          resolver.machine,
+                          resolver.arena,
+                          .file_count = lists.file_count,
+                          .is_of_lists = true,
+                          lists.problems};
+        run_check(&check, &lists, made);
     }
     return cp_call_end(&resolver, made, (void *)forecast, error);
 }

@@ -28,8 +28,8 @@ static cp_stated_node node_of_pair(cp_machine *machine, cp_arena *keep, const ch
                 cp_phrase(arena, "--node takes one node, not '%s'; give --node for each", typed));
         return (cp_stated_node){0};
     }
-    cp_stated_node node = {
-        .gpus = cp_parse_gpus(machine, keep, "--node", cp_copy_n(arena, typed, (size_t)(at - typed)))};
+    cp_stated_node node = {.gpus = cp_parse_gpus(machine, keep, "--node",
+                                                 cp_copy_n(arena, typed, (size_t)(at - typed)))};
     node.driver = cp_parse_driver(machine, keep, "after its @, --node", at + 1);
     return node;
 }
@@ -39,7 +39,8 @@ static cp_stated_node node_of_lock(cp_arena *arena, cp_arena *keep, const char *
     if (lock->reason) {
         cp_fail(arena, CUPATH_BAD_ARGUMENT,
                 cp_is_typed_gpu(arena, path)
-                    ? cp_phrase(arena, "--node takes a lock, or a GPU with its driver, as in '%s@580'",
+                    ? cp_phrase(arena,
+                                "--node takes a lock, or a GPU with its driver, as in '%s@580'",
                                 path)
                     : cp_phrase(arena, "cannot read --node %s: %s", path, lock->reason));
         return (cp_stated_node){0};

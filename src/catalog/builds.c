@@ -12,7 +12,7 @@ const char *cp_tag_of(cp_arena *arena, cp_version cuda) {
 
 /* ---- Hardware ---- */
 
-static bool has_code_for(const cp_framework_build *build, int gpu) {
+bool cp_has_code_for(const cp_framework_build *build, int gpu) {
     static const cp_version first_for_any_jetson = {2, {13, 2}};
     bool takes_older_code = !cp_is_jetson(gpu) ||
                             !cp_version_older(cp_version_parse(build->cuda), first_for_any_jetson);
@@ -35,7 +35,7 @@ static bool suits_node(const cp_framework_build *build, const cp_node *node) {
         return false;
     return !node->gpu || (cp_is_gpu_architecture(node->gpu) && node->gpu >= needed.oldest_gpu &&
                           !cp_version_older(cuda, cp_first_release_for_gpu(node->gpu)) &&
-                          has_code_for(build, node->gpu));
+                          cp_has_code_for(build, node->gpu));
 }
 
 /* ---- Releases ---- */

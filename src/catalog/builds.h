@@ -68,6 +68,9 @@ typedef struct cp_build_choice {
     bool is_on_pypi; /* And the installer would take it from there. */
 } cp_build_choice;
 
+/* Whether the build has machine code that a GPU, as in sm_90, runs. */
+bool cp_has_code_for(const cp_framework_build *build, int gpu);
+
 /* Each cp_build_choice that exists and suits, the best first. */
 cp_vector cp_suitable_builds(cp_arena *arena, const cp_build_request *request);
 

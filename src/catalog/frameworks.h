@@ -17,6 +17,15 @@ enum cp_framework_flag {
     CP_ONLY_LINUX = 1U << 6,      /* Its builds for Windows have no CUDA. */
 };
 
+/* What a run of releases requires, for a package that has no table of builds. A release has a row
+ * for each CUDA major, first the one that it takes by default. An absent text is empty. */
+typedef struct cp_framework_series {
+    char first[8], end[8]; /* From release `first` up to, but without, `end`. */
+    char cuda[8];          /* X, or X.Y where it is not known to serve the GPUs that came later. */
+    char cudnn[8];         /* The oldest that it takes. */
+    char host[12];         /* The releases of its host that it takes, as in ">=2.14". */
+} cp_framework_series;
+
 typedef struct cp_framework {
     /* List of its distributions' names, first the one that brings CUDA. `#` is the CUDA major. */
     const char *names;
@@ -40,7 +49,7 @@ typedef struct cp_framework {
     const char *binaries;
     /* The variable that picks among its binaries for each CUDA release. */
     const char *release_variable;
-    /* The oldest GPU that its own compiler serves, as in sm_70. */
+    /* The oldest GPU that its kernels or its own compiler serve, as in sm_70. */
     int oldest_gpu;
     /* List of libraries, by catalog name, that it opens at run time and cannot do without. */
     const char *opens;
@@ -63,6 +72,7 @@ typedef struct cp_framework {
     /* Each ends with a zeroed one. The releases are oldest first. */
     const cp_framework_release *releases;
     const cp_framework_build *builds;
+    const cp_framework_series *series;
     /* Where to get it for a Jetson that none of those builds serves. */
     const char *jetson_builds;
     /* Where a build that PyPI lacks is, up to its tag, as in cu126. */

@@ -25,10 +25,11 @@ typedef struct cp_check {
     void *progress_data;
     cp_vector units;
     size_t file_count;
+    bool is_of_lists;
     cp_vector problems; /* With the operands themselves. */
     cp_map units_by_key, judges_by_site, judges_under_run;
     cp_vector other_judges; /* Each but `judge`. Their machines must be ended. */
-    cp_vector archives;       /* Each cp_archive that they read, to be released. */
+    cp_vector archives;     /* Each cp_archive that they read, to be released. */
 } cp_check;
 
 /* ---- walk.c ---- */

@@ -43,7 +43,8 @@ static void report_files(cp_check *check, cupath_report *report, const cp_merged
 
 static const char *name_without_version(cp_arena *arena, const cp_unit *unit) {
     const cp_distribution *package = unit->distribution;
-    return package && cp_equal(unit->name, cp_distribution_label(arena, package)) ? package->name : unit->name;
+    return package && cp_equal(unit->name, cp_distribution_label(arena, package)) ? package->name
+                                                                                  : unit->name;
 }
 
 void cp_report_units(cp_check *check, cupath_report *report) {
@@ -71,7 +72,11 @@ void cp_report_units(cp_check *check, cupath_report *report) {
     if (!has_cuda && !cupath_report_count(report, CUPATH_ERROR) &&
         !cupath_report_count(report, CUPATH_WARNING))
         cp_report_add(report, &cp_problem_codes[CP_PROBLEM_NO_CUDA], CUPATH_NOTE,
-                      check->file_count
+                      check->is_of_lists
+                          ? "The list names no package that is known to use CUDA. A "
+                            "list that pip freeze or uv export wrote also shows what "
+                            "its packages require."
+                      : check->file_count
                           ? "No file here links or opens a CUDA library, or holds GPU code. cupath "
                             "cannot see a library name that a program builds at run time."
                           : "There is no program or shared library here.");

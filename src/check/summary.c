@@ -3,6 +3,7 @@
 #include "catalog/hardware.h"
 #include "catalog/releases.h"
 #include "check/check.h"
+#include "judge/listed.h"
 #include "judge/needs.h"
 
 enum {
@@ -21,13 +22,16 @@ typedef struct contents {
     cp_vector files; /* Of cp_inspection: those with kernels, and NVIDIA's. */
     cp_gpu_code own, borrowed;
     int major;
-    int needed_driver; /* The oldest branch that the judge asked for on every GPU, or 0. */
+    int needed_driver;        /* The oldest branch that the judge asked for on every GPU, or 0. */
+    const cp_subject *listed; /* Where it is a requirement list's, and so has no files. */
 } contents;
 
 static contents contents_of(const cp_unit *unit) {
     const cp_subject *subject = unit->subject;
     cp_machine *machine = subject->machine;
-    contents all = {.machine = machine, .major = cp_major_of_package(subject)};
+    contents all = {.machine = machine,
+                    .major = cp_major_of_package(subject),
+                    .listed = subject->listed ? subject : NULL};
     cp_map seen = {0}, own = {0};
     CP_EACH(const cp_inspection, file, &unit->files) {
         cp_map_add(machine->arena, &own, file->path, file);
@@ -66,6 +70,8 @@ static cupath_gpu_fit fit_on(const contents *all, int gpu, int driver, bool is_l
     cp_requirements needed = cp_requirements_of(all->major);
     if (gpu < needed.oldest_gpu || (driver && driver < needed.oldest_driver))
         return CUPATH_GPU_FAILS;
+    if (all->listed)
+        return cp_fit_of_listed(all->listed, gpu);
     cupath_gpu_fit worst = all->major ? CUPATH_GPU_SUPPORTED : CUPATH_GPU_NO_CODE;
     CP_EACH(const cp_inspection, file, &all->files) {
         bool is_nvidias = cp_as_nvidia_library(all->machine, file) != NULL;
@@ -212,6 +218,8 @@ cupath_summary *cp_summary_of(const cp_unit *unit, cp_arena *arena) {
                 cp_format(scratch, "needs driver %d or newer", line.oldest_driver));
     if (!gpus.count && (is_ready || line.gpus.count || line.oldest_driver))
         cp_push(scratch, &parts, what_it_needs(scratch, &all, &line));
+    if (subject->listed)
+        cp_push(scratch, &parts, cp_basis_of(subject));
     line.reason = cp_phrase(arena, "%s", cp_join_all(scratch, &parts, "; "));
     return cp_duplicate(arena, &line, sizeof line);
 }

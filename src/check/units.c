@@ -1,7 +1,7 @@
 /* Which package, of which environment, a path belongs to. */
 #include "check/check.h"
-#include "judge/plugins.h"
 #include "judge/fleet.h"
+#include "judge/plugins.h"
 #include "sources/python.h"
 
 cp_judge *cp_judge_for(cp_check *check, cp_config config) {

@@ -44,7 +44,8 @@ static void add_program(cp_judge *judge, const char *path, cupath_diagnosis *dia
     cp_check_end(&check);
 }
 
-static void diagnose_node(cp_resolver *own, const cp_vector *resolvers, cupath_diagnosis *diagnosis) {
+static void diagnose_node(cp_resolver *own, const cp_vector *resolvers,
+                          cupath_diagnosis *diagnosis) {
     cp_doctor doctor;
     cp_map seen = {0};
     CP_EACH(cp_resolver, each, resolvers) {

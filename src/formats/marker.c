@@ -149,6 +149,12 @@ cp_truth cp_marker_holds(cp_arena *arena, const char *marker, const cp_marker_va
     return in.is_malformed || *in.rest ? CP_UNSURE : result;
 }
 
+bool cp_is_marker(cp_arena *arena, const char *marker) {
+    parser in = {.arena = arena, .rest = marker, .values = &(cp_marker_values){0}};
+    take_expression(&in);
+    return !in.is_malformed && !*in.rest;
+}
+
 cp_vector cp_extras_in_marker(cp_arena *arena, const char *marker) {
     cp_vector names = {0};
     if (!marker || !strstr(marker, "extra"))

@@ -23,6 +23,8 @@ typedef struct cp_marker_values {
 cp_truth cp_marker_holds(cp_arena *arena, const char *marker, const cp_marker_values *values,
                          const char *extra);
 
+bool cp_is_marker(cp_arena *arena, const char *marker);
+
 /* The canonical names that a marker, which may be NULL, may compare `extra` with. */
 cp_vector cp_extras_in_marker(cp_arena *arena, const char *marker);
 

@@ -221,6 +221,12 @@ static bool clause_allows(cp_arena *arena, const cp_clause *clause, const char *
     return !result || (is(clause, "<=") && result < 0) || (is(clause, ">=") && result > 0);
 }
 
+cp_vector cp_clauses_of(cp_arena *arena, const char *specifier) {
+    cp_vector clauses = {0};
+    cp_specifier_parse(arena, specifier, &clauses);
+    return clauses;
+}
+
 bool cp_specifier_allows(cp_arena *arena, const cp_vector *clauses, const char *version) {
     CP_EACH(const cp_clause, clause, clauses) {
         if (!clause_allows(arena, clause, version))

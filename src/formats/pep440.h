@@ -32,6 +32,9 @@ typedef struct cp_clause {
 /* Appends the cp_clause of each item of a list such as ">=9.8, <10". False if one is malformed. */
 bool cp_specifier_parse(cp_arena *arena, const char *text, cp_vector *clauses);
 
+/* The same for a specifier of cupath's own, which is sound. */
+cp_vector cp_clauses_of(cp_arena *arena, const char *specifier);
+
 /* Whether an installed version meets every clause. A pre-release counts, as it does for pip. */
 bool cp_specifier_allows(cp_arena *arena, const cp_vector *clauses, const char *version);
 

@@ -224,6 +224,9 @@ CP_CODE(CP_PROBLEM_UNKNOWN_CODE, "check-unknown-code",
 CP_CODE(CP_PROBLEM_BAD_FILE, "check-bad-file",
         "A path to check is absent, unreadable, damaged or no binary.",
         "Name a program, a shared library or a directory of them.")
+CP_CODE(CP_PROBLEM_BAD_LIST, "check-bad-list",
+        "A requirement list, or one of its lines, cannot be read.",
+        "Correct the line. For a lock file, check what its tool exports.")
 CP_CODE(CP_PROBLEM_NO_CUDA, "check-no-cuda",
         "No file that was checked links or opens a CUDA library, or holds GPU code.",
         "None. cupath cannot see a library name that a program builds at run time.")

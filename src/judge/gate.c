@@ -48,15 +48,17 @@ static bool hurts_only_ignored(const cp_gate *gate, const cp_merged *merged) {
         if (follower->subject && !follower->subject->is_ignored)
             return false;
     }
-    return lead->subject ? lead->subject->is_ignored
-                         : lead->code == CP_PROBLEM_BAD_FILE && is_ignored_path(gate, lead->paths[0]);
+    return lead->subject
+               ? lead->subject->is_ignored
+               : lead->code == CP_PROBLEM_BAD_FILE && is_ignored_path(gate, lead->paths[0]);
 }
 
 void cp_gate_weigh(cp_gate *gate, const cp_merged *merged) {
     cp_arena *arena = gate->judge->arena;
     bool is_named = has_ignored_code(gate, merged->lead);
     gate->report->is_ignoring = is_named || hurts_only_ignored(gate, merged);
-    gate->report->is_partial |= merged->lead->code == CP_PROBLEM_BAD_FILE && !gate->report->is_ignoring;
+    gate->report->is_partial |=
+        merged->lead->code == CP_PROBLEM_BAD_FILE && !gate->report->is_ignoring;
     if (!is_named)
         return;
     CP_EACH(const cp_problem, follower, &merged->followers) {
@@ -93,7 +95,8 @@ void cp_gate_close(cp_gate *gate) {
     report->is_ignoring = false;
     CP_EACH(const entry, each, &gate->entries) {
         const cp_subject *subject = each->subject;
-        cp_report_verdict(report, (cp_verdict){each->name, subject->readiness, falls_short(gate, subject)});
+        cp_report_verdict(report,
+                          (cp_verdict){each->name, subject->readiness, falls_short(gate, subject)});
         report->has_cuda |= subject->uses_cuda || subject->readiness == CUPATH_PACKAGE_FAILS;
     }
 }

@@ -5,13 +5,13 @@
 
 #include "judge/merge.h"
 
-/* The gate for the subjects of one set of findings. Start from {.judge = ..., .report = ...}, and go through the next three
- * functions in their order. */
+/* The gate for the subjects of one set of findings. Start from {.judge = ..., .report = ...}, and
+ * go through the next three functions in their order. */
 typedef struct cp_gate {
     cp_judge *judge;
     cupath_report *report;
     cp_vector entries;
-    cp_map excused;  /* Each problem of a finding whose code --ignore names, by its address. */
+    cp_map excused; /* Each problem of a finding whose code --ignore names, by its address. */
 } cp_gate;
 
 /* Adds a subject that has its verdict. */

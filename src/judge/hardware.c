@@ -42,7 +42,7 @@ cp_vector cp_deciding_gpus(cp_resolver *resolver) {
 
 /* A package with no kernels and none of NVIDIA's libraries may use only the driver's API. */
 static bool only_wraps_driver(const cp_subject *subject, const cp_attempt *attempt) {
-    if (!subject->is_package || subject->row->names)
+    if (!subject->is_package || subject->row->names || subject->listed)
         return false;
     CP_EACH(const cp_binding, binding, &attempt->map.bindings) {
         if (binding->need == CP_NEED_CERTAIN &&

@@ -5,8 +5,11 @@
 #include "judge/probe.h"
 
 void cp_judge_begin(cp_judge *judge, cp_resolver *resolver) {
-    *judge = (cp_judge){resolver, resolver->machine, resolver->arena,
-                        .gpus = cp_distinct_gpus(resolver), cp_deciding_gpus(resolver),
+    *judge = (cp_judge){resolver,
+                        resolver->machine,
+                        resolver->arena,
+                        .gpus = cp_distinct_gpus(resolver),
+                        cp_deciding_gpus(resolver),
                         .node = resolver->config->node};
     cp_check_driver(judge);
     cp_check_container(judge);

@@ -20,7 +20,7 @@ typedef struct cp_judge {
     cp_vector packages;            /* Each installed cp_subject, from cp_judge_packages(). */
     cp_map by_name;                /* The same, by their distributions' names. */
     bool has_packages;
-    cp_vector refuted; /* Each cp_problem that a probe proved wrong. */
+    cp_vector refuted;                 /* Each cp_problem that a probe proved wrong. */
     const struct cp_stated_node *node; /* The one that all this is about, or NULL. */
 } cp_judge;
 
@@ -31,9 +31,10 @@ typedef struct cp_subject {
     cp_machine *machine;
     cp_arena *arena;
 
-    cp_distribution *distribution; /* Whose Python loads its files. NULL outside any package. */
-    const cp_framework *row;       /* Empty, not NULL, where the catalog lists no such package. */
-    bool is_package;               /* It is all of an installed distribution. */
+    cp_distribution *distribution;  /* Whose Python loads its files. NULL outside any package. */
+    const cp_framework *row;        /* Empty, not NULL, where the catalog lists no such package. */
+    const struct cp_listed *listed; /* Where a requirement list only names it. */
+    bool is_package;                /* It is all of an installed distribution. */
     bool is_named_file; /* The user asked about this very file, so none of it is spare. */
     cp_package_contents contents;
     const char *host_module; /* The framework that it imports first, or NULL. */

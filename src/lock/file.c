@@ -3,13 +3,6 @@
 #include <cupath/lock.h>
 
 cp_lock cp_lock_from_file(cp_arena *arena, const char *path) {
-    static const char *const reasons[] = {
-        [CP_FILE_ABSENT] = "it does not exist",
-        [CP_FILE_FORBIDDEN] = "this user may not read it",
-        [CP_FILE_UNREACHABLE] = "its file system does not answer",
-        [CP_FILE_REGULAR] = "it shrank while it was read",
-        [CP_FILE_DIRECTORY] = "it is a directory",
-        [CP_FILE_OTHER] = "it is a pipe or a device; pass - to read standard input"};
     cp_machine host = {.arena = arena, .config = &(cp_config){0}};
     const void *bytes = NULL;
     size_t size = 0;
@@ -20,7 +13,7 @@ cp_lock cp_lock_from_file(cp_arena *arena, const char *path) {
         cp_input_close(&input);
     }
     return bytes ? cp_lock_read(arena, bytes, size)
-                 : (cp_lock){.reason = reasons[input.opened.info.type]};
+                 : (cp_lock){.reason = cp_why_unread(input.opened.info.type)};
 }
 
 /* Versions and names come from files that anyone may have written, and the lock must read back. */

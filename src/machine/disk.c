@@ -360,3 +360,14 @@ bool cp_disk_is_within(cp_machine *machine, const char *path, size_t limit) {
 const char *cp_disk_whole_text(cp_machine *machine, const char *path, size_t limit) {
     return cp_disk_is_within(machine, path, limit) ? cp_disk_text(machine, path, limit) : NULL;
 }
+
+const char *cp_why_unread(cp_file_type type) {
+    static const char *const reasons[] = {
+        [CP_FILE_ABSENT] = "it does not exist",
+        [CP_FILE_FORBIDDEN] = "this user may not read it",
+        [CP_FILE_UNREACHABLE] = "its file system does not answer",
+        [CP_FILE_REGULAR] = "it shrank while it was read",
+        [CP_FILE_DIRECTORY] = "it is a directory",
+        [CP_FILE_OTHER] = "it is a pipe or a device; pass - to read standard input"};
+    return reasons[type];
+}

@@ -57,6 +57,8 @@ bool cp_disk_is_executable(cp_machine *machine, const char *path);
 bool cp_disk_is_denied(cp_machine *machine, const char *path, bool to_write);
 /* True for a regular file that this user may read. `input` must then be closed. */
 bool cp_disk_open(cp_machine *machine, const char *path, cp_input *input);
+/* Why a file that the user named, and that is of this type, could not be read. */
+const char *cp_why_unread(cp_file_type type);
 /* The loader's cache, mapped until the next call of this. No other file may be: see cp_os_map(). */
 cp_mapping cp_disk_map(cp_machine *machine, const char *path);
 /* What the link holds, or NULL if `path` is not a link. */

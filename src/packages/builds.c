@@ -42,8 +42,8 @@ unsigned cp_platform_of(const cp_machine *machine) {
     return !CP_IS_WINDOWS && cp_equal(processor, "aarch64") ? CP_LINUX_AARCH64 : 0;
 }
 
-/* As in "3.13t", or NULL. Windows has no version in the name of a site directory. */
-static const char *python_of(cp_machine *machine, const char *site) {
+/* Windows has no version in the name of a site directory. */
+const char *cp_python_tag_of(cp_machine *machine, const char *site) {
     cp_arena *arena = machine->arena;
     const char *lib = cp_basename(cp_parent(arena, site)), *prefix = cp_python_of(machine)->prefix;
     if (cp_matches_any("python3.# python3.#t", lib))
@@ -91,7 +91,7 @@ cp_vector cp_other_builds(const cp_subject *package, const cp_vector *packages) 
     cp_machine *machine = package->machine;
     cp_build_request request = {.row = package->row,
                                 .platform = cp_platform_of(machine),
-                                .python = python_of(machine, package->distribution->site),
+                                .python = cp_python_tag_of(machine, package->distribution->site),
                                 .nodes = nodes_of(package->resolver),
                                 .clauses = clauses_on(package),
                                 .indexes = cp_indexes_of(machine),

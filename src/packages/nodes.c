@@ -67,9 +67,9 @@ typedef struct split {
 } split;
 
 static const char *words_for(cp_arena *arena, const char *builds, const split *best) {
-    return cp_format(arena, "No %s suits all the nodes. Set %s apart, in another environment: %s suits %s.",
-                     builds, cp_first_few(arena, &best->apart), best->build,
-                     cp_first_few(arena, &best->suited));
+    return cp_format(
+        arena, "No %s suits all the nodes. Set %s apart, in another environment: %s suits %s.",
+        builds, cp_first_few(arena, &best->apart), best->build, cp_first_few(arena, &best->suited));
 }
 
 static bool offers(const cp_vector *choices, const cp_framework_build *build) {

@@ -52,6 +52,8 @@ bool cp_shares_cudnn(const cp_subject *package, const cp_vector *packages, int m
                      const char *cudnn);
 /* The cp_platform of the machine, or 0 for one that has no published builds. */
 unsigned cp_platform_of(const cp_machine *machine);
+/* The Python of a site directory, as in "3.13t", or NULL. */
+const char *cp_python_tag_of(cp_machine *machine, const char *site);
 /* Each cp_build_choice but the installed one that suits the machine and leaves the others their
  * cuDNN, the best first. */
 cp_vector cp_other_builds(const cp_subject *package, const cp_vector *packages);
@@ -66,6 +68,11 @@ cp_remedy cp_conda_build(const cp_subject *package, const cp_vector *packages, c
  * for each. */
 cp_remedy cp_reconcile(const cp_subject *package, const cp_vector *packages,
                        const cp_distribution *other);
+
+/* ---- pins.c ---- */
+
+/* For a package of a requirement list. */
+cp_remedy cp_pins_for(const cp_subject *package);
 
 /* ---- rebuild.c ---- */
 

@@ -111,6 +111,8 @@ static cp_remedy for_hardware(const cp_subject *package, const cp_vector *packag
 cp_remedy cp_remedy_for(const cp_subject *package, const cp_vector *packages) {
     cp_machine *machine = package->machine;
     const cp_problem *problem = cp_first_problem(package);
+    if (package->listed)
+        return cp_pins_for(package);
     if (problem && (problem->fix || problem->advice))
         return (cp_remedy){problem->fix, problem->advice};
     switch (problem ? problem->package_code : CP_DOUBT) {

@@ -145,8 +145,9 @@ static const char *gap_in(const cupath_report *report) {
         return "some files could not be checked";
     bool is_excused =
         cp_contains(&report->ignored, "no-cuda") || cp_contains(&report->ignored, "check-no-cuda");
-    return report->has_cuda || is_excused ? NULL
-                                          : "there was nothing to judge, since nothing here uses CUDA";
+    return report->has_cuda || is_excused
+               ? NULL
+               : "there was nothing to judge, since nothing here uses CUDA";
 }
 
 void cp_report_end(cupath_report *report) {

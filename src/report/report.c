@@ -33,7 +33,8 @@ cupath_finding *cp_report_add(cupath_report *report, const cp_code *code, cupath
                                 .severity = severity,
                                 .message = message,
                                 .host = report->host,
-.is_ignored = report->is_ignoring || cp_contains(&report->ignored, code->name)};
+                                .is_ignored = report->is_ignoring ||
+                                              cp_contains(&report->ignored, code->name)};
     cp_push(arena, &report->by_severity[severity], finding);
     return finding;
 }

@@ -38,11 +38,11 @@ struct cupath_report {
     const char *image_user; /* May be NULL. */
 
     /* For doctor and check: see outcome.h. */
-    cp_vector ignored;          /* The canonical names and the codes from --ignore. */
-    bool is_ignoring;           /* As `host` is, for a finding about what is ignored. */
-    bool is_strict;             /* GPUs are stated, so that only a yes passes. */
-    bool has_cuda, is_partial;  /* Something uses CUDA; some file could not be checked. */
-    cp_vector nodes, names;     /* Those are the columns and the rows of the verdicts. */
+    cp_vector ignored;         /* The canonical names and the codes from --ignore. */
+    bool is_ignoring;          /* As `host` is, for a finding about what is ignored. */
+    bool is_strict;            /* GPUs are stated, so that only a yes passes. */
+    bool has_cuda, is_partial; /* Something uses CUDA; some file could not be checked. */
+    cp_vector nodes, names;    /* Those are the columns and the rows of the verdicts. */
     cp_map rows;
     struct cp_outcome *outcome; /* That of the node in hand, */
     cp_vector *raised;          /* and its findings, repeats included. */

@@ -1,6 +1,18 @@
 /* Follows requirements through their markers and extras. */
-#include "formats/marker.h"
 #include "sources/installed.h"
+
+cp_marker_values cp_marker_values_of(cp_machine *machine, cp_version python, bool is_pypy) {
+    const char *processor = cp_processor_of(machine)->name;
+    return (cp_marker_values){
+        .python_version = python.count == 2 ? cp_version_text(machine->arena, python) : NULL,
+        .os_name = CP_PER_OS("posix", "nt"),
+        .sys_platform = CP_PER_OS("linux", "win32"),
+        .platform_system = CP_PER_OS("Linux", "Windows"),
+        .platform_machine = CP_PER_OS(processor, cp_equal(processor, "x86_64") ? "AMD64" : "ARM64"),
+        .implementation_name = is_pypy ? "pypy" : "cpython",
+        .platform_python_implementation = is_pypy ? "PyPy" : "CPython",
+    };
+}
 
 static const cp_marker_values *values_for(cp_machine *machine,
                                           const cp_distribution *distribution) {
@@ -9,18 +21,9 @@ static const cp_marker_values *values_for(cp_machine *machine,
     const cp_marker_values *known = cp_map_get(by_site, distribution->site);
     if (known)
         return known;
-    cp_version python = cp_python_of_site(arena, distribution->site);
-    const char *processor = cp_processor_of(machine)->name;
-    bool is_pypy = strstr(distribution->site, "/lib/pypy") != NULL;
-    cp_marker_values values = {
-        .python_version = python.count == 2 ? cp_version_text(arena, python) : NULL,
-        .os_name = CP_PER_OS("posix", "nt"),
-        .sys_platform = CP_PER_OS("linux", "win32"),
-        .platform_system = CP_PER_OS("Linux", "Windows"),
-        .platform_machine = CP_PER_OS(processor, cp_equal(processor, "x86_64") ? "AMD64" : "ARM64"),
-        .implementation_name = is_pypy ? "pypy" : "cpython",
-        .platform_python_implementation = is_pypy ? "PyPy" : "CPython",
-    };
+    cp_marker_values values =
+        cp_marker_values_of(machine, cp_python_of_site(arena, distribution->site),
+                            strstr(distribution->site, "/lib/pypy") != NULL);
     known = cp_duplicate(arena, &values, sizeof values);
     cp_map_add(arena, by_site, distribution->site, known);
     return known;

@@ -3,6 +3,7 @@
 #define CP_INSTALLED_H
 
 #include "facts/distribution.h"
+#include "formats/marker.h"
 
 /* ---- installed.c ---- */
 
@@ -28,6 +29,9 @@ cp_version cp_stated_release(cp_machine *machine, const cp_distribution *distrib
 const cp_vector *cp_cuda_frameworks(cp_machine *machine);
 
 /* ---- demands.c ---- */
+
+/* For an interpreter of this X.Y, which may be unknown. */
+cp_marker_values cp_marker_values_of(cp_machine *machine, cp_version python, bool is_pypy);
 
 /* A requirement that applies to this interpreter. */
 typedef struct cp_demand {

@@ -83,7 +83,8 @@ static const char *question_of(cp_machine *machine, const char *wish, const cp_c
     for (size_t index = 0; index < CP_COUNT(texts); index++)
         cp_push(arena, &facts, texts[index] ? texts[index] : "");
     CP_EACH(const cp_gpu, gpu, &config->gpus) {
-        cp_push(arena, &facts, cp_format(arena, "sm_%d%s", gpu->architecture, gpu->wants_ptx ? "+" : ""));
+        cp_push(arena, &facts,
+                cp_format(arena, "sm_%d%s", gpu->architecture, gpu->wants_ptx ? "+" : ""));
     }
     CP_EACH(const cp_module, module, cp_modules(machine)) {
         cp_push(arena, &facts, module->path);

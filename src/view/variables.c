@@ -121,10 +121,9 @@ static void add_linker_flags(cp_arena *arena, const cp_config *config, const cp_
 static const char *architectures_of(cp_arena *arena, const cp_config *config, const char *point) {
     cp_vector words = {0};
     CP_EACH(const cp_gpu, gpu, &config->gpus) {
-        cp_push_unique(
-            arena, &words,
-            cp_format(arena, "%d%s%d%s", gpu->architecture / 10, point, gpu->architecture % 10,
-*point && gpu->wants_ptx ? "+PTX" : ""));
+        cp_push_unique(arena, &words,
+                       cp_format(arena, "%d%s%d%s", gpu->architecture / 10, point,
+                                 gpu->architecture % 10, *point && gpu->wants_ptx ? "+PTX" : ""));
     }
     return cp_join_all(arena, &words, ";");
 }

@@ -52,9 +52,7 @@ def test_a_helper_has_no_say(machine):
     assert verdicts == ["ready", "cpu"]
 
 
-@pytest.mark.parametrize(
-    "command", [["doctor"], ["check", "/empty"], ["check", "/plain"]]
-)
+@pytest.mark.parametrize("command", [["doctor"], ["check", "/empty"], ["check", "/plain"]])
 def test_nothing_to_judge_is_no_pass(machine, command):
     machine.add({"/empty": {}, "/plain/libz.so": library("libz.so")})
     result = machine.cupath(*command, *H100, status=1)

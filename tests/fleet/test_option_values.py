@@ -22,7 +22,9 @@ def test_gpus_as_builds_and_drivers_spell_them(machine, typed, architectures):
     assert [gpu["architecture"] for gpu in gpus] == architectures
 
 
-CLOUDS = "p4d.24xlarge p4de p6-b200.48xlarge t4g.micro m4.large g5.xlarge a2-highgpu-1g a3-megagpu-8g"
+CLOUDS = (
+    "p4d.24xlarge p4de p6-b200.48xlarge t4g.micro m4.large g5.xlarge a2-highgpu-1g a3-megagpu-8g"
+)
 
 
 @pytest.mark.parametrize(
