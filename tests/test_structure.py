@@ -8,8 +8,8 @@ import pytest
 
 from support import PROJECT
 
-ORDER = """base os formats catalog machine facts loader sources resolve fix report result load view
-judge packages check bundle lock doctor api""".split()
+ORDER = """base os formats catalog machine facts loader sources resolve fix report result load judge
+view packages check bundle lock doctor api""".split()
 SOURCE = PROJECT / "src"
 FOLDERS = sorted(path.name for path in SOURCE.iterdir() if path.is_dir())
 

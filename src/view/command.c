@@ -137,6 +137,7 @@ static void read_file(reader *state, const char *path, bool is_for_shell) {
             CP_IS_WINDOWS ? cp_strip_elements(arena, path, "Scripts/*") : NULL;
         cp_push_unique(arena, &state->command.pythons, environment);
     } else if (start && (is_for_shell || cp_after(start, "#!"))) {
+        cp_push(arena, &state->command.scripts, path);
         read_script(state, path, is_for_shell);
     }
 }
@@ -231,7 +232,8 @@ cp_command cp_read_command(cp_machine *machine, const char *const *words) {
 }
 
 const char *cp_command_text(cp_arena *arena, const cp_command *command) {
-    return cp_format(arena, "%d\n%s\n\n%s", command->is_unknown,
+    return cp_format(arena, "%d\n%s\n\n%s\n\n%s", command->is_unknown,
                      cp_join_all(arena, &command->programs, "\n"),
+                     cp_join_all(arena, &command->scripts, "\n"),
                      cp_join_all(arena, &command->pythons, "\n"));
 }

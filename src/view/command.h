@@ -9,7 +9,8 @@ typedef struct cp_command {
     bool is_unknown; /* There is no command: the view is for a whole shell. */
     bool runs_cmake;
     cp_vector programs; /* Compiled programs, wrappers among them. */
-    cp_vector pythons;  /* Interpreters, or the directories of their environments. */
+    cp_vector scripts;
+    cp_vector pythons; /* Interpreters, or the directories of their environments. */
     /* For a bundle, which ships what was built with and not what the loader happens to find. */
     bool prefers_set;
 } cp_command;

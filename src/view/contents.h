@@ -17,8 +17,9 @@ typedef enum cp_rank {
 typedef struct cp_view_library {
     const char *soname;
     cp_candidate *library;
-    bool is_for_linking; /* It gets the unversioned name too. */
-    bool is_needed;      /* Another library was planned with this very file. */
+    bool is_for_linking;  /* It gets the unversioned name too. */
+    bool is_needed;       /* Another library was planned with this very file. */
+    cp_vector own_copies; /* Paths, from cp_find_own_copies(). */
     cp_rank rank;
     bool is_settled; /* A program would fail with another rank. */
 } cp_view_library;
@@ -96,6 +97,11 @@ cp_loader_path cp_loader_path_for(cp_contents *contents, const cp_command *comma
 /* All of them, where they have to come first. */
 cp_tree cp_libraries_for(cp_contents *contents, const cp_command *command,
                          const cp_program_needs *needs);
+
+/* ---- own_copies.c ---- */
+
+/* Tells each library which copies of it the command may reach through a RUNPATH. */
+void cp_find_own_copies(cp_contents *contents, const cp_command *command);
 
 /* ---- auditor.c ---- */
 

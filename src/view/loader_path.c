@@ -1,7 +1,8 @@
 /* Which of the view's libraries a command gets on the loader's path.
  *
- * Most are fallbacks, which the auditor lets a run path outrank. So nothing here needs to know what
- * a command will start or import. A library comes first only where it has to replace a copy. */
+ * Most are fallbacks, which the auditor lets a run path outrank. A library comes first only where
+ * it has to replace a copy. Without the auditor all do, so those of which the command has its own
+ * copy are left out. */
 #include "resolve/choice.h"
 #include "sources/python.h"
 #include "view/contents.h"
@@ -153,6 +154,18 @@ static void weigh_programs_copy(const planner *plan, const cp_link_map *map,
         leave_to(plan, slot, pick.file);
 }
 
+static void leave_own_copies(const planner *plan) {
+    cp_find_own_copies(plan->contents, plan->command);
+    CP_EACH(cp_view_library, slot, &plan->contents->libraries) {
+        CP_EACH(const char, path, &slot->own_copies) {
+            cp_inspection *file = cp_inspect(plan->machine, CUPATH_LIB, path);
+            cp_candidate *rival = rival_in(plan, slot, file);
+            if (rival && !is_same_file(plan, slot, path) && !is_ruled_out(plan, slot, rival))
+                leave_to(plan, slot, file);
+        }
+    }
+}
+
 /* A fallback would yield to a copy on the user's own path. That outranks each RUNPATH already, so
  * no program loses its own copy when the view's takes that place. */
 static bool comes_first(const planner *plan, const char *name) {
@@ -238,6 +251,8 @@ static void rank_libraries(const planner *plan) {
         if (!slot->library->whole)
             weigh_loaders_copy(plan, slot);
     }
+    if (!plan->has_auditor && !plan->command->prefers_set)
+        leave_own_copies(plan);
     CP_EACH(const char, program, &plan->command->programs) {
         cp_link_map map = {.loader = {.machine = plan->machine}};
         cp_map_file(&map, cp_inspect(plan->machine, CUPATH_LIB, program));

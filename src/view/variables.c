@@ -29,13 +29,22 @@ static const struct {
 #endif
 };
 
-/* The other entries stay exactly as they are, empty ones too. */
-static const char *without_views(cp_arena *arena, const char *list) {
+static bool is_outside_views(cp_arena *arena, const char *entry) {
+    return !cp_is_inside_tree(cp_portable_path(arena, entry));
+}
+
+static bool leads_somewhere(cp_arena *arena, const char *entry) {
+    return !*entry || cp_os_stat(arena, cp_portable_path(arena, entry)).type >= CP_FILE_REGULAR;
+}
+
+/* Those that are kept stay exactly as they are, empty ones too. */
+static const char *entries_of(cp_arena *arena, const char *list,
+                              bool (*is_kept)(cp_arena *, const char *entry)) {
     cp_vector kept = {0};
     for (const char *end = list; *end; list = end + 1) {
         end = list + strcspn(list, CP_PATH_LIST_SEPARATOR);
         const char *entry = cp_copy_n(arena, list, (size_t)(end - list));
-        if (!cp_is_inside_tree(cp_portable_path(arena, entry)))
+        if (is_kept(arena, entry))
             cp_push(arena, &kept, entry);
     }
     return cp_join_all(arena, &kept, CP_PATH_LIST_SEPARATOR);
@@ -57,7 +66,8 @@ cp_config cp_config_outside_views(cp_arena *arena, const cp_config *config) {
         const char *value = cp_config_value(config, lists[index].name);
         if (value)
             cp_push(arena, &outside.environment,
-                    cp_concat(arena, lists[index].name, "=", without_views(arena, value)));
+                    cp_concat(arena, lists[index].name, "=",
+                              entries_of(arena, value, is_outside_views)));
     }
     CP_EACH(const char, entry, &config->environment) {
         cp_push(arena, &outside.environment, entry);
@@ -81,6 +91,9 @@ static void add_list(cp_arena *arena, const cp_config *config, const cp_view *vi
     CP_EACH_WORD(arena, dir, lists[row].dirs) {
         cp_push(arena, &dirs, cp_join(arena, view->path, dir));
     }
+    /* An address may hold a credential. Its pieces name no directory, so no search misses them. */
+    if (earlier && !cp_equal(earlier, cp_with_public_addresses(arena, earlier)))
+        earlier = entries_of(arena, earlier, leads_somewhere);
     /* An empty entry would stand for the working directory. */
     earlier = earlier ? earlier : lists[row].when_unset;
     earlier = earlier && *earlier ? earlier : NULL;

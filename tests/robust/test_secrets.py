@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from support import SITE, fake, host
+from support import COMMAND, SITE, fake, host
 from support.binaries import program
 from support.host import SITE_PACKAGES
 from support.machine import Machine
@@ -136,6 +136,20 @@ def test_a_report_keeps_what_is_public_of_a_variable(machine):
     assert shown["PYTHONPATH"] == "/a://b:s3://...:/site"
     assert shown["CUDNN_PATH"] == "https://...@example.org:80/simple/..."
     machine.finds_in("/site", ("lib", "nvrtc"))
+
+
+@settings(SEEDED, max_examples=6)
+@given(addresses)
+def test_env_extends_a_search_path_without_the_address_in_it(address):
+    with Machine() as machine:
+        machine.add({SITE: fake.wheels("13.0", "cudart"), "/home/me@work/bin": {}})
+        names = ["PATH", "LD_LIBRARY_PATH", "CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH", "LIBRARY_PATH"]
+        machine.env |= dict.fromkeys(names, f"/usr/bin:{address}:/home/me@work/bin")
+        for options in [[], ["--shell", "fish"], ["--shell", "powershell"], ["--json"]]:
+            result = machine.run(str(COMMAND), "env", *options, status=0)
+            assert MARK not in result.stdout + result.stderr
+    variables = json.loads(result.stdout)["variables"]
+    assert all({"/usr/bin", "/home/me@work/bin"} < {*variables[name].split(":")} for name in names)
 
 
 def test_a_fix_moves_a_value_without_showing_it(machine):

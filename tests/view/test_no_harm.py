@@ -49,6 +49,12 @@ def same_under_run(machine, *command):
     return before
 
 
+@pytest.fixture(params=["auditor", "no auditor"])
+def either_way(machine, request):
+    if request.param == "no auditor":
+        machine.env["XDG_CACHE_HOME"] = "/tmp/" + "too-long-for-LD_AUDIT" * 10
+
+
 installations = st.tuples(
     st.sampled_from(["12.1", "12.9", "12.9", "13.0"]),
     st.sets(st.sampled_from(sorted(PRODUCTS.values())), min_size=1).map(sorted),
@@ -140,11 +146,19 @@ def test_check_knows_that_it_gets_only_what_it_lacks(machine):
     assert finding["fix"] == "cupath run -- /app/app"
 
 
-@pytest.mark.usefixtures("own_linker")
-def test_a_plugin_keeps_the_copy_beside_it(machine):
+@pytest.mark.usefixtures("own_linker", "either_way")
+@pytest.mark.parametrize("host", ["host", "script"])
+def test_a_plugin_keeps_the_copy_beside_it(machine, host):
     plugin = library("libplugin.so", needs=NEW_LINKER, runpath="$ORIGIN")
-    machine.add({"/app/own": {"bin/host": lister(), "lib/libplugin.so": plugin}})
-    assert same_under_run(machine, "/app/own/bin/host", "/app/own/lib/libplugin.so") == [OWN_LINKER]
+    opens = '"/app/own/lib/libplugin.so"'
+    programs = {
+        "host": program(
+            LISTER.replace("while (*++argv)", "").replace("*argv, R", f"{opens}, R"), flags=FLAGS
+        ),
+        "script": Executable(f"#!/bin/sh\n/liste[r] {opens}".encode()),
+    }
+    machine.add({"/app/own": {"bin": programs, "lib/libplugin.so": plugin}, "/lister": lister()})
+    assert same_under_run(machine, f"/app/own/bin/{host}") == [OWN_LINKER]
 
 
 def test_a_copy_on_which_the_program_fails_is_replaced(machine):
@@ -212,6 +226,7 @@ def test_uv_runs_on_the_projects_environment(machine):
     assert same_under_run(machine, "uv", "run", "python", "-c", "import old")[0].startswith("/proj")
 
 
+@pytest.mark.usefixtures("either_way")
 def test_a_package_keeps_the_copy_that_it_carries(machine):
     carried = {f"old/lib/{RUNTIME}": library(RUNTIME)}
     machine.add({SITE: [package("old", RUNTIME, "$ORIGIN"), carried]})
@@ -221,6 +236,23 @@ def test_a_package_keeps_the_copy_that_it_carries(machine):
     ]
 
 
+@pytest.mark.usefixtures("either_way")
+@pytest.mark.parametrize("prefix", ["/venv", "/other"])
+def test_a_package_that_is_installed_later_keeps_its_copy_and_gets_the_rest(machine, prefix):
+    machine.add({"/usr/local/cuda": fake.toolkit("12.1"), "/other": venv()})
+    run = ["cupath", "run", f"{prefix}/bin/python", "-c"]
+    machine.run(*run, "", status=0)
+    extension = library("ext.so", needs=[RUNTIME, LINKER], runpath="$ORIGIN/../new.libs")
+    files = {"new/ext.so": extension, f"new.libs/{RUNTIME}": library(RUNTIME)}
+    site = f"{prefix}/{SITE_PACKAGES}"
+    machine.add({site: fake.distribution("new", "1.0", files)})
+    loads = (
+        f"import ctypes; ctypes.CDLL('{site}/new/ext.so'); print(open('/proc/self/maps').read())"
+    )
+    assert f"{site}/new.libs/{RUNTIME}" in copies(machine, *run, loads)
+
+
+@pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize(("name", "directory"), [("old", "curand"), ("new", "cu13")])
 def test_frameworks_of_two_majors_each_keep_their_own(machine, name, directory):
     machine.add({SITE: fake.wheels("12.9") + fake.wheels("13.0")})
@@ -246,6 +278,7 @@ def test_python_gets_the_newer_of_its_wheel_and_the_loaders_copy(machine, wheels
     assert (f"/listed/lib/{RUNTIME}" in result.stderr) == (winner == SITE)
 
 
+@pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("way", ["cache", "LD_LIBRARY_PATH", "run path"])
 def test_a_package_on_the_systems_cuda_keeps_it_beside_wheels_of_another_major(machine, way):
     """As TensorFlow does. CUDA 12 and 13 share some sonames."""
