@@ -210,7 +210,7 @@ static void pick_release(cp_arena *arena, cp_listed *listed) {
 
 /* ---- A framework with a table of series ---- */
 
-/* The newest series that the list allows. Without a CUDA major, that with the default one. */
+/* The newest series that the list allows. Of those for one release, the default comes first. */
 static const cp_framework_series *newest_series(cp_arena *arena, const cp_listed *listed) {
     const cp_framework_series *found = NULL;
     cp_vector own = listed->is_pinned
@@ -224,8 +224,7 @@ static const cp_framework_series *newest_series(cp_arena *arena, const cp_listed
         if (suits_host && cp_specifiers_overlap(arena, &run, &own) &&
             !cp_version_differs(cp_version_cut(listed->cuda, 1), cp_version_parse(each->cuda)) &&
             !(found &&
-              cp_version_older(cp_version_parse(each->first), cp_version_parse(found->end)) &&
-              !cp_version_older(cp_version_parse(found->end), cp_version_parse(each->end))))
+              cp_version_older(cp_version_parse(each->first), cp_version_parse(found->end))))
             found = each;
     }
     return found;

@@ -104,6 +104,10 @@ static bool is_worth_checking(const char *path) {
 
 static cp_vector missing_files_of(cp_doctor *doctor, const cp_package *wheel) {
     cp_arena *arena = doctor->arena;
+    cp_map *known = cp_memory(doctor->machine, "missing files of wheels");
+    const cp_vector *earlier = cp_map_get(known, wheel->record);
+    if (earlier)
+        return *earlier;
     cp_vector rows = files_of(doctor->machine, wheel, "", is_worth_checking), missing = {0};
     CP_EACH(const cp_record_row, row, &rows) {
         const char *path = row->path;
@@ -112,6 +116,7 @@ static cp_vector missing_files_of(cp_doctor *doctor, const cp_package *wheel) {
             cp_disk_info(doctor->machine, path).type == CP_FILE_ABSENT)
             cp_push(arena, &missing, path);
     }
+    cp_map_add(arena, known, wheel->record, cp_duplicate(arena, &missing, sizeof missing));
     return missing;
 }
 

@@ -32,7 +32,8 @@ bool cp_has_published_builds(const cp_framework *row, const char *address) {
 static cp_problem judge_namesakes(const cp_subject *package, const cp_need *need) {
     (void)need;
     CP_EACH(const cp_subject, other, &package->judge->packages) {
-        if (other != package && other->row == package->row && !package->listed->is_for_cpu)
+        if (other != package && other->listed->row == package->listed->row &&
+            !package->listed->is_for_cpu)
             return (cp_problem){CP_PACKAGE_OVERWRITTEN, .proof = CP_LIKELY,
                                 .reason = cp_format(package->arena,
                                                     "%s has the same files, and the one that is "
@@ -194,7 +195,7 @@ static bool brings_cudnn(const cp_subject *package) {
 
 const cp_subject *cp_cudnn_neighbour(const cp_subject *package) {
     CP_EACH(const cp_subject, other, &package->judge->packages) {
-        if (other->row != package->row && brings_cudnn(other))
+        if (other->listed->row != package->listed->row && brings_cudnn(other))
             return other;
     }
     return NULL;
@@ -393,7 +394,9 @@ static cp_subject *subject_of(cp_judge *judge, const cp_listed *listed) {
         return NULL;
     package->listed = listed;
     package->distribution = distribution;
-    package->row = listed->row ? listed->row : package->row;
+    if (listed->row)
+        package->row =
+            listed->version ? cp_framework_at(listed->row, listed->version) : listed->row;
     package->is_package = package->uses_cuda = true;
     package->release = listed->cuda;
     package->host_module = package->row->host_sign ? NULL : package->row->host;

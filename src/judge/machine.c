@@ -48,7 +48,7 @@ static int major_required_by(cp_machine *machine, const cp_requirement *requirem
  * also those of its extras, may name the later one. */
 static int newest_possible_major(const cp_subject *subject) {
     int major = cp_major_of_package(subject);
-    if (!subject->is_package || major != cp_newest_major() ||
+    if (!subject->is_package || subject->listed || major != cp_newest_major() ||
         cp_stated_release(subject->machine, subject->distribution).count)
         return major;
     CP_EACH(const cp_requirement, requirement,

@@ -2,16 +2,39 @@
 #include "catalog/hardware.h"
 #include "fix/indexes.h"
 #include "formats/settings.h"
+#include "machine/nodes.h"
 #include "packages/remedies.h"
 #include "sources/python.h"
 
 bool cp_runs_major(const cp_subject *package, int major) {
-    cp_vector gpus = cp_deciding_gpus(package->resolver);
-    CP_EACH(const cp_gpu, gpu, &gpus) {
-        if (gpu->architecture && gpu->architecture < cp_requirements_of(major).oldest_gpu)
-            return false;
+    cp_vector nodes = cp_nodes_of(package->resolver);
+    return cp_major_suits(&nodes, major) && !cp_cannot_run(package->resolver, major);
+}
+
+int cp_newest_major_for(const cp_subject *package) {
+    for (int major = cp_newest_major(); cp_requirements_of(major).major; major--) {
+        if (cp_runs_major(package, major))
+            return major;
     }
-    return !cp_cannot_run(package->resolver, major);
+    return 0;
+}
+
+bool cp_misses_a_node(const cp_subject *package) {
+    if (!cp_is_fleet(package->resolver->config) || !package->release.count)
+        return false;
+    const cp_framework_build *build =
+        package->row->builds && !cp_conda_home_of(package)
+            ? cp_published_as(package->row, cp_platform_of(package->machine),
+                              package->distribution->version, package->release)
+                  .build
+            : NULL;
+    cp_vector gpus = cp_gpus_to_suit(package->resolver);
+    CP_EACH(const cp_gpu, gpu, &gpus) {
+        if (build && build->gpus[0] && gpu->architecture &&
+            !cp_has_code_for(build, gpu->architecture))
+            return true;
+    }
+    return !cp_runs_major(package, cp_major_of_package(package));
 }
 
 bool cp_shares_cudnn(const cp_subject *package, const cp_vector *packages, int major,
@@ -64,17 +87,6 @@ const char *cp_python_tag_of(cp_machine *machine, const char *site) {
     return NULL;
 }
 
-static cp_vector nodes_of(cp_resolver *resolver) {
-    cp_arena *arena = resolver->arena;
-    int driver = cp_driver_branch(resolver);
-    cp_vector gpus = cp_deciding_gpus(resolver), nodes = {0};
-    cp_push(arena, &nodes, CP_MAKE(arena, cp_node, 0, driver));
-    CP_EACH(const cp_gpu, gpu, &gpus) {
-        cp_push(arena, &nodes, CP_MAKE(arena, cp_node, gpu->architecture, driver));
-    }
-    return nodes;
-}
-
 /* What the packages that would stay require of its version. */
 static cp_vector clauses_on(const cp_subject *package) {
     cp_vector demands = cp_demands_on(package->machine, package->distribution->name, false);
@@ -87,16 +99,20 @@ static cp_vector clauses_on(const cp_subject *package) {
     return clauses;
 }
 
-cp_vector cp_other_builds(const cp_subject *package, const cp_vector *packages) {
+cp_build_request cp_request_for(const cp_subject *package) {
     cp_machine *machine = package->machine;
-    cp_build_request request = {.row = package->row,
-                                .platform = cp_platform_of(machine),
-                                .python = cp_python_tag_of(machine, package->distribution->site),
-                                .nodes = nodes_of(package->resolver),
-                                .clauses = clauses_on(package),
-                                .indexes = cp_indexes_of(machine),
-                                .installed = package->distribution->version,
-                                .installed_cuda = package->release};
+    return (cp_build_request){.row = package->row,
+                              .platform = cp_platform_of(machine),
+                              .python = cp_python_tag_of(machine, package->distribution->site),
+                              .nodes = cp_nodes_of(package->resolver),
+                              .indexes = cp_indexes_of(machine),
+                              .installed = package->distribution->version,
+                              .installed_cuda = package->release};
+}
+
+cp_vector cp_other_builds(const cp_subject *package, const cp_vector *packages) {
+    cp_build_request request = cp_request_for(package);
+    request.clauses = clauses_on(package);
     cp_vector all = cp_suitable_builds(package->arena, &request), sharing = {0};
     /* Where the others leave no build, the refusal of the best one names who stands in the way. */
     if (!all.count) {

@@ -49,21 +49,22 @@ cp_remedy cp_conda_build(const cp_subject *package, const cp_vector *packages, c
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
     const cp_conda_record *record = cp_conda_package_of(machine, package->distribution, false);
-    int major = cp_newest_major();
-    while (cp_requirements_of(major).major && !cp_runs_major(package, major))
-        major--;
-    cp_vector gpus = cp_deciding_gpus(package->resolver);
+    int major = cp_newest_major_for(package);
+    if (!major)
+        return (cp_remedy){.advice = cp_nodes_apart_by_major(package->resolver)};
+    cp_vector gpus = cp_gpus_to_suit(package->resolver);
     cp_version least = cp_first_release_for_gpus(&gpus);
-    if (!record || !cp_requirements_of(major).major || least.number[0] > major)
+    if (!record || least.number[0] > major)
         return (cp_remedy){0};
     const cp_problem *problem = cp_first_problem(package);
-    if (problem->package_code == CP_PACKAGE_WRONG_GPU && major == cp_major_of_package(package) &&
+    cp_problem_code code = problem ? problem->package_code : CP_DOUBT;
+    if (code == CP_PACKAGE_WRONG_GPU && major == cp_major_of_package(package) &&
         !cp_version_older(package->release, least))
         return (cp_remedy){0};
     /* Within one major, only code from a later release is too new for a driver. */
     cp_version end = {1, {major + 1}};
-    if (problem->package_code == CP_PACKAGE_OLD_DRIVER && major == cp_major_of_package(package)) {
-        end = cp_release_of_driver(cp_driver_branch(package->resolver));
+    if (code == CP_PACKAGE_OLD_DRIVER && major == cp_major_of_package(package)) {
+        end = cp_release_of_driver(cp_driver_to_suit(package->resolver));
         if (end.number[0] != major || cp_version_older(end, least))
             return (cp_remedy){0};
         end.number[1]++;

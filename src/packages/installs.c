@@ -41,12 +41,14 @@ static bool pins_wheels(cp_machine *machine, cp_distribution *distribution) {
 
 bool cp_must_change(const cp_vector *packages, const cp_distribution *distribution) {
     CP_EACH(const cp_subject, package, packages) {
-        const cp_problem *problem =
-            package->distribution == distribution ? cp_first_problem(package) : NULL;
+        if (package->distribution != distribution)
+            continue;
+        if (cp_misses_a_node(package->host ? package->host : package))
+            return true;
+        const cp_problem *problem = cp_first_problem(package);
         if (problem && problem->package_code == CP_PACKAGE_HOST && package->host)
             problem = cp_first_problem(package->host);
-        if (problem && (problem->package_code == CP_PACKAGE_OLD_DRIVER ||
-                        problem->package_code == CP_PACKAGE_WRONG_GPU))
+        if (cp_is_about_hardware(problem))
             return true;
     }
     return false;

@@ -54,6 +54,17 @@ cp_vector cp_nodes_of(cp_resolver *resolver) {
     return nodes;
 }
 
+bool cp_major_suits(const cp_vector *nodes, int major) {
+    cp_requirements needed = cp_requirements_of(major);
+    CP_EACH(const cp_node, node, nodes) {
+        if ((node->driver && node->driver < needed.oldest_driver) ||
+            (node->gpu && (node->gpu < needed.oldest_gpu ||
+                           cp_first_release_for_gpu(node->gpu).number[0] > major)))
+            return false;
+    }
+    return true;
+}
+
 const char *cp_hardware_phrase(const cp_resolver *resolver) {
     return cp_is_fleet(resolver->config) ? "every node" : "this machine";
 }
@@ -125,23 +136,15 @@ const char *cp_nodes_to_set_apart(cp_resolver *resolver, cp_build_request reques
     return *words ? words : NULL;
 }
 
-static bool runs_major(const cp_stated_node *node, int major) {
-    cp_requirements needed = cp_requirements_of(major);
-    CP_EACH(const cp_gpu, gpu, &node->gpus) {
-        if (gpu->architecture && (gpu->architecture < needed.oldest_gpu ||
-                                  cp_first_release_for_gpu(gpu->architecture).number[0] > major))
-            return false;
-    }
-    return !node->driver || branch_of(node) >= needed.oldest_driver;
-}
-
 const char *cp_nodes_apart_by_major(cp_resolver *resolver) {
     cp_arena *arena = resolver->arena;
     split best = {0};
     for (int major = cp_newest_major(); cp_requirements_of(major).major; major--) {
         split tried = {.build = cp_format(arena, "CUDA %d", major)};
         CP_EACH(const cp_stated_node, node, &resolver->config->nodes) {
-            cp_push(arena, runs_major(node, major) ? &tried.suited : &tried.apart, node->name);
+            cp_vector own = {0};
+            add_node(arena, &own, &node->gpus, branch_of(node));
+            cp_push(arena, cp_major_suits(&own, major) ? &tried.suited : &tried.apart, node->name);
         }
         if (tried.suited.count > best.suited.count)
             best = tried;

@@ -14,6 +14,9 @@ cp_vector cp_gpus_to_suit(cp_resolver *resolver);
 /* The oldest driver branch among them, or 0. */
 int cp_driver_to_suit(cp_resolver *resolver);
 
+/* Whether a CUDA major has a release for each cp_node. */
+bool cp_major_suits(const cp_vector *nodes, int major);
+
 /* "this machine" or "every node". */
 const char *cp_hardware_phrase(const cp_resolver *resolver);
 

@@ -121,15 +121,16 @@ static cp_remedy install_build(const cp_subject *package, const cp_vector *packa
             is_exact ? exactly(arena, version, plan.tag, installed->version)
                      : cp_range_of_choice(arena, choice));
     const char *suits =
-        cp_format(arena, "%s %s has a build for CUDA %s%s, which suits this machine.", name,
-                  version, choice->build->cuda,
+        cp_format(arena, "%s %s has a build for CUDA %s%s, which suits %s.", name, version,
+                  choice->build->cuda,
                   plan.tag || !package->row->index
                       ? ""
-                      : cp_format(arena, " (%s) on PyPI", cp_tag_of(arena, release)));
+                      : cp_format(arena, " (%s) on PyPI", cp_tag_of(arena, release)),
+                  cp_hardware_phrase(package->resolver));
     bool keeps_abi =
         is_same && (!package->release.count || release.number[0] == cp_major_of_package(package));
-    if (others.count && !keeps_abi &&
-        cp_first_problem(package)->package_code == CP_PACKAGE_OLD_DRIVER)
+    const cp_problem *problem = cp_first_problem(package);
+    if (others.count && !keeps_abi && problem && problem->package_code == CP_PACKAGE_OLD_DRIVER)
         return (cp_remedy){.advice = cp_format(arena, "%s But %s would need other builds too.",
                                                suits, cp_join_all(arena, &others, ", "))};
     cp_extend(arena, &plan.requirements,
@@ -185,15 +186,16 @@ static cp_remedy install_major(const cp_subject *package, const cp_vector *packa
             CP_LIST(arena, is_in_name || has_pinning_neighbour(package, packages)
                                ? cp_requirement_for(arena, first_name(package, major), extras, "")
                                : cp_same_version_for(package, major));
-        cp_extend(arena, &requirements, cp_bounds_for_gpu(package, package->row->opens, major));
-        /* The cuDNN that it replaces is only that of packages which must change too. */
+        cp_vector bounds = cp_bounds_for_gpu(package, package->row->opens, major);
+        cp_extend(arena, &requirements, bounds);
+        /* The cuDNN that it replaces is only its own, or that of packages which must change too. */
         const cp_fix *fix =
-            cp_shares_cudnn(package, NULL, major, NULL)
+            cp_shares_cudnn(package, NULL, major, NULL) && (is_in_name || !bounds.count)
                 ? cp_install_beside(package, packages, NULL, requirements)
                 : cp_fix_pip_unchecked(machine, installed->site, CP_INSTALL, NULL, requirements);
         return (cp_remedy){.fix = cp_fix_then(arena, removal, fix)};
     }
-    return (cp_remedy){0};
+    return (cp_remedy){.advice = cp_nodes_apart_by_major(package->resolver)};
 }
 
 static const char *lack_of_builds(const cp_subject *package) {
@@ -203,7 +205,7 @@ static const char *lack_of_builds(const cp_subject *package) {
             return cp_format(package->arena, "Get its build for this JetPack: see %s.",
                              package->row->jetson_builds);
     }
-    return NULL;
+    return cp_nodes_to_set_apart(package->resolver, cp_request_for(package));
 }
 
 static cp_remedy install_published(const cp_subject *package, const cp_vector *packages) {

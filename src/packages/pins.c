@@ -1,11 +1,9 @@
 /* The pins that make a package of a requirement list suit all the hardware. */
 #include "catalog/lookup.h"
 #include "catalog/releases.h"
-#include "catalog/targets.h"
 #include "fix/indexes.h"
 #include "formats/address.h"
 #include "judge/listed.h"
-#include "packages/nodes.h"
 #include "packages/remedies.h"
 
 typedef struct pins {
@@ -44,22 +42,10 @@ static cp_indexes indexes_of(const cp_subject *package) {
     return indexes;
 }
 
-static bool suits_major(const cp_subject *package, int major) {
-    cp_vector nodes = cp_nodes_of(package->resolver);
-    cp_requirements needed = cp_requirements_of(major);
-    CP_EACH(const cp_node, node, &nodes) {
-        if ((node->driver && node->driver < needed.oldest_driver) ||
-            (node->gpu && (node->gpu < needed.oldest_gpu ||
-                           cp_first_release_for_gpu(node->gpu).number[0] > major)))
-            return false;
-    }
-    return needed.major != 0;
-}
-
 /* Whether a build leaves the list's other framework its cuDNN. One that must change has no say. */
 static bool shares_cudnn(const cp_subject *package, int major, const char *least) {
     const cp_subject *other = cp_cudnn_neighbour(package);
-    if (!other || !suits_major(package, cp_major_of_package(other)))
+    if (!other || !cp_runs_major(package, cp_major_of_package(other)))
         return true;
     cp_version wanted = cp_version_cut(cp_version_parse(least), 2);
     cp_version given = cp_version_parse(cp_own_cudnn(other->listed));
@@ -198,7 +184,8 @@ static pins pins_of_series(const cp_subject *package) {
     for (const cp_framework_series *each = package->row->series; *each->first; each++) {
         int own = cp_version_parse(each->cuda).number[0];
         int merit = 2 * has_version(each, listed->version) + (own == cp_major_of_package(package));
-        if (merit >= most && suits_major(package, own) && shares_cudnn(package, own, each->cudnn)) {
+        if (merit >= most && cp_runs_major(package, own) &&
+            shares_cudnn(package, own, each->cudnn)) {
             best = each;
             most = merit;
             major = own;
@@ -222,17 +209,10 @@ static pins pins_of_series(const cp_subject *package) {
 
 /* ---- Any other ---- */
 
-static int newest_suiting_major(const cp_subject *package) {
-    int major = cp_newest_major();
-    while (major && !suits_major(package, major))
-        major--;
-    return major;
-}
-
 static const char *advice_for_other(const cp_subject *package) {
     cp_arena *arena = package->arena;
     const char *name = package->distribution->name;
-    int major = newest_suiting_major(package);
+    int major = cp_newest_major_for(package);
     if (!major)
         return cp_nodes_apart_by_major(package->resolver);
     if (package->listed->conda_build)
@@ -292,7 +272,7 @@ cp_remedy cp_pins_for(const cp_subject *package) {
     if (plan.requirements.count)
         return remedy_of(package, &plan);
     const cp_subject *other = cp_cudnn_neighbour(package);
-    if (!plan.remark && other && newest_suiting_major(package))
+    if (!plan.remark && other && cp_newest_major_for(package))
         plan.remark = cp_format(package->arena, "Give it and %s an environment each.",
                                 other->distribution->name);
     return (cp_remedy){.advice = plan.remark ? plan.remark

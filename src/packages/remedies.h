@@ -4,10 +4,17 @@
 
 #include "judge/needs.h"
 #include "judge/preloads.h"
+#include "packages/nodes.h"
 #include "packages/remedy.h"
 
 static inline bool cp_can_be_run(const cp_fix *fix) {
     return fix && !fix->obstacle;
+}
+
+/* `problem` may be NULL. */
+static inline bool cp_is_about_hardware(const cp_problem *problem) {
+    return problem && (problem->package_code == CP_PACKAGE_OLD_DRIVER ||
+                       problem->package_code == CP_PACKAGE_WRONG_GPU);
 }
 
 /* ---- installs.c ---- */
@@ -45,7 +52,12 @@ const cp_distribution *cp_other_user_of(const cp_subject *package, const cp_dist
 
 /* ---- builds.c ---- */
 
+/* Whether a CUDA major suits the machine or, in a fleet, every node. */
 bool cp_runs_major(const cp_subject *package, int major);
+/* The newest that does, or 0. */
+int cp_newest_major_for(const cp_subject *package);
+/* Whether its build is known not to suit some node of a fleet, whichever is in hand. */
+bool cp_misses_a_node(const cp_subject *package);
 /* An environment has one cuDNN, so the packages that need it must agree on the majors of both. Of
  * `packages`, those that must change their build do not count. */
 bool cp_shares_cudnn(const cp_subject *package, const cp_vector *packages, int major,
@@ -54,6 +66,8 @@ bool cp_shares_cudnn(const cp_subject *package, const cp_vector *packages, int m
 unsigned cp_platform_of(const cp_machine *machine);
 /* The Python of a site directory, as in "3.13t", or NULL. */
 const char *cp_python_tag_of(cp_machine *machine, const char *site);
+/* For any build of an installed package but the one that it is. */
+cp_build_request cp_request_for(const cp_subject *package);
 /* Each cp_build_choice but the installed one that suits the machine and leaves the others their
  * cuDNN, the best first. */
 cp_vector cp_other_builds(const cp_subject *package, const cp_vector *packages);

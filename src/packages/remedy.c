@@ -78,8 +78,8 @@ static cp_remedy for_overwritten(const cp_subject *package, const cp_vector *pac
 
 static const char *what_to_look_for(const cp_subject *package, const cp_problem *problem) {
     cp_arena *arena = package->arena;
-    int major = cp_newest_runnable_major(package->resolver, cp_newest_major());
-    cp_vector gpus = cp_deciding_gpus(package->resolver);
+    int major = cp_newest_major_for(package);
+    cp_vector gpus = cp_gpus_to_suit(package->resolver);
     const cp_gpu *gpu = cp_at(&gpus, gpus.count - 1);
     if (problem->package_code == CP_PACKAGE_WRONG_GPU && gpus.count == 1)
         return cp_format(
@@ -113,6 +113,13 @@ cp_remedy cp_remedy_for(const cp_subject *package, const cp_vector *packages) {
     const cp_problem *problem = cp_first_problem(package);
     if (package->listed)
         return cp_pins_for(package);
+    /* To mend a build that another node cannot use would pull against that node's fix. */
+    const cp_subject *framework = package->host ? package->host : package;
+    cp_remedy other = cp_misses_a_node(framework) && !cp_is_about_hardware(problem)
+                          ? cp_other_build(framework, packages)
+                          : (cp_remedy){0};
+    if (cp_can_be_run(other.fix))
+        return other;
     if (problem && (problem->fix || problem->advice))
         return (cp_remedy){problem->fix, problem->advice};
     switch (problem ? problem->package_code : CP_DOUBT) {

@@ -14,7 +14,7 @@ typedef struct plan {
 
 cp_vector cp_bounds_for_gpu(const cp_subject *package, const char *libraries, int major) {
     cp_arena *arena = package->arena;
-    cp_vector bounds = {0}, gpus = cp_deciding_gpus(package->resolver);
+    cp_vector bounds = {0}, gpus = cp_gpus_to_suit(package->resolver);
     CP_EACH_WORD(arena, name, libraries) {
         const cp_component *library = cp_component_named(CUPATH_LIB, name);
         const char *source = !library ? NULL

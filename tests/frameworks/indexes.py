@@ -44,6 +44,9 @@ class Index:
     def unmet_requirements(self, machine):
         return set(re.findall("^The package.*", _uv(machine, ["pip", "check"]).stderr, re.M))
 
+    def freeze(self, machine):
+        return _uv(machine, ["pip", "freeze"]).stdout
+
     def works(self, machine, package, environment=VENV):
         probe = self.probe(package)
         return machine.run(f"{environment}/bin/python", "-c", probe, timeout=600).returncode == 0

@@ -13,6 +13,18 @@ INDEX = PyPI() if os.environ.get("CUPATH_TEST_FRAMEWORKS") == "real" else StandI
 COME_WITH_TORCH = {"triton", "cuda-bindings"}
 
 
+def compare_with_freeze(machine, by_files, has_other_libraries=False):
+    """The verdicts on its list of versions never contradict those on its files."""
+    machine.add({"/tmp/freeze.txt": INDEX.freeze(machine)})
+    summaries = machine.json("check", "-r", "/tmp/freeze.txt", status=None)["summaries"]
+    by_list = {summary["name"]: summary["verdict"] for summary in summaries}
+    assert by_list.keys() & by_files.keys()
+    for name in by_list.keys() & by_files.keys():
+        both = [by_list[name], by_files[name]]
+        is_excused = "unknown" in both or (has_other_libraries and by_list[name] == "ready")
+        assert is_excused or both.count("ready") != 1, (name, both)
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, name):
     case = CASES[name]
@@ -22,6 +34,7 @@ def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, nam
 
     before = agreed(machine)
     assert {name: before[name] for name in case.verdicts} == case.verdicts
+    compare_with_freeze(machine, before, bool(case.extra))
     others = {name: before[name] for name in before.keys() - case.verdicts.keys() - COME_WITH_TORCH}
     assert set(others.values()) <= {"ready"}, others
     first, *rest = patient.problems(machine)
@@ -47,6 +60,7 @@ def test_a_healthy_environment_gets_no_warning(machine, name):
     said = agreed(machine)
     assert set(said.values()) <= {"ready", "unknown"}, said
     assert patient.problems(machine) == []
+    compare_with_freeze(machine, said)
     for package in said.keys() & {"torch", "torchvision", "jax", "tensorflow", "vllm"}:
         assert said[package] == "ready"
         assert INDEX.works(machine, package)
