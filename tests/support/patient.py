@@ -20,10 +20,12 @@ def findings(machine, *options):
     """Every finding, after checking that the exit status and the order follow the severities."""
     result = machine.cupath("doctor", *options, "--json", status=None)
     assert result.stderr == ""
-    found = [SimpleNamespace(**fields) for fields in json.loads(result.stdout)["findings"]]
+    report = json.loads(result.stdout)
+    found = [SimpleNamespace(**fields) for fields in report["findings"]]
     severities = [finding.severity for finding in found]
     assert severities == sorted(severities, key=["error", "warning", "note"].index)
-    assert result.returncode == ("error" in severities)
+    assert result.returncode == ("error" in severities or report["shortfall"] is not None)
+    assert report["shortfall"] is None or {"--gpu", "--node"} & set(options)
     return found
 
 
