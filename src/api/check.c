@@ -1,6 +1,7 @@
 /* cupath_check(). */
 
 #include "api/context.h"
+#include "api/project.h"
 #include "check/lists.h"
 #include "judge/fleet.h"
 
@@ -74,12 +75,14 @@ cupath_status cupath_check(cupath_context *context, const char *const *paths,
     if (!paths || !*paths)
         cp_fail(resolver.arena, CUPATH_BAD_ARGUMENT, "there is no path to check");
     cupath_forecast *made = cp_call_result(&resolver, sizeof *made);
+    const cp_project *project = made ? cp_enter_project(&resolver, false) : NULL;
     cp_judge *judge = made && paths ? cp_judge_new(&resolver) : NULL;
     if (judge) {
         cp_check check = {judge, resolver.machine, resolver.arena, progress, .progress_data = data};
         for (; *paths; paths++)
             cp_gather(&check, *paths);
         run_check(&check, NULL, made);
+        cp_report_project(&resolver, project, &made->report);
     }
     return cp_call_end(&resolver, made, (void *)forecast, error);
 }
@@ -92,6 +95,8 @@ cupath_status cupath_check_requirements(cupath_context *context, const char *con
     if (!paths || !*paths)
         cp_fail(resolver.arena, CUPATH_BAD_ARGUMENT, "there is no list to check");
     cupath_forecast *made = cp_call_result(&resolver, sizeof *made);
+    if (made)
+        cp_enter_project_of_list(&resolver, input, size);
     cp_judge *judge = made && paths ? cp_judge_new(&resolver) : NULL;
     if (judge) {
         cp_lists lists = cp_read_lists(resolver.machine, paths, input, size);

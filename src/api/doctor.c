@@ -1,5 +1,6 @@
 /* cupath_doctor(). */
 #include "api/context.h"
+#include "api/project.h"
 #include "doctor/diagnosis.h"
 
 cupath_status cupath_doctor(cupath_context *context, cupath_diagnosis **diagnosis, char **error) {
@@ -16,7 +17,9 @@ cupath_status cupath_doctor_probing(cupath_context *context, cupath_child_runner
         resolver.run_child = run;
         resolver.run_child_data = data;
         found->report = cp_report_for(&found->owner->arena, resolver.config);
+        const cp_project *project = cp_enter_project(&resolver, run != NULL);
         cp_diagnose(&resolver, found);
+        cp_report_project(&resolver, project, &found->report);
         found->probe_refusal =
             cp_refusal_to_act(&found->owner->arena, resolver.config, "call the driver");
     }

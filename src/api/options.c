@@ -1,6 +1,7 @@
 /* Reads a context's options, and the variables that stand in for them. */
 #include "api/root.h"
 #include "sources/container.h"
+#include "sources/project.h"
 #include "sources/python.h"
 
 /* The first entry of a name counts, so --env comes first. */
@@ -96,20 +97,40 @@ static void parse_sources(cp_machine *machine, cp_config *config, const char *op
         config->sources = CP_ALL_SOURCES;
 }
 
+/* The working directory stands for the project around it. Any other must hold the project itself.
+ * Gives `dir` if there is none. */
+static const char *environment_of_project(cp_machine *machine, const char *dir,
+                                          const char *origin) {
+    const cp_project *project =
+        cp_disk_is_dir(machine, dir) ? cp_project_around(machine, dir) : NULL;
+    if (!project ||
+        !(cp_equal(project->member, dir) || cp_disk_is_same(machine, dir, cp_working_dir(machine))))
+        return dir;
+    if (!project->environment)
+        cp_fail(machine->arena, CUPATH_BAD_ARGUMENT,
+                cp_phrase(machine->arena,
+                          "%s names the project in %s, which has no environment yet; run '%s'",
+                          origin, project->root, cp_command_that_makes(project)));
+    return project->environment ? project->environment : dir;
+}
+
 static const char *locate_python(cp_machine *machine, const char *option, const char *origin) {
     cp_arena *arena = machine->arena;
     const char *path = cp_after(option, "~/") ? cp_unwrap_value(machine, option) : option;
-    const char *found = *path && cp_basename(path) == path ? cp_which(machine, path) : NULL;
+    const char *found =
+        *path && cp_basename(path) == path ? cp_python_on_path(machine, path) : NULL;
     cp_python python;
     /* An environment is often named env, as a command is. */
     if (found && !cp_python_inspect(machine, found, &python))
         found = NULL;
     bool is_version = cp_match("#", path) || cp_match("#.#", path) || cp_match("#.#t", path);
     if (!found && is_version && !cp_disk_is_dir(machine, cp_typed_path(machine, path)) &&
-        (found = cp_which(machine, cp_concat(arena, "python", path, ""))) == NULL)
+        (found = cp_python_on_path(machine, cp_concat(arena, "python", path, ""))) == NULL)
         cp_fail(arena, CUPATH_BAD_ARGUMENT,
                 cp_phrase(arena, "--python %s means python%s, which is not on PATH", path, path));
     path = found ? found : cp_typed_path(machine, path);
+    if (*option && cp_is_absolute(path) && !cp_python_inspect(machine, path, &python))
+        path = environment_of_project(machine, path, origin);
     if (!*option || !cp_is_absolute(path) || !cp_python_inspect(machine, path, &python))
         cp_fail(arena, CUPATH_BAD_ARGUMENT,
                 cp_phrase(arena, "%s names neither an interpreter nor an environment: '%s'", origin,

@@ -1,6 +1,7 @@
 /* The call to the real driver, made in the caller's child process, and what its outcome means. */
 #include "doctor/diagnosis.h"
 #include "os/symbols.h"
+#include "sources/project.h"
 
 #include <stdlib.h>
 
@@ -63,7 +64,9 @@ void cp_list_probe_targets(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
     if (doctor->machine->config->stated_by)
         return;
     const cp_search *search = cp_doctor_search(doctor, CUPATH_LIB, "cuda");
-    if (search->choice)
+    /* The caller loads these, and nobody has vouched for a project that the call took by itself. */
+    const cp_project *project = doctor->machine->config->project;
+    if (search->choice && !(project && cp_is_below(search->choice->path, project->environment)))
         add_target(doctor, diagnosis, search->choice->path, NULL);
     /* Other programs get the loader's pick. If that cannot be loaded, it has its finding. */
     const cp_inspection *pick = cp_loader_gives(doctor->machine, search->component->file);

@@ -46,6 +46,21 @@ const cp_fix *cp_fix_refused(cp_arena *arena, const char *obstacle) {
     return CP_MAKE(arena, cp_fix, .obstacle = obstacle);
 }
 
+/* A project's manager fails to remove what is gone, and an edit needs making once. */
+static bool is_done(cp_arena *arena, const cp_vector *earlier, const cupath_action *action) {
+    bool is_repeat = false;
+    CP_EACH(const cupath_action, each, earlier) {
+        if (each->type == CP_INSTALL)
+            is_repeat = false;
+        else if (each->type == action->type && each->type == CP_SHELL)
+            is_repeat |= cp_equal(each->value, action->value);
+        else if (each->type == action->type && each->type == CP_REMOVE)
+            is_repeat |= cp_equal(cp_join_all(arena, &each->command, " "),
+                                  cp_join_all(arena, &action->command, " "));
+    }
+    return is_repeat;
+}
+
 const cp_fix *cp_fix_then(cp_arena *arena, const cp_fix *first, const cp_fix *second) {
     if (!first || !second)
         return first ? first : second;
@@ -53,7 +68,9 @@ const cp_fix *cp_fix_then(cp_arena *arena, const cp_fix *first, const cp_fix *se
         return first->obstacle ? first : second;
     cp_vector actions = {0};
     cp_extend(arena, &actions, first->actions);
-    cp_extend(arena, &actions, second->actions);
+    CP_EACH(const cupath_action, action, &second->actions) {
+        cp_push(arena, &actions, is_done(arena, &actions, action) ? NULL : action);
+    }
     return CP_MAKE(arena, cp_fix, .actions = actions, .majors = first->majors | second->majors);
 }
 

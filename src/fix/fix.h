@@ -14,6 +14,8 @@ const char *cp_obstacle_to_removal(cp_machine *machine, const cp_vector *package
 /* Adds the versions of each cp_demand to a requirement. Returns one that leaves none, or NULL. */
 const cp_demand *cp_narrow(cp_machine *machine, cp_requirement *requirement,
                            const cp_vector *demands);
+/* Whether the wheel of this name has the same files for every major, as cuDNN's has. */
+bool cp_may_have_twins(cp_machine *machine, const char *name);
 /* Each installed cp_distribution that has the files of the wheel of this name, for another major.
  */
 cp_vector cp_twins_of(cp_machine *machine, const char *name);
@@ -47,16 +49,23 @@ const cp_fix *cp_fix_pixi(cp_machine *machine, const char *prefix, cupath_action
  * declares one for that major. NULL outside a workspace. */
 const cp_fix *cp_fix_pixi_cuda(cp_machine *machine, const char *prefix, int major);
 
-/* ---- installers.c ---- */
+/* ---- project.c ---- */
 
-/* Installs or removes packages with the pip or uv that manages `site`. NULL stands for the
- * interpreter's own. `options` is a list of words, or NULL. What the installed packages require is
- * added to each requirement, and a change that would break one of theirs is refused. */
+/* Installs or removes packages in `site`, through the project that manages it if there is one. NULL
+ * stands for the interpreter's own. `options` is a list of pip's words, or NULL. What the installed
+ * packages require is added to each requirement, and a change that would break one of theirs is
+ * refused. */
 const cp_fix *cp_fix_pip(cp_machine *machine, const char *site, cp_action_type type,
                          const char *options, cp_vector packages);
 /* For a caller that has held the change against the requirements itself. */
 const cp_fix *cp_fix_pip_unchecked(cp_machine *machine, const char *site, cp_action_type type,
                                    const char *options, cp_vector packages);
+
+/* ---- installers.c ---- */
+
+/* The same in the environment alone, with its pip or uv. */
+const cp_fix *cp_fix_environment(cp_machine *machine, const char *site, cp_action_type type,
+                                 const char *options, cp_vector packages);
 /* Completes the action's command with the options and its packages. */
 const cp_fix *cp_fix_with_packages(cp_arena *arena, cupath_action action, const char *options);
 /* Installs a package of the distribution, by its Debian or its Red Hat name. The latter is NULL

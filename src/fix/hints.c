@@ -6,9 +6,11 @@
 const char *cp_pip_hint(cp_machine *machine, cp_vector requirements, const char *option) {
     cp_arena *arena = machine->arena;
     const cp_fix *fix = cp_fix_pip_unchecked(machine, NULL, CP_INSTALL, option, requirements);
-    const cupath_action *action = fix ? cp_at(&fix->actions, fix->actions.count - 1) : NULL;
-    if (action && action->tool && !cp_equal(action->tool, "pip"))
-        return cp_phrase(arena, "With %s:  %s", action->tool, cp_fix_line(arena, fix));
+    for (size_t index = 0; fix && index < fix->actions.count; index++) {
+        const cupath_action *action = fix->actions.items[index];
+        if (action->type == CP_INSTALL && !cp_equal(action->tool, "pip"))
+            return cp_phrase(arena, "With %s:  %s", action->tool, cp_fix_line(arena, fix));
+    }
     cupath_action plain = {.packages = requirements, .command = CP_LIST(arena, "pip", "install")};
     return cp_phrase(arena, "With pip:  %s",
                      cp_fix_line(arena, cp_fix_with_packages(arena, plain, option)));

@@ -1,6 +1,8 @@
 #include "fix/indexes.h"
 
+#include "fix/manifest.h"
 #include "formats/address.h"
+#include "formats/toml.h"
 #include "sources/python.h"
 
 /* Each function keeps what an earlier, and so weightier, setting gave. */
@@ -57,9 +59,32 @@ static void add_files(cp_machine *machine, const char *variable, cp_vector usual
     }
 }
 
+/* Such an index serves only the packages that name it. */
+static bool is_explicit(cp_arena *arena, const cp_vector *manifest, const char *url_key) {
+    const char *table = cp_parent(arena, url_key);
+    const char *value =
+        cp_toml_value(manifest, cp_format(arena, "%s/explicit %s/priority", table, table));
+    return value && cp_is_among(value, "true explicit");
+}
+
+static void add_manifests(cp_machine *machine, const cp_project *project, cp_indexes *found) {
+    cp_vector members = cp_members_of(machine, project);
+    CP_EACH(const char, dir, &members) {
+        const cp_vector *manifest = cp_manifest_in(machine, dir);
+        CP_EACH(const cp_toml_entry, entry, manifest) {
+            if (cp_is_index_key(entry->key))
+                add_addresses(machine->arena, entry->value,
+                              !is_explicit(machine->arena, manifest, entry->key), found);
+        }
+    }
+}
+
 cp_indexes cp_indexes_of(cp_machine *machine) {
     cp_arena *arena = machine->arena;
     cp_indexes found = {0};
+    const cp_project *project = cp_project_of_site(machine, NULL);
+    if (project)
+        add_manifests(machine, project, &found);
     CP_EACH_WORD(arena, name,
                  "PIP_INDEX_URL UV_DEFAULT_INDEX UV_INDEX_URL PIP_EXTRA_INDEX_URL UV_INDEX "
                  "UV_EXTRA_INDEX_URL") {

@@ -1,4 +1,4 @@
-/* The indexes that the user has set for pip and uv. */
+/* The indexes that the user has set for pip and uv, and in the project. */
 #ifndef CP_INDEXES_H
 #define CP_INDEXES_H
 

@@ -54,16 +54,8 @@ static bool has_pip(cp_machine *machine, cp_python *python) {
     return false;
 }
 
-const cp_fix *cp_fix_pip(cp_machine *machine, const char *site, cp_action_type type,
-                         const char *options, cp_vector packages) {
-    const char *obstacle = type == CP_INSTALL ? cp_obstacle_to_install(machine, &packages)
-                                              : cp_obstacle_to_removal(machine, &packages);
-    return obstacle ? cp_fix_refused(machine->arena, obstacle)
-                    : cp_fix_pip_unchecked(machine, site, type, options, packages);
-}
-
-const cp_fix *cp_fix_pip_unchecked(cp_machine *machine, const char *site, cp_action_type type,
-                                   const char *options, cp_vector packages) {
+const cp_fix *cp_fix_environment(cp_machine *machine, const char *site, cp_action_type type,
+                                 const char *options, cp_vector packages) {
     cp_arena *arena = machine->arena;
     cp_python python;
     bool is_owner = find_owner(machine, site, &python);

@@ -63,11 +63,15 @@ const char *cp_obstacle_to_removal(cp_machine *machine, const cp_vector *package
     return NULL;
 }
 
+bool cp_may_have_twins(cp_machine *machine, const char *name) {
+    const cp_product *product = cp_match("*-cu#", name) ? cp_product_of_wheel(machine, name) : NULL;
+    return product && !(product->flags & CP_TOOLKIT);
+}
+
 cp_vector cp_twins_of(cp_machine *machine, const char *name) {
     cp_arena *arena = machine->arena;
-    const cp_product *product = cp_match("*-cu#", name) ? cp_product_of_wheel(machine, name) : NULL;
     cp_vector twins = {0};
-    if (!product || product->flags & CP_TOOLKIT)
+    if (!cp_may_have_twins(machine, name))
         return twins;
     const char *pattern = cp_format(arena, "%.*s-cu#", (int)(strrchr(name, '-') - name), name);
     cp_vector builds = cp_distributions_like(machine, pattern);

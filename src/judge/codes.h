@@ -22,6 +22,9 @@ CP_CODE(CP_HIDDEN_GPUS, "hidden-gpus",
 CP_CODE(CP_PYTHON_SHIM, "python-shim",
         "python3 is a script, so its wheels cannot be found without running it.",
         "Give the real interpreter with --python.")
+CP_CODE(CP_PROJECT_ENVIRONMENT, "project-environment",
+        "No environment is active, and the working directory is in a project.",
+        "Nothing, unless you meant another environment: name that with --python.")
 CP_CODE(CP_UNREACHABLE_PLACE, "unreachable-place",
         "A directory that is searched does not answer, as on a dead network mount.",
         "Mount it again, or take it off the search path.")

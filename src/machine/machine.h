@@ -24,11 +24,12 @@ typedef struct cp_config {
     int preferred_cuda;       /* Takes the place of the evidence, but excludes nothing. */
     unsigned sources;         /* A bit for each cupath_source. */
     bool debug, has_overrides;
-    cp_vector directories; /* The caller's own, which are searched first. */
-    cp_vector environment; /* NAME=value */
-    const char *python;    /* Absolute, or NULL. */
-    bool names_python;     /* The user gave that. */
-    bool hosted;           /* Python is the host, and gave the next three. */
+    cp_vector directories;            /* The caller's own, which are searched first. */
+    cp_vector environment;            /* NAME=value */
+    const char *python;               /* Absolute, or NULL. */
+    bool names_python;                /* The user gave that. */
+    const struct cp_project *project; /* The working directory's, if this call has taken it. */
+    bool hosted;                      /* Python is the host, and gave the next three. */
     cp_vector python_path;
     const char *python_prefix, *python_executable;
     bool (*should_stop)(void *data); /* May be NULL. */

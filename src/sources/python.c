@@ -39,6 +39,29 @@ static bool is_for_one_tool(cp_machine *machine, const char *prefix) {
     return strstr(prefix, "/archive-v0/") != NULL;
 }
 
+const char *cp_python_on_path(cp_machine *machine, const char *name) {
+    cp_arena *arena = machine->arena;
+    const char *first = cp_which(machine, name);
+    if (!first || !is_for_one_tool(machine, cp_parent(arena, cp_parent(arena, first))))
+        return first;
+    cp_vector dirs = cp_command_dirs(machine);
+    CP_EACH(const char, dir, &dirs) {
+        const char *path = cp_join(arena, dir, cp_basename(first));
+        if (cp_disk_is_executable(machine, path) &&
+            !is_for_one_tool(machine, cp_parent(arena, dir)))
+            return path;
+    }
+    return NULL;
+}
+
+/* Another program that such a tool has installed may well have its wheels there. */
+static const char *own_prefix(cp_machine *machine) {
+    const char *prefix = cp_program_prefix(machine);
+    bool is_cupath =
+        prefix && cp_equal(cp_basename(cp_program_path(machine)), "cupath" CP_PROGRAM_SUFFIX);
+    return is_cupath && is_for_one_tool(machine, prefix) ? NULL : prefix;
+}
+
 static bool has_framework(cp_machine *machine, const cp_python *python) {
     for (size_t index = 0; index < cp_framework_count; index++) {
         CP_EACH(const char, dir, &python->path) {
@@ -79,9 +102,9 @@ static cp_python pick_interpreter(cp_machine *machine) {
     if (has_wheel_at(machine, cp_getenv_path(machine, "VIRTUAL_ENV"), &active) ||
         has_packages(machine, &active))
         return active;
-    if (has_wheel_at(machine, cp_program_prefix(machine), &own))
+    if (has_wheel_at(machine, own_prefix(machine), &own))
         return own;
-    if (has_wheel_at(machine, cp_which(machine, CP_PYTHON_COMMAND), &on_path))
+    if (has_wheel_at(machine, cp_python_on_path(machine, CP_PYTHON_COMMAND), &on_path))
         return on_path;
     if (active.executable)
         return active;

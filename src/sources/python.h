@@ -32,6 +32,10 @@ cp_vector cp_python_path(cp_machine *machine, const cp_python *python);
  * searches of the context skip them, since such a path is Bazel's, and fixed. */
 cp_map *cp_bare_dirs(cp_machine *machine);
 
+/* The first interpreter of this name on PATH, or NULL. One that uvx or pipx made for a tool is
+ * passed over. */
+const char *cp_python_on_path(cp_machine *machine, const char *name);
+
 /* The prefix that the running program is installed in, or NULL. */
 const char *cp_program_prefix(cp_machine *machine);
 
