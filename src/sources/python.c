@@ -30,9 +30,10 @@ const char *cp_program_prefix(cp_machine *machine) {
                    : NULL;
 }
 
-/* pipx and uv give a tool an environment of its own, where the user's packages never are. */
+/* pipx, uv and pre-commit give a tool an environment of its own, where the user's packages never
+ * are. */
 static bool is_for_one_tool(cp_machine *machine, const char *prefix) {
-    CP_EACH_WORD(machine->arena, receipt, "uv-receipt.toml pipx_metadata.json") {
+    CP_EACH_WORD(machine->arena, receipt, "uv-receipt.toml pipx_metadata.json .install_state_v2") {
         if (cp_disk_is_file(machine, cp_join(machine->arena, prefix, receipt)))
             return true;
     }

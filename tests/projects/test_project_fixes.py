@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from support import fake, host, patient
+from frameworks import standins
+from support import host, patient
 
 from .workbench import INDEX, manifest
 
@@ -13,10 +14,11 @@ OLD_GPU = ["--gpu", "GTX 1080", "--driver", "575"]
 CU128 = f'[[tool.uv.index]]\nname = "mine"\nurl = "{INDEX}/whl/cu128"\nexplicit = true\n'
 
 
-def assert_mended(project, hardware, sync="uv sync --locked", run="uv run --no-sync", use="torch"):
+def assert_mended(project, hardware, sync="uv sync --locked", use="torch"):
     """The fix must work at once, and again after the sync."""
     fix = project.fix("doctor", *hardware)
-    project.sh(f"{fix} && {run} python -c 'import {use}' && {sync} && {run} python -c 'import {use}'")
+    works = f"{project.report('doctor')['python']} -c 'import {use}'"
+    project.sh(f"{fix} && {works} && {sync} && {works}")
     report = project.report("doctor", *hardware)
     assert {each["verdict"] for each in report["packages"]} == {"ready"}, fix
     assert [each for each in report["findings"] if each["severity"] != "note"] == [], fix
@@ -52,7 +54,7 @@ def test_uvs_list_is_the_projects_whichever_environment_is_active(project):
     ("text", "kept"),
     [
         (manifest("trainer"), '"trainer"'),
-        (manifest("torch>=2.14", "torchvision>=0.29"), "torchvision==0.25.0"),
+        (manifest("torch>=2.14", "torchvision>=0.29"), "torchvision==0.26.0+cu128"),
         (manifest("torch>=2.14; os_name == 'posix'", "torch; os_name == 'nt'"), "os_name == 'nt'"),
         (manifest(more='[dependency-groups]\ndev = ["Torch>=2.14"]'), "dependencies = []"),
         (manifest(more='[tool.uv]\ndev-dependencies = ["torch>=2.14"]'), "dependencies = []"),
@@ -91,30 +93,26 @@ def test_an_extra_of_another_major_is_replaced(project):
     assert "cuda13" not in project.text()
 
 
-@pytest.mark.parametrize("variables", [{}, {"UV_DEFAULT_INDEX": f"{INDEX}/simple"}])
-def test_the_index_of_builds_serves_nothing_else(project, variables):
+def test_the_index_of_builds_serves_nothing_else_and_may_be_pasted_twice(project):
     project.with_uv(manifest("torch", "numpy"))
-    project.machine.env |= variables
     fix = assert_mended(project, OLD_GPU)
     project.sh(f"{fix} && uv lock --upgrade")
     assert (project.locked("torch"), project.locked("numpy")) == (["2.14.1+cu126"], ["1"])
 
 
-def test_the_projects_own_index_gives_way_to_its_sibling(project):
-    project.with_uv(manifest("torch", more=f'{CU128}[tool.uv.sources]\ntorch = {{ index = "mine" }}'))
+@pytest.mark.parametrize("variables", [{}, {"UV_DEFAULT_INDEX": f"{INDEX}/simple"}])
+def test_the_projects_own_index_gives_way_to_its_sibling(project, variables):
+    project.with_uv(manifest("torch", more=CU128 + '[tool.uv.sources]\ntorch.index = "mine"'))
+    project.machine.env |= variables
     assert f"{INDEX}/whl/cu126" in assert_mended(project, OLD_GPU)
 
 
 def test_other_systems_keep_their_source(project):
     source = """[tool.uv.sources]\ntorch = [{ index = "mine", marker = "os_name == 'posix'" }]"""
-    project.machine.add({"/index/simple/torch": fake_wheel("torch", "2.14.1")})
+    project.machine.add({"/index/simple/torch": patient.wheel_file(standins.torch("2.11.0"))})
     project.with_uv(manifest("torch", more=CU128 + source))
     assert_mended(project, OLD_GPU)
-    assert project.locked("torch") == ["2.14.1", "2.14.1+cu126"]
-
-
-def fake_wheel(name, version):
-    return patient.wheel_file(fake.distribution(name, version))
+    assert project.locked("torch") == ["2.11.0", "2.11.0+cu126"]
 
 
 def test_sources_by_extra_are_left_to_the_user(project):
@@ -150,6 +148,14 @@ python = "^3.10"
 [tool.poetry.group.gpu.dependencies]
 torch = { version = "^2.14" }
 """
+WITH_SOURCE = f"""[tool.poetry]
+package-mode = false
+dependencies.torch.source = "mine"
+[[tool.poetry.source]]
+name = "mine"
+url = "{INDEX}/whl/cu128"
+priority = "explicit"
+"""
 
 
 @pytest.mark.real
@@ -157,12 +163,12 @@ torch = { version = "^2.14" }
     ("text", "hardware", "version"),
     [
         (LEGACY, OLD_DRIVER, "2.10.0"),
-        (manifest("torch", "numpy", more="[tool.poetry]\npackage-mode = false"), OLD_GPU, "2.14.1+cu126"),
+        (manifest("torch", "numpy", more=WITH_SOURCE), OLD_GPU, "2.11.0+cu126"),
     ],
-    ids=["from PyPI", "from an index"],
+    ids=["another major", "another index"],
 )
 def test_poetry(project, text, hardware, version):
     project.with_poetry(text)
-    fix = assert_mended(project, hardware, "poetry sync", "poetry run")
+    fix = assert_mended(project, hardware, "poetry sync")
     assert (fix.startswith("poetry "), project.locked("torch", "poetry.lock")) == (True, [version])
     assert "0.5" not in project.locked("numpy", "poetry.lock")

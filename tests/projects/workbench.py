@@ -8,9 +8,11 @@ from frameworks import standins
 from frameworks.indexes import PYTORCH, UV
 from support import PROJECT, Executable, Link, fake, host, patient, real, tree
 from support.config import cached
+from support.sandbox import HOST
 
 INDEX = "http://127.0.0.1:8000"
 POETRY = "poetry==2.2.1"
+_LEGACY = (50, 60, 70, 75, 80, 86, 90)
 _MODERN = (70, 75, 80, 86, 90, 100, 120)
 
 
@@ -22,9 +24,16 @@ def _index():
         standins.extension("torchvision", "0.25.0", "2.10.0", "12.8", ["torch==2.10.0"], _MODERN),
         fake.distribution("trainer", "1", requires=["torch"]),
     ]
+    builds = standins.pytorch_index()
+    builds = {
+        "cu126": [*builds["cu126"], standins.torch("2.11.0+cu126", "12.8", _LEGACY, "12.6")],
+        "cu128": [
+            *builds["cu128"],
+            standins.extension("torchvision", "0.26.0+cu128", "2.11.0", "12.8", [], _MODERN),
+        ],
+    }
     shelves = {"simple": standins.pypi() + more} | {
-        f"whl/{tag}": [*wheels, fake.distribution("numpy", "0.5")]
-        for tag, wheels in standins.pytorch_index().items()
+        f"whl/{tag}": [*wheels, fake.distribution("numpy", "0.5")] for tag, wheels in builds.items()
     }
 
     def make(directory):
@@ -51,12 +60,13 @@ class Project:
         mirror = f'[[index]]\nurl = "{INDEX}/simple"\ndefault = true\n'
         machine.add({"/app": {}, "/index": _index(), "/config/uv/uv.toml": mirror})
         machine.add({"/usr/local/bin/uv": Link(str(UV))})
+        machine.env["PATH"] = f"/usr/local/bin:{host.PYTHON.parent}:/usr/bin:/bin"
 
     def sh(self, line, status=0):
         """cupath does not see the mirror, and so takes it for PyPI."""
         serve = [host.PYTHON, "-IS", PROJECT / "tests/inside/serve_index.py"]
-        variables = ["XDG_CONFIG_HOME=/config", f"UV_PYTHON={host.PYTHON}"]
-        variables += ["POETRY_KEYRING_ENABLED=false"]
+        variables = ["XDG_CONFIG_HOME=/config", "POETRY_KEYRING_ENABLED=false"]
+        variables += ["POETRY_VIRTUALENVS_OPTIONS_NO_PIP=true"]
         line = line.replace(PYTORCH, f"{INDEX}/whl/")
         return self.machine.run(*serve, "env", *variables, "sh", "-c", line, status=status).stdout
 
@@ -65,11 +75,11 @@ class Project:
         self.sh(sync)
 
     def with_poetry(self, text):
-        script = f"#!{host.PYTHON}\nimport sys\nsys.path.insert(0, '/poetry')\n"
+        site = real.wheel(POETRY, "--deps", "--compile-bytecode")
+        script = f"#!{host.PYTHON}\nimport sys\nsys.path.insert(0, '{HOST}{site}')\n"
         script += "from poetry.console.application import main\nsys.exit(main())\n"
         mirror = f'[[tool.poetry.source]]\nname = "mirror"\nurl = "{INDEX}/simple"\n'
         self.machine.add(
-            {"/poetry": real.wheel(POETRY, "--deps", "--compile-bytecode")},
             {"/usr/local/bin/poetry": Executable(script.encode())},
             {"/app/pyproject.toml": f"{text}\n{mirror}"},
         )

@@ -141,6 +141,10 @@ def settings_seeds(_):
     yield b'{"cuda": {"name": "CUDA SDK", "version": "12.9.1"}}'
 
 
+def toml_seeds(_):
+    yield b"[a.'b'] # c\nd.e = [\"f\\\"\", {g = 1}]\r\n[[h]]\ni = '''j\n'''\n[[h]]\n"
+
+
 def build_texts_seeds(_):
     yield b"#define cuA __CUDA_API_PTSZ(cuA_v2)\n/* a */ int cuA(); #if __GNUC__ > 14\n#error\n"
     yield b"#!/bin/sh\n'a' \"$(b `c`)\"/d ${e} \\\n f && g # h\n"
