@@ -20,8 +20,7 @@ const cli_option cli_common_options[] = {
     {"--sources", "LIST",
      .help = "Search only these, such as wheel,conda. Default: CUPATH_SOURCES."},
     {"--python", "PATH",
-     .help =
-         "Use the wheels of this interpreter, environment or version on PATH. It is never run."},
+     .help = "Use the wheels of this interpreter, environment, project or version on PATH."},
     {"--root", "IMAGE",
      .help =
          "Judge this container image: an OCI layout, a tar of one, what 'docker save' writes, or a "

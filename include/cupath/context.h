@@ -22,7 +22,7 @@ typedef struct cupath_options {
     const char *cuda;
     /** The sources to search, such as `"wheel,conda"`. Default: `CUPATH_SOURCES`, else all. */
     const char *sources;
-    /** The interpreter, or its environment's directory, whose wheels count. It is never run. */
+    /** The interpreter, or the directory of its environment or project, whose wheels count. */
     const char *python;
     /** `NAME=value` strings, ending with NULL. Default: the process's environment. */
     const char *const *environment;

@@ -51,16 +51,36 @@ static const cp_fix *uv_sync(const change *plan, const char *dir, cp_vector flag
     return command(plan, CP_RUN, "sync", &(cp_section){.dir = dir}, (cp_vector){0}, flags);
 }
 
-/* Poetry removes a package's dependencies only as it drops them from its lock, so it gets to change
- * the environment at each step. It finds the section by itself. */
+/* Whether `uv sync` would remove nothing but what the change makes needless. */
+static bool is_all_locked(const change *plan) {
+    const cp_map *locked = cp_locked_packages(plan->machine, plan->project);
+    CP_EACH(const cp_declaration, each, &plan->declarations) {
+        const cp_section *section = &each->section;
+        if (!cp_equal(section->dir, plan->project->root) ||
+            (section->name &&
+             !(cp_equal(section->option, "--group") && cp_equal(section->name, "dev"))))
+            return false;
+    }
+    CP_EACH(const cp_distribution, each, cp_distributions(plan->machine)) {
+        if (!cp_map_get(locked, each->name) && !cp_is_among(each->name, "pip setuptools wheel"))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the manager's own commands may clean the environment, and lose nothing of the user's. */
+static bool may_clean(const change *plan) {
+    return plan->has_environment && (!plan->is_uv || is_all_locked(plan));
+}
+
+/* Poetry finds the section by itself. */
 static const cp_fix *removal(const change *plan, const cp_declaration *declared) {
     cp_arena *arena = plan->arena;
     cp_section section =
         plan->is_uv ? declared->section : (cp_section){.dir = declared->section.dir};
+    const char *only_files = plan->is_uv ? "--no-sync" : "--lock";
     return command(plan, CP_REMOVE, "remove", &section, CP_LIST(arena, declared->requirement.name),
-                   CP_LIST(arena, plan->is_uv             ? "--no-sync"
-                                  : plan->has_environment ? NULL
-                                                          : "--lock"));
+                   CP_LIST(arena, may_clean(plan) ? NULL : only_files));
 }
 
 static void add(change *plan, const cp_section *section, bool is_from_index, const char *text) {
@@ -199,23 +219,6 @@ static void plan_additions(change *plan, const cp_vector *packages) {
 
 /* ---- The environment ---- */
 
-/* Whether `uv sync` would remove nothing but what the change makes needless. */
-static bool is_all_locked(const change *plan) {
-    const cp_map *locked = cp_locked_packages(plan->machine, plan->project);
-    CP_EACH(const cp_declaration, each, &plan->declarations) {
-        const cp_section *section = &each->section;
-        if (!cp_equal(section->dir, plan->project->root) ||
-            (section->name &&
-             !(cp_equal(section->option, "--group") && cp_equal(section->name, "dev"))))
-            return false;
-    }
-    CP_EACH(const cp_distribution, each, cp_distributions(plan->machine)) {
-        if (!cp_map_get(locked, each->name) && !cp_is_among(each->name, "pip setuptools wheel"))
-            return false;
-    }
-    return true;
-}
-
 /* The wheels of cuDNN for two majors have the same files, and removing the old one after the new
  * one came deletes the new one's. These must go before, and the manager brings back what it needs.
  * Where it removes the old ones first by itself, only pairs that are both there must. */
@@ -242,6 +245,8 @@ static const cp_fix *clear(const change *plan, bool removes_first) {
                        : NULL;
 }
 
+/* Poetry removes a package only as it drops it from its lock, so each step changes the environment.
+ */
 static const cp_fix *with_poetry(const change *plan) {
     cp_arena *arena = plan->arena;
     const cp_fix *fix = NULL;
@@ -322,22 +327,27 @@ static const cp_fix *reinstall(const change *plan, const cp_vector *packages) {
                                            *packages);
 }
 
+/* One that another package requires goes when the rest of the fix changes that package. */
 static const cp_fix *remove_all(const change *plan, const cp_vector *names) {
+    cp_machine *machine = plan->machine;
     const cp_fix *fix = NULL;
-    cp_vector installed = {0};
-    CP_EACH(const char, name, names) {
-        cp_vector lines = lines_of(plan, cp_canonical_name(plan->arena, name), false);
+    cp_vector left = {0};
+    CP_EACH(const char, spelt, names) {
+        const char *name = cp_canonical_name(plan->arena, spelt);
+        cp_vector lines = lines_of(plan, name, false);
         CP_EACH(const cp_declaration, line, &lines) {
             fix = cp_fix_then(plan->arena, fix, removal(plan, line));
         }
-        if (plan->has_environment && (plan->is_uv || !lines.count) &&
-            cp_distribution_named(plan->machine, cp_canonical_name(plan->arena, name)))
-            cp_push(plan->arena, &installed, name);
+        bool is_managed =
+            lines.count || (cp_demands_on(machine, name, false).count &&
+                            cp_map_get(cp_locked_packages(machine, plan->project), name));
+        if (plan->has_environment && cp_distribution_named(machine, name) &&
+            !(is_managed && may_clean(plan)))
+            cp_push(plan->arena, &left, spelt);
     }
-    return cp_fix_then(
-        plan->arena, fix,
-        installed.count ? cp_fix_environment(plan->machine, plan->site, CP_REMOVE, NULL, installed)
-                        : NULL);
+    return cp_fix_then(plan->arena, fix,
+                       left.count ? cp_fix_environment(machine, plan->site, CP_REMOVE, NULL, left)
+                                  : NULL);
 }
 
 const cp_fix *cp_fix_pip_unchecked(cp_machine *machine, const char *site, cp_action_type type,

@@ -34,12 +34,12 @@ def test_one_table_and_one_pin_make_every_node_ready(project, first):
     nodes = "--node V100@535 --node 5090@575 --node h100.lock"
     line = f"uv export | XDG_CONFIG_HOME= cupath check -r - {nodes}"
     output = project.sh(line, status=1)
-    assert re.search(r"^torch +fails +fails +ready$", output, re.M), output
+    assert re.search(r"^torch +fails +ready$", output, re.M), output
     [fix] = re.findall(r"Fix: +(.*)", output)
     assert fix.startswith("uv add torch==2.10.0")
     project.sh(f"{fix} && uv sync --locked && uv run python -c 'import torch'")
     for check in (line, f"cupath doctor {nodes}"):
-        assert re.search(r"^torch +ready +ready +ready$", project.sh(check), re.M)
+        assert re.search(r"^torch +ready$", project.sh(check), re.M)
 
 
 def test_uvs_list_is_the_projects_whichever_environment_is_active(project):
@@ -146,7 +146,7 @@ package-mode = false
 [tool.poetry.dependencies]
 python = "^3.10"
 [tool.poetry.group.gpu.dependencies]
-torch = { version = "^2.14" }
+jax = { version = "^0.10", extras = ["cuda13"] }
 """
 WITH_SOURCE = f"""[tool.poetry]
 package-mode = false
@@ -160,15 +160,16 @@ priority = "explicit"
 
 @pytest.mark.real
 @pytest.mark.parametrize(
-    ("text", "hardware", "version"),
+    ("text", "hardware", "package", "locked"),
     [
-        (LEGACY, OLD_DRIVER, "2.10.0"),
-        (manifest("torch", "numpy", more=WITH_SOURCE), OLD_GPU, "2.11.0+cu126"),
+        (LEGACY, OLD_DRIVER, "jax", "jax-cuda12-plugin 0.10.2"),
+        (manifest("torch", "numpy", more=WITH_SOURCE), OLD_GPU, "torch", "torch 2.11.0+cu126"),
     ],
     ids=["another major", "another index"],
 )
-def test_poetry(project, text, hardware, version):
+def test_poetry(project, text, hardware, package, locked):
     project.with_poetry(text)
-    fix = assert_mended(project, hardware, "poetry sync")
-    assert (fix.startswith("poetry "), project.locked("torch", "poetry.lock")) == (True, [version])
+    fix = assert_mended(project, hardware, "poetry sync", package)
+    name, version = locked.split()
+    assert (fix.startswith("poetry "), project.locked(name, "poetry.lock")) == (True, [version])
     assert "0.5" not in project.locked("numpy", "poetry.lock")

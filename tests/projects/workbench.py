@@ -66,7 +66,6 @@ class Project:
         """cupath does not see the mirror, and so takes it for PyPI."""
         serve = [host.PYTHON, "-IS", PROJECT / "tests/inside/serve_index.py"]
         variables = ["XDG_CONFIG_HOME=/config", "POETRY_KEYRING_ENABLED=false"]
-        variables += ["POETRY_VIRTUALENVS_OPTIONS_NO_PIP=true"]
         line = line.replace(PYTORCH, f"{INDEX}/whl/")
         return self.machine.run(*serve, "env", *variables, "sh", "-c", line, status=status).stdout
 
