@@ -105,7 +105,7 @@ static void remember(drawing *trees, const cupath_node *node) {
         remember(trees, child);
 }
 
-void cli_forecast_print(const cupath_forecast *forecast, bool whole_trees) {
+void cli_forecast_print(const cupath_forecast *forecast, bool whole_trees, bool is_of_lists) {
     drawing trees = {.out = cli_terminal_of(stdout), .is_whole = whole_trees};
     const cupath_report *report = cupath_forecast_report(forecast);
     const cupath_summary *summary;
@@ -134,6 +134,7 @@ void cli_forecast_print(const cupath_forecast *forecast, bool whole_trees) {
         putchar('\n');
     cli_findings_print(&trees.out, report);
     size_t count = cupath_forecast_count(forecast);
-    printf("Checked %zu file%s. ", count, count == 1 ? "" : "s");
+    printf("Checked %zu file%s%s. ", count, count == 1 ? "" : "s",
+           is_of_lists && is_fleet ? ", by published builds and the list's pins" : "");
     cli_findings_total(&trees.out, report);
 }

@@ -6,6 +6,6 @@
 
 /* Prints a line for each package or file, the trees that lead to problems or else all, and the
  * findings. */
-void cli_forecast_print(const cupath_forecast *forecast, bool whole_trees);
+void cli_forecast_print(const cupath_forecast *forecast, bool whole_trees, bool is_of_lists);
 
 #endif

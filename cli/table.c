@@ -45,8 +45,11 @@ void cli_table_print(cli_table *table, const cli_terminal *out) {
                 fputc('\n', out->stream);
                 padding = table->indent + GAP;
             }
-            cli_pad(out, padding);
-            padding = widths[column] + GAP - cli_put(out, cell->style, cell->text);
+            if (*cell->text) {
+                cli_pad(out, padding);
+                padding = 0;
+            }
+            padding += widths[column] + GAP - cli_put(out, cell->style, cell->text);
             free(cell->text);
         }
         fputc('\n', out->stream);

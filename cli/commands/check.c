@@ -61,7 +61,7 @@ static int run(const cli_call *call) {
     if (call->json)
         record_forecast(&(record_writer){0}, forecast);
     else
-        cli_forecast_print(forecast, cli_value(call, "--tree") != NULL);
+        cli_forecast_print(forecast, cli_value(call, "--tree") != NULL, has_lists);
     int exit_status = cli_findings_status(cupath_forecast_report(forecast));
     cupath_forecast_free(forecast);
     return exit_status;

@@ -141,6 +141,8 @@ static const char *why_unfit(cp_machine *machine, const cp_inspection *file) {
     const char *start = cp_disk_text(machine, file->path, 2);
     if ((start && cp_equal(start, "#!")) || cp_ends_with(file->path, ".py"))
         return "it is a script; name the program that it starts or the package that it imports";
+    if (cp_matches_any("*.txt *.in *.lock pyproject.toml", cp_basename(file->path)))
+        return "it is no program; for a requirement list, use -r";
     return cp_ends_with(file->path, ".tar")
                ? "it is a tar; for a container image, use --root"
                : "it is neither a program nor a shared library, nor GPU code, a wheel or a .conda";

@@ -3,6 +3,7 @@
 
 #include "formats/address.h"
 #include "formats/requirement_list.h"
+#include "machine/nodes.h"
 #include "packages/remedies.h"
 #include "sources/python.h"
 
@@ -16,6 +17,7 @@ enum {
 
 typedef struct reading {
     cp_arena *arena;
+    const cp_config *config;
     cp_machine host; /* A list is this host's file, also under a root. */
     cp_map seen;
     cp_vector lines, constraints, problems;
@@ -33,11 +35,27 @@ static const char *name_of(const char *path) {
     return path ? path : "standard input";
 }
 
+/* The command that judges a list for the same hardware. */
+static const char *command_for(cp_arena *arena, const cp_config *config, const char *path) {
+    cp_vector words = CP_LIST(arena, "cupath", "check", "-r", path), gpus = {0};
+    CP_EACH(const cp_stated_node, node, &config->nodes) {
+        cp_extend(arena, &words, CP_LIST(arena, "--node", node->name));
+    }
+    CP_EACH(const cp_gpu, gpu, &config->gpus) {
+        cp_push(arena, &gpus, gpu->model ? gpu->model : cp_format(arena, "sm_%d", gpu->architecture));
+    }
+    if (gpus.count && !config->nodes.count)
+        cp_extend(arena, &words, CP_LIST(arena, "--gpu", cp_join_all(arena, &gpus, ",")));
+    if (config->driver && !config->nodes.count)
+        cp_extend(arena, &words, CP_LIST(arena, "--driver", config->driver));
+    return cp_fix_line(arena, cp_fix_run(arena, words));
+}
+
 static void flag_other_format(reading *in, const char *path, const cp_requirement_list *list) {
     cp_arena *arena = in->arena;
     const char *file = list->exported_file;
-    const char *line = cp_format(arena, "%s %s cupath check -r %s", list->export_command,
-                                 file ? "&&" : "|", file ? file : "-");
+    const char *line = cp_format(arena, "%s %s %s", list->export_command,
+                                 file ? "&&" : "|", command_for(arena, in->config, file ? file : "-"));
     const char *dir = path ? cp_parent(arena, path) : NULL;
     bool is_elsewhere = dir && !cp_disk_is_same(&in->host, dir, cp_working_dir(&in->host));
     flag(in, path,
@@ -212,7 +230,7 @@ static cp_vector packages_of(cp_machine *machine, const reading *in) {
 cp_lists cp_read_lists(cp_machine *machine, const char *const *paths, const void *input,
                        size_t size) {
     cp_arena *arena = machine->arena;
-    reading in = {.arena = arena, {.arena = arena, .config = &(cp_config){0}}};
+    reading in = {.arena = arena, machine->config, {.arena = arena, .config = &(cp_config){0}}};
     for (; *paths; paths++) {
         if (!cp_equal(*paths, "-"))
             read_file(&in, *paths, false);

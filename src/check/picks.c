@@ -29,6 +29,8 @@ static void take_pin(cp_listed *listed) {
 
 /* ---- What names and tags show ---- */
 
+static const char conda_runtimes[] = "cudatoolkit cuda-cudart";
+
 /* As in cuda126_py312h..., py3.12_cuda12.4_cudnn9.1.0_0 and py312_cu124. */
 static cp_version cuda_of_conda_build(const char *build) {
     for (const char *at = build; (at = strstr(at, "cu")) != NULL; at++) {
@@ -41,7 +43,7 @@ static cp_version cuda_of_conda_build(const char *build) {
 }
 
 static cp_version cuda_of_conda(cp_arena *arena, const cp_list *list) {
-    CP_EACH_WORD(arena, name, "cuda-version cudatoolkit cuda-cudart") {
+    CP_EACH_WORD(arena, name, cp_concat(arena, "cuda-version ", conda_runtimes, "")) {
         const cp_listed *pin = cp_map_get(&list->by_name, name);
         if (pin && pin->conda_build)
             return cp_version_cut(cp_version_parse(pin->version), 2);
@@ -64,6 +66,10 @@ static void read_name(cp_machine *machine, cp_listed *listed) {
     take_pin(listed);
     listed->cuda = listed->conda_build ? cuda_of_conda_build(listed->conda_build)
                                        : cuda_in_name(arena, listed);
+    if (listed->conda_build && cp_is_among(name, conda_runtimes)) {
+        listed->product = cp_component_named(CUPATH_LIB, "cudart")->product;
+        listed->cuda = cp_version_cut(cp_version_parse(listed->version), 2);
+    }
     if (listed->conda_build || listed->row || !(listed->cuda.count || cp_after(name, "nvidia-")))
         return;
     listed->product = cp_product_of_wheel(machine, name);
@@ -213,15 +219,11 @@ static void pick_release(cp_arena *arena, cp_listed *listed) {
 /* The newest series that the list allows. Of those for one release, the default comes first. */
 static const cp_framework_series *newest_series(cp_arena *arena, const cp_listed *listed) {
     const cp_framework_series *found = NULL;
-    cp_vector own = listed->is_pinned
-                        ? cp_clauses_of(arena, cp_concat(arena, "==", listed->version, ""))
-                        : listed->requirement.clauses;
     for (const cp_framework_series *each = listed->row->series; each && *each->first; each++) {
-        cp_vector run = cp_clauses_of(arena, cp_format(arena, ">=%s,<%s", each->first, each->end));
         cp_vector host = cp_clauses_of(arena, each->host);
         bool suits_host = listed->is_pinned || !listed->host ||
                           cp_specifiers_overlap(arena, &host, &listed->host->requirement.clauses);
-        if (suits_host && cp_specifiers_overlap(arena, &run, &own) &&
+        if (suits_host && cp_allows_series(arena, listed, each) &&
             !cp_version_differs(cp_version_cut(listed->cuda, 1), cp_version_parse(each->cuda)) &&
             !(found &&
               cp_version_older(cp_version_parse(each->first), cp_version_parse(found->end))))

@@ -26,6 +26,12 @@ bool cp_has_published_builds(const cp_framework *row, const char *address) {
            (strstr(address, "/whl/") || strstr(address, row->module));
 }
 
+bool cp_allows_series(cp_arena *arena, const cp_listed *listed, const cp_framework_series *series) {
+    cp_vector run = cp_clauses_of(arena, cp_format(arena, ">=%s,<%s", series->first, series->end));
+    return listed->is_pinned ? cp_specifier_allows(arena, &run, listed->version)
+                             : cp_specifiers_overlap(arena, &run, &listed->requirement.clauses);
+}
+
 /* ---- Its build ---- */
 
 /* Builds of one framework under two names have the same files. */
@@ -386,9 +392,7 @@ static cp_subject *subject_of(cp_judge *judge, const cp_listed *listed) {
     cp_subject *package = cp_subject_new(judge, NULL, (cp_package_contents){.uses_cuda = true});
     cp_distribution *distribution =
         CP_MAKE(arena, cp_distribution, listed->requirement.name,
-                listed->version ? listed->version
-                : *range        ? range
-                                : "(unpinned)",
+                listed->version ? listed->version : range,
                 .site = "", .info = listed->list->path, listed->row, .metadata = &unread);
     if (!package || !distribution)
         return NULL;

@@ -47,6 +47,9 @@ const char *cp_tag_of_index(const char *address);
 /* An index of nightly builds, or of those for Jetsons, has the same tags and other files. */
 bool cp_has_published_builds(const cp_framework *row, const char *address);
 
+/* Whether it may be one of those releases. */
+bool cp_allows_series(cp_arena *arena, const cp_listed *listed, const cp_framework_series *series);
+
 /* Judges the list's packages that use CUDA, as the only ones on a copy of `judge`. Returns each
  * cp_subject, a host before its extensions. */
 cp_vector cp_judge_listed(const cp_judge *judge, const cp_vector *packages);

@@ -169,35 +169,33 @@ static pins pins_of_build(const cp_subject *package) {
 
 /* ---- A framework with a table of series ---- */
 
-static bool has_version(const cp_framework_series *series, const char *version) {
-    cp_version number = cp_version_parse(version);
-    return number.count && !cp_version_older(number, cp_version_parse(series->first)) &&
-           cp_version_older(number, cp_version_parse(series->end));
-}
-
-/* Its own release if that can be, then its own CUDA, and then the newest. */
+/* Within the list's range if that can be, then for its own CUDA, and then the newest. */
 static pins pins_of_series(const cp_subject *package) {
     cp_arena *arena = package->arena;
     const cp_listed *listed = package->listed;
     const cp_framework_series *best = NULL;
+    const char *versions = NULL;
     int most = 0, major = 0;
     for (const cp_framework_series *each = package->row->series; *each->first; each++) {
         int own = cp_version_parse(each->cuda).number[0];
-        int merit = 2 * has_version(each, listed->version) + (own == cp_major_of_package(package));
-        if (merit >= most && cp_runs_major(package, own) &&
-            shares_cudnn(package, own, each->cudnn)) {
+        bool is_allowed = cp_allows_series(arena, listed, each);
+        int merit = 2 * is_allowed + (own == cp_major_of_package(package));
+        if (merit >= most && cp_runs_major(package, own) && shares_cudnn(package, own, each->cudnn)) {
             best = each;
             most = merit;
             major = own;
+            versions = !is_allowed ? NULL : listed->is_pinned
+                ? cp_format(arena, "==%.*s", (int)strcspn(listed->version, "+"), listed->version)
+                : cp_specifier_text(arena, &listed->requirement.clauses);
+        } else if (is_allowed && !listed->is_pinned && best &&
+                   !cp_version_older(cp_version_parse(each->first), cp_version_parse(best->end))) {
+            /* An installer would take this later one. */
+            versions = NULL;
         }
     }
     if (!best)
         return (pins){.remark = cp_nodes_apart_by_major(package->resolver)};
-    const char *versions =
-        has_version(best, listed->version)
-            ? cp_concat(arena,
-                        "==", cp_copy_n(arena, listed->version, strcspn(listed->version, "+")), "")
-            : cp_format(arena, ">=%s,<%s", best->first, best->end);
+    versions = versions ? versions : cp_format(arena, ">=%s,<%s", best->first, best->end);
     pins plan = {.requirements = CP_LIST(arena, with_extras(package, major, versions))};
     cp_extend(arena, &plan.requirements, cp_bounds_for_gpu(package, package->row->checks, major));
     /* An installer adds an extra to those that a project has. */

@@ -106,35 +106,49 @@ static void name_hosts(cupath_report *report) {
     }
 }
 
-static const char *const phrases[] = {[CUPATH_PACKAGE_UNKNOWN] = "is unknown",
-                                      [CUPATH_PACKAGE_CPU] = "does not use the GPU",
-                                      [CUPATH_PACKAGE_FAILS] = "fails"};
-
-/* As in "torch fails on V100@535", for each verdict that falls short. */
-static cp_vector shortfalls_of(cupath_report *report) {
+/* Where a package has that verdict, and it counts: "" outside a fleet, and NULL for nowhere. */
+static const char *where_short(cupath_report *report, const char *name, cupath_readiness readiness) {
     cp_arena *arena = report->arena;
-    node only = {"", report->outcome};
-    cp_vector clauses = {0}, nodes = report->nodes, whole = {0};
-    cp_map nodes_by_clause = {0};
-    if (!nodes.count && only.outcome)
-        cp_push(arena, &nodes, &only);
+    cp_vector nodes = report->nodes, names = {0};
+    if (!nodes.count && report->outcome)
+        cp_push(arena, &nodes, CP_MAKE(arena, node, "", report->outcome));
     CP_EACH(const node, each, &nodes) {
+        cp_verdict verdict = verdict_in(each->outcome, name);
+        if (verdict.falls_short && verdict.readiness == readiness)
+            cp_push(arena, &names, each->name);
+    }
+    if (!names.count || nodes.count == 1)
+        return names.count ? "" : NULL;
+    return names.count < nodes.count ? cp_concat(arena, " on ", cp_first_few(arena, &names), "")
+                                     : " on every node";
+}
+
+/* As in "torch and vllm fail on V100@535", the worst verdict first. */
+static cp_vector shortfalls_of(cupath_report *report) {
+    static const char verbs[][2][24] = {
+        [CUPATH_PACKAGE_UNKNOWN] = {"is unknown", "are unknown"},
+        [CUPATH_PACKAGE_CPU] = {"does not use the GPU", "do not use the GPU"},
+        [CUPATH_PACKAGE_FAILS] = {"fails", "fail"}};
+    cp_arena *arena = report->arena;
+    cp_vector clauses = {0};
+    for (cupath_readiness each = CUPATH_PACKAGE_FAILS; each != CUPATH_PACKAGE_READY; each--) {
+        cp_vector places = {0};
+        cp_map names_by_place = {0};
         CP_EACH(const char, name, &report->names) {
-            cp_verdict verdict = verdict_in(each->outcome, name);
-            if (!verdict.falls_short)
+            const char *place = where_short(report, name, each);
+            if (!place)
                 continue;
-            const char *clause = cp_concat(arena, name, " ", phrases[verdict.readiness]);
-            if (!cp_map_list(&nodes_by_clause, clause).count)
-                cp_push(arena, &clauses, clause);
-            cp_map_append(arena, &nodes_by_clause, clause, each->name);
+            cp_push_unique(arena, &places, place);
+            cp_map_append(arena, &names_by_place, place, name);
+        }
+        CP_EACH(const char, place, &places) {
+            cp_vector names = cp_map_list(&names_by_place, place);
+            cp_push(arena, &clauses,
+                    cp_format(arena, "%s %s%s", cp_first_few(arena, &names),
+                              verbs[each][names.count > 1], place));
         }
     }
-    CP_EACH(const char, clause, &clauses) {
-        cp_vector names = cp_map_list(&nodes_by_clause, clause);
-        const char *where = names.count < nodes.count ? cp_first_few(arena, &names) : "every node";
-        cp_push(arena, &whole, nodes.count > 1 ? cp_concat(arena, clause, " on ", where) : clause);
-    }
-    return whole;
+    return clauses;
 }
 
 /* Why the verdicts cannot speak for what was asked about, or NULL. */
@@ -154,11 +168,6 @@ void cp_report_end(cupath_report *report) {
     cp_arena *arena = report->arena;
     name_hosts(report);
     cp_vector reasons = shortfalls_of(report);
-    if (reasons.count > MOST_NAMED) {
-        size_t rest = reasons.count - (MOST_NAMED - 1);
-        reasons.count -= rest;
-        cp_push(arena, &reasons, cp_format(arena, "%zu more are not ready", rest));
-    }
     cp_push(arena, &reasons, gap_in(report));
     if (reasons.count)
         report->shortfall = cp_phrase(arena, "Not ready: %s.", cp_join_all(arena, &reasons, "; "));
