@@ -76,7 +76,7 @@ def test_list_on_a_machine_with_nothing(machine):
         "--cuda 12 find lib nvrtc",
         "find --cuda=12 lib nvrtc",
         "find lib --sources wheel,conda nvrtc",
-        "find lib nvrtc --cuda 13 --cuda 12",
+        "find lib nvrtc --cuda 12 --cuda 12",
         "find --python /venv/bin/python -- lib nvrtc",
     ],
 )

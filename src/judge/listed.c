@@ -317,8 +317,8 @@ static cp_problem judge_supply(const cp_subject *package, const cp_need *need) {
     cp_arena *arena = package->arena;
     const cp_framework *row = package->row;
     cp_vector lacking = {0};
-    CP_EACH_WORD(arena, name,
-                 cp_concat(arena, row->opens ? row->opens : "", " ", row->uses ? row->uses : "")) {
+    cp_vector lists = CP_LIST(arena, row->opens, row->uses);
+    CP_EACH_WORD(arena, name, cp_join_all(arena, &lists, " ")) {
         if (!is_brought(package, name) && (needs_cudnn(package) || !cp_equal(name, "cudnn")))
             cp_push_unique(arena, &lacking, cp_library_title(cp_component_named(CUPATH_LIB, name)));
     }

@@ -1,41 +1,8 @@
 /* Which of a framework's builds suit the driver, the GPUs and the other packages. */
-#include "catalog/hardware.h"
 #include "fix/indexes.h"
 #include "formats/settings.h"
-#include "machine/nodes.h"
 #include "packages/remedies.h"
 #include "sources/python.h"
-
-bool cp_runs_major(const cp_subject *package, int major) {
-    cp_vector nodes = cp_nodes_of(package->resolver);
-    return cp_major_suits(&nodes, major) && !cp_cannot_run(package->resolver, major);
-}
-
-int cp_newest_major_for(const cp_subject *package) {
-    for (int major = cp_newest_major(); cp_requirements_of(major).major; major--) {
-        if (cp_runs_major(package, major))
-            return major;
-    }
-    return 0;
-}
-
-bool cp_misses_a_node(const cp_subject *package) {
-    if (!cp_is_fleet(package->resolver->config) || !package->release.count)
-        return false;
-    const cp_framework_build *build =
-        package->row->builds && !cp_conda_home_of(package)
-            ? cp_published_as(package->row, cp_platform_of(package->machine),
-                              package->distribution->version, package->release)
-                  .build
-            : NULL;
-    cp_vector gpus = cp_gpus_to_suit(package->resolver);
-    CP_EACH(const cp_gpu, gpu, &gpus) {
-        if (build && build->gpus[0] && gpu->architecture &&
-            !cp_has_code_for(build, gpu->architecture))
-            return true;
-    }
-    return !cp_runs_major(package, cp_major_of_package(package));
-}
 
 bool cp_shares_cudnn(const cp_subject *package, const cp_vector *packages, int major,
                      const char *cudnn) {
@@ -56,13 +23,6 @@ bool cp_shares_cudnn(const cp_subject *package, const cp_vector *packages, int m
         }
     }
     return true;
-}
-
-unsigned cp_platform_of(const cp_machine *machine) {
-    const char *processor = cp_processor_of(machine)->name;
-    if (cp_equal(processor, "x86_64"))
-        return CP_PER_OS(CP_LINUX_X86_64, CP_WINDOWS_X86_64);
-    return !CP_IS_WINDOWS && cp_equal(processor, "aarch64") ? CP_LINUX_AARCH64 : 0;
 }
 
 /* Windows has no version in the name of a site directory. */

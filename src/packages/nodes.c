@@ -54,7 +54,7 @@ cp_vector cp_nodes_of(cp_resolver *resolver) {
     return nodes;
 }
 
-bool cp_major_suits(const cp_vector *nodes, int major) {
+static bool suits_all(const cp_vector *nodes, int major) {
     cp_requirements needed = cp_requirements_of(major);
     CP_EACH(const cp_node, node, nodes) {
         if ((node->driver && node->driver < needed.oldest_driver) ||
@@ -63,6 +63,44 @@ bool cp_major_suits(const cp_vector *nodes, int major) {
             return false;
     }
     return true;
+}
+
+unsigned cp_platform_of(const cp_machine *machine) {
+    const char *processor = cp_processor_of(machine)->name;
+    if (cp_equal(processor, "x86_64"))
+        return CP_PER_OS(CP_LINUX_X86_64, CP_WINDOWS_X86_64);
+    return !CP_IS_WINDOWS && cp_equal(processor, "aarch64") ? CP_LINUX_AARCH64 : 0;
+}
+
+bool cp_runs_major(const cp_subject *package, int major) {
+    cp_vector nodes = cp_nodes_of(package->resolver);
+    return suits_all(&nodes, major) && !cp_cannot_run(package->resolver, major);
+}
+
+int cp_newest_major_for(const cp_subject *package) {
+    for (int major = cp_newest_major(); cp_requirements_of(major).major; major--) {
+        if (cp_runs_major(package, major))
+            return major;
+    }
+    return 0;
+}
+
+bool cp_misses_a_node(const cp_subject *package) {
+    if (!cp_is_fleet(package->resolver->config) || !package->release.count)
+        return false;
+    const cp_framework_build *build =
+        package->row->builds && !cp_conda_package_of(package->machine, package->distribution, false)
+            ? cp_published_as(package->row, cp_platform_of(package->machine),
+                              package->distribution->version, package->release)
+                  .build
+            : NULL;
+    cp_vector gpus = cp_gpus_to_suit(package->resolver);
+    CP_EACH(const cp_gpu, gpu, &gpus) {
+        if (build && build->gpus[0] && gpu->architecture &&
+            !cp_has_code_for(build, gpu->architecture))
+            return true;
+    }
+    return !cp_runs_major(package, cp_major_of_package(package));
 }
 
 const char *cp_hardware_phrase(const cp_resolver *resolver) {
@@ -144,7 +182,7 @@ const char *cp_nodes_apart_by_major(cp_resolver *resolver) {
         CP_EACH(const cp_stated_node, node, &resolver->config->nodes) {
             cp_vector own = {0};
             add_node(arena, &own, &node->gpus, branch_of(node));
-            cp_push(arena, cp_major_suits(&own, major) ? &tried.suited : &tried.apart, node->name);
+            cp_push(arena, suits_all(&own, major) ? &tried.suited : &tried.apart, node->name);
         }
         if (tried.suited.count > best.suited.count)
             best = tried;

@@ -3,7 +3,7 @@
 #define CP_PACKAGES_NODES_H
 
 #include "catalog/builds.h"
-#include "resolve/resolver.h"
+#include "judge/subject.h"
 
 /* Each cp_node, for a cp_build_request. */
 cp_vector cp_nodes_of(cp_resolver *resolver);
@@ -14,8 +14,15 @@ cp_vector cp_gpus_to_suit(cp_resolver *resolver);
 /* The oldest driver branch among them, or 0. */
 int cp_driver_to_suit(cp_resolver *resolver);
 
-/* Whether a CUDA major has a release for each cp_node. */
-bool cp_major_suits(const cp_vector *nodes, int major);
+/* The cp_platform of the machine, or 0 for one that has no published builds. */
+unsigned cp_platform_of(const cp_machine *machine);
+
+/* Whether a CUDA major suits the machine or, in a fleet, every node. */
+bool cp_runs_major(const cp_subject *package, int major);
+/* The newest that does, or 0. */
+int cp_newest_major_for(const cp_subject *package);
+/* Whether its build is known not to suit some node of a fleet, whichever is in hand. */
+bool cp_misses_a_node(const cp_subject *package);
 
 /* "this machine" or "every node". */
 const char *cp_hardware_phrase(const cp_resolver *resolver);

@@ -52,18 +52,10 @@ const cp_distribution *cp_other_user_of(const cp_subject *package, const cp_dist
 
 /* ---- builds.c ---- */
 
-/* Whether a CUDA major suits the machine or, in a fleet, every node. */
-bool cp_runs_major(const cp_subject *package, int major);
-/* The newest that does, or 0. */
-int cp_newest_major_for(const cp_subject *package);
-/* Whether its build is known not to suit some node of a fleet, whichever is in hand. */
-bool cp_misses_a_node(const cp_subject *package);
 /* An environment has one cuDNN, so the packages that need it must agree on the majors of both. Of
  * `packages`, those that must change their build do not count. */
 bool cp_shares_cudnn(const cp_subject *package, const cp_vector *packages, int major,
                      const char *cudnn);
-/* The cp_platform of the machine, or 0 for one that has no published builds. */
-unsigned cp_platform_of(const cp_machine *machine);
 /* The Python of a site directory, as in "3.13t", or NULL. */
 const char *cp_python_tag_of(cp_machine *machine, const char *site);
 /* For any build of an installed package but the one that it is. */

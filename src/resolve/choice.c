@@ -1,5 +1,7 @@
 #include "resolve/choice.h"
 
+#include "machine/nodes.h"
+
 /* The chosen library that the search's component follows, or NULL. */
 static cp_candidate *chosen_lead(cp_resolver *resolver, const cp_search *search) {
     return cp_choose(resolver, cp_search_for(resolver, cp_lead_of(search->component)));
@@ -103,9 +105,12 @@ static cp_candidate *best_fit(cp_resolver *resolver, cp_search *search) {
 }
 
 cp_candidate *cp_choose(cp_resolver *resolver, cp_search *search) {
-    if (!search || search->has_choice)
-        return search ? search->choice : NULL;
+    if (!search)
+        return NULL;
+    /* A search may serve several nodes, each of which has its own driver. */
     bool is_driver = search->component->product->flags & CP_DRIVER;
+    if (search->has_choice && !(is_driver && cp_is_fleet(resolver->config)))
+        return search->choice;
     search->choice = is_driver ? cp_choose_driver(resolver, search) : best_fit(resolver, search);
     search->has_choice = true;
     if (resolver->config->debug)

@@ -59,6 +59,8 @@ int cp_major_to_install(cp_resolver *resolver);
 /* ---- fit.c: each appends a cp_misfit for every way in which a usable candidate falls short ----
  */
 
+/* Why it does not suit the driver or the GPUs, or NULL. */
+const char *cp_hardware_misfit(cp_resolver *resolver, cp_candidate *candidate);
 /* Against the machine and the CUDA major. */
 void cp_fit_alone(cp_resolver *resolver, cp_candidate *candidate, cp_vector *misfits);
 /* Against its product's chosen library. */

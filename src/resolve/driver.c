@@ -77,13 +77,16 @@ cp_candidate *cp_choose_driver(cp_resolver *resolver, cp_search *search) {
     return first;
 }
 
-cp_candidate *cp_compat_over_stated(cp_resolver *resolver) {
-    cp_machine *machine = resolver->machine;
+static void list_compat(cp_machine *machine, cp_vector *found) {
     const cp_inspection *pick = cp_loader_gives(machine, driver_row()->file);
     cp_candidate *driver = pick && !pick->flaw ? cp_candidate_new(machine, driver_row(), pick->path,
                                                                   CUPATH_SOURCE_SYSTEM)
                                                : NULL;
-    return driver && cp_is_in_compat_dir(machine, driver) ? driver : NULL;
+    cp_push(machine->arena, found, driver && cp_is_in_compat_dir(machine, driver) ? driver : NULL);
+}
+
+cp_candidate *cp_compat_over_stated(cp_resolver *resolver) {
+    return cp_at(cp_remembered_list(resolver->machine, "compat driver", list_compat), 0);
 }
 
 /* ---- What the machine has ---- */

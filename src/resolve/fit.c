@@ -78,16 +78,17 @@ static bool may_miss_a_gpu(cp_machine *machine, cp_candidate *candidate) {
     return !compiles || cp_brings_a_gpu(cp_release_of(machine, candidate), driven);
 }
 
-static void fit_gpus(cp_resolver *resolver, cp_candidate *candidate, cp_vector *misfits) {
+const char *cp_hardware_misfit(cp_resolver *resolver, cp_candidate *candidate) {
+    if (candidate->component->product->flags & CP_DRIVER)
+        return cp_driver_misfit(resolver, candidate);
     if (!may_miss_a_gpu(resolver->machine, candidate))
-        return;
+        return NULL;
     CP_EACH(const cp_gpu, gpu, &cp_visibility_of(resolver->machine)->gpus) {
         const char *reason = gpu->architecture ? gpu_misfit(resolver, candidate, gpu) : NULL;
-        if (reason && !cp_is_builder(resolver)) {
-            add_misfit(resolver, misfits, CP_MISFIT_GPU, NULL, reason);
-            return;
-        }
+        if (reason && !cp_is_builder(resolver))
+            return reason;
     }
+    return NULL;
 }
 
 static bool in_one_installation(cp_resolver *resolver, const cp_candidate *a,
@@ -218,15 +219,16 @@ static void fit_partners(cp_resolver *resolver, cp_candidate *library, cp_vector
 }
 
 void cp_fit_alone(cp_resolver *resolver, cp_candidate *candidate, cp_vector *misfits) {
-    if (candidate->component->product->flags & CP_DRIVER) {
-        const char *reason = cp_driver_misfit(resolver, candidate);
-        if (reason)
-            add_misfit(resolver, misfits, CP_MISFIT_DRIVER, NULL, reason);
-        return;
-    }
-    fit_major(resolver, candidate, misfits);
-    fit_gpus(resolver, candidate, misfits);
-    if (candidate->component->kind != CUPATH_LIB)
+    bool is_driver = candidate->component->product->flags & CP_DRIVER;
+    if (!is_driver)
+        fit_major(resolver, candidate, misfits);
+    const char *reason = cp_hardware_misfit(resolver, candidate);
+    if (reason)
+        add_misfit(resolver, misfits, is_driver ? CP_MISFIT_DRIVER : CP_MISFIT_GPU, NULL, reason);
+    if (resolver->config->node)
+        cp_push(resolver->arena, &resolver->hardware_fits,
+                CP_MAKE(resolver->arena, cp_hardware_fit, candidate, reason));
+    if (is_driver || candidate->component->kind != CUPATH_LIB)
         return;
     fit_partners(resolver, candidate, misfits);
     if (candidate->source != CUPATH_SOURCE_LOADED) {

@@ -55,6 +55,12 @@ typedef struct cp_evidence {
     int passed_over;      /* A major that came first or is newer but cannot run here, or 0. */
 } cp_evidence;
 
+/* Why a candidate does not suit the driver or the GPUs. The reason is NULL if it does. */
+typedef struct cp_hardware_fit {
+    cp_candidate *candidate;
+    const char *reason;
+} cp_hardware_fit;
+
 /* Of dependencies, which are followed by recursion. */
 enum {
     CP_DEEPEST = 32
@@ -68,6 +74,8 @@ typedef struct cp_resolver {
 
     cp_map searches, neighbours;
     const cp_evidence *evidence;
+    cp_vector hardware_fits; /* Each cp_hardware_fit that its choices rest on. */
+    cp_vector earlier;       /* Those four as they were on other nodes. See move.c. */
     int depth;
     cp_vector passed; /* The candidates found usable on the way to the verdict in hand. */
 

@@ -136,7 +136,7 @@ def test_the_driver_links_relocatable_code_anew_only_if_every_object_fits(machin
 )
 def test_a_file_is_judged_by_its_usual_targets(machine, sources, expected):
     machine.add(app(kernels.code(*sources)))
-    answer = check(machine, "T4", status=0)
+    answer = check(machine, "T4", status=int(expected != "native"))
     assert answer["files"][0]["gpus"] == [{"gpu": "sm_75", "fit": expected}]
     assert [found["severity"] for found in answer["findings"]] == ["warning"] * (
         expected != "native"
@@ -157,7 +157,7 @@ def test_code_among_the_data_is_no_error(machine, section, content):
 
 def test_damaged_headers_are_no_proof(machine):
     machine.add(app(kernels.section(kernels.fatbin("sm_90") + kernels.fatbin("sm_75")[:-8])))
-    only_finding(check(machine, "T4", status=0), "check-unknown-code", "note", "damaged")
+    only_finding(check(machine, "T4", status=1), "check-unknown-code", "note", "damaged")
 
 
 def test_past_a_limit_the_verdict_is_unknown(machine):
@@ -217,7 +217,7 @@ def test_a_static_runtime_against_each_gpu(machine):
 
 def test_a_table_of_the_drivers_functions_is_no_runtime(machine):
     machine.add(app(kernels.opens("cuGetProcAddress", "cuCtxGetDevice_v2", "cuLibraryLoadData")))
-    assert check(machine, "H100", "525", status=0)["files"][0]["static_runtime"] is None
+    assert check(machine, "H100", "525", status=1)["files"][0]["static_runtime"] is None
 
 
 def cudnn(version):

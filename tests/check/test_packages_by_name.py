@@ -73,7 +73,7 @@ def test_each_package_of_a_directory_gets_one_line(machine):
 def test_a_module_for_other_gpus_beside_one_that_runs(machine, other, targets, severity):
     main = module("sm_90 " * 100)
     machine.add({f"{SITE}/ops": {"_C_sm90.so": main, other: module(targets, other)}})
-    assert severities(machine, "ops") == [severity]
+    assert severities(machine, "ops", status=int(severity != "note")) == [severity]
     assert severities(machine, f"{SITE}/ops/{other}", status=1) == ["error"]
 
 

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import sys
 import tempfile
 import zipfile
@@ -25,7 +26,7 @@ def findings(machine, *options):
     severities = [finding.severity for finding in found]
     assert severities == sorted(severities, key=["error", "warning", "note"].index)
     assert result.returncode == ("error" in severities or report["shortfall"] is not None)
-    assert report["shortfall"] is None or {"--gpu", "--node"} & set(options)
+    assert report["shortfall"] is None or re.search("--gpu|--node", " ".join(options))
     return found
 
 
