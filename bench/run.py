@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import crowd
+import fleets
 import gpu_code
 import machines
 from machines import PROGRAMS
@@ -15,7 +16,18 @@ from timing import Samples, print_heading, print_row, python_timing
 import archives
 from support import SITE_PACKAGES, Machine
 
-PARTS = ("goals", "slow", "check", "archives", "crowd", "layouts", "usual", "large", "cold")
+PARTS = (
+    "goals",
+    "slow",
+    "check",
+    "fleets",
+    "archives",
+    "crowd",
+    "layouts",
+    "usual",
+    "large",
+    "cold",
+)
 
 
 def run_inside(machine: Machine, script: str, rounds: int, *arguments: str) -> None:
@@ -72,6 +84,8 @@ def main() -> None:
             cold(machine, rounds)
     if "check" in parts:
         gpu_code.measure(rounds)
+    if "fleets" in parts:
+        fleets.measure(rounds)
     if "archives" in parts:
         archives.measure()
     if "crowd" in parts:

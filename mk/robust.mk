@@ -8,7 +8,7 @@ LEAST_COVERAGE := 90
 # What drives the command and needs no download, less the slowest and those that count system calls.
 INSTRUMENTED_TESTS := -m "not real" tests/robust/instrumented tests/robust/test_limits.py \
 	tests/archives tests/choice tests/check tests/doctor tests/lock tests/view tests/bundle tests/test_cli.py \
-	tests/frameworks/test_verdicts.py tests/frameworks/test_unlisted.py \
+	tests/frameworks/test_verdicts.py tests/frameworks/test_unlisted.py tests/lists tests/fleet \
 	$(addprefix --deselect tests/,choice/test_properties.py \
 	check/test_against_the_loader.py::test_generated_layouts \
 	robust/test_limits.py::test_copies_of_one_component \
@@ -17,6 +17,7 @@ INSTRUMENTED_TESTS := -m "not real" tests/robust/instrumented tests/robust/test_
 	doctor/test_doctor_output.py::test_every_code_is_unique \
 	bundle/test_components.py::test_linking_libcupath \
 	archives/test_bad_images.py::test_a_full_scratch_disk \
+	fleet/test_nodes.py::test_files_are_read_once \
 	choice/test_effort.py choice/test_repeated_work.py)
 
 # Reports go to files, so that one counts even where a test expects its command to fail.

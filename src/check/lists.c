@@ -42,7 +42,8 @@ static const char *command_for(cp_arena *arena, const cp_config *config, const c
         cp_extend(arena, &words, CP_LIST(arena, "--node", node->name));
     }
     CP_EACH(const cp_gpu, gpu, &config->gpus) {
-        cp_push(arena, &gpus, gpu->model ? gpu->model : cp_format(arena, "sm_%d", gpu->architecture));
+        cp_push(arena, &gpus,
+                gpu->model ? gpu->model : cp_format(arena, "sm_%d", gpu->architecture));
     }
     if (gpus.count && !config->nodes.count)
         cp_extend(arena, &words, CP_LIST(arena, "--gpu", cp_join_all(arena, &gpus, ",")));
@@ -54,8 +55,8 @@ static const char *command_for(cp_arena *arena, const cp_config *config, const c
 static void flag_other_format(reading *in, const char *path, const cp_requirement_list *list) {
     cp_arena *arena = in->arena;
     const char *file = list->exported_file;
-    const char *line = cp_format(arena, "%s %s %s", list->export_command,
-                                 file ? "&&" : "|", command_for(arena, in->config, file ? file : "-"));
+    const char *line = cp_format(arena, "%s %s %s", list->export_command, file ? "&&" : "|",
+                                 command_for(arena, in->config, file ? file : "-"));
     const char *dir = path ? cp_parent(arena, path) : NULL;
     bool is_elsewhere = dir && !cp_disk_is_same(&in->host, dir, cp_working_dir(&in->host));
     flag(in, path,

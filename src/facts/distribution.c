@@ -69,7 +69,8 @@ cp_version cp_python_of_site(cp_arena *arena, const char *site) {
 }
 
 const char *cp_distribution_label(cp_arena *arena, const cp_distribution *distribution) {
-    return cp_concat(arena, distribution->name, *distribution->version ? " " : "", distribution->version);
+    return cp_concat(arena, distribution->name, *distribution->version ? " " : "",
+                     distribution->version);
 }
 
 /* The name with # for the number of a last "-cuNN". */

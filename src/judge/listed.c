@@ -390,10 +390,9 @@ static cp_subject *subject_of(cp_judge *judge, const cp_listed *listed) {
     cp_arena *arena = judge->arena;
     const char *range = cp_specifier_text(arena, &listed->requirement.clauses);
     cp_subject *package = cp_subject_new(judge, NULL, (cp_package_contents){.uses_cuda = true});
-    cp_distribution *distribution =
-        CP_MAKE(arena, cp_distribution, listed->requirement.name,
-                listed->version ? listed->version : range,
-                .site = "", .info = listed->list->path, listed->row, .metadata = &unread);
+    cp_distribution *distribution = CP_MAKE(
+        arena, cp_distribution, listed->requirement.name, listed->version ? listed->version : range,
+        .site = "", .info = listed->list->path, listed->row, .metadata = &unread);
     if (!package || !distribution)
         return NULL;
     package->listed = listed;

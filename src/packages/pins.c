@@ -180,13 +180,16 @@ static pins pins_of_series(const cp_subject *package) {
         int own = cp_version_parse(each->cuda).number[0];
         bool is_allowed = cp_allows_series(arena, listed, each);
         int merit = 2 * is_allowed + (own == cp_major_of_package(package));
-        if (merit >= most && cp_runs_major(package, own) && shares_cudnn(package, own, each->cudnn)) {
+        if (merit >= most && cp_runs_major(package, own) &&
+            shares_cudnn(package, own, each->cudnn)) {
             best = each;
             most = merit;
             major = own;
-            versions = !is_allowed ? NULL : listed->is_pinned
-                ? cp_format(arena, "==%.*s", (int)strcspn(listed->version, "+"), listed->version)
-                : cp_specifier_text(arena, &listed->requirement.clauses);
+            versions = !is_allowed ? NULL
+                       : listed->is_pinned
+                           ? cp_format(arena, "==%.*s", (int)strcspn(listed->version, "+"),
+                                       listed->version)
+                           : cp_specifier_text(arena, &listed->requirement.clauses);
         } else if (is_allowed && !listed->is_pinned && best &&
                    !cp_version_older(cp_version_parse(each->first), cp_version_parse(best->end))) {
             /* An installer would take this later one. */

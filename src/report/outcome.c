@@ -107,7 +107,8 @@ static void name_hosts(cupath_report *report) {
 }
 
 /* Where a package has that verdict, and it counts: "" outside a fleet, and NULL for nowhere. */
-static const char *where_short(cupath_report *report, const char *name, cupath_readiness readiness) {
+static const char *where_short(cupath_report *report, const char *name,
+                               cupath_readiness readiness) {
     cp_arena *arena = report->arena;
     cp_vector nodes = report->nodes, names = {0};
     if (!nodes.count && report->outcome)

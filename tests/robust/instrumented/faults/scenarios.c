@@ -147,6 +147,56 @@ SCENARIO(archives) {
     return status;
 }
 
+static void print_gate(FILE *out, const cupath_report *report) {
+    const char *name, *verdict;
+    print_report(out, report);
+    for (size_t node = 0; cupath_report_node(report, node); node++) {
+        for (size_t row = 0; (verdict = cupath_report_verdict(report, node, row, &name)); row++)
+            fprintf(out, "%s %s %s\n", cupath_report_node(report, node), name, verdict);
+    }
+    fprintf(out, "%d %s\n", cupath_report_ok(report), shown(cupath_report_shortfall(report)));
+}
+
+static cupath_status new_fleet(cupath_context **fleet, char **error) {
+    const char *nodes[] = {"H100@595", "V100@535", "A100@595", "/node.lock", "H100@595", NULL};
+    cupath_options options = {
+        .size = sizeof options, .nodes = nodes, .ignore = (const char *[]){"jax,no-driver", NULL}};
+    return cupath_context_new(&options, fleet, error);
+}
+
+SCENARIO(fleet) {
+    cupath_diagnosis *diagnosis = NULL;
+    cupath_forecast *forecast = NULL;
+    const char *names[] = {"torch", NULL};
+    cupath_status status = new_fleet(&context, error);
+    status = status ? status : cupath_doctor(context, &diagnosis, error);
+    status = status ? status : cupath_check(context, names, NULL, NULL, &forecast, error);
+    is_armed = false;
+    if (!status) {
+        print_gate(out, cupath_diagnosis_report(diagnosis));
+        print_gate(out, cupath_forecast_report(forecast));
+    }
+    cupath_diagnosis_free(diagnosis);
+    cupath_forecast_free(forecast);
+    cupath_context_free(context);
+    return status;
+}
+
+SCENARIO(requirements) {
+    static const char input[] = "torchvision\n";
+    const char *paths[] = {"/list.txt", "-", NULL};
+    cupath_forecast *forecast = NULL;
+    cupath_status status = new_fleet(&context, error);
+    if (!status)
+        status = cupath_check_requirements(context, paths, input, strlen(input), &forecast, error);
+    is_armed = false;
+    if (!status)
+        print_gate(out, cupath_forecast_report(forecast));
+    cupath_forecast_free(forecast);
+    cupath_context_free(context);
+    return status;
+}
+
 SCENARIO(freeze) {
     char *lock;
     cupath_status status = cupath_freeze(context, &lock, error);
@@ -225,6 +275,8 @@ const scenario *scenario_named(const char *name) {
         ROW(doctor, NULL),
         ROW(check, NULL),
         ROW(archives, NULL),
+        ROW(fleet, NULL),
+        ROW(requirements, NULL),
         ROW(freeze, NULL),
         ROW(verify, NULL),
         ROW(make_view, "/tmp/views"),
