@@ -150,6 +150,13 @@ def build_texts_seeds(_):
     yield b"#!/bin/sh\n'a' \"$(b `c`)\"/d ${e} \\\n f && g # h\n"
 
 
+def requirement_list_seeds(_):
+    text = "-i 'a/b' -r c\r\nd[e]>=1,<2+f ; os_name == 'a' \\\n --hash=g # h\n# via\n#   i\n"
+    yield from (text.encode(encoding) for encoding in ["utf-8-sig", "utf-16"])
+    yield b"-e ./a#egg=b\nc @ d/c-1%2Bcu12-e.whl ; extra in 'f'\ng=1=h0\ni/j-1-k.conda\n"
+    yield b"a\n[[package]]\n"
+
+
 def lock_seeds(_):
     text = "cupath-lock 1 # a\nlib nvrtc 12.9 12 id:ab\r\npart x - - sum:0123456789abcdef\nend\n"
     return [text.encode(encoding) for encoding in ["utf-8", "utf-8-sig", "utf-16"]]
