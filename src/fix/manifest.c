@@ -189,3 +189,18 @@ const cp_project *cp_project_of_site(cp_machine *machine, const char *site) {
                ? around
                : NULL;
 }
+
+static void list_member_names(cp_machine *machine, cp_vector *names) {
+    const cp_project *project = cp_project_of_site(machine, NULL);
+    cp_vector members = project ? cp_members_of(machine, project) : (cp_vector){0};
+    CP_EACH(const char, dir, &members) {
+        const char *name =
+            cp_toml_value(cp_manifest_in(machine, dir), "project/name tool/poetry/name");
+        cp_push(machine->arena, names, name ? cp_canonical_name(machine->arena, name) : NULL);
+    }
+}
+
+bool cp_is_the_project(cp_machine *machine, const cp_distribution *distribution) {
+    return cp_contains(cp_remembered_list(machine, "member names", list_member_names),
+                       distribution->name);
+}

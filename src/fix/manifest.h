@@ -2,6 +2,7 @@
 #ifndef CP_MANIFEST_H
 #define CP_MANIFEST_H
 
+#include "facts/distribution.h"
 #include "formats/requirement.h"
 #include "sources/project.h"
 
@@ -44,5 +45,9 @@ const cp_map *cp_locked_packages(cp_machine *machine, const cp_project *project)
 /* The uv or Poetry project whose sync decides what is in `site`, or NULL. A NULL site stands for
  * the interpreter's. */
 const cp_project *cp_project_of_site(cp_machine *machine, const char *site);
+
+/* Whether it is such a project, installed in its own environment. A fix may change what it
+ * requires. */
+bool cp_is_the_project(cp_machine *machine, const cp_distribution *distribution);
 
 #endif

@@ -1,7 +1,7 @@
 /* Holds a change to Python packages against what the installed ones require. pip does not: it
  * moves a wheel that another package pins, and only then complains. */
 #include "fix/fix.h"
-#include "sources/installed.h"
+#include "fix/manifest.h"
 
 static cp_vector parse_all(cp_arena *arena, const cp_vector *packages) {
     cp_vector asked = {0};
@@ -39,7 +39,8 @@ static cp_vector standing_demands(cp_machine *machine, const cp_vector *asked, c
     cp_vector all = cp_demands_on(machine, name, false), standing = {0};
     CP_EACH(const cp_demand, demand, &all) {
         const cp_requirement *change = asked_for(asked, demand->by->name);
-        if (!change || (!is_removal && is_kept(machine, change)))
+        if (!cp_is_the_project(machine, demand->by) &&
+            (!change || (!is_removal && is_kept(machine, change))))
             cp_push(machine->arena, &standing, demand);
     }
     return standing;

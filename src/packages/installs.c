@@ -1,5 +1,6 @@
 /* What the remedies ask of the installer. */
 #include "fix/indexes.h"
+#include "fix/manifest.h"
 #include "packages/remedies.h"
 #include "sources/python.h"
 
@@ -110,7 +111,8 @@ const cp_distribution *cp_other_user_of(const cp_subject *package, const cp_dist
     cp_vector demands = cp_demands_on(package->machine, needed->name, false);
     const cp_distribution *user = NULL;
     CP_EACH(const cp_demand, demand, &demands) {
-        if (demand->by != package->distribution && (!user || demand->by->framework))
+        if (demand->by != package->distribution &&
+            !cp_is_the_project(package->machine, demand->by) && (!user || demand->by->framework))
             user = demand->by;
     }
     return user;

@@ -67,6 +67,14 @@ def test_uv_changes_the_line_that_the_project_has(project, text, kept):
     assert kept in project.text()
 
 
+def test_the_projects_own_pin_is_no_obstacle(project):
+    backend = '[build-system]\nrequires = ["uv_build"]\nbuild-backend = "uv_build"\n'
+    project.machine.add({"/app/src/app/__init__.py": ""})
+    project.with_uv(manifest("torch==2.16.0", more=backend))
+    assert "app" in project.sh("uv pip list").split()
+    assert_mended(project, OLD_DRIVER)
+
+
 def test_what_is_outside_the_default_sync_stays_installed(project):
     extras = '[project.optional-dependencies]\ngpu = ["torch>=2.14"]\nimages = ["pillow"]\n'
     project.with_uv(manifest(more=extras), "uv sync --all-extras && uv pip install numpy")
