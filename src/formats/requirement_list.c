@@ -8,16 +8,20 @@
 /* ---- Lines ---- */
 
 /* With \n as the only end of a line. All that counts in a list is ASCII, so of UTF-16 the rest
- * becomes question marks, and so does a NUL. */
+ * becomes question marks, and so does a NUL. Under FORCE_COLOR, uv colours its comments. */
 static char *text_of(cp_arena *arena, const unsigned char *bytes, size_t size) {
     bool is_big = size > 1 && bytes[0] == 0xFE && bytes[1] == 0xFF;
     size_t width = is_big || (size > 1 && bytes[0] == 0xFF && bytes[1] == 0xFE) ? 2 : 1;
     size_t start = width == 2 ? 2 : size > 2 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     char *text = cp_alloc(arena, size + 1), *out = text;
     unsigned before = 0;
+    bool is_in_colour = false;
     for (size_t at = start; text && at + width <= size; at += width) {
         unsigned code = width == 1 || !bytes[at + !is_big] ? bytes[at + is_big] : 0;
-        if (code != '\n' || before != '\r')
+        bool is_colour =
+            code == '\033' || (is_in_colour && code && strchr("[0123456789;m", (int)code));
+        is_in_colour = is_colour && code != 'm';
+        if (!is_colour && (code != '\n' || before != '\r'))
             *out++ = (char)(code == '\r' ? '\n' : code ? code : '?');
         before = code;
     }

@@ -71,6 +71,8 @@ def lines(words):
         (CUDNN_9_1, "V100@575", "ready"),
         ("torch==2.8.0 nvidia-cublas==13.1.1.3", "H100@575", "ready"),
         # Conda's own builds.
+        (f"{CONDA} cuda-cudart=12.9.79=h5888daf_0", "V100@535", "ready"),
+        ("cuda-cudart=13.0.96=h5888daf_0", "H100@575", "fails"),
         (f"{CONDA} pytorch=2.8.0=cpu_mkl_py312_h1_100", "H100@575", "cpu"),
         (f"{CONDA} pytorch=2.8.0=cuda129_mkl_py312_h1_300", "H100@575", "unknown"),
         (f"{CONDA} cupy=13.6.0=py312h1_2 libcublas=12.9.1.4=h9ab20c4_0", "H100@470", "fails"),
@@ -115,6 +117,8 @@ def test_verdicts(check, words, node, verdicts):
         ),
         (f"torch==2.8.0 {CUDNN_9_1}", "H100@595", "wrong-library", "torch==2.8.0"),
         ("vllm", "H100@575", "old-driver", "torch==2.10.0 vllm>=0.17,<0.20"),
+        ("jax[cuda13]<0.9", "H100@575", "old-driver", "jax[cuda12]<0.9"),
+        ("jax", "H100@595", "cpu-build", "jax[cuda13]"),
         ("jax==0.10.2", "H100@595", "cpu-build", "jax[cuda13]==0.10.2"),
         (
             "jax[cuda13]==0.10.2",
@@ -199,6 +203,10 @@ def test_a_fleet_gets_one_pin(machine):
     [fix] = {finding["fix"] for finding in report["findings"]} - {None}
     assert fix.endswith("torch==2.10.0")
     fleet(machine, "torch==2.10.0\n", *nodes, status=0)
+    options = [f"--node={node}" for node in nodes]
+    text = machine.cupath("check", "-r", "-", *options, input="torch\ntorchvision", status=1).stdout
+    assert (text.count("Fix:"), "by published builds" in text) == (1, True)
+    assert text.endswith("Not ready: torch and torchvision fail on V100@535 and 5090@575.\n")
 
 
 def test_a_fleet_that_no_build_suits_is_told_which_nodes_to_set_apart(machine):
