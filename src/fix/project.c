@@ -300,8 +300,9 @@ static const cp_fix *with_uv(const change *plan, cp_vector last_flags) {
         cp_push(arena, &flags, is_one_step ? "--no-sync" : "--frozen");
         fix = cp_fix_then(arena, fix,
                           command(plan, CP_INSTALL, "add", section, each->requirements, flags));
-        if (!is_exact && section->name && cp_equal(section->dir, first->section.dir) &&
-            !cp_contains(&last_flags, section->name))
+        if (!cp_equal(section->dir, first->section.dir))
+            cp_push_unique(arena, &last_flags, "--all-packages");
+        if (!is_exact && section->name && !cp_contains(&last_flags, section->name))
             cp_extend(arena, &last_flags,
                       CP_LIST(arena, cp_equal(section->option, "--group") ? "--group" : "--extra",
                               section->name));

@@ -95,6 +95,14 @@ def test_a_workspaces_member_is_changed_from_anywhere(project):
     assert "torch" not in project.text()
 
 
+def test_each_member_that_has_a_line_is_changed(project):
+    member = manifest("torch>=2.14", "torchvision").replace('"app"', '"model"')
+    project.machine.add({"/app/model/pyproject.toml": member})
+    workspace = '[tool.uv.workspace]\nmembers = ["model"]\n'
+    project.with_uv(manifest("torch>=2.15", more=workspace), "uv sync --all-packages")
+    assert_mended(project, OLD_DRIVER, "uv sync --locked --all-packages", "torchvision")
+
+
 def test_an_extra_of_another_major_is_replaced(project):
     project.with_uv(manifest("jax[cuda13]"))
     assert_mended(project, OLD_DRIVER, use="jax")
