@@ -99,10 +99,15 @@ static void add(change *plan, const cp_section *section, bool is_from_index, con
 static void remove_first(change *plan, const cp_declaration *declared) {
     plan->preparation = cp_fix_then(plan->arena, plan->preparation, removal(plan, declared));
     CP_EACH(const cp_declaration, other, &plan->declarations) {
-        if (cp_equal(other->requirement.name, declared->requirement.name) &&
-            is_same_section(&other->section, &declared->section) &&
-            !cp_may_apply(plan->machine, other->requirement.marker))
-            add(plan, &other->section, false, other->text);
+        if (!cp_equal(other->requirement.name, declared->requirement.name) ||
+            !is_same_section(&other->section, &declared->section) ||
+            cp_may_apply(plan->machine, other->requirement.marker))
+            continue;
+        add(plan, &other->section, false, other->text);
+        /* An address may hold a credential, which no fix repeats. */
+        if (strstr(other->text, "://"))
+            plan->preparation =
+                cp_fix_by_hand(plan->arena, other->section.dir, other->requirement.name);
     }
 }
 
@@ -153,7 +158,7 @@ static void declare(change *plan, cp_requirement wanted, const cp_declaration *m
     cp_arena *arena = plan->arena;
     const char *dir = model->section.dir, *marker = model->requirement.marker;
     const cp_requirement *old =
-        is_same_text(model->requirement.name, wanted.name) ? &model->requirement : NULL;
+        cp_equal(model->requirement.name, wanted.name) ? &model->requirement : NULL;
     bool uses_index = is_from_index(plan, &wanted);
     bool writes_source =
         uses_index && plan->is_uv && cp_needs_written_source(machine, dir, wanted.name);
@@ -199,7 +204,8 @@ static cp_vector lines_of(const change *plan, const char *name, bool takes_kin) 
 
 /* A package that is new to the manifest goes with its kin, or with the first of the fix. */
 static void plan_additions(change *plan, const cp_vector *packages) {
-    const cp_declaration in_main = {.section = {.dir = plan->project->member}}, *first = &in_main;
+    const cp_declaration in_main = {{.dir = plan->project->member}, {.name = ""}, NULL};
+    const cp_declaration *first = &in_main;
     CP_EACH(const char, text, packages) {
         const cp_requirement *wanted = cp_requirement_parse(plan->arena, text);
         if (!wanted)

@@ -75,6 +75,13 @@ bool cp_needs_written_source(cp_machine *machine, const char *dir, const char *p
     return has_index_variable(machine);
 }
 
+const cp_fix *cp_fix_by_hand(cp_arena *arena, const char *dir, const char *package) {
+    return cp_fix_refused(
+        arena,
+        cp_format(arena, "%s has sources of %s for other extras or systems, so edit it by hand",
+                  cp_join(arena, dir, "pyproject.toml"), package));
+}
+
 const cp_fix *cp_fix_uv_source(cp_machine *machine, const char *dir, const char *package,
                                const char *index) {
     cp_arena *arena = machine->arena;
@@ -84,11 +91,7 @@ const cp_fix *cp_fix_uv_source(cp_machine *machine, const char *dir, const char 
     CP_EACH(const cp_package_source, source, &sources) {
         bool is_here = cp_may_apply(machine, source->marker);
         if (source->is_of_section || (!is_here && !source->index))
-            return cp_fix_refused(
-                arena,
-                cp_format(arena,
-                          "%s has sources of %s for other extras or systems, so edit it by hand",
-                          cp_join(arena, dir, "pyproject.toml"), package));
+            return cp_fix_by_hand(arena, dir, package);
         cp_extend(arena, &lines,
                   CP_LIST(arena, heading, setting(arena, "index", is_here ? index : source->index),
                           setting(arena, "marker", source->marker)));

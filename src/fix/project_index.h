@@ -16,6 +16,9 @@ const cp_fix *cp_fix_uv_index(cp_machine *machine, const char *dir, const char *
 /* Whether `uv add --index` would give the package the wrong source, or none. */
 bool cp_needs_written_source(cp_machine *machine, const char *dir, const char *package);
 
+/* The refusal where a command would lose the package's other sources. */
+const cp_fix *cp_fix_by_hand(cp_arena *arena, const char *dir, const char *package);
+
 /* Writes its source anew, once it has been removed. Other systems keep the index that they had. */
 const cp_fix *cp_fix_uv_source(cp_machine *machine, const char *dir, const char *package,
                                const char *index);

@@ -55,8 +55,8 @@ static const char *stem_of(cp_machine *machine, const char *dir, const cp_vector
     name = cp_replace_char(arena, cp_canonical_name(arena, name ? name : "non-package-mode"), ' ',
                            '_');
     char *path = (char *)cp_copy(arena, cp_native_path(arena, cp_disk_real_path(machine, dir)));
-    for (char *at = path; CP_IS_WINDOWS && *at; at++)
-        *at = cp_lower(*at);
+    for (char *at = path; *at; at++)
+        *at = CP_PER_OS(*at, cp_lower(*at));
     cp_digest digest = cp_sha256(path);
     uint64_t bits = (uint64_t)digest.words[0] << 32 | digest.words[1];
     char hash[9] = "";

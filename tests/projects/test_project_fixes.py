@@ -5,7 +5,7 @@ import re
 import pytest
 
 from frameworks import standins
-from support import host, patient
+from support import SITE, host, patient, venv
 
 from .workbench import INDEX, manifest
 
@@ -150,6 +150,34 @@ def test_a_failed_search_names_the_projects_tool_only_for_its_environment(projec
     project.with_uv(manifest())
     assert "uv add" not in project.machine.miss("lib", "cudnn")
     assert "With uv:  uv add nvidia-cudnn" in project.machine.miss("lib", "cudnn", "--python", ".")
+
+
+@pytest.mark.parametrize("run", ["uv run", "uv run --with pillow", "cd / && uv run --project app"])
+def test_the_project_is_changed_when_its_environment_is_active(project, run):
+    project.with_uv(manifest("torch"))
+    output = project.sh(f"{run} cupath doctor --node 5090@575", status=1)
+    assert "Fix:  uv add 'torch" in output
+
+
+@pytest.mark.parametrize(("installer", "tool"), [("Poetry 2.2.1", "poetry add"), ("pip", "uv pip")])
+def test_poetry_owns_an_active_environment_that_it_has_filled(project, installer, tool):
+    signature = {"torch-2.16.0.dist-info/INSTALLER": installer}
+    files = {"pyproject.toml": manifest("torch"), "poetry.lock": ""}
+    project.machine.add({SITE: [*standins.new_torch(), signature], "/app": files})
+    project.machine.env["VIRTUAL_ENV"] = "/venv"
+    assert f"{tool} " in project.fix("doctor", *OLD_DRIVER)
+
+
+@pytest.mark.parametrize(
+    "line", ["torch", "torch @ https://me:hunter2@a.test/t.whl ; os_name=='nt'"]
+)
+def test_no_credential_of_the_manifest_is_repeated(project, line):
+    index = CU128.replace(INDEX, "https://me:hunter2@a.test")
+    source = """[tool.uv.sources]\ntorch = { index = "mine", marker = "os_name == 'posix'" }"""
+    files = {"pyproject.toml": manifest("torch", line, more=index + source), "uv.lock": ""}
+    project.machine.add({"/app": files | {".venv": venv(*standins.new_torch())}})
+    output = project.machine.cupath("doctor", "--json", *OLD_GPU, status=1).stdout
+    assert ("hunter2" in output, "uv add torch" in output) == (False, line == "torch")
 
 
 def test_an_environment_without_a_lock_is_changed_as_any_other(project):
