@@ -65,7 +65,8 @@ static void check_common_name(cp_doctor *doctor, const char *name, const char *v
     if (!strchr("cl", cp_lower(name[0])) || strpbrk(name, "0123456789") || cp_ends_with(name, "_"))
         return;
     CP_EACH_WORD(doctor->arena, right, common_variables) {
-        if (!cp_equal(name, right) && cp_edit_distance(name, right) <= 1 &&
+        bool is_as_long = strlen(name) <= strlen(right) + 1 && strlen(right) <= strlen(name) + 1;
+        if (is_as_long && !cp_equal(name, right) && cp_edit_distance(name, right) <= 1 &&
             !cp_getenv(doctor->machine, right))
             flag(doctor, name, value, right);
     }

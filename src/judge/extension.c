@@ -36,6 +36,7 @@ static cp_vector providers_for(const cp_subject *package, const cp_link_map *map
     return providers;
 }
 
+/* Empty if it lacks none. */
 static const char *missing_symbols(const cp_subject *package, cp_inspection *binary,
                                    const cp_link_map *map) {
     cp_machine *machine = package->machine;
@@ -64,7 +65,7 @@ static const char *missing_symbols(const cp_subject *package, cp_inspection *bin
                              taken, host->distribution->name,
                              cp_distribution_label(package->arena, host->distribution),
                              lacking.count, first->name)
-                 : NULL;
+                 : "";
 }
 
 /* An extension for another major may still work, if it finds that major's libraries. */
@@ -92,8 +93,13 @@ cp_problem cp_judge_extension(const cp_subject *subject, const cp_need *need) {
     }
     if (!is_linked || cp_matches_any(libraries, cp_basename(binary->path)))
         return (cp_problem){0};
-    const char *symbols = missing_symbols(subject, binary, &need->attempt->map);
+    /* Each node of a fleet asks again. */
+    cp_map *known = cp_memory(subject->machine, "symbols that extensions lack");
+    const char *key = cp_concat(subject->arena, need->attempt->file->path, "//", binary->path);
+    const char *symbols = cp_map_get(known, key);
+    symbols = symbols ? symbols : missing_symbols(subject, binary, &need->attempt->map);
+    cp_map_add(subject->arena, known, key, symbols);
     return (cp_problem){CP_PACKAGE_MISMATCH,
-                        .reason = symbols ? symbols : other_major(subject, &need->attempt->map),
+                        .reason = *symbols ? symbols : other_major(subject, &need->attempt->map),
                         {binary->path}};
 }

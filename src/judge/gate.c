@@ -57,8 +57,9 @@ void cp_gate_weigh(cp_gate *gate, const cp_merged *merged) {
     cp_arena *arena = gate->judge->arena;
     bool is_named = has_ignored_code(gate, merged->lead);
     gate->report->is_ignoring = is_named || hurts_only_ignored(gate, merged);
-    gate->report->is_partial |=
-        merged->lead->code == CP_PROBLEM_BAD_FILE && !gate->report->is_ignoring;
+    bool is_unread =
+        merged->lead->code == CP_PROBLEM_BAD_FILE || merged->lead->code == CP_PROBLEM_BAD_LIST;
+    gate->report->is_partial |= is_unread && !gate->report->is_ignoring;
     if (!is_named)
         return;
     CP_EACH(const cp_problem, follower, &merged->followers) {

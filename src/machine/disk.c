@@ -1,5 +1,6 @@
 #include "machine/disk.h"
 
+#include "machine/nodes.h"
 #include "machine/root.h"
 
 enum {
@@ -339,9 +340,19 @@ static cp_file_type read_text(cp_machine *machine, const char *path, void *resul
 }
 
 const char *cp_disk_text(cp_machine *machine, const char *path, size_t limit) {
+    /* Each node of a fleet asks for the same files. */
+    cp_map *known = cp_is_fleet(machine->config) ? cp_memory(machine, "texts") : NULL;
+    const char *key = known ? cp_format(machine->arena, "%zu %s", limit, path) : NULL;
+    const text_read *earlier = known ? cp_map_get(known, key) : NULL;
+    if (earlier)
+        return earlier->text;
     text_read read = {.limit = limit};
-    if (attempt(machine, read_text, path, &read) != CP_FILE_UNREACHABLE)
+    if (attempt(machine, read_text, path, &read) != CP_FILE_UNREACHABLE) {
+        if (known)
+            cp_map_add(machine->arena, known, key,
+                       cp_duplicate(machine->arena, &read, sizeof read));
         return read.text;
+    }
     /* The kernel's report on a GPU fails when that GPU does, which keeps no file from being found.
      */
     if (fails_alone(machine, path) && !cp_after(path, "/proc/") && !cp_after(path, "/sys/"))

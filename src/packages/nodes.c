@@ -3,6 +3,7 @@
 #include "catalog/frameworks.h"
 #include "catalog/hardware.h"
 #include "catalog/targets.h"
+#include "judge/listed.h"
 #include "judge/needs.h"
 #include "machine/nodes.h"
 #include "report/outcome.h"
@@ -85,15 +86,22 @@ int cp_newest_major_for(const cp_subject *package) {
     return 0;
 }
 
+/* NULL where the tables lack it. */
+static const cp_framework_build *build_of(const cp_subject *package) {
+    if (package->listed)
+        return package->listed->published.build;
+    if (!package->row->builds ||
+        cp_conda_package_of(package->machine, package->distribution, false))
+        return NULL;
+    return cp_published_as(package->row, cp_platform_of(package->machine),
+                           package->distribution->version, package->release)
+        .build;
+}
+
 bool cp_misses_a_node(const cp_subject *package) {
     if (!cp_is_fleet(package->resolver->config) || !package->release.count)
         return false;
-    const cp_framework_build *build =
-        package->row->builds && !cp_conda_package_of(package->machine, package->distribution, false)
-            ? cp_published_as(package->row, cp_platform_of(package->machine),
-                              package->distribution->version, package->release)
-                  .build
-            : NULL;
+    const cp_framework_build *build = build_of(package);
     cp_vector gpus = cp_gpus_to_suit(package->resolver);
     CP_EACH(const cp_gpu, gpu, &gpus) {
         if (build && build->gpus[0] && gpu->architecture &&

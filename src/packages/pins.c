@@ -45,7 +45,7 @@ static cp_indexes indexes_of(const cp_subject *package) {
 /* Whether a build leaves the list's other framework its cuDNN. One that must change has no say. */
 static bool shares_cudnn(const cp_subject *package, int major, const char *least) {
     const cp_subject *other = cp_cudnn_neighbour(package);
-    if (!other || !cp_runs_major(package, cp_major_of_package(other)))
+    if (!other || cp_misses_a_node(other) || cp_is_about_hardware(cp_first_problem(other)))
         return true;
     cp_version wanted = cp_version_cut(cp_version_parse(least), 2);
     cp_version given = cp_version_parse(cp_own_cudnn(other->listed));

@@ -209,6 +209,14 @@ def test_a_fleet_gets_one_pin(machine):
     assert text.endswith("Not ready: torch and torchvision fail on V100@535 and 5090@575.\n")
 
 
+def test_no_fix_gives_way_to_a_build_that_another_node_rules_out(machine):
+    nodes = ["H100@595", "5090@575"]
+    report = fleet(machine, "torch==2.5.1\njax[cuda12]==0.10.2\n", *nodes, status=1)
+    pins = {pin for each in report["findings"] for pin in each["actions"][-1]["packages"]}
+    assert pins == {"torch==2.10.0", "jax[cuda12]==0.10.2"}
+    fleet(machine, "\n".join(pins), *nodes, status=0)
+
+
 def test_a_fleet_that_no_build_suits_is_told_which_nodes_to_set_apart(machine):
     report = fleet(machine, "torch\n", "sm_61@535", "5090@595", "B200@595", status=1)
     assert {finding["fix"] for finding in report["findings"]} == {None}
