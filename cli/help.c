@@ -69,5 +69,6 @@ void cli_help(const cli_command *command) {
     heading(&out, "Sources, in search order:");
     source_names(&out);
     putchar('\n');
-    cli_wrap(&out, 0, 0, "Exit status: 0 fine, 1 not found or a problem found, 2 wrong usage.");
+    cli_wrap(&out, 0, 0,
+             "Exit status: 0 fine, 1 not found, not ready or a problem found, 2 wrong usage.");
 }

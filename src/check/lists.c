@@ -70,7 +70,7 @@ static const char *tidy_index(cp_arena *arena, const char *address) {
     return cp_copy_n(arena, address, strlen(address) - cp_ends_with(address, "/"));
 }
 
-static void read_file(reading *in, const char *path, bool is_constraints);
+static void read_file(reading *in, const char *typed, bool is_constraints);
 
 /* NOLINTNEXTLINE(misc-no-recursion): MOST_FILES bounds it. */
 static void read_bytes(reading *in, const char *path, const void *bytes, size_t size,
