@@ -95,13 +95,34 @@ const cp_framework cp_frameworks[] = {
             {.first = "2.11", .end = "2.11.2", .host = ">=2.11"},
             {.first = ""}},
         .probe = "import torch, torchaudio\nx = torch.ones(4, device=\"cuda\")\ntorchaudio.functional.lfilter(x, x, x).tolist()\n",
+        .since = "2.11.1",
+        .earlier = &(const cp_framework){
+                .names = "torchaudio",
+                .module = "torchaudio",
+                .conda = "torchaudio",
+                .flags = CP_BUILT_WITH_HOST,
+                .host = "torch",
+                .series = (const cp_framework_series[]){
+                    {.first = "2.11", .end = "2.11.2", .host = ">=2.11"},
+                    {.first = ""}},
+                .probe = "import torch, torchaudio\nx = torch.ones(4, device=\"cuda\")\ntorchaudio.functional.lfilter(x, x, x).tolist()\n",
+                .tagged_in = "torchaudio/version.py",
+            },
     },
     {
         .names = "triton pytorch-triton triton-windows",
         .module = "triton",
         .conda = "triton",
-        .flags = CP_OWN_COMPILER,
+        .flags = CP_OWN_COMPILER | CP_BUILDS_C_MODULES,
         .host = "torch",
+        .feature = "torch.compile",
+        .seeks = (const cp_sought[]){
+            {.kind = CUPATH_TOOL, .name = "ptxas", .places = "$TRITON_PTXAS_PATH triton/backends/nvidia/bin/ptxas @conda/bin/ptxas", .sign = "triton/backends/nvidia/compiler.py:ptxas"},
+            {.kind = CUPATH_TOOL, .name = "ptxas", .places = "$TRITON_PTXAS_PATH triton/backends/nvidia/bin/ptxas", .sign = "triton/backends/nvidia/bin/ptxas"},
+            {.kind = CUPATH_TOOL, .name = "ptxas", .places = "$TRITON_PTXAS_BLACKWELL_PATH triton/backends/nvidia/bin/ptxas-blackwell", .oldest_gpu = 100, .sign = "triton/backends/nvidia/bin/ptxas-blackwell"},
+            {.kind = CUPATH_TOOL, .name = "ptxas", .places = "$TRITON_PTXAS_BLACKWELL_PATH triton/backends/nvidia/bin/ptxas-blackwell @conda/bin/ptxas", .oldest_gpu = 90, .sign = "triton/backends/nvidia/compiler.py:The ptxas-blackwell name is misleading"},
+            {.kind = CUPATH_LIB, .name = "cuda", .places = "$TRITON_LIBCUDA_PATH/libcuda.so @driver/libcuda.so $LIBRARY_PATH/libcuda.so /usr/lib/*-linux-gnu/libcuda.so /usr/lib*/libcuda.so /usr/local/lib*/libcuda.so", .sign = "triton/backends/nvidia/driver.py:libraries = ['cuda']"},
+            {0}},
         .oldest_gpu = 70,
         .probe = "import torch, triton, triton.language as tl\n@triton.jit\ndef mark(x):\n    tl.store(x, 1.0)\nx = torch.zeros(1, device=\"cuda\")\nmark[(1,)](x)\nx.item()\n",
     },
@@ -120,13 +141,31 @@ const cp_framework cp_frameworks[] = {
             {.first = "0.48", .end = "0.52", .cuda = "13"},
             {.first = ""}},
         .probe = "import torch, bitsandbytes.functional\nbitsandbytes.functional.quantize_blockwise(torch.ones(4096, device=\"cuda\"))[0].tolist()\n",
+        .since = "0.50",
+        .earlier = &(const cp_framework){
+                .names = "bitsandbytes",
+                .module = "bitsandbytes",
+                .conda = "bitsandbytes",
+                .flags = CP_ONE_PER_RELEASE | CP_EXACT_RELEASE,
+                .host = "torch",
+                .binaries = CP_PER_OS("bitsandbytes/libbitsandbytes_cuda#.so", "bitsandbytes/libbitsandbytes_cuda#.dll"),
+                .release_variable = "BNB_CUDA_VERSION",
+                .series = (const cp_framework_series[]){
+                    {.first = "0.45", .end = "0.52", .cuda = "11"},
+                    {.first = "0.45", .end = "0.45.3", .cuda = "12.6"},
+                    {.first = "0.45.3", .end = "0.52", .cuda = "12"},
+                    {.first = "0.48", .end = "0.52", .cuda = "13"},
+                    {.first = ""}},
+                .probe = "import torch, bitsandbytes.functional\nbitsandbytes.functional.quantize_blockwise(torch.ones(4096, device=\"cuda\"))[0].tolist()\n",
+            },
     },
     {
         .names = "vllm",
         .module = "vllm",
         .conda = "vllm",
         .host = "torch",
-        .binaries = CP_PER_OS("vllm/_C*.so vllm/_moe_C*.so", "vllm/_C*.pyd vllm/_moe_C*.pyd"),
+        .binaries = CP_PER_OS("vllm/_C*.so vllm/_moe_C*.so vllm/vllm_flash_attn/_vllm_fa2_C*.so", "vllm/_C*.pyd vllm/_moe_C*.pyd"),
+        .runs_through = "triton",
         .series = (const cp_framework_series[]){
             {.first = "0.6", .end = "0.6.4", .host = "==2.4.0"},
             {.first = "0.6.4", .end = "0.8", .host = "==2.5.1"},
@@ -164,6 +203,10 @@ const cp_framework cp_frameworks[] = {
             {.first = "0.7.2", .end = "0.13", .cuda = "13", .cudnn = "9.12"},
             {.first = ""}},
         .probe = "import os, jax\nos.environ[\"XLA_PYTHON_CLIENT_PREALLOCATE\"] = \"false\"\nif jax.default_backend() == \"cpu\":\n    raise OnCpuError(\"JAX's default backend is the CPU\")\nx = jax.numpy.ones((4, 4))\n(x @ x + 1).tolist()\n",
+        .seeks = (const cp_sought[]){
+            {.kind = CUPATH_TOOL, .name = "ptxas", .places = "$XLA_FLAGS:--xla_gpu_cuda_data_dir/bin/ptxas $CUDA_ROOT/bin/ptxas nvidia/cu#/bin/ptxas nvidia/cuda_nvcc/bin/ptxas $PATH/ptxas $CUDA_HOME/bin/ptxas $CUDA_PATH/bin/ptxas /usr/local/cuda/bin/ptxas /opt/cuda/bin/ptxas @conda/bin/ptxas", .sign = "jax/_src/lib/__init__.py:cuda_nvcc", .can_be_old = true},
+            {.kind = CUPATH_BITCODE, .name = "device", .places = "$XLA_FLAGS:--xla_gpu_cuda_data_dir/nvvm/libdevice/libdevice.10.bc $CUDA_ROOT/nvvm/libdevice/libdevice.10.bc nvidia/cu*/nvvm/libdevice/libdevice.10.bc $CUDA_HOME/nvvm/libdevice/libdevice.10.bc $CUDA_PATH/nvvm/libdevice/libdevice.10.bc /usr/local/cuda/nvvm/libdevice/libdevice.10.bc /opt/cuda/nvvm/libdevice/libdevice.10.bc $PATH/../nvvm/libdevice/libdevice.10.bc @conda/nvvm/libdevice/libdevice.10.bc", .sign = "jax/_src/lib/__init__.py:cuda_nvcc"},
+            {0}},
     },
     {
         .names = "tensorflow tensorflow-cpu tensorflow-gpu tf-nightly tf-nightly-cpu",
@@ -298,5 +341,48 @@ const cp_framework cp_frameworks[] = {
             {.first = "0.19", .end = "0.31", .cuda = "13"},
             {.first = ""}},
         .probe = "import numpy\nfrom numba import cuda\nx = cuda.to_device(numpy.zeros(1))\n@cuda.jit\ndef mark(x):\n    x[0] = 1\nmark[1, 1](x)\nx.copy_to_host()\n",
+    },
+};
+
+static const cp_framework other_packages[] = {
+    {
+        .other_names = "cuda-tile",
+        .module = "cuda",
+        .flags = CP_ONLY_IF_REQUESTED,
+        .seeks = (const cp_sought[]){
+            {.kind = CUPATH_TOOL, .name = "tileiras", .places = "nvidia/cu#/bin/tileiras $PATH/tileiras $CUDA_HOME/bin/tileiras $CUDA_PATH/bin/tileiras /usr/local/cuda/bin/tileiras"},
+            {0}},
+    },
+    {
+        .other_names = "flashinfer-python",
+        .module = "flashinfer",
+        .seeks = (const cp_sought[]){
+            {.kind = CUPATH_TOOL, .name = "nvcc", .places = "$FLASHINFER_NVCC $CUDA_HOME/bin/nvcc! $CUDA_PATH/bin/nvcc! $PATH/nvcc /usr/local/cuda/bin/nvcc"},
+            {0}},
+        .replaced_by = "flashinfer-jit-cache",
+    },
+    {
+        .other_names = "mlx-cuda mlx-cuda-#",
+        .module = "mlx",
+        .seeks = (const cp_sought[]){
+            {.kind = CUPATH_HEADER, .name = "cudart", .places = "nvidia/cuda_runtime/include/cuda_runtime.h nvidia/cu#/include/cuda_runtime.h $CUDA_HOME/include/cuda_runtime.h $CUDA_PATH/include/cuda_runtime.h /usr/local/cuda/include/cuda_runtime.h"},
+            {0}},
+    },
+    {
+        .other_names = "numba",
+        .module = "numba",
+        .flags = CP_MOSTLY_FOR_CPU | CP_ONLY_IF_REQUESTED,
+        .seeks = (const cp_sought[]){
+            {.kind = CUPATH_LIB, .name = "nvvm", .places = "@conda/lib/libnvvm.so* @conda/nvvm/lib64/libnvvm.so* @conda/Library/nvvm/bin/nvvm*.dll $CUDA_HOME/nvvm/lib64/libnvvm.so* $CUDA_PATH/nvvm/lib64/libnvvm.so* $CUDA_PATH/nvvm/bin/nvvm*.dll /usr/local/cuda/nvvm/lib64/libnvvm.so* $LD_LIBRARY_PATH/libnvvm.so /usr/lib/*-linux-gnu/libnvvm.so"},
+            {.kind = CUPATH_BITCODE, .name = "device", .places = "@conda/lib/libdevice*.bc @conda/nvvm/libdevice/libdevice*.bc @conda/Library/nvvm/libdevice/libdevice*.bc $CUDA_HOME/nvvm/libdevice/libdevice*.bc $CUDA_PATH/nvvm/libdevice/libdevice*.bc /usr/local/cuda/nvvm/libdevice/libdevice*.bc /usr/lib/nvidia-cuda-toolkit/libdevice/libdevice*.bc"},
+            {0}},
+        .replaced_by = "numba-cuda",
+    },
+    {
+        .other_names = "pycuda",
+        .module = "pycuda",
+        .seeks = (const cp_sought[]){
+            {.kind = CUPATH_TOOL, .name = "nvcc", .places = "$PATH/nvcc"},
+            {0}},
     },
 };

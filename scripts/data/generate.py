@@ -40,6 +40,8 @@ def fields(given: Mapping[str, object]) -> Iterator[str]:
     for name, item in given.items():
         if name.endswith(("flags", "platforms")) and isinstance(item, list) and item:
             yield f".{name} = " + " | ".join(f"CP_{flag.upper()}" for flag in item)
+        elif name == "kind":
+            yield f".kind = CUPATH_{str(item).upper()}"
         elif item:
             yield f".{name} = {value(item)}"
 
@@ -63,7 +65,8 @@ def version(text: str | None) -> str:
 def package(each: Package, points: list[str]) -> str:
     """The row for the last of `points`, which leads to those for the earlier ones."""
     *earlier, since = points
-    identity = {"names": each.names, "module": each.module, "conda": each.conda}
+    names = "names" if each.is_framework else "other_names"
+    identity = {names: each.names, "module": each.module, "conda": each.conda}
     lines = list(fields(identity | each.facts_from(since)))
     if earlier:
         lines += [
@@ -74,8 +77,13 @@ def package(each: Package, points: list[str]) -> str:
 
 
 def packages(data: Data) -> str:
-    rows = (package(each, each.turning_points()) for each in data.packages.values())
-    return array("cp_framework cp_frameworks[]", rows).replace("static ", "", 1)
+    def rows(*, frameworks: bool) -> Iterator[str]:
+        for each in data.packages.values():
+            if each.is_framework == frameworks:
+                yield package(each, each.turning_points())
+
+    listed = array("cp_framework cp_frameworks[]", rows(frameworks=True)).replace("static ", "", 1)
+    return listed + array("cp_framework other_packages[]", rows(frameworks=False))
 
 
 def gpus(data: Data) -> str:

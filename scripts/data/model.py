@@ -120,6 +120,16 @@ class Series(Row):
     host: Annotated[str, Field(pattern=r"^[=>]=[\d.]+$", max_length=11)] | None = None
 
 
+class Sought(Row):
+    struct = "cp_sought"
+    kind: Literal["lib", "header", "tool", "bitcode"]
+    name: Annotated[Word, Field(max_length=11)]
+    places: Annotated[list[Word], Field(min_length=1)]
+    oldest_gpu: Sm | None = None
+    sign: Text | None = None
+    can_be_old: bool = False
+
+
 # Each is CP_ and its name in enum cp_framework_flag.
 Flag = Literal[
     "falls_back",
@@ -129,6 +139,10 @@ Flag = Literal[
     "own_compiler",
     "only_cuda",
     "only_linux",
+    "exact_release",
+    "builds_c_modules",
+    "mostly_for_cpu",
+    "only_if_requested",
 ]
 
 
@@ -141,11 +155,17 @@ class Facts(Table):
     host: Word | None = None
     host_sign: Text | None = None
     records: Words = None
+    tagged_in: Word | None = None
     major_from: Word | None = None
     binaries: Words = None
     release_variable: Word | None = None
     oldest_gpu: Sm | None = None
     opens: Words = None
+    loads: Words = None
+    seeks: list[Sought] | None = None
+    replaced_by: Words = None
+    feature: Text | None = None
+    runs_through: Words = None
     uses: Words = None
     preloads: Words = None
     preload_sign: Text | None = None
@@ -190,6 +210,7 @@ class Package(Table):
     names: Annotated[list[Word], Field(min_length=1)]
     module: Word
     conda: Word | None = None
+    is_framework: bool = True  # If not, its files show its needs, and the facts only add to them.
     rank: int = 100  # Lower ones come first in reports, and as evidence of the CUDA major.
     builds_table: BuildsTable | None = None
     facts: Annotated[list[SourcedFacts], Field(min_length=1)]

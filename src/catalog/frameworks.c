@@ -36,6 +36,15 @@ const cp_framework *cp_framework_at(const cp_framework *row, const char *version
     return row;
 }
 
+const cp_framework *cp_other_row(const char *name, const char *version) {
+    static const cp_framework unlisted = {0};
+    for (size_t index = 0; index < CP_COUNT(other_packages); index++) {
+        if (cp_matches_any(other_packages[index].other_names, name))
+            return cp_framework_at(&other_packages[index], version);
+    }
+    return &unlisted;
+}
+
 bool cp_is_framework_piece(const char *name) {
     for (size_t index = 0; index < cp_framework_count; index++) {
         if (cp_matches_any(cp_frameworks[index].pieces, name))

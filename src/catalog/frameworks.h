@@ -12,10 +12,29 @@ enum cp_framework_flag {
     CP_NEEDS_HEADERS = 1U << 1,   /* It gives NVRTC the runtime's headers. */
     CP_BUILT_WITH_HOST = 1U << 2, /* Its host's index has it, and their CUDA majors must agree. */
     CP_ONE_PER_RELEASE = 1U << 3, /* It has a binary for each CUDA release, and loads its host's. */
-    CP_OWN_COMPILER = 1U << 4,    /* It carries all of CUDA that it needs, and compiles kernels. */
+    CP_OWN_COMPILER = 1U << 4,    /* It carries its compiler, and none of its binaries uses CUDA. */
     CP_ONLY_CUDA = 1U << 5,       /* It has no build for the CPU. */
     CP_ONLY_LINUX = 1U << 6,      /* Its builds for Windows have no CUDA. */
+    CP_EXACT_RELEASE = 1U << 7,   /* Of those binaries it loads only that for the very X.Y. */
+    CP_BUILDS_C_MODULES = 1U << 8, /* It compiles a module for Python with the C compiler. */
+    CP_MOSTLY_FOR_CPU = 1U << 9,  /* Few who install it use the GPU through it. */
+    CP_ONLY_IF_REQUESTED = 1U << 10, /* Packages that require it seldom use the GPU through it. */
 };
+
+/* A compiler, or a compiler's file, that a package seeks at run time. */
+typedef struct cp_sought {
+    cupath_kind kind;
+    char name[12]; /* The component's. */
+    /* List of patterns of the file, in the order of its search. One may start with $VARIABLE or $VARIABLE:OPTION, with
+     * @conda for its environment or with @driver for the driver's directory. A relative one lies
+     * below site-packages. After one that ends in !, it looks further only if that variable is unset. */
+    const char *places;
+    /* With either, the row holds only from that GPU on and with that sign. It then takes the place
+     * of earlier rows for the component. */
+    int oldest_gpu;
+    const char *sign;
+    bool can_be_old; /* For a GPU that this compiler does not know, it has another way. */
+} cp_sought;
 
 /* What a run of releases requires, for a package that has no table of builds. A release has a row
  * for each CUDA major, first the one that it takes by default. An absent text is empty. */
@@ -29,6 +48,9 @@ typedef struct cp_framework_series {
 typedef struct cp_framework {
     /* List of its distributions' names, first the one that brings CUDA. `#` is the CUDA major. */
     const char *names;
+    /* Takes the place of `names` for a package that is no framework. Its files show its needs, as
+     * those of an unlisted one do, and the row only adds to them. */
+    const char *other_names;
     const char *module; /* The directory in site-packages that `import` takes. */
     const char *conda;
     unsigned flags;
@@ -42,6 +64,8 @@ typedef struct cp_framework {
 
     /* List of FILE:KEY: where it records its CUDA release. */
     const char *records;
+    /* For an extension that refuses a host of another X.Y: the file with its own tag, as in +cu130. */
+    const char *tagged_in;
     /* The distribution whose version starts with the CUDA major that it uses. */
     const char *major_from;
     /* List of patterns below site-packages: the binaries that a usual use loads, first the one
@@ -53,6 +77,16 @@ typedef struct cp_framework {
     int oldest_gpu;
     /* List of libraries, by catalog name, that it opens at run time and cannot do without. */
     const char *opens;
+    /* List of libraries that its Python opens and cannot do without: each by the file name that it
+     * gives the loader, or by catalog name where it has a search of its own. */
+    const char *loads;
+    const cp_sought *seeks; /* It ends with a zeroed one. */
+    /* List of distributions that make `seeks` needless, with kernels or a back end of their own. */
+    const char *replaced_by;
+    /* What its host needs it for, where it is that one's helper. */
+    const char *feature;
+    /* List of the distributions that its usual use runs through. They are judged before it. */
+    const char *runs_through;
     /* List of libraries that one or another of its builds needs. */
     const char *uses;
     /* List of libraries that it loads from NVIDIA's wheels by path. With the sign it does so before
@@ -102,6 +136,9 @@ const char *cp_library_title(const cp_component *library);
 
 /* The row of a distribution, by its canonical name, or NULL. */
 const cp_framework *cp_framework_named(const char *name);
+
+/* The row of a package that is no framework. It is empty, not NULL, where there is none. */
+const cp_framework *cp_other_row(const char *name, const char *version);
 
 /* The facts of one release. A row of cp_frameworks has those of the newest. */
 const cp_framework *cp_framework_at(const cp_framework *row, const char *version);

@@ -79,8 +79,10 @@ static cp_subject *subject_of_package(cp_unit *unit) {
     cp_judge *judge = unit->judge;
     cp_judge_packages(judge);
     cp_subject *subject = cp_map_get(&judge->by_name, unit->distribution->name);
-    if (subject && subject->distribution == unit->distribution)
+    if (subject && subject->distribution == unit->distribution) {
+        subject->is_asked_about = unit->is_named;
         return subject;
+    }
     subject = cp_subject_new(judge, unit->distribution,
                              cp_package_contents_of(judge->machine, unit->distribution));
     if (subject) {

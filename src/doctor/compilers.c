@@ -1,5 +1,7 @@
 /* nvcc as builds get it: from PATH, from CUDA_HOME, or else from `cupath run`. */
 #include "doctor/compile.h"
+#include "judge/nvcc.h"
+#include "sources/python.h"
 
 static cp_candidate *in_home(cp_doctor *doctor) {
     const char *home = cp_getenv_path(doctor->machine, "CUDA_HOME");
@@ -11,69 +13,6 @@ static cp_candidate *in_home(cp_doctor *doctor) {
 static bool is_only_a_dependency(cp_doctor *doctor, const cp_candidate *nvcc) {
     const cp_package *wheel = cp_wheel_of(doctor->machine, nvcc);
     return wheel && cp_demands_on(doctor->machine, wheel->name, false).count;
-}
-
-/* Its own copy, even where --cuda excludes its major. */
-static cp_candidate *own_copy(cp_doctor *doctor, cp_candidate *nvcc, const cp_component *row) {
-    cp_candidate *usable = cp_own_copy(doctor->resolver, nvcc, row, NULL);
-    if (usable || nvcc->flaw != CP_FLAW_EXCLUDED)
-        return usable;
-    cp_vector copies = cp_copies_around(doctor->machine, nvcc, (cp_query){.component = row});
-    return cp_at(&copies, 0);
-}
-
-/* Wheels are upgraded one by one. Others pin the runtime, so the compiler is what moves, and CCCL
- * with it if that is installed. */
-static const char *check_release(cp_doctor *doctor, cp_candidate *nvcc, cupath_severity severity) {
-    cp_resolver *resolver = doctor->resolver;
-    cp_machine *machine = doctor->machine;
-    cp_candidate *runtime = own_copy(doctor, nvcc, cp_component_named(CUPATH_HEADER, "cudart"));
-    cp_candidate *odd = NULL;
-    cp_version wanted = cp_release_of(machine, runtime ? runtime : nvcc);
-    cp_vector to_move = {0};
-    if (cp_version_differs(cp_release_of(machine, nvcc), wanted))
-        cp_push(doctor->arena, &to_move, nvcc->component);
-    for (size_t index = 0; index < cp_relation_count; index++) {
-        const cp_relation *relation = &cp_relations[index];
-        cp_candidate *own = relation->rule == CP_SAME_RELEASE
-                                ? own_copy(doctor, nvcc, cp_subject_of(relation))
-                                : NULL;
-        if (own && !odd && cp_breaks_rule(resolver, relation->rule, own, nvcc))
-            odd = own;
-        if (own && cp_version_differs(cp_release_of(machine, own), wanted))
-            cp_push(doctor->arena, &to_move, own->component);
-    }
-    if (!odd)
-        return NULL;
-    CP_FLAG(doctor, CP_NVCC_MISFIT, severity,
-            cp_format(doctor->arena, "%s compiles with %s, which is from another release.",
-                      cp_named_with_path(doctor, nvcc), cp_named_with_path(doctor, odd)),
-            {nvcc->path, odd->path},
-            !cp_is_packaged(nvcc) ? NULL
-            : own_copy(doctor, nvcc, cp_component_named(CUPATH_HEADER, "cccl"))
-                ? cp_fix_toolchain(resolver, cp_version_cut(wanted, 2), nvcc)
-                : cp_fix_install_all(machine, &to_move, wanted, nvcc));
-    return cp_format(doctor->arena, "%s and %s are from different releases",
-                     cp_label_of(doctor->machine, nvcc), cp_label_of(doctor->machine, odd));
-}
-
-/* cuda_fp16.h includes a header of CCCL, so few kernels compile without that. */
-static const char *check_headers(cp_doctor *doctor, cp_candidate *nvcc) {
-    cp_vector files = {0};
-    CP_EACH_WORD(doctor->arena, name, "crt cudart cccl") {
-        const cp_component *headers = cp_component_named(CUPATH_HEADER, name);
-        if (headers && !own_copy(doctor, nvcc, headers))
-            cp_push(doctor->arena, &files, cp_equal(name, "cccl") ? "CCCL" : headers->file);
-    }
-    if (!files.count)
-        return NULL;
-    cp_version release = cp_version_cut(cp_release_of(doctor->machine, nvcc), 2);
-    const char *lacking = cp_list_in_words(doctor->arena, &files, "and");
-    CP_FLAG(doctor, CP_NVCC_INCOMPLETE, CUPATH_NOTE,
-            cp_format(doctor->arena, "%s cannot compile until its installation has %s.",
-                      cp_named_with_path(doctor, nvcc), lacking),
-            {nvcc->path}, release.count ? cp_fix_toolchain(doctor->resolver, release, nvcc) : NULL);
-    return cp_format(doctor->arena, "%s lacks %s", cp_label_of(doctor->machine, nvcc), lacking);
 }
 
 static const cp_fix *install_nvcc(cp_doctor *doctor, cp_version release) {
@@ -99,20 +38,26 @@ static const char *check_framework(cp_doctor *doctor, cp_candidate *nvcc) {
             cp_format(arena,
                       "torch %s is built for CUDA %s, and refuses to build an extension "
                       "with %s. %s fits.",
-                      torch->version, version, cp_named_with_path(doctor, nvcc),
-                      has_one ? cp_named_with_path(doctor, chosen)
+                      torch->version, version, cp_named_with_path(doctor->machine, nvcc),
+                      has_one ? cp_named_with_path(doctor->machine, chosen)
                               : cp_concat(arena, "nvcc ", version, "")),
             {nvcc->path},
             has_one || install ? cp_fix_then(arena, install, cp_fix_use_view(arena)) : NULL);
     return cp_format(arena, "not extensions for torch, which needs CUDA %s", version);
 }
 
-/* Returns the first thing that stops it from compiling, as a phrase, or NULL. */
-static const char *check_installation(cp_doctor *doctor, cp_candidate *nvcc, bool is_in_shell) {
-    bool is_meant = is_in_shell || !is_only_a_dependency(doctor, nvcc);
-    const char *misfit = check_release(doctor, nvcc, is_meant ? CUPATH_ERROR : CUPATH_NOTE);
-    const char *lack = is_meant || !misfit ? check_headers(doctor, nvcc) : NULL;
-    return misfit ? misfit : lack;
+static cp_nvcc_check check_installation(cp_doctor *doctor, cp_candidate *nvcc, bool is_in_shell) {
+    cp_nvcc_check check = {doctor->resolver, doctor->machine, doctor->arena, .nvcc = nvcc};
+    cp_check_nvcc_installation(&check, is_in_shell || !is_only_a_dependency(doctor, nvcc));
+    return check;
+}
+
+/* Builds of Python's extensions and of Triton's kernels include it. */
+static const char *check_python_header(cp_doctor *doctor) {
+    const char *header = doctor->packages.count ? cp_python_header(doctor->machine) : NULL;
+    return header && !cp_disk_is_file(doctor->machine, header)
+               ? "not extensions for Python, which has no Python.h"
+               : NULL;
 }
 
 static cp_compile_state without_nvcc(cp_doctor *doctor) {
@@ -132,20 +77,19 @@ static cp_compile_state check_nvcc(cp_doctor *doctor) {
     cp_candidate *in_view = cp_member_of_set(doctor, CUPATH_TOOL, "nvcc");
     cp_candidate *in_shell = on_path ? on_path : at_home, *nvcc = in_shell ? in_shell : in_view;
     if (at_home && at_home != nvcc)
-        check_installation(doctor, at_home, true);
+        cp_extend(arena, &doctor->problems, check_installation(doctor, at_home, true).problems);
     if (chosen && chosen != nvcc && chosen != at_home)
-        check_installation(doctor, chosen, false);
+        cp_extend(arena, &doctor->problems, check_installation(doctor, chosen, false).problems);
     if (!nvcc)
         return without_nvcc(doctor);
-    const char *obstacle = check_installation(doctor, nvcc, in_shell != NULL), *host;
+    cp_nvcc_check check = check_installation(doctor, nvcc, in_shell != NULL);
+    cp_check_nvcc_surroundings(&check, in_shell                             ? CUPATH_ERROR
+                                       : is_only_a_dependency(doctor, nvcc) ? CUPATH_NOTE
+                                                                            : CUPATH_WARNING);
+    cp_extend(arena, &doctor->problems, check.problems);
+    const char *obstacle = check.obstacle;
     const char *caveat = in_shell ? check_framework(doctor, at_home ? at_home : on_path) : NULL;
-    const cp_candidate *crt = own_copy(doctor, nvcc, cp_component_named(CUPATH_HEADER, "crt"));
-    cupath_severity severity = in_shell                             ? CUPATH_ERROR
-                               : is_only_a_dependency(doctor, nvcc) ? CUPATH_NOTE
-                                                                    : CUPATH_WARNING;
-    const char *of_host =
-        cp_check_host_compiler(doctor, nvcc, crt ? crt->path : NULL, severity, &host);
-    obstacle = obstacle ? obstacle : of_host;
+    caveat = caveat ? caveat : check_python_header(doctor);
     /* Build systems ask the GPU what to compile for, unless they are told. */
     const char *in_view_words =
         cp_is_builder(doctor->resolver) ? "under `cupath run --gpu GPU`" : "under `cupath run`";
@@ -155,11 +99,11 @@ static cp_compile_state check_nvcc(cp_doctor *doctor) {
         .reason = obstacle
                       ? obstacle
                       : cp_format(arena, "%s %s, with %s%s%s", cp_label_of(doctor->machine, nvcc),
-                                  where, host, caveat ? "; but " : "", caveat ? caveat : "")};
+                                  where, check.host, caveat ? "; but " : "", caveat ? caveat : "")};
 }
 
 void cp_check_compilers(cp_doctor *doctor) {
     cp_check_build_variables(doctor);
-    cp_check_ptxas(doctor);
     doctor->compile = check_nvcc(doctor);
+    cp_check_ptxas(doctor);
 }

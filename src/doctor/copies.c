@@ -17,15 +17,6 @@ cp_candidate *cp_member_of_set(cp_doctor *doctor, cupath_kind kind, const char *
     return major && doctor->major && major != doctor->major ? NULL : choice;
 }
 
-bool cp_is_packaged(const cp_candidate *candidate) {
-    return candidate->source == CUPATH_SOURCE_WHEEL || candidate->source == CUPATH_SOURCE_CONDA;
-}
-
-const char *cp_named_with_path(cp_doctor *doctor, cp_candidate *candidate) {
-    return cp_format(doctor->arena, "%s (%s)", cp_label_of(doctor->machine, candidate),
-                     candidate->path);
-}
-
 const char *cp_better_copy_note(cp_doctor *doctor, const cp_search *search,
                                 const cp_candidate *copy) {
     return copy == search->choice

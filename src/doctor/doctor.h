@@ -38,12 +38,6 @@ cp_candidate *cp_tool_at(cp_doctor *doctor, const char *name, const char *dir);
 /* The chosen copy, unless it is of another major than the set. */
 cp_candidate *cp_member_of_set(cp_doctor *doctor, cupath_kind kind, const char *name);
 
-/* Whether it lies in a wheel or a conda environment, whose programs use it whatever else exists. */
-bool cp_is_packaged(const cp_candidate *candidate);
-
-/* As in "nvrtc 12.9.86 (PATH)". */
-const char *cp_named_with_path(cp_doctor *doctor, cp_candidate *candidate);
-
 /* Sentences to end a finding about a copy that was not chosen; else "". */
 const char *cp_better_copy_note(cp_doctor *doctor, const cp_search *search,
                                 const cp_candidate *copy);

@@ -131,7 +131,7 @@ static void check_incomplete(cp_doctor *doctor, cp_candidate *library, const cp_
     if (wheel && cp_map_get(&doctor->repairs, wheel->name))
         return;
     CP_FLAG(doctor, CP_MISSING_PART, CUPATH_WARNING,
-            cp_format(doctor->arena, "%s is incomplete: %s.", cp_named_with_path(doctor, library),
+            cp_format(doctor->arena, "%s is incomplete: %s.", cp_named_with_path(doctor->machine, library),
                       misfit->reason),
             {broken->path, library->path},
             misfit->other ? cp_fix_repair(doctor, broken)
@@ -145,7 +145,7 @@ static void check_apart(cp_doctor *doctor, cp_candidate *part, const cp_misfit *
                            cp_release_of(resolver->machine, misfit->other)))
         CP_FLAG(doctor, CP_VERSION_MISFIT, CUPATH_WARNING,
                 cp_format(doctor->arena, "%s names %s, but %s.", part->variable,
-                          cp_named_with_path(doctor, part), misfit->reason),
+                          cp_named_with_path(doctor->machine, part), misfit->reason),
                 {part->path, misfit->other->path}, cp_fix_set(doctor->arena, part->variable, NULL));
 }
 
@@ -166,8 +166,8 @@ static void check_partnerless(cp_doctor *doctor, const cp_search *search, cp_can
         cp_format(
             doctor->arena,
             "Programs that do not use cupath will find %s, but %s. cupath chooses %s in its place.",
-            cp_named_with_path(doctor, compiler), misfit->reason,
-            cp_named_with_path(doctor, search->choice)),
+            cp_named_with_path(doctor->machine, compiler), misfit->reason,
+            cp_named_with_path(doctor->machine, search->choice)),
         {compiler->path, search->choice->path},
         cp_fix_install_all(doctor->machine, &partners, cp_release_of(doctor->machine, compiler),
                            compiler));
@@ -184,7 +184,7 @@ static void check_misfits(cp_doctor *doctor, const cp_search *search, cp_candida
         else if (misfit->kind == CP_MISFIT_BLOCKED && copy == search->choice)
             CP_FLAG(doctor, CP_LOADED_CONFLICT, CUPATH_ERROR,
                     cp_format(doctor->arena, "%s cannot be loaded into this process: %s.",
-                              cp_named_with_path(doctor, copy), misfit->reason),
+                              cp_named_with_path(doctor->machine, copy), misfit->reason),
                     {copy->path, misfit->other->path}, NULL);
     }
 }

@@ -69,7 +69,7 @@ static void check_copy(cp_doctor *doctor, const cp_search *search, cp_candidate 
                                                 : other_release(doctor, copy);
     CP_FLAG(doctor, CP_GPU_MISFIT, severity,
             cp_format(doctor->arena, "%s does not suit this machine: %s.%s",
-                      cp_named_with_path(doctor, copy), reason,
+                      cp_named_with_path(doctor->machine, copy), reason,
                       cp_better_copy_note(doctor, search, copy)),
             {copy->path}, fix, .cause = package_problem_behind(doctor, copy));
 }
@@ -95,18 +95,15 @@ static void check_driver(cp_doctor *doctor, const cp_search *search) {
             cp_format(doctor->arena,
                       "%s is newer than driver %s (CUDA %s). Its machine code runs, but its PTX "
                       "needs driver %d, so compile for each GPU's own sm_XY.",
-                      cp_named_with_path(doctor, compiler), driver,
+                      cp_named_with_path(doctor->machine, compiler), driver,
                       cp_version_text(doctor->arena, cp_release_of_driver(branch)), own_branch),
             {compiler->path});
 }
 
 void cp_check_gpu_fit(cp_doctor *doctor) {
-    const cp_search *compilers[] = {cp_doctor_search(doctor, CUPATH_LIB, "nvrtc"),
-                                    cp_doctor_search(doctor, CUPATH_TOOL, "nvcc")};
-    for (size_t index = 0; index < CP_COUNT(compilers); index++) {
-        check_gpus(doctor, compilers[index]);
-        check_driver(doctor, compilers[index]);
-    }
+    check_gpus(doctor, cp_doctor_search(doctor, CUPATH_LIB, "nvrtc"));
+    check_driver(doctor, cp_doctor_search(doctor, CUPATH_LIB, "nvrtc"));
+    check_driver(doctor, cp_doctor_search(doctor, CUPATH_TOOL, "nvcc"));
     CP_EACH(const cp_search, search, &doctor->searches) {
         const cp_component *row = search->component;
         if (row->kind == CUPATH_LIB && !cp_lead_of(row) && cp_support_that_drops(row->product, 0))

@@ -68,7 +68,7 @@ static void check_lacking_parts(cp_doctor *doctor, cp_candidate *library) {
             finding = CP_FLAG(
                 doctor, CP_MIXED_PARTS, CUPATH_WARNING,
                 cp_format(arena, "%s has no %s, so the loader would give it %s, of version %s.",
-                          cp_named_with_path(doctor, library), name, pick->path, version),
+                          cp_named_with_path(doctor->machine, library), name, pick->path, version),
                 {pick->path, library->path}, fix_for_other_copy(doctor, library, other));
         else if (version)
             cp_add_path(doctor->arena, finding, pick->path);
@@ -85,7 +85,7 @@ static void check_own_parts(cp_doctor *doctor, cp_candidate *library) {
             continue;
         CP_FLAG(doctor, CP_MIXED_PARTS, CUPATH_ERROR,
                 cp_format(doctor->arena, "%s has a part of version %s beside it: %s.",
-                          cp_named_with_path(doctor, library), version, part->path),
+                          cp_named_with_path(doctor->machine, library), version, part->path),
                 {part->path, library->path}, cp_fix_reinstall(doctor->machine, library));
         return;
     }
@@ -100,7 +100,7 @@ static void check_shadow(cp_doctor *doctor, const cp_search *search, cp_candidat
             CP_FLAG(
                 doctor, CP_SHADOWED_LIBRARY, CUPATH_WARNING,
                 cp_format(doctor->arena, CP_LIBRARY_PATH " makes programs load %s in place of %s.",
-                          cp_named_with_path(doctor, copy), cp_named_with_path(doctor, library)),
+                          cp_named_with_path(doctor->machine, copy), cp_named_with_path(doctor->machine, library)),
                 {copy->path, library->path}, cp_fix_loader(doctor->machine, copy->path, library));
     }
 }

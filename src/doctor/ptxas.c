@@ -2,7 +2,6 @@
 #include "catalog/hardware.h"
 #include "catalog/targets.h"
 #include "doctor/compile.h"
-#include "sources/python.h"
 
 /* The oldest release that will do, and for what. Unknown where nothing asks for one. */
 typedef struct demand {
@@ -65,19 +64,6 @@ static cp_candidate *fitting_ptxas(cp_doctor *doctor, const ptxas_needs *needs,
     return NULL;
 }
 
-/* Where the fix puts the new ptxas. */
-static const char *directory_after(cp_machine *machine, const cp_fix *install, int major) {
-    cp_arena *arena = machine->arena;
-    const cupath_action *last = cp_at(&install->actions, install->actions.count - 1);
-    const char *place = last && last->place ? last->place : cp_at(&cp_python_of(machine)->sites, 0);
-    if (!last || !place)
-        return NULL;
-    if (cp_is_conda_prefix(machine, place))
-        return cp_join(arena, place, CP_PER_OS("bin", "Library/bin"));
-    return major >= CP_FIRST_MERGED_WHEELS ? cp_format(arena, "%s/nvidia/cu%d/bin", place, major)
-                                           : cp_join(arena, place, "nvidia/cuda_nvcc/bin");
-}
-
 static const cp_fix *install_ptxas(cp_doctor *doctor, const ptxas_needs *needs, cp_candidate *ptxas,
                                    bool is_on_path) {
     demand least = needs->gpus;
@@ -99,7 +85,7 @@ static const cp_fix *install_ptxas(cp_doctor *doctor, const ptxas_needs *needs, 
         doctor->machine, &components, release,
         cp_is_packaged(ptxas) ? ptxas : cp_evidence_of(doctor->resolver)->sample);
     const char *dir = install && is_on_path && !cp_is_packaged(ptxas)
-                          ? directory_after(doctor->machine, install, release.number[0])
+                          ? cp_ptxas_dir_after(doctor->machine, install, release.number[0])
                           : NULL;
     return cp_fix_then(doctor->arena, install,
                        dir ? cp_fix_list(doctor->machine, "PATH", dir, NULL) : NULL);
@@ -111,6 +97,16 @@ static bool is_only_a_stand_in(cp_doctor *doctor, const ptxas_needs *needs, cp_c
     const cp_candidate *sample = cp_evidence_of(doctor->resolver)->sample;
     return ptxas->source > CUPATH_SOURCE_CONDA && sample && cp_is_packaged(sample) &&
            !ptxas_problem(doctor, &(ptxas_needs){.gpus = needs->gpus}, ptxas);
+}
+
+/* The problem of the nvcc beside it, whose fix brings another ptxas too. */
+static const cp_problem *problem_of_its_nvcc(cp_doctor *doctor, const cp_candidate *ptxas) {
+    const char *nvcc = cp_join(doctor->arena, cp_parent(doctor->arena, ptxas->path), "nvcc" CP_PROGRAM_SUFFIX);
+    CP_EACH(const cp_problem, problem, &doctor->problems) {
+        if (problem->code == CP_GPU_MISFIT && problem->fix && cp_disk_is_same(doctor->machine, problem->paths[0], nvcc))
+            return problem;
+    }
+    return NULL;
 }
 
 static void check_ptxas_copy(cp_doctor *doctor, const cp_search *search, cp_candidate *ptxas,
@@ -132,12 +128,13 @@ static void check_ptxas_copy(cp_doctor *doctor, const cp_search *search, cp_cand
     CP_FLAG(
         doctor, CP_PTXAS_MISFIT,
         is_a_packages || is_only_a_stand_in(doctor, &needs, ptxas) ? CUPATH_NOTE : CUPATH_WARNING,
-        cp_format(arena, "%s%s is %s.%s", cp_named_with_path(doctor, ptxas),
+        cp_format(arena, "%s%s is %s.%s", cp_named_with_path(doctor->machine, ptxas),
                   is_on_path ? ", the first on PATH," : "", problem,
-                  good ? cp_concat(arena, " This one fits: ", cp_named_with_path(doctor, good), ".")
+                  good ? cp_concat(arena, " This one fits: ", cp_named_with_path(doctor->machine, good), ".")
                        : ""),
         {ptxas->path, good ? good->path : NULL},
-        good ? fix : install_ptxas(doctor, &needs, ptxas, is_on_path));
+        good ? fix : install_ptxas(doctor, &needs, ptxas, is_on_path),
+ .cause = problem_of_its_nvcc(doctor, ptxas));
 }
 
 void cp_check_ptxas(cp_doctor *doctor) {

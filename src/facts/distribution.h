@@ -22,6 +22,7 @@ typedef struct cp_distribution {
     /* Each is read on first use. */
     const cp_metadata *metadata;
     const cp_vector *binaries, *demands;
+    size_t kernel_sources; /* Counted with `binaries`. */
     cp_map requirements; /* Those that apply, by the extra that brings them, or by "". */
 } cp_distribution;
 
@@ -34,6 +35,12 @@ cp_distribution *cp_distribution_at(cp_machine *machine, const char *dir, const 
 bool cp_is_leftover(cp_machine *machine, const char *info);
 
 const cp_metadata *cp_metadata_of(cp_machine *machine, cp_distribution *distribution);
+
+/* Its row, whether it is a framework or not. It is empty where the catalog has none. */
+static inline const cp_framework *cp_row_of(const cp_distribution *distribution) {
+    return distribution->framework ? distribution->framework
+                                   : cp_other_row(distribution->name, distribution->version);
+}
 
 /* The version of Python, X.Y, where the path of a site directory shows it. */
 cp_version cp_python_of_site(cp_arena *arena, const char *site);
@@ -63,6 +70,9 @@ cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distributio
 /* The same for its shared libraries and extension modules, also those of cp_conda_library_of(). */
 const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distribution);
 
+/* How many .cu files its RECORD lists. */
+size_t cp_kernel_sources_of(cp_machine *machine, cp_distribution *distribution);
+
 /* Whether those of them that are there have the sizes that its RECORD gives. */
 bool cp_has_recorded_sizes(cp_machine *machine, cp_distribution *distribution);
 
@@ -84,7 +94,7 @@ cp_vector cp_files_of_modules(cp_machine *machine, const cp_distribution *distri
 
 /* ---- signs.c ---- */
 
-/* Whether the sign, FILE:TEXT, is there below cp_import_dir(). NULL always is. */
+/* Whether the sign, FILE or FILE:TEXT, is there below cp_import_dir(). NULL always is. */
 bool cp_has_sign(cp_machine *machine, const cp_distribution *distribution, const char *sign);
 
 /* Whether a framework's release loads this library from its wheel ahead of the loader's copy. */
@@ -93,6 +103,9 @@ bool cp_preloads_first(cp_machine *machine, const cp_distribution *distribution,
 
 /* The CUDA release that a framework's own files state. No binary is read. */
 cp_version cp_recorded_release(cp_machine *machine, const cp_distribution *distribution);
+
+/* The release that a tag such as +cu130 gives in one of its files, which may be NULL. */
+cp_version cp_tagged_release(cp_machine *machine, const cp_distribution *distribution, const char *file);
 
 /* ---- conda.c ---- */
 

@@ -13,6 +13,11 @@ const char *cp_root_of(cp_machine *machine, const cp_candidate *candidate);
 /* The same for the file that it links to; NULL if it is no link. */
 const char *cp_root_behind_links(cp_machine *machine, const cp_candidate *candidate);
 
+/* Whether it lies in a wheel or a conda environment, whose programs use it whatever else exists. */
+static inline bool cp_is_packaged(const cp_candidate *candidate) {
+    return candidate->source == CUPATH_SOURCE_WHEEL || candidate->source == CUPATH_SOURCE_CONDA;
+}
+
 /* The site-packages that holds it, or NULL. */
 const char *cp_site_of(cp_machine *machine, const cp_candidate *candidate);
 
@@ -96,6 +101,9 @@ cp_version cp_own_release(cp_machine *machine, cp_candidate *candidate);
 
 /* For messages, as in "nvrtc 12.9.86". */
 const char *cp_label_of(cp_machine *machine, cp_candidate *candidate);
+
+/* As in "nvrtc 12.9.86 (PATH)". */
+const char *cp_named_with_path(cp_machine *machine, cp_candidate *candidate);
 
 /* ---- majors.c ---- */
 

@@ -11,6 +11,7 @@ typedef struct selection {
     const char *text;
     bool (*is_wanted)(const char *listed_path);
     cp_vector files;
+    size_t kernel_sources;
 } selection;
 
 static void add_file(selection *chosen, const char *base, cp_record_row row) {
@@ -62,6 +63,8 @@ static bool read_record(cp_machine *machine, const cp_distribution *distribution
         block[size] = '\0';
         add_rows(chosen, distribution->site, block);
         add_rows(pth_files, distribution->site, block);
+        for (const char *at = block; (at = strstr(at, ".cu,")) != NULL; at++)
+            chosen->kernel_sources++;
         offset += size ? size : RECORD_BLOCK;
     }
     cp_input_close(&input);
@@ -88,7 +91,7 @@ static bool is_pth_file(const char *listed_path) {
 /* Selects from the files that a record lists, and returns the modules that it leaves out. */
 static cp_vector select_listed(cp_machine *machine, const cp_distribution *distribution,
                                selection *chosen) {
-    selection pth_files = {machine->arena, ".pth", is_pth_file, {0}};
+    selection pth_files = {machine->arena, ".pth", .is_wanted = is_pth_file};
     cp_vector modules = {0};
     if (!read_record(machine, distribution, chosen, &pth_files) &&
         !read_conda_record(machine, distribution, chosen))
@@ -105,16 +108,21 @@ static bool is_second_name(cp_machine *machine, const char *path) {
     return target && !strchr(target, '/');
 }
 
-cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distribution, const char *text,
+static selection select_files(cp_machine *machine, const cp_distribution *distribution, const char *text,
                          bool (*is_wanted)(const char *listed_path)) {
-    selection chosen = {machine->arena, text, is_wanted, {0}};
+    selection chosen = {machine->arena, text, .is_wanted = is_wanted};
     cp_vector unlisted =
         cp_files_of_modules(machine, distribution, select_listed(machine, distribution, &chosen));
     CP_EACH(const char, path, &unlisted) {
         if (strstr(cp_basename(path), text) && !is_second_name(machine, path))
             add_file(&chosen, distribution->site, (cp_record_row){path, -1});
     }
-    return chosen.files;
+    return chosen;
+}
+
+cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distribution, const char *text,
+                         bool (*is_wanted)(const char *listed_path)) {
+    return select_files(machine, distribution, text, is_wanted).files;
 }
 
 const char *cp_import_dir(cp_machine *machine, const cp_distribution *distribution) {
@@ -126,7 +134,7 @@ const char *cp_import_dir(cp_machine *machine, const cp_distribution *distributi
     const char *known = cp_map_get(cp_memory(machine, "import dirs"), distribution->info);
     if (known)
         return known;
-    selection ignored = {arena, ".pth", is_pth_file, {0}};
+    selection ignored = {arena, ".pth", .is_wanted = is_pth_file};
     cp_vector modules = select_listed(machine, distribution, &ignored);
     CP_EACH(const char, module, &modules) {
         if (!wanted || cp_equal(cp_basename(module), wanted)) {
@@ -163,14 +171,20 @@ const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distributi
     if (!distribution->binaries) {
         cp_vector binaries = {0};
         CP_EACH_WORD(machine->arena, suffix, CP_PER_OS(".so", ".dll .pyd")) {
-            cp_extend(machine->arena, &binaries,
-                      cp_files_named(machine, distribution, suffix, is_binary_name));
+            selection chosen = select_files(machine, distribution, suffix, is_binary_name);
+            cp_extend(machine->arena, &binaries, chosen.files);
+            distribution->kernel_sources = chosen.kernel_sources;
         }
         if (!distribution->framework)
             add_conda_libraries(machine, distribution, &binaries);
         distribution->binaries = cp_duplicate(machine->arena, &binaries, sizeof binaries);
     }
     return distribution->binaries ? distribution->binaries : &none;
+}
+
+size_t cp_kernel_sources_of(cp_machine *machine, cp_distribution *distribution) {
+    cp_binaries_of(machine, distribution);
+    return distribution->kernel_sources;
 }
 
 bool cp_has_recorded_sizes(cp_machine *machine, cp_distribution *distribution) {

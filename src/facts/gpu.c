@@ -194,6 +194,20 @@ static bool has_name(const cp_vector *names, const char *library) {
     return false;
 }
 
+cp_version cp_release_in_tool(cp_machine *machine, const char *path) {
+    cp_version *known_release = cp_map_get(cp_memory(machine, "releases of tools"), path);
+    const cp_inspection *file = cp_inspect(machine, CUPATH_TOOL, path);
+    cp_input input;
+    if (known_release || !cp_is_binary(&file->binary) || !cp_disk_open(machine, path, &input))
+        return known_release ? *known_release : (cp_version){0};
+    cp_vector sections = cp_read_sections(&input, &file->binary);
+    cp_version release = cp_read_tool_release(&input, &sections);
+    cp_input_close(&input);
+    cp_map_add(machine->arena, cp_memory(machine, "releases of tools"), path,
+               cp_duplicate(machine->arena, &release, sizeof release));
+    return release;
+}
+
 bool cp_loads_modules(cp_machine *machine, const cp_inspection *file) {
     if (!has_name(&file->binary.needed, "cuda") && !has_name(&file->binary.needed, "cudart"))
         return false;

@@ -29,6 +29,9 @@ const cp_gpu_code *cp_kernels_of(cp_machine *machine, const cp_inspection *file)
 
 /* The CUDA major of the runtime that is linked into it, or 0. */
 int cp_static_runtime_of(cp_machine *machine, const cp_inspection *file);
+/* The X.Y that a program such as ptxas would print for --version, or unknown. */
+cp_version cp_release_in_tool(cp_machine *machine, const char *path);
+
 /* Whether it links libcupath, statically or not, and so may load what none of its strings name. */
 bool cp_links_cupath(cp_machine *machine, const cp_inspection *file);
 /* The names and paths of NVIDIA's libraries that it may open at run time. */

@@ -100,3 +100,7 @@ const char *cp_label_of(cp_machine *machine, cp_candidate *candidate) {
                      candidate->component->kind == CUPATH_HEADER ? " headers" : "",
                      version ? " " : "", version ? version : "");
 }
+
+const char *cp_named_with_path(cp_machine *machine, cp_candidate *candidate) {
+    return cp_format(machine->arena, "%s (%s)", cp_label_of(machine, candidate), candidate->path);
+}

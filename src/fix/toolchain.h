@@ -22,6 +22,9 @@ cp_vector cp_toolchain_conda(cp_resolver *resolver, const cp_component *componen
 const cp_fix *cp_fix_toolchain(cp_resolver *resolver, cp_version release,
                                const cp_candidate *beside);
 
+/* Where a fix that installs ptxas of this major puts it, or NULL. */
+const char *cp_ptxas_dir_after(cp_machine *machine, const cp_fix *install, int major);
+
 /* Gives this shell the view that `cupath run` would. */
 const cp_fix *cp_fix_use_view(cp_arena *arena);
 

@@ -2,6 +2,7 @@
 #ifndef CP_STRINGS_H
 #define CP_STRINGS_H
 
+#include "base/version.h"
 #include "formats/sections.h"
 
 typedef struct cp_strings {
@@ -19,6 +20,9 @@ typedef struct cp_strings {
  * dlopen() may be skipped: it opens no library by name, and the runtime would need that call. */
 cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_vector *sections,
                            bool (*is_wanted)(const char *file_name));
+
+/* The release that one of the toolkit's programs states in its banner, or unknown. */
+cp_version cp_read_tool_release(cp_input *input, const cp_vector *sections);
 
 /* Whether this function, which the binary imports, opens a library by name. */
 bool cp_opens_libraries(const cp_binary *binary, const char *function);

@@ -161,7 +161,8 @@ cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspect
     cp_attempt *attempt = CP_MAKE(subject->arena, cp_attempt, subject, *need, .file = file);
     if (!attempt)
         return NULL;
-    if (!cp_is_binary(&file->binary))
+    bool is_python = need->entry && need->entry->loads.count;
+    if (!cp_is_binary(&file->binary) && !is_python)
         return attempt;
     cp_link_map *map = &attempt->map;
     map->loader = (cp_loader){.machine = machine, .working_dir = cp_working_dir(machine)};
@@ -184,10 +185,12 @@ cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspect
     if (!is_listed)
         cp_map_opened_names(subject->resolver, map, &attempt->name_lists);
     attempt->major = major_of(attempt, is_main);
-    attempt->uses_cuda = is_listed || uses_cuda(attempt);
+    attempt->uses_cuda = is_listed || is_python || uses_cuda(attempt);
+    if (is_python)
+        cp_map_python_loads(attempt);
     if (is_main && subject->is_package && attempt->major)
         open_listed(attempt);
-    if (is_main && subject->uses_cuda && cp_expects_driver(subject->resolver))
+    if (is_main && !is_python && subject->uses_cuda && cp_expects_driver(subject->resolver))
         cp_map_opened(map, map->root, cp_component_named(CUPATH_LIB, "cuda")->file,
                       CP_NEED_CERTAIN);
     if (is_listed)
@@ -197,7 +200,7 @@ cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspect
                       cp_certainty_of(object) != CP_NEED_OPTIONAL &&
                       !cp_is_glibc_library(cp_basename(object->file->path)) &&
                       !cp_as_nvidia_library(machine, object->file);
-        if (is_own || object == map->root)
+        if (object == map->root ? !is_python : is_own)
             cp_push(subject->arena, &attempt->binaries, object->file);
     }
     return attempt;

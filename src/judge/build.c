@@ -71,6 +71,8 @@ static const cp_entry_point *for_host_release(const cp_subject *package,
         int number = cp_version_parse(strpbrk(cp_basename(file->path), "0123456789")).number[0];
         if (forced ? number != cp_version_parse(forced).number[0] : number / 10 != wanted.number[0])
             continue;
+        if (!forced && package->row->flags & CP_EXACT_RELEASE && wanted.count > 1 && number % 10 != wanted.number[1])
+            continue;
         best = is_older ? best : file;
         is_older |= number % 10 <= wanted.number[1];
     }
@@ -105,7 +107,7 @@ void cp_need_entry_points(cp_subject *package) {
     const cp_package_contents *contents = &package->contents;
     CP_EACH(const cp_entry_point, entry, &contents->entry_points) {
         bool is_sure =
-            contents->are_listed || (!entry_index && !(entry->host && entry->variants.count > 1));
+            contents->are_listed || entry->loads.count || (!entry_index && !(entry->host && entry->variants.count > 1));
         cp_need need = {.proof = is_sure ? CP_PROVEN : CP_LIKELY, .entry = entry};
         if (package->row->flags & CP_ONE_PER_RELEASE && package->is_package)
             need.entry = for_host_release(package, entry);

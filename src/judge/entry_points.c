@@ -65,6 +65,7 @@ static cp_entry_point reach_of(cp_machine *machine, const cp_map *by_name, membe
     CP_EACH(const member, one, &reached) {
         entry.weight += cp_disk_info(machine, one->file->path).size;
         entry.uses_cuda |= one->uses_cuda;
+        entry.has_kernels |= one->uses_cuda && cp_gpu_code_of(machine, one->file)->sets.count;
         entry.host = entry.host ? entry.host : one->host;
         CP_EACH(const char, name, &one->file->binary.needed) {
             member *next = cp_map_get(by_name, name);

@@ -9,8 +9,10 @@
 typedef struct cp_entry_point {
     cp_vector variants; /* Each cp_inspection: builds for other releases or GPUs. One is used. */
     uint64_t weight;
-    bool is_module, uses_cuda;
+    bool is_module, uses_cuda, has_kernels;
     const cp_framework *host;
+    /* Each cp_python_load, where this is its Python. Its one variant then only stands for that. */
+    cp_vector loads;
 } cp_entry_point;
 
 /* What a package's binaries show. */
@@ -20,6 +22,7 @@ typedef struct cp_package_contents {
     bool has_cpu_code;        /* Some entry point is for its framework on the CPU. */
     bool are_listed;          /* The catalog names them, so a usual use loads every one. */
     const cp_framework *host; /* The framework that they link to, or NULL. */
+    const cp_sought *seeks;   /* How it seeks nvcc, where its sources show that it compiles. */
 } cp_package_contents;
 
 /* ---- entry_points.c ---- */

@@ -77,6 +77,12 @@ static const char *other_major(const cp_subject *package, const cp_link_map *map
         matters |= !binding->provider && !binding->is_left_out && !binding->is_at_run_time &&
                    cp_nvidia_library_named(package->arena, binding->name);
     }
+    cp_version own = cp_tagged_release(package->machine, package->distribution, package->row->tagged_in);
+    if (cp_version_differs(own, host->release))
+        return cp_format(package->arena, "it is built for CUDA %s, and %s for CUDA %s",
+                         cp_version_text(package->arena, own),
+                         cp_distribution_label(package->arena, host->distribution),
+                         cp_version_text(package->arena, host->release));
     if (!matters || !major || !host->release.count || major == cp_major_of_package(host))
         return NULL;
     return cp_format(package->arena, "it is built for CUDA %d, and %s for CUDA %d", major,

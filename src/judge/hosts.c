@@ -86,3 +86,11 @@ void cp_need_engines(cp_subject *package) {
         package->uses_cuda = true;
     }
 }
+
+void cp_need_listed_engines(cp_subject *package) {
+    CP_EACH_WORD(package->arena, name, package->row->runs_through) {
+        const cp_subject *engine = cp_map_get(&package->judge->by_name, name);
+        if (engine)
+            cp_add_need(package->arena, &package->needs, (cp_need){judge_engine, .other = engine});
+    }
+}

@@ -1,6 +1,7 @@
 /* Picks the installed packages that have to do with CUDA. */
 #include "fix/fix.h"
-#include "judge/entry_points.h"
+#include "judge/helpers.h"
+#include "judge/signs.h"
 
 /* The CUDA major that its main entry point links to, where it has only one build of that. */
 static cp_version linked_major(cp_arena *arena, const cp_package_contents *contents) {
@@ -17,8 +18,14 @@ static cp_version linked_major(cp_arena *arena, const cp_package_contents *conte
 
 static void add(cp_machine *machine, cp_distribution *distribution, cp_vector *packages) {
     cp_arena *arena = machine->arena;
+    const cp_framework *row = cp_row_of(distribution);
+    if (row->flags & CP_ONLY_IF_REQUESTED &&
+        (cp_distributions_like(machine, row->replaced_by).count || !cp_is_requested(machine, distribution)))
+        return;
     cp_package_contents contents = cp_package_contents_of(machine, distribution);
-    if (!distribution->framework && !contents.entry_points.count)
+    if (!distribution->framework)
+        cp_add_signs(machine, distribution, &contents);
+    if (!distribution->framework && !contents.entry_points.count && !contents.uses_cuda)
         return;
     cp_version release = cp_stated_release(machine, distribution);
     cp_push(arena, packages,
@@ -53,7 +60,7 @@ const cp_vector *cp_cuda_packages(cp_machine *machine) {
 
 const cp_inspection *cp_main_binary_of(cp_machine *machine, const cp_cuda_package *package) {
     const cp_entry_point *entry = cp_at(&package->contents.entry_points, 0);
-    if (entry)
+    if (entry && !entry->loads.count)
         return cp_at(&entry->variants, 0);
     const cp_record_row *largest = NULL;
     CP_EACH(const cp_record_row, file, cp_binaries_of(machine, package->distribution)) {

@@ -24,10 +24,8 @@ cp_judge *cp_judge_new(cp_resolver *resolver) {
 
 cp_subject *cp_subject_new(cp_judge *judge, cp_distribution *distribution,
                            cp_package_contents contents) {
-    static const cp_framework unlisted = {0};
     cp_machine *machine = judge->machine;
-    const cp_framework *row =
-        distribution && distribution->framework ? distribution->framework : &unlisted;
+    const cp_framework *row = distribution ? cp_row_of(distribution) : cp_other_row("", "");
     cp_subject *subject =
         CP_MAKE(judge->arena, cp_subject, judge, judge->resolver, machine, judge->arena,
                 .distribution = distribution, .row = row, .contents = contents);
@@ -54,7 +52,8 @@ static bool leaves_the_cpu(const cp_subject *subject, const cp_problem *problem)
     bool is_spared = problem->package_code == CP_PACKAGE_MISMATCH ||
                      (problem->package_code == CP_PACKAGE_NO_LIBRARY && problem->library) ||
                      (problem->package_code == CP_PACKAGE_OVERWRITTEN && !problem->library);
-    return problem->package_code == CP_PACKAGE_CPU_BUILD ||
+    return problem->package_code == CP_PACKAGE_CPU_BUILD || problem->leaves_cpu ||
+           (problem->need->sought && subject->row->flags & CP_MOSTLY_FOR_CPU) ||
            problem->package_code == CP_PROBE_ON_CPU ||
            (is_spared && subject->is_package && subject->row->flags & CP_FALLS_BACK);
 }
@@ -301,27 +300,4 @@ const cp_vector *cp_judge_packages(cp_judge *judge) {
     }
     add_native_packages(judge);
     return &judge->packages;
-}
-
-/* TensorFlow has one wheel for both uses. With none of CUDA for it, it is there for the CPU. */
-static bool is_meant_for_cpu(const cp_subject *package, const cp_problem *first) {
-    return first->code == CP_PACKAGE_CPU_BUILD ||
-           (first->package_code == CP_PACKAGE_NO_LIBRARY && first->library &&
-            cp_equal(first->library->name, "cudart") &&
-            !strstr(package->distribution->name, "gpu") && !package->row->pieces);
-}
-
-bool cp_is_helper(const cp_subject *package) {
-    const cp_problem *first = cp_first_problem(package);
-    if (package->readiness != CUPATH_PACKAGE_CPU || package->host || !first ||
-        !is_meant_for_cpu(package, first))
-        return false;
-    bool is_required = cp_demands_on(package->machine, package->distribution->name, false).count;
-    CP_EACH(const cp_subject, other, &package->judge->packages) {
-        if (other->row->names && !other->host &&
-            (other->readiness == CUPATH_PACKAGE_READY ||
-             (is_required && other->readiness == CUPATH_PACKAGE_FAILS)))
-            return true;
-    }
-    return false;
 }

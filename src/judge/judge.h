@@ -2,7 +2,7 @@
 #ifndef CP_JUDGE_H
 #define CP_JUDGE_H
 
-#include "judge/subject.h"
+#include "judge/helpers.h"
 
 /* Judges the machine's driver and GPUs. NULL only after a fault. */
 cp_judge *cp_judge_new(cp_resolver *resolver);
@@ -29,9 +29,5 @@ void cp_give_verdict(cp_subject *subject);
 
 /* A reason speaks of its own file as "it". This names the file, unless it is the main one. */
 const char *cp_full_reason(const cp_problem *problem);
-
-/* Whether it is a build for the CPU that is not meant to be more, since the GPU is plainly another
- * package's business. */
-bool cp_is_helper(const cp_subject *package);
 
 #endif

@@ -93,10 +93,6 @@ static const cp_problem *cause_of(merging *all, const cp_problem *problem) {
                                                                : cp_map_get(&all->by_text, key);
 }
 
-static cupath_severity severity_of(const cp_problem *problem) {
-    return problem->subject && cp_is_helper(problem->subject) ? CUPATH_NOTE : problem->severity;
-}
-
 static void add(merging *all, const cp_problem *problem) {
     const cp_problem *lead = problem;
     for (const cp_problem *cause; (cause = cause_of(all, lead)) != NULL && cause != lead;)
@@ -106,7 +102,7 @@ static void add(merging *all, const cp_problem *problem) {
     const char *key = cp_format(all->arena, "%p", (const void *)lead);
     cp_merged *merged = cp_map_get(&all->by_lead, key);
     if (!merged) {
-        merged = CP_MAKE(all->arena, cp_merged, lead, .severity = severity_of(lead));
+        merged = CP_MAKE(all->arena, cp_merged, lead, .severity = cp_weight_of(lead));
         cp_map_add(all->arena, &all->by_lead, key, merged);
         cp_push(all->arena, &all->merged, merged);
     }
@@ -116,8 +112,8 @@ static void add(merging *all, const cp_problem *problem) {
     /* A cause matters as much as the worst that it does to another subject. */
     bool is_same_package =
         problem->subject == lead->subject && problem->subject && problem->subject->is_package;
-    if (problem->subject && !is_same_package && severity_of(problem) > merged->severity)
-        merged->severity = severity_of(problem);
+    if (problem->subject && !is_same_package && cp_weight_of(problem) > merged->severity)
+        merged->severity = cp_weight_of(problem);
 }
 
 cp_vector cp_merge_problems(cp_judge *judge, const cp_vector *problems) {
@@ -129,7 +125,7 @@ cp_vector cp_merge_problems(cp_judge *judge, const cp_vector *problems) {
     CP_EACH(const cp_problem, problem, &leads) {
         const cp_subject *package = problem->subject;
         if (!package || !package->is_package || !cp_counts(problem) ||
-            severity_of(problem) == CUPATH_NOTE)
+            cp_weight_of(problem) == CUPATH_NOTE)
             continue;
         if (problem->paths[0])
             cp_map_add(all.arena, &all.by_file, key_of_file(&all, problem->paths[0]), problem);

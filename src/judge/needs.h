@@ -10,7 +10,11 @@
     X(cp_need_host)                                                                                \
     X(cp_need_cuda_build)                                                                          \
     X(cp_need_entry_points)                                                                        \
-    X(cp_need_headers)
+    X(cp_need_requirements) \
+    X(cp_need_headers) \
+ X(cp_need_sought) \
+ X(cp_need_c_compiler) \
+ X(cp_need_listed_engines)
 
 #define CP_DECLARE(name) void name(cp_subject *package);
 CP_PACKAGE_NEEDS(CP_DECLARE)
@@ -22,6 +26,11 @@ CP_PACKAGE_NEEDS(CP_DECLARE)
 cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspection *file);
 /* Appends to its `needs` each library, runtime and kernel that it would then use. */
 void cp_list_needs_of(cp_attempt *attempt);
+
+/* ---- python_loads.c ---- */
+
+/* Maps the `loads` of the attempt's entry point. */
+void cp_map_python_loads(cp_attempt *attempt);
 
 /* ---- archives.c ---- */
 

@@ -2,6 +2,7 @@
 
 #include "catalog/hardware.h"
 #include "catalog/nvidia_names.h"
+#include "judge/python.h"
 #include "sources/python.h"
 
 static const char *const wheel_lib = CP_PER_OS("lib", "bin");
@@ -81,26 +82,13 @@ static const char *copy_by_pathfinder(const cp_subject *package, const cp_compon
 }
 
 static bool source_loads_libraries(cp_machine *machine, const char *path, bool is_declared) {
-    enum {
-        LARGEST_SOURCE = 1 << 20
-    };
     cp_arena scratch = {0};
-    cp_input input;
-    bool does = false;
-    if (cp_disk_open(machine, path, &input)) {
-        size_t size = input.size < LARGEST_SOURCE ? (size_t)input.size : LARGEST_SOURCE;
-        char *text = cp_alloc(&scratch, size + 1);
-        if (text && cp_input_read(&input, 0, text, size)) {
-            bool loads = strstr(text, "CDLL") || strstr(text, "LoadLibrary") ||
-                         strstr(text, "load_library") || strstr(text, "add_dll_directory");
-            does = strstr(text, "load_nvidia_dynamic_lib") ||
-                   (loads && (is_declared || strstr(text, "nvidia")));
-        }
-        cp_input_close(&input);
-    }
-    if (scratch.fault)
-        cp_fail(machine->arena, scratch.fault, "out of memory");
-    cp_arena_free(&scratch);
+    const char *text = cp_source_text(machine, &scratch, path);
+    text = text ? text : "";
+    bool loads = strstr(text, "CDLL") || strstr(text, "LoadLibrary") ||
+                 strstr(text, "load_library") || strstr(text, "add_dll_directory");
+    bool does = strstr(text, "load_nvidia_dynamic_lib") || (loads && (is_declared || strstr(text, "nvidia")));
+    cp_arena_end_scratch(&scratch, machine->arena);
     return does;
 }
 

@@ -43,6 +43,7 @@ typedef struct cp_problem {
     const struct cp_need *need;
     cp_reach reach;
     cp_proof proof;
+    bool leaves_cpu;                /* Its subject then goes on without the GPU. */
     cp_problem_code package_code;   /* The code where the subject is an installed package. */
     const struct cp_problem *cause; /* The problem that this one only follows from, or NULL. */
     bool is_refuted;                /* A probe has proved it wrong. */

@@ -36,6 +36,7 @@ typedef struct cp_subject {
     const struct cp_listed *listed; /* Where a requirement list only names it. */
     bool is_package;                /* It is all of an installed distribution. */
     bool is_named_file; /* The user asked about this very file, so none of it is spare. */
+    bool is_asked_about; /* The user asked about this package by name, so it is no helper. */
     cp_package_contents contents;
     const char *host_module; /* The framework that it imports first, or NULL. */
     struct cp_subject *host; /* NULL also where that is not installed. */
@@ -75,6 +76,8 @@ struct cp_need {
     const cp_gpu *gpu;
     int major;
     const cp_subject *other;
+    const cp_sought *sought;
+    const cp_demand *demand;
 };
 
 static inline void cp_add_need(cp_arena *arena, cp_vector *needs, cp_need need) {

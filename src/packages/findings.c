@@ -28,6 +28,9 @@ static const char *also_affected(cp_arena *arena, const cp_merged *merged) {
 
 static const char *outcome_of(const cp_problem *problem) {
     cupath_readiness readiness = problem->subject->readiness;
+    const char *feature = cp_feature_served_by(problem->subject);
+    if (feature && problem->proof == CP_PROVEN && readiness == CUPATH_PACKAGE_FAILS)
+        return cp_concat(problem->subject->arena, "cannot serve ", feature, "");
     if (problem->proof != CP_PROVEN)
         return "may fail";
     return readiness == CUPATH_PACKAGE_CPU       ? "will run on the CPU"

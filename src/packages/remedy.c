@@ -40,7 +40,7 @@ static cp_remedy for_libraries(const cp_subject *package, const cp_vector *packa
         both(package->arena, cp_supply_other_libraries(package), cp_supply_libraries(package));
     const cp_problem *headers = problem_with(package, CP_PACKAGE_NO_HEADERS);
     if (!direct.fix || !direct.fix->obstacle)
-        return headers ? both(package->arena, direct, cp_supply_headers(package, headers)) : direct;
+        return headers && !headers->need->sought ? both(package->arena, direct, cp_supply_headers(package, headers)) : direct;
     cp_remedy other = cp_other_build(package, packages);
     CP_EACH(const cp_problem, problem, &package->problems) {
         if (!cp_can_be_run(other.fix) && problem->library)
@@ -108,19 +108,16 @@ static cp_remedy for_hardware(const cp_subject *package, const cp_vector *packag
     return both(package->arena, remedy, (cp_remedy){.advice = driver});
 }
 
-cp_remedy cp_remedy_for(const cp_subject *package, const cp_vector *packages) {
+/* Whether its own fix adds a package or a compiler, and so goes with any that adds libraries. */
+static bool adds_something(const cp_problem *problem) {
+    return problem->need->sought || problem->package_code == CP_PACKAGE_NO_PACKAGE ||
+           problem->package_code == CP_PACKAGE_NO_COMPILER;
+}
+
+static cp_remedy for_first(const cp_subject *package, const cp_vector *packages) {
     cp_machine *machine = package->machine;
     const cp_problem *problem = cp_first_problem(package);
-    if (package->listed)
-        return cp_pins_for(package);
-    /* To mend a build that another node cannot use would pull against that node's fix. */
-    const cp_subject *framework = package->host ? package->host : package;
-    cp_remedy other = cp_misses_a_node(framework) && !cp_is_about_hardware(problem)
-                          ? cp_other_build(framework, packages)
-                          : (cp_remedy){0};
-    if (cp_can_be_run(other.fix))
-        return other;
-    if (problem && (problem->fix || problem->advice))
+    if (problem && (problem->fix || problem->advice) && !adds_something(problem))
         return (cp_remedy){problem->fix, problem->advice};
     switch (problem ? problem->package_code : CP_DOUBT) {
     case CP_PACKAGE_OVERWRITTEN:
@@ -152,6 +149,7 @@ cp_remedy cp_remedy_for(const cp_subject *package, const cp_vector *packages) {
     case CP_PACKAGE_WRONG_LIBRARY:
     case CP_PACKAGE_NO_LIBRARY:
     case CP_PACKAGE_NO_HEADERS:
+    case CP_PACKAGE_NO_PACKAGE:
         return for_libraries(package, packages);
     case CP_PACKAGE_NO_DRIVER:
         return (cp_remedy){
@@ -163,4 +161,30 @@ cp_remedy cp_remedy_for(const cp_subject *package, const cp_vector *packages) {
     default:
         return (cp_remedy){0};
     }
+}
+
+cp_remedy cp_remedy_for(const cp_subject *package, const cp_vector *packages) {
+    cp_arena *arena = package->arena;
+    const cp_problem *problem = cp_first_problem(package);
+    if (package->listed)
+        return cp_pins_for(package);
+    /* To mend a build that another node cannot use would pull against that node's fix. */
+    const cp_subject *framework = package->host ? package->host : package;
+    cp_remedy other = cp_misses_a_node(framework) && !cp_is_about_hardware(problem)
+                          ? cp_other_build(framework, packages)
+                          : (cp_remedy){0};
+    if (cp_can_be_run(other.fix))
+        return other;
+    cp_remedy remedy = for_first(package, packages);
+    /* Another build may need other things. */
+    if (!problem || problem->package_code < CP_PACKAGE_NO_PACKAGE)
+        return remedy;
+    cp_vector lines = {0};
+    CP_EACH(const cp_problem, each, &package->problems) {
+        const char *line = cp_fix_line(arena, each->fix);
+        if (adds_something(each) && !(line && cp_contains(&lines, line)))
+            remedy = both(arena, remedy, (cp_remedy){each->fix, each->advice});
+        cp_push(arena, &lines, line);
+    }
+    return remedy;
 }

@@ -169,3 +169,20 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
     inspect_venv(machine, python, settings);
     return true;
 }
+
+const char *cp_python_header(cp_machine *machine) {
+    cp_arena *arena = machine->arena;
+    const cp_python *python = cp_python_of(machine);
+    if (!python->executable || !python->prefix)
+        return NULL;
+    const char *settings =
+        cp_disk_text(machine, cp_join(arena, python->prefix, "pyvenv.cfg"), CP_LARGEST_SETTINGS);
+    const char *home = settings ? cp_setting(arena, settings, "home", '=') : NULL;
+    const char *name = cp_basename(cp_disk_real_path(machine, python->executable));
+    const char *version = version_dir(machine, python->prefix, strpbrk(name, "0123456789"));
+    const char *base =
+        home && cp_is_absolute(home) ? base_prefix(machine, python, home, version) : python->prefix;
+    return has_standard_library(machine, base, version)
+               ? cp_format(arena, "%s/include/%s/Python.h", base, version)
+               : NULL;
+}

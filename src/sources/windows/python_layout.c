@@ -74,3 +74,9 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
     add_shared_sites(machine, python, python->prefix);
     return true;
 }
+
+/* Python's installers for Windows always bring it. */
+const char *cp_python_header(cp_machine *machine) {
+    (void)machine;
+    return NULL;
+}

@@ -1,8 +1,9 @@
 /* The C++ compiler that nvcc would start, and its glibc. Their versions come from the names of
  * their files, and the limits from nvcc's own headers. */
 #include "base/shell.h"
-#include "doctor/compile.h"
+#include "fix/toolchain.h"
 #include "formats/c_headers.h"
+#include "judge/nvcc.h"
 
 typedef struct compiler {
     const char *path;
@@ -95,14 +96,14 @@ static compiler identify(cp_machine *machine, const char *path) {
     return found;
 }
 
-static const cp_fix *select_compiler(cp_doctor *doctor, cp_candidate *nvcc, const char *path) {
+static const cp_fix *select_compiler(cp_nvcc_check *check, const char *path) {
     enum {
         SURE_TO_READ_CCBIN = 13
     };
-    cp_arena *arena = doctor->arena;
-    const char *flags = cp_getenv(doctor->machine, "NVCC_APPEND_FLAGS");
-    if (cp_major_of(doctor->machine, nvcc) >= SURE_TO_READ_CCBIN &&
-        !strstr(nvcc_flags(doctor->machine), "-ccbin"))
+    cp_arena *arena = check->arena;
+    const char *flags = cp_getenv(check->machine, "NVCC_APPEND_FLAGS");
+    if (cp_major_of(check->machine, check->nvcc) >= SURE_TO_READ_CCBIN &&
+        !strstr(nvcc_flags(check->machine), "-ccbin"))
         return cp_fix_set(arena, "NVCC_CCBIN", path);
     const char *option = cp_concat(arena, flags ? " " : "", "-ccbin ", path);
     /* The user's flags may hold a credential, so the shell repeats them. */
@@ -111,17 +112,17 @@ static const cp_fix *select_compiler(cp_doctor *doctor, cp_candidate *nvcc, cons
                  : cp_fix_set(arena, "NVCC_APPEND_FLAGS", option);
 }
 
-static void flag_new_compiler(cp_doctor *doctor, cp_candidate *nvcc, const compiler *found,
+static void flag_new_compiler(cp_nvcc_check *check, const compiler *found,
                               cp_compiler_bounds bounds, cupath_severity severity) {
     enum {
         OLDEST_GCC = 7
     };
-    cp_machine *machine = doctor->machine;
-    cp_arena *arena = doctor->arena;
+    cp_machine *machine = check->machine;
+    cp_arena *arena = check->arena;
     const char *fitting = NULL, *family = found->is_clang ? "clang" : "gcc";
     for (int major = bounds.gcc; !fitting && major >= OLDEST_GCC; major--)
         fitting = behind_caches(machine, cp_format(arena, "g++-%d", major));
-    const char *prefix = cp_conda_prefix_of(machine, nvcc);
+    const char *prefix = cp_conda_prefix_of(machine, check->nvcc);
     const char *package = cp_format(arena, "g++-%d", bounds.gcc);
     const cp_fix *install =
         fitting  ? NULL
@@ -132,13 +133,13 @@ static void flag_new_compiler(cp_doctor *doctor, cp_candidate *nvcc, const compi
     const char *path = fitting  ? fitting
                        : prefix ? cp_join(arena, prefix, "bin/g++")
                                 : cp_join(arena, "/usr/bin", package);
-    CP_FLAG(doctor, CP_NEW_HOST_COMPILER, severity,
+    CP_FLAG(check, CP_NEW_HOST_COMPILER, severity,
             cp_format(arena, "%s accepts %s %d at most, and would start %s %d (%s). %s fits.",
-                      cp_named_with_path(doctor, nvcc), family,
+                      cp_named_with_path(check->machine, check->nvcc), family,
                       found->is_clang ? bounds.clang : bounds.gcc, family, found->major,
                       found->path, fitting ? fitting : package),
             {found->path},
-            fitting || install ? cp_fix_then(arena, install, select_compiler(doctor, nvcc, path))
+            fitting || install ? cp_fix_then(arena, install, select_compiler(check, path))
                                : NULL);
 }
 
@@ -153,39 +154,39 @@ static cp_version glibc_of(cp_machine *machine, const compiler *found) {
     return stated.count == 2 ? stated : cp_version_parse(cp_glibc_version(machine));
 }
 
-static void flag_new_glibc(cp_doctor *doctor, cp_candidate *nvcc, cp_version glibc,
+static void flag_new_glibc(cp_nvcc_check *check, cp_version glibc,
                            cp_version bound, cupath_severity severity) {
     static const cp_version last_for_13_0 = {2, {2, 41}};
-    cp_arena *arena = doctor->arena;
+    cp_arena *arena = check->arena;
     cp_version fitting = {2, {13, cp_version_older(last_for_13_0, glibc) ? 2 : 0}};
     /* The runtime moves with nvcc, which neither a framework nor the hardware may allow. */
-    const cp_fix *install = !cp_cannot_run(doctor->resolver, fitting.number[0]) &&
-                                    !cp_cuda_frameworks(doctor->machine)->count
-                                ? cp_fix_toolchain(doctor->resolver, fitting, nvcc)
+    const cp_fix *install = !cp_cannot_run(check->resolver, fitting.number[0]) &&
+                                    !cp_cuda_frameworks(check->machine)->count
+                                ? cp_fix_toolchain(check->resolver, fitting, check->nvcc)
                                 : NULL;
-    CP_FLAG(doctor, CP_NEW_GLIBC, severity,
+    CP_FLAG(check, CP_NEW_GLIBC, severity,
             cp_format(
                 arena,
                 "The headers of %s contradict those of glibc after %s, and this is glibc %s. nvcc "
                 "%s or later fits. So does conda-forge's gxx as the host compiler, since it brings "
                 "the headers of an older glibc.",
-                cp_named_with_path(doctor, nvcc), cp_version_text(arena, bound),
+                cp_named_with_path(check->machine, check->nvcc), cp_version_text(arena, bound),
                 cp_version_text(arena, glibc), cp_version_text(arena, fitting)),
-            {nvcc->path},
+            {check->nvcc->path},
             install && !install->obstacle ? cp_fix_then(arena, install, cp_fix_use_view(arena))
                                           : NULL);
 }
 
-static void flag_no_compiler(cp_doctor *doctor, cp_candidate *nvcc) {
-    const char *prefix = cp_conda_prefix_of(doctor->machine, nvcc);
+static void flag_no_compiler(cp_nvcc_check *check) {
+    const char *prefix = cp_conda_prefix_of(check->machine, check->nvcc);
     CP_FLAG(
-        doctor, CP_NO_HOST_COMPILER, CUPATH_NOTE,
-        cp_format(doctor->arena, "%s needs a host compiler, and there is no %s on PATH%s.",
-                  cp_named_with_path(doctor, nvcc), CP_PER_OS("g++", "cl.exe"),
+        check, CP_NO_HOST_COMPILER, CUPATH_NOTE,
+        cp_format(check->arena, "%s needs a host compiler, and there is no %s on PATH%s.",
+                  cp_named_with_path(check->machine, check->nvcc), CP_PER_OS("g++", "cl.exe"),
                   CP_PER_OS("", ". Visual Studio's x64 Native Tools Command Prompt has it")),
-        {nvcc->path},
-        prefix ? cp_fix_conda(doctor->machine, prefix, NULL, CP_LIST(doctor->arena, "cxx-compiler"))
-               : cp_fix_system_package(doctor->machine, NULL, "g++", "gcc-c++"));
+        {check->nvcc->path},
+        prefix ? cp_fix_conda(check->machine, prefix, NULL, CP_LIST(check->arena, "cxx-compiler"))
+               : cp_fix_system_package(check->machine, NULL, "g++", "gcc-c++"));
 }
 
 static const char *header_text(cp_machine *machine, const char *include, const char *name) {
@@ -195,35 +196,33 @@ static const char *header_text(cp_machine *machine, const char *include, const c
     return text ? text : "";
 }
 
-const char *cp_check_host_compiler(cp_doctor *doctor, cp_candidate *nvcc, const char *include,
-                                   cupath_severity severity, const char **name) {
-    cp_machine *machine = doctor->machine;
-    cp_arena *arena = doctor->arena;
+void cp_check_host_compiler(cp_nvcc_check *check, const char *include, cupath_severity severity) {
+    const char *label = cp_label_of(check->machine, check->nvcc);
+    cp_machine *machine = check->machine;
+    cp_arena *arena = check->arena;
     const char *path = compiler_path(machine);
-    *name = path ? cp_basename(path) : named_compiler(machine);
-    if (!*name) {
-        flag_no_compiler(doctor, nvcc);
-        return "nvcc has no host compiler";
+    check->host = path ? cp_basename(path) : named_compiler(machine);
+    if (!check->host) {
+        flag_no_compiler(check);
+        cp_note_obstacle(check, "nvcc has no host compiler");
     }
     if (!path || CP_IS_WINDOWS)
-        return NULL;
+        return;
     compiler found = identify(machine, path);
     if (found.major)
-        *name = cp_format(arena, "%s %d", found.is_clang ? "clang" : "gcc", found.major);
+        check->host = cp_format(arena, "%s %d", found.is_clang ? "clang" : "gcc", found.major);
     cp_compiler_bounds bounds =
         cp_header_compiler_bounds(header_text(machine, include, "crt/host_config.h"));
     int newest = found.is_clang ? bounds.clang : bounds.gcc;
-    const char *obstacle = NULL;
     if (newest && found.major > newest &&
         !strstr(nvcc_flags(machine), "-allow-unsupported-compiler")) {
-        flag_new_compiler(doctor, nvcc, &found, bounds, severity);
-        obstacle = cp_format(arena, "%s is too new for %s", *name, cp_label_of(machine, nvcc));
+        flag_new_compiler(check, &found, bounds, severity);
+        cp_note_obstacle(check, cp_format(arena, "%s is too new for %s", check->host, label));
     }
     cp_version bound = cp_header_glibc_bound(header_text(machine, include, "crt/math_functions.h"));
     cp_version glibc = bound.count ? glibc_of(machine, &found) : bound;
     if (!cp_version_older(bound, glibc))
-        return obstacle;
-    flag_new_glibc(doctor, nvcc, glibc, bound, severity);
-    return cp_format(arena, "glibc %s is too new for %s", cp_version_text(arena, glibc),
-                     cp_label_of(machine, nvcc));
+        return;
+    flag_new_glibc(check, glibc, bound, severity);
+    cp_note_obstacle(check, cp_format(arena, "glibc %s is too new for %s", cp_version_text(arena, glibc), label));
 }

@@ -1,0 +1,94 @@
+#include "judge/helpers.h"
+
+static bool has_mark(cp_machine *machine, const cp_distribution *distribution) {
+    return cp_disk_is_file(machine, cp_join(machine->arena, distribution->info, "REQUESTED"));
+}
+
+/* An install from a frozen list marks every package, NVIDIA's wheels too. The mark then says
+ * nothing. */
+static bool are_all_marked(cp_machine *machine, cp_distribution *requirer) {
+    CP_EACH(const cp_demand, demand, cp_demands_of(machine, requirer)) {
+        const cp_distribution *other = cp_distribution_named(machine, demand->requirement->name);
+        if (other && !has_mark(machine, other))
+            return false;
+    }
+    return cp_demands_of(machine, requirer)->count > 1;
+}
+
+bool cp_is_requested(cp_machine *machine, const cp_distribution *distribution) {
+    cp_vector demands = cp_demands_on(machine, distribution->name, false);
+    const cp_demand *first = cp_at(&demands, 0);
+    return !first || (has_mark(machine, distribution) && !are_all_marked(machine, first->by));
+}
+
+/* The framework that it came with, unless something runs through it. */
+static const cp_subject *framework_behind(const cp_subject *package) {
+    cp_machine *machine = package->machine;
+    const char *name = package->distribution->name;
+    cp_vector demands = cp_demands_on(machine, name, false);
+    CP_EACH(const cp_demand, demand, &demands) {
+        if (!demand->by->framework && cp_is_requested(machine, demand->by))
+            return NULL;
+    }
+    const cp_subject *framework = NULL;
+    CP_EACH(const cp_subject, other, &package->judge->packages) {
+        if (!other->row->names)
+            break;
+        if (cp_matches_any(other->row->runs_through, name))
+            return NULL;
+        if (!framework && other != package && cp_nearest_demand(machine, other->distribution, name))
+            framework = other;
+    }
+    return framework;
+}
+
+const char *cp_feature_served_by(const cp_subject *package) {
+    const cp_problem *first = cp_first_problem(package);
+    /* Whoever imports the framework may import this too, so only its later needs can be spare. */
+    bool lacks_a_tool = first && first->reach != CP_AT_START &&
+                        (first->need->sought || !package->contents.entry_points.count);
+    if (!cp_is_installed(package) || package->is_asked_about ||
+        !(package->row->feature || (lacks_a_tool && !package->row->names)) ||
+        cp_is_requested(package->machine, package->distribution))
+        return NULL;
+    const cp_subject *framework = framework_behind(package);
+    if (!framework || package->row->feature)
+        return framework ? package->row->feature : NULL;
+    return cp_format(package->arena, "what %s does with it", framework->distribution->name);
+}
+
+/* TensorFlow has one wheel for both uses. With none of CUDA for it, it is there for the CPU. */
+static bool is_meant_for_cpu(const cp_subject *package, const cp_problem *first) {
+    return first->code == CP_PACKAGE_CPU_BUILD || package->row->flags & CP_MOSTLY_FOR_CPU ||
+           (first->package_code == CP_PACKAGE_NO_LIBRARY && first->library &&
+            cp_equal(first->library->name, "cudart") &&
+            !strstr(package->distribution->name, "gpu") && !package->row->pieces);
+}
+
+static bool stays_on_cpu(const cp_subject *package) {
+    const cp_problem *first = cp_first_problem(package);
+    if (package->readiness != CUPATH_PACKAGE_CPU || package->host || !first ||
+        !is_meant_for_cpu(package, first))
+        return false;
+    bool is_required = cp_demands_on(package->machine, package->distribution->name, false).count;
+    CP_EACH(const cp_subject, other, &package->judge->packages) {
+        if (other->row->names && !other->host &&
+            (other->readiness == CUPATH_PACKAGE_READY ||
+             (is_required && other->readiness == CUPATH_PACKAGE_FAILS)))
+            return true;
+    }
+    return false;
+}
+
+bool cp_is_helper(const cp_subject *package) {
+    return stays_on_cpu(package) || cp_feature_served_by(package);
+}
+
+cupath_severity cp_weight_of(const cp_problem *problem) {
+    const cp_subject *subject = problem->subject;
+    if (subject && stays_on_cpu(subject))
+        return CUPATH_NOTE;
+    return problem->severity == CUPATH_ERROR && subject && cp_feature_served_by(subject)
+               ? CUPATH_WARNING
+               : problem->severity;
+}
