@@ -360,6 +360,7 @@ static const cp_framework other_packages[] = {
             {.kind = CUPATH_TOOL, .name = "nvcc", .places = "$FLASHINFER_NVCC $CUDA_HOME/bin/nvcc! $CUDA_PATH/bin/nvcc! $PATH/nvcc /usr/local/cuda/bin/nvcc"},
             {0}},
         .replaced_by = "flashinfer-jit-cache",
+        .feature = "the attention and sampling kernels that it compiles",
     },
     {
         .other_names = "mlx-cuda mlx-cuda-#",
@@ -379,10 +380,27 @@ static const cp_framework other_packages[] = {
         .replaced_by = "numba-cuda",
     },
     {
+        .other_names = "nvidia-nvimgcodec-cu#",
+        .module = "nvidia",
+        .flags = CP_FALLS_BACK,
+        .loads = "nvjpeg",
+    },
+    {
         .other_names = "pycuda",
         .module = "pycuda",
         .seeks = (const cp_sought[]){
             {.kind = CUPATH_TOOL, .name = "nvcc", .places = "$PATH/nvcc"},
             {0}},
+    },
+    {
+        .other_names = "pynvvideocodec",
+        .module = "PyNvVideoCodec",
+        .loads = CP_PER_OS("libnvidia-encode.so.1 libnvcuvid.so.1", "nvEncodeAPI64.dll nvcuvid.dll"),
+    },
+    {
+        .other_names = "tinygrad",
+        .module = "tinygrad",
+        .flags = CP_FALLS_BACK,
+        .loads = "nvrtc",
     },
 };

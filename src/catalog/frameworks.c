@@ -45,6 +45,10 @@ const cp_framework *cp_other_row(const char *name, const char *version) {
     return &unlisted;
 }
 
+bool cp_is_named_for_gpu(const char *name) {
+    return strstr(name, "cuda") || cp_matches_any("nvidia-* *-gpu *-gpu-* *-cu# *-cu#-*", name);
+}
+
 bool cp_is_framework_piece(const char *name) {
     for (size_t index = 0; index < cp_framework_count; index++) {
         if (cp_matches_any(cp_frameworks[index].pieces, name))

@@ -143,6 +143,9 @@ const cp_framework *cp_other_row(const char *name, const char *version);
 /* The facts of one release. A row of cp_frameworks has those of the newest. */
 const cp_framework *cp_framework_at(const cp_framework *row, const char *version);
 
+/* Whether a distribution's name says that it is for NVIDIA's GPUs. */
+bool cp_is_named_for_gpu(const char *name);
+
 /* Whether a distribution is a piece of some framework. */
 bool cp_is_framework_piece(const char *name);
 

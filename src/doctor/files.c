@@ -1,4 +1,5 @@
 /* Rejected files that other programs would use, or that leave a component with no copy. */
+#include "catalog/nvidia_names.h"
 #include "doctor/rejected.h"
 
 /* Files that one command fixes make one finding. */
@@ -80,6 +81,12 @@ static bool is_idle_tool(const cp_candidate *file) {
            cp_equal(file->component->name, "compute-sanitizer");
 }
 
+/* A wheel that came with a package may hold a library for several GPUs, which that never loads. */
+static bool is_idle_library(cp_doctor *doctor, cp_candidate *file) {
+    return file->flaw == CP_FLAW_DEPENDENCY && file->lacking && file->lacking->file &&
+           cp_is_optional_name(file->lacking->file) && cp_is_for_packages(doctor, file);
+}
+
 /* The name of the library for want of which it fails, or NULL. */
 static const char *lacking_name(cp_doctor *doctor, cp_candidate *file) {
     cp_candidate *chain[] = {cp_root_cause(doctor, file), cp_faulty_part(doctor, file)};
@@ -122,7 +129,7 @@ static void check_file(cp_doctor *doctor, cp_vector *damages, const cp_search *s
     record(doctor, damages,
            &(cp_problem){
                .code = code_of(cp_faulty_part(doctor, file)),
-               is_idle_tool(file) ? CUPATH_NOTE : severity,
+               is_idle_tool(file) || is_idle_library(doctor, file) ? CUPATH_NOTE : severity,
                cp_format(doctor->arena, "%s cannot work: %s.%s", file->path, file->reason, sequel),
                {file->path},
                cp_fix_rejected(doctor, search, file),

@@ -44,6 +44,19 @@ static cupath_severity severity_of(cp_doctor *doctor, cp_candidate *choice, cp_c
     return CUPATH_ERROR;
 }
 
+/* Whether the packages that load this library all have their way to another copy. */
+static bool is_passed_over(cp_doctor *doctor, cp_candidate *copy) {
+    const char *name = copy->component->kind == CUPATH_LIB ? cp_soname_of(doctor->machine, copy) : "";
+    bool is_loaded = false;
+    CP_EACH(const cp_subject, package, &doctor->packages) {
+        const cp_inspection *file = cp_map_get(&package->loaded, name);
+        if (file && cp_disk_is_same(doctor->machine, file->path, copy->path))
+            return false;
+        is_loaded |= file != NULL;
+    }
+    return is_loaded;
+}
+
 static void flag_clash(cp_doctor *doctor, const cp_search *search, cp_candidate *copy,
                        cp_candidate *anchor, const char *reason) {
     cp_arena *arena = doctor->arena;
@@ -54,7 +67,7 @@ static void flag_clash(cp_doctor *doctor, const cp_search *search, cp_candidate 
     bool are_packages = doctor->packages.count && cp_is_for_packages(doctor, copy) &&
                         cp_is_for_packages(doctor, anchor);
     CP_FLAG(doctor, CP_VERSION_MISFIT,
-            are_packages ? CUPATH_NOTE
+            are_packages || (!is_chosen && is_passed_over(doctor, copy)) ? CUPATH_NOTE
             : is_chosen  ? severity_of(doctor, copy, anchor)
                          : CUPATH_WARNING,
             cp_format(arena, "%s does not fit %s: %s.%s", copy->path, anchor->path, reason, sequel),

@@ -38,7 +38,7 @@ const cp_metadata *cp_metadata_of(cp_machine *machine, cp_distribution *distribu
 
 /* Its row, whether it is a framework or not. It is empty where the catalog has none. */
 static inline const cp_framework *cp_row_of(const cp_distribution *distribution) {
-    return distribution->framework ? distribution->framework
+    return distribution->framework ? cp_framework_at(distribution->framework, distribution->version)
                                    : cp_other_row(distribution->name, distribution->version);
 }
 

@@ -147,8 +147,7 @@ cp_python_source cp_python_source_read(cp_arena *arena, const char *text) {
                        : indent == state.body_indent ? state.when
                                                      : CP_RUNS_MAYBE;
         const char *end = read_statement(&state, line, when);
-        if (when != CP_RUNS_MAYBE)
-            read_import(&state, line, end, when);
+        read_import(&state, line, end, when);
         if (state.is_in_handler && after_keyword(line, "raise")) {
             unguard_last_try(&state);
             state.is_in_handler = false;

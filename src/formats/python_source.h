@@ -9,6 +9,7 @@ typedef enum cp_when {
     CP_RUNS_ALWAYS,
     CP_RUNS_GUARDED, /* In a `try` whose handlers let the import go on. */
     CP_RUNS_MAYBE,   /* Under a condition, or in a function. */
+    CP_RUNS_UNSEEN, /* For callers: no such statement was found. */
 } cp_when;
 
 typedef struct cp_python_import {
@@ -28,7 +29,6 @@ typedef struct cp_python_source {
     cp_vector imports, loads;
 } cp_python_source;
 
-/* Imports that may not run are left out. */
 cp_python_source cp_python_source_read(cp_arena *arena, const char *text);
 
 #endif

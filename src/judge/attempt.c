@@ -45,6 +45,17 @@ static const char *copy_by_sibling(const cp_attempt *attempt, const char *name) 
     return NULL;
 }
 
+/* Whoever loads one of NVIDIA's libraries by path also loads the parts beside it. */
+static const char *part_beside_supplied(const cp_attempt *attempt, const char *name) {
+    cp_machine *machine = attempt->subject->machine;
+    CP_EACH(const cp_object, object, &attempt->map.objects) {
+        const char *path = cp_join(machine->arena, cp_parent(machine->arena, object->file->path), name);
+        if (object->is_supplied && cp_disk_is_file(machine, path))
+            return path;
+    }
+    return NULL;
+}
+
 static const char *supply(void *supplier, const cp_binding *request, const cp_pick *pick) {
     const cp_attempt *attempt = supplier;
     const cp_subject *subject = attempt->subject;
@@ -55,11 +66,8 @@ static const char *supply(void *supplier, const cp_binding *request, const cp_pi
         return path;
     const cp_component *library = cp_library_of_file(name);
     path = library ? cp_preloaded_copy(subject, library, name, pick) : NULL;
-    /* Whoever loads one of NVIDIA's libraries by path also loads the parts beside it. */
-    if (!library && !pick->file && request->user->is_supplied && cp_is_nvidia_name(name)) {
-        path = cp_join(subject->arena, cp_parent(subject->arena, request->user->file->path), name);
-        path = cp_disk_is_file(subject->machine, path) ? path : NULL;
-    }
+    if (!library && !pick->file && cp_is_nvidia_name(name))
+        path = part_beside_supplied(attempt, name);
     if (!path && library && (!pick->file || pick->is_systems))
         path = copy_by_sibling(attempt, name);
     return path || pick->file ? path : cp_copy_among_packages(subject, name);
@@ -208,6 +216,14 @@ cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspect
 
 /* ---- Needs ---- */
 
+/* Whether the package's metadata leaves no doubt that it uses a library which it names. */
+static bool is_promised(const cp_subject *package, const cp_component *library, const char *name) {
+    const cp_demand *demand = cp_demand_for_library(package, library);
+    return (demand && !demand->is_optional && demand->asker == package->distribution) ||
+           (cp_is_named_for_gpu(package->distribution->name) && cp_is_among(library->name, "cublas cudnn") &&
+            !cp_file_name_version(name).count);
+}
+
 /* A package's binary that names a few of the basic libraries needs them. One that names many is a
  * binding, or has a feature for each. One with kernels of its own may never compile any. */
 static bool needs_named_library(const cp_subject *package, const cp_binding *binding) {
@@ -217,9 +233,12 @@ static bool needs_named_library(const cp_subject *package, const cp_binding *bin
     cp_machine *machine = package->machine;
     cp_inspection *user = binding->user->file;
     const cp_component *library = cp_nvidia_library_named(package->arena, binding->name);
-    if (!library || cp_as_nvidia_library(machine, user) || package->row->names ||
-        cp_uses_pathfinder(package))
+    if (cp_as_nvidia_library(machine, user) || package->row->names || cp_uses_pathfinder(package))
         return false;
+    if (!library)
+        return package->contents.only_opens_driver && cp_is_driver_file_name(cp_basename(binding->name));
+    if (is_promised(package, library, binding->name))
+        return true;
     size_t basics = 0, variants = 0;
     CP_EACH(const char, name, cp_opened_names_of(machine, user)) {
         const cp_component *named = cp_library_of_file(name);
@@ -243,8 +262,10 @@ static bool is_for_one_feature(const cp_attempt *attempt, const cp_binding *bind
     if (subject->contents.are_listed || subject->contents.entry_points.count < 2 ||
         binding->provider || cp_is_driver_file_name(binding->name))
         return false;
-    return library ? !cp_is_among(library->name, cp_basic_libraries)
+    bool may_be = library ? !cp_is_among(library->name, cp_basic_libraries) && !is_promised(subject, library, binding->name)
                    : attempt->need.proof != CP_PROVEN;
+    return may_be && (binding->is_at_run_time || cp_when_loaded(attempt) != CP_RUNS_ALWAYS) &&
+           !(attempt->need.entry && attempt->need.entry->loads.count);
 }
 
 static cp_need need_of_request(const cp_attempt *attempt, const cp_binding *binding) {

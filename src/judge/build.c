@@ -106,14 +106,16 @@ static cp_problem judge_binaries(const cp_subject *package, const cp_need *need)
 void cp_need_entry_points(cp_subject *package) {
     const cp_package_contents *contents = &package->contents;
     CP_EACH(const cp_entry_point, entry, &contents->entry_points) {
-        bool is_sure =
-            contents->are_listed || entry->loads.count || (!entry_index && !(entry->host && entry->variants.count > 1));
-        cp_need need = {.proof = is_sure ? CP_PROVEN : CP_LIKELY, .entry = entry};
+        bool may_compile = entry->host && entry->variants.count > 1 && !entry->varies_by_library;
+        bool is_sure = contents->are_listed || entry->loads.count || (!entry_index && !may_compile);
+        cp_need need = {.reach = entry->is_aside && entry_index ? CP_IN_A_FEATURE : CP_AT_START, .proof = is_sure ? CP_PROVEN : CP_LIKELY, .entry = entry};
         if (package->row->flags & CP_ONE_PER_RELEASE && package->is_package)
             need.entry = for_host_release(package, entry);
         if (need.entry)
             cp_add_need(package->arena, &package->needs, need);
     }
+    if (contents->plain_module && contents->uses_cuda && cp_is_installed(package))
+        cp_add_need(package->arena, &package->needs, (cp_need){.proof = CP_LIKELY, .entry = contents->plain_module});
     if (!package->is_package || !package->row->names || package->row->flags & CP_OWN_COMPILER)
         return;
     cp_need need = {judge_binaries, .reach = CP_ON_THE_GPU, .major = cp_major_of_package(package)};

@@ -1,6 +1,7 @@
 #include "judge/entry_points.h"
 
 #include "catalog/renamed.h"
+#include "catalog/system_libraries.h"
 #include "facts/gpu.h"
 #include "sources/installed.h"
 
@@ -34,9 +35,23 @@ static bool names_basic_library(cp_arena *arena, const cp_vector *names) {
     return false;
 }
 
-/* Video and monitoring libraries name the driver as one device among many, so that name counts
- * only where it is linked. */
-static bool uses_cuda(cp_machine *machine, cp_inspection *file) {
+/* Whether a tool copied it into the wheel, from another project. */
+static bool is_vendored(cp_arena *arena, const cp_inspection *file) {
+    const char *dir = cp_parent(arena, file->path);
+    return (cp_ends_with(dir, ".libs") && cp_is_site_dir(cp_parent(arena, dir))) ||
+           cp_system_library_named(cp_basename(file->path));
+}
+
+/* Video and monitoring libraries name the driver as one device among many, and wheels copy them. */
+static bool opens_driver(cp_machine *machine, cp_inspection *file) {
+    CP_EACH(const char, name, cp_opened_names_of(machine, file)) {
+        if (cp_library_goes_by(cp_component_named(CUPATH_LIB, "cuda"), cp_basename(name)))
+            return !is_vendored(machine->arena, file);
+    }
+    return false;
+}
+
+static bool uses_cuda(cp_machine *machine, cp_inspection *file, bool is_for_gpu) {
     const cp_framework *host = cp_framework_linked_by(file);
     CP_EACH(const char, name, &file->binary.needed) {
         if (cp_library_goes_by(cp_component_named(CUPATH_LIB, "cuda"), name) ||
@@ -45,7 +60,7 @@ static bool uses_cuda(cp_machine *machine, cp_inspection *file) {
     }
     return names_nvidia_library(machine->arena, &file->binary.needed) ||
            cp_gpu_code_of(machine, file)->sets.count || cp_static_runtime_of(machine, file) ||
-           names_basic_library(machine->arena, cp_opened_names_of(machine, file));
+           (is_for_gpu ? names_nvidia_library : names_basic_library)(machine->arena, cp_opened_names_of(machine, file));
 }
 
 typedef struct member {
@@ -63,7 +78,7 @@ static cp_entry_point reach_of(cp_machine *machine, const cp_map *by_name, membe
     cp_push(machine->arena, &reached, root);
     root->reached_from = root;
     CP_EACH(const member, one, &reached) {
-        entry.weight += cp_disk_info(machine, one->file->path).size;
+        entry.weight += is_vendored(machine->arena, one->file) ? 0 : one->file->info.size;
         entry.uses_cuda |= one->uses_cuda;
         entry.has_kernels |= one->uses_cuda && cp_gpu_code_of(machine, one->file)->sets.count;
         entry.host = entry.host ? entry.host : one->host;
@@ -87,16 +102,17 @@ static const char *without_digits(cp_arena *arena, const char *text) {
     return result ? result : "";
 }
 
-/* Whether the first number in which two paths differ is that of a CUDA release, a GPU or a Python,
- * as in ops_cu12.so. */
-static bool differs_in_build_number(cp_arena *arena, const char *a, const char *b) {
+/* Whether the first number in which two paths differ is that of a CUDA release, a GPU, a Python or its framework, as in ops_cu12.so. One of them may have no such tag. */
+static bool differs_in_build_number(cp_arena *arena, const char *a, const char *b,
+                                    const cp_framework *host) {
     size_t length = 0;
     while (a[length] && a[length] == b[length])
         length++;
     while (length && cp_is_digit(a[length - 1]))
         length--;
-    return cp_matches_any("*cu *cuda *cuda_ *cuda_v *sm *sm_ *.cpython- *.cp",
-                          cp_basename(cp_copy_n(arena, a, length)));
+    const char *start = cp_basename(cp_copy_n(arena, a, length));
+    return cp_matches_any("*cu *cuda *cuda_ *cuda_v *sm *sm_ *.cpython- *.cp", start) ||
+           (host && cp_ends_with(start, host->module)) || cp_after(a + length, "_cu") || cp_after(b + length, "_cu");
 }
 
 /* Whether the two link other releases of one library. */
@@ -115,11 +131,13 @@ static bool link_other_releases(cp_arena *arena, const cp_inspection *a, const c
  * proof of that: FlashAttention 2 and 3 are used side by side. */
 static void add_entry_point(cp_arena *arena, cp_package_contents *contents, cp_map *by_pattern,
                             cp_inspection *file, cp_entry_point reach) {
-    const char *key = without_digits(arena, file->path);
+    const char *key = without_digits(arena, file->path), *tag = strstr(cp_basename(key), "_cu.");
+    if (tag)
+        key = cp_concat(arena, cp_copy_n(arena, key, (size_t)(tag - key)), tag + strlen("_cu"), "");
     cp_entry_point *entry = cp_map_get(by_pattern, key);
     const cp_inspection *first = entry ? cp_at(&entry->variants, 0) : NULL;
-    if (!first || !(link_other_releases(arena, first, file) ||
-                    differs_in_build_number(arena, first->path, file->path))) {
+    bool varies_by_library = first && link_other_releases(arena, first, file);
+    if (!first || !(varies_by_library || differs_in_build_number(arena, first->path, file->path, reach.host))) {
         entry = cp_duplicate(arena, &reach, sizeof reach);
         cp_map_add(arena, by_pattern, key, entry);
         cp_push(arena, &contents->entry_points, entry);
@@ -127,12 +145,15 @@ static void add_entry_point(cp_arena *arena, cp_package_contents *contents, cp_m
     if (!entry)
         return;
     cp_push(arena, &entry->variants, file);
+    entry->varies_by_library |= varies_by_library;
     entry->weight = reach.weight > entry->weight ? reach.weight : entry->weight;
 }
 
 static int main_first(const void *a, const void *b) {
     const cp_entry_point *left = *(const cp_entry_point *const *)a;
     const cp_entry_point *right = *(const cp_entry_point *const *)b;
+    if (left->is_aside != right->is_aside)
+        return left->is_aside ? 1 : -1;
     if (left->is_module != right->is_module)
         return left->is_module ? -1 : 1;
     if (left->weight != right->weight)
@@ -177,15 +198,14 @@ static bool needs_host(cp_machine *machine, cp_distribution *distribution, const
     return false;
 }
 
-static cp_package_contents found_contents(cp_machine *machine, cp_distribution *distribution) {
-    cp_arena *arena = machine->arena;
-    cp_package_contents all = {0}, contents = {0};
-    cp_map by_name = {0}, by_pattern = {0};
-    cp_vector members = members_of(machine, distribution, &by_name);
-    bool is_telling = false, has_own_module = false;
-    CP_EACH(member, one, &members) {
+/* Finds which members use CUDA or a framework. Returns whether any does. */
+static bool mark_users(cp_machine *machine, cp_distribution *distribution, const cp_vector *members,
+                       cp_package_contents *contents) {
+    bool is_for_gpu = cp_is_named_for_gpu(distribution->name), is_telling = false;
+    member *largest = NULL;
+    CP_EACH(member, one, members) {
         /* A copy of NVIDIA's own library tells only through what links to it. */
-        if (cp_nvidia_library_named(arena, cp_basename(one->file->path))) {
+        if (cp_nvidia_library_named(machine->arena, cp_basename(one->file->path))) {
             one->is_needed = true;
             continue;
         }
@@ -193,29 +213,80 @@ static cp_package_contents found_contents(cp_machine *machine, cp_distribution *
         bool is_own = host && distribution->framework &&
                       cp_equal(host->module, distribution->framework->module);
         one->host = is_own ? NULL : host;
-        one->uses_cuda = uses_cuda(machine, one->file);
+        one->uses_cuda = uses_cuda(machine, one->file, is_for_gpu);
         is_telling |= one->uses_cuda || one->host;
+        if (cp_is_module_name(one->file->path) && (!largest || one->file->info.size > largest->file->info.size))
+            largest = one;
     }
-    if (!is_telling)
-        return contents;
-    CP_EACH(member, one, &members) {
-        cp_entry_point reach =
-            one->is_needed ? (cp_entry_point){0} : reach_of(machine, &by_name, one);
-        has_own_module |= reach.is_module && !reach.host;
-        if (reach.uses_cuda || reach.host)
+    if (is_telling || distribution->framework)
+        return is_telling;
+    CP_EACH(member, one, members) {
+        one->uses_cuda = opens_driver(machine, one->file);
+        contents->only_opens_driver |= one->uses_cuda;
+    }
+    /* A build for one CUDA major reaches that through the packages that it requires. */
+    if (!contents->only_opens_driver && largest && cp_named_release(distribution->name, "").count)
+        return largest->uses_cuda = true;
+    return contents->only_opens_driver;
+}
+
+/* The directory of the top-level package that has the distribution's name, if that has binaries. */
+static const char *own_top_of(cp_machine *machine, cp_distribution *distribution, const cp_vector *members) {
+    const char *top = cp_join(machine->arena, distribution->site, cp_replace_char(machine->arena, distribution->name, '-', '_'));
+    CP_EACH(const member, one, members) {
+        if (cp_is_below(one->file->path, top))
+            return top;
+    }
+    return NULL;
+}
+
+/* Each entry point that leads to CUDA or to a framework. Notes in `contents` what else there is. */
+static cp_vector entry_points_among(cp_machine *machine, cp_distribution *distribution, const cp_vector *members,
+                                    const cp_map *by_name, cp_package_contents *contents) {
+    cp_arena *arena = machine->arena;
+    cp_package_contents all = {0};
+    cp_map by_pattern = {0};
+    const char *top = own_top_of(machine, distribution, members);
+    CP_EACH(member, one, members) {
+        if (one->is_needed)
+            continue;
+        const char *path = one->file->path;
+        cp_entry_point reach = reach_of(machine, by_name, one);
+        reach.is_aside = top && reach.is_module && !cp_is_below(path, top) &&
+                         !cp_equal(cp_parent(arena, path), distribution->site);
+        contents->has_own_module |= reach.is_module && !reach.host;
+        if (reach.uses_cuda || reach.host) {
             add_entry_point(arena, &all, &by_pattern, one->file, reach);
+            continue;
+        }
+        contents->can_stay_on_cpu = !cp_is_named_for_gpu(distribution->name);
+        if (reach.is_module && (!contents->plain_module || reach.weight > contents->plain_module->weight)) {
+            cp_push(arena, &reach.variants, one->file);
+            contents->plain_module = cp_duplicate(arena, &reach, sizeof reach);
+        }
     }
     cp_sort(&all.entry_points, main_first);
-    CP_EACH(const cp_entry_point, entry, &all.entry_points) {
+    return all.entry_points;
+}
+
+static cp_package_contents found_contents(cp_machine *machine, cp_distribution *distribution) {
+    cp_package_contents contents = {0};
+    cp_map by_name = {0};
+    cp_vector members = members_of(machine, distribution, &by_name);
+    if (!mark_users(machine, distribution, &members, &contents))
+        return contents;
+    cp_vector all = entry_points_among(machine, distribution, &members, &by_name, &contents);
+    CP_EACH(const cp_entry_point, entry, &all) {
         if (entry->host &&
             (contents.host ? entry->host != contents.host
-                           : !needs_host(machine, distribution, entry->host, has_own_module)))
+                           : (entry->is_aside && contents.uses_cuda) || !needs_host(machine, distribution, entry->host, contents.has_own_module)))
             continue;
-        cp_push(arena, &contents.entry_points, entry);
+        cp_push(machine->arena, &contents.entry_points, entry);
         contents.host = entry->host ? entry->host : contents.host;
         contents.uses_cuda |= entry->uses_cuda;
         contents.has_cpu_code |= !entry->uses_cuda;
     }
+    contents.can_stay_on_cpu = !contents.host && (contents.can_stay_on_cpu || contents.only_opens_driver);
     return contents;
 }
 
@@ -223,7 +294,7 @@ static cp_package_contents listed_contents(cp_machine *machine, cp_distribution 
     cp_arena *arena = machine->arena;
     cp_package_contents contents = {.are_listed = true};
     cp_map by_pattern = {0};
-    CP_EACH_WORD(arena, pattern, distribution->framework->binaries) {
+    CP_EACH_WORD(arena, pattern, cp_row_of(distribution)->binaries) {
         cp_vector paths = {0};
         cp_disk_glob(machine, cp_import_dir(machine, distribution), pattern, &paths);
         CP_EACH(const char, path, &paths) {

@@ -109,3 +109,24 @@ cp_problem cp_judge_extension(const cp_subject *subject, const cp_need *need) {
                         .reason = *symbols ? symbols : other_major(subject, &need->attempt->map),
                         {binary->path}};
 }
+
+const char *cp_lacking_in_namespace(const cp_need *need) {
+    cp_machine *machine = need->attempt->subject->machine;
+    const char *stem = cp_after(need->binding->name, "lib");
+    if (!stem)
+        return NULL;
+    int length = (int)strcspn(stem, ".");
+    const char *name = cp_format(machine->arena, "%d%.*s", length, length, stem);
+    cp_vector lacking = {0};
+    CP_EACH(const cp_import, import, cp_imports_of(machine, need->binding->user->file)) {
+        const char *rest = cp_after(import->name, "_Z");
+        if (rest && cp_after(rest + strspn(rest, "TIVSNK"), name))
+            cp_push(machine->arena, &lacking, import);
+    }
+    lacking = not_defined_by(machine, need->binding->provider->file, &lacking);
+    CP_EACH(const cp_object, object, &need->attempt->map.objects) {
+        lacking = not_defined_by(machine, object->file, &lacking);
+    }
+    const cp_import *first = cp_at(&lacking, 0);
+    return first ? first->name : NULL;
+}

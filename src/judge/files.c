@@ -48,7 +48,7 @@ static cp_problem judge_files(const cp_subject *package, const cp_need *need) {
                                 .victim = package->distribution,
                                 .culprit = writer};
     }
-    return package->row->module ? judge_module(package) : (cp_problem){0};
+    return package->row->names ? judge_module(package) : (cp_problem){0};
 }
 
 void cp_need_own_files(cp_subject *package) {

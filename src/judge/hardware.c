@@ -100,11 +100,16 @@ static const char *in_short(const cp_subject *subject, const cp_inspection *file
                      most, gpu);
 }
 
-/* Code for exactly one GPU, in one module among others, is a faster path for that GPU. */
-static bool is_faster_path(const cp_subject *subject, const cp_inspection *file) {
+/* Code for exactly one GPU, or only for the newest, in one module among others, is a faster path for
+ * those GPUs. */
+static bool is_faster_path(const cp_attempt *attempt, const cp_inspection *file) {
+    enum {
+        FIRST_BLACKWELL = 100
+    };
+    const cp_subject *subject = attempt->subject;
     cp_vector targets = cp_targets_of(subject->arena, cp_kernels_of(subject->machine, file));
     CP_EACH(const cp_image, target, &targets) {
-        if (!target->suffix)
+        if (!target->suffix && target->architecture < FIRST_BLACKWELL)
             return false;
     }
     return subject->contents.entry_points.count > 1 && !subject->contents.are_listed;
@@ -174,7 +179,7 @@ static cp_problem judge_kernels(const cp_subject *subject, const cp_need *need) 
     } else {
         problem.code = CP_PROBLEM_NO_KERNELS;
         problem.reason = in_short(subject, file, gpu, verdict.reason);
-        problem.reach = is_faster_path(subject, file) ? CP_IN_A_FEATURE : CP_ON_THE_GPU;
+        problem.reach = is_faster_path(need->attempt, file) ? CP_IN_A_FEATURE : CP_ON_THE_GPU;
     }
     return problem;
 }

@@ -42,19 +42,25 @@ static const cp_subject *framework_behind(const cp_subject *package) {
     return framework;
 }
 
+static bool came_with_framework(const cp_subject *package) {
+    return cp_is_installed(package) && !package->is_asked_about &&
+           !cp_is_requested(package->machine, package->distribution) && framework_behind(package);
+}
+
 const char *cp_feature_served_by(const cp_subject *package) {
-    const cp_problem *first = cp_first_problem(package);
-    /* Whoever imports the framework may import this too, so only its later needs can be spare. */
-    bool lacks_a_tool = first && first->reach != CP_AT_START &&
-                        (first->need->sought || !package->contents.entry_points.count);
-    if (!cp_is_installed(package) || package->is_asked_about ||
-        !(package->row->feature || (lacks_a_tool && !package->row->names)) ||
-        cp_is_requested(package->machine, package->distribution))
-        return NULL;
-    const cp_subject *framework = framework_behind(package);
-    if (!framework || package->row->feature)
-        return framework ? package->row->feature : NULL;
-    return cp_format(package->arena, "what %s does with it", framework->distribution->name);
+    return package->row->feature && came_with_framework(package) ? package->row->feature : NULL;
+}
+
+/* A framework may bring dozens of packages, and use each for one kind of model or GPU. Nothing shows
+ * that it needs more of one than its import. */
+static bool may_be_unused(const cp_subject *package) {
+    if (package->row->names || package->row->feature || package->readiness == CUPATH_PACKAGE_READY)
+        return false;
+    CP_EACH(const cp_problem, problem, &package->problems) {
+        if (problem->reach == CP_AT_START && problem->proof == CP_PROVEN)
+            return false;
+    }
+    return came_with_framework(package);
 }
 
 /* TensorFlow has one wheel for both uses. With none of CUDA for it, it is there for the CPU. */
@@ -81,12 +87,12 @@ static bool stays_on_cpu(const cp_subject *package) {
 }
 
 bool cp_is_helper(const cp_subject *package) {
-    return stays_on_cpu(package) || cp_feature_served_by(package);
+    return stays_on_cpu(package) || may_be_unused(package) || cp_feature_served_by(package);
 }
 
 cupath_severity cp_weight_of(const cp_problem *problem) {
     const cp_subject *subject = problem->subject;
-    if (subject && stays_on_cpu(subject))
+    if (subject && (stays_on_cpu(subject) || may_be_unused(subject)))
         return CUPATH_NOTE;
     return problem->severity == CUPATH_ERROR && subject && cp_feature_served_by(subject)
                ? CUPATH_WARNING

@@ -87,10 +87,25 @@ void cp_need_engines(cp_subject *package) {
     }
 }
 
-void cp_need_listed_engines(cp_subject *package) {
+/* Any package that requires a framework is taken to fail with it. */
+void cp_need_frameworks(cp_subject *package) {
+    if (!package->is_package || !package->uses_cuda)
+        return;
+    cp_vector names = {0};
     CP_EACH_WORD(package->arena, name, package->row->runs_through) {
+        cp_push(package->arena, &names, name);
+    }
+    CP_EACH(const cp_demand, demand, cp_demands_of(package->machine, package->distribution)) {
+        if (!package->row->names && !demand->is_optional)
+            cp_push(package->arena, &names, demand->requirement->name);
+    }
+    CP_EACH(const char, name, &names) {
         const cp_subject *engine = cp_map_get(&package->judge->by_name, name);
-        if (engine)
+        if (!engine || !engine->row->names || engine == package->host)
+            continue;
+        if (!package->release.count && (package->contents.seeks || package->row->seeks))
+            package->release = engine->release;
+        if (engine->readiness == CUPATH_PACKAGE_FAILS)
             cp_add_need(package->arena, &package->needs, (cp_need){judge_engine, .other = engine});
     }
 }

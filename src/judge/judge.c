@@ -93,10 +93,7 @@ static cp_problem *judge_need(cp_subject *subject, const cp_need *need) {
         return NULL;
     problem.subject = subject;
     problem.need = need;
-    problem.reach = need->reach > problem.reach ? need->reach : problem.reach;
-    problem.proof = !problem.code                 ? CP_OPEN
-                    : need->proof > problem.proof ? need->proof
-                                                  : problem.proof;
+    cp_settle_reach(need, &problem);
     problem.package_code = problem.package_code ? problem.package_code : problem.code;
     problem.severity = severity_of(subject, &problem);
     return cp_duplicate(subject->arena, &problem, sizeof problem);

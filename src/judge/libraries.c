@@ -168,6 +168,8 @@ static bool fails_to_link(request *asked, const cp_need *need, cp_candidate *cop
     if (error == CP_LINK_NO_VERSION)
         return fail(asked, CP_PROBLEM_VERSION,
                     cp_concat(asked->arena, "which lacks the version ", detail, ""));
+    if (!error && !is_cuda && binding->is_off_path && asked->subject->is_package)
+        error = (detail = cp_lacking_in_namespace(need)) != NULL ? CP_LINK_NO_SYMBOL : CP_LINK_FINE;
     return error && fail(asked, CP_PROBLEM_SYMBOL,
                          cp_concat(asked->arena, "which lacks the symbol ", detail, ""));
 }

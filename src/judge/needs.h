@@ -2,6 +2,7 @@
 #ifndef CP_NEEDS_H
 #define CP_NEEDS_H
 
+#include "formats/python_source.h"
 #include "judge/subject.h"
 
 /* Each appends one kind of a package's needs. They are judged in this order. */
@@ -12,9 +13,9 @@
     X(cp_need_entry_points)                                                                        \
     X(cp_need_requirements) \
     X(cp_need_headers) \
+ X(cp_need_frameworks) \
  X(cp_need_sought) \
- X(cp_need_c_compiler) \
- X(cp_need_listed_engines)
+ X(cp_need_c_compiler)
 
 #define CP_DECLARE(name) void name(cp_subject *package);
 CP_PACKAGE_NEEDS(CP_DECLARE)
@@ -26,6 +27,13 @@ CP_PACKAGE_NEEDS(CP_DECLARE)
 cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspection *file);
 /* Appends to its `needs` each library, runtime and kernel that it would then use. */
 void cp_list_needs_of(cp_attempt *attempt);
+
+/* ---- reach.c ---- */
+
+/* When importing its package loads the attempt's file, as far as the package's Python shows. */
+cp_when cp_when_loaded(const cp_attempt *attempt);
+/* Sets the `reach` and `proof` of a need's problem. */
+void cp_settle_reach(const cp_need *need, cp_problem *problem);
 
 /* ---- python_loads.c ---- */
 
@@ -60,6 +68,9 @@ bool cp_would_serve(const cp_problem *problem, cp_candidate *copy);
 
 /* That the need's `object` fits the subject's host. */
 cp_need_kind cp_judge_extension;
+/* A symbol that the need's `binding` takes from the C++ namespace with its library's name, as rmm
+ * for librmm.so, and that nothing defines. NULL if there is none. */
+const char *cp_lacking_in_namespace(const cp_need *need);
 
 /* ---- hardware.c ---- */
 

@@ -151,6 +151,15 @@ static const char *binary_named(cp_machine *machine, cp_distribution *owner, con
     return NULL;
 }
 
+/* Whether the other has it as an extra. */
+static bool is_plugin_of(const cp_subject *package, cp_distribution *other) {
+    CP_EACH(const cp_demand, demand, cp_demands_of(package->machine, other)) {
+        if (demand->is_optional && cp_equal(demand->requirement->name, package->distribution->name))
+            return true;
+    }
+    return false;
+}
+
 const char *cp_copy_among_packages(const cp_subject *package, const char *name) {
     cp_machine *machine = package->machine;
     const char *path = binary_named(machine, package->distribution, name);
@@ -159,7 +168,8 @@ const char *cp_copy_among_packages(const cp_subject *package, const char *name) 
     cp_vector owners = cp_owners_of_binary(machine, name);
     CP_EACH(cp_distribution, owner, &owners) {
         bool is_imported = (package->host && owner == package->host->distribution) ||
-                           cp_nearest_demand(machine, package->distribution, owner->name);
+                           cp_nearest_demand(machine, package->distribution, owner->name) ||
+                           is_plugin_of(package, owner);
         if (is_imported && !cp_product_of_wheel(machine, owner->name) &&
             (path = binary_named(machine, owner, name)) != NULL)
             return path;

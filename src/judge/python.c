@@ -170,7 +170,7 @@ static void walk_imports(cp_machine *machine, cp_distribution *distribution, cp_
     }
     CP_EACH(const reached, module, &state.pending) {
         const char *path = cp_map_get(&sources, module->stem);
-        if (path && count++ < MOST_IMPORTED)
+        if (path && module->when < CP_RUNS_MAYBE && count++ < MOST_IMPORTED)
             follow_imports(&state, path, module->when);
     }
 }
@@ -183,7 +183,7 @@ static cp_when when_reached(cp_machine *machine, cp_distribution *distribution, 
         walk_imports(machine, distribution, by_stem);
     }
     const reached *found = by_stem ? cp_map_get(by_stem, stem) : NULL;
-    return found ? found->when : CP_RUNS_MAYBE;
+    return found ? found->when : CP_RUNS_UNSEEN;
 }
 
 cp_when cp_when_imported(cp_machine *machine, cp_distribution *distribution, const char *file) {

@@ -1,7 +1,6 @@
 /* A package's need of the other packages that hold its use of the GPU. */
 #include "judge/needs.h"
 #include "judge/python.h"
-#include "judge/signs.h"
 
 /* The module that a distribution's name stands for: cuda.bindings, or rmm for rmm-cu13. */
 static const char *module_of(cp_arena *arena, const char *name, char separator) {
@@ -19,10 +18,10 @@ static bool is_there(const cp_subject *package, const char *module) {
 
 /* When importing the package imports the module of this distribution, if that is absent. */
 static cp_when when_missed(const cp_subject *package, const char *name) {
-    cp_when first = CP_RUNS_MAYBE;
+    cp_when first = CP_RUNS_UNSEEN;
     for (const char *separator = "._"; *separator; separator++) {
         if (is_there(package, module_of(package->arena, name, *separator)))
-            return CP_RUNS_MAYBE;
+            return CP_RUNS_UNSEEN;
     }
     for (const char *separator = "._"; *separator; separator++) {
         cp_when when = cp_when_it_imports(package->machine, package->distribution,
@@ -36,7 +35,8 @@ static cp_problem judge_requirement(const cp_subject *package, const cp_need *ne
     cp_arena *arena = package->arena;
     const cp_requirement *requirement = need->demand->requirement;
     cp_when when = when_missed(package, requirement->name);
-    if (when == CP_RUNS_MAYBE)
+    /* One with no way of its own to the GPU must take this one. */
+    if (when == CP_RUNS_UNSEEN || (when == CP_RUNS_MAYBE && package->binaries.count))
         return (cp_problem){0};
     return (cp_problem){
         CP_PACKAGE_NO_PACKAGE,
@@ -44,7 +44,7 @@ static cp_problem judge_requirement(const cp_subject *package, const cp_need *ne
         .fix = cp_fix_pip(package->machine, package->distribution->site, CP_INSTALL, NULL,
                           CP_LIST(arena, cp_requirement_text(arena, requirement))),
         .reach = when == CP_RUNS_ALWAYS ? CP_AT_START : CP_ON_THE_GPU,
-        .leaves_cpu = when == CP_RUNS_GUARDED};
+        .leaves_cpu = when == CP_RUNS_GUARDED && package->contents.can_stay_on_cpu};
 }
 
 /* The list of its extras that are for the GPU: the one for its CUDA major, or else any such. */

@@ -5,10 +5,6 @@
 #include "judge/python.h"
 #include "sources/installed.h"
 
-bool cp_is_named_for_gpu(const char *name) {
-    return cp_matches_any("*cuda* nvidia-* *-gpu *-gpu-* *-cu# *-cu#-*", name);
-}
-
 /* ---- nvcc ---- */
 
 #define USUAL_PLACES "$CUDA_HOME/bin/nvcc! $CUDA_PATH/bin/nvcc! $PATH/nvcc /usr/local/cuda/bin/nvcc"
@@ -36,14 +32,14 @@ static bool has_kernels(const cp_package_contents *contents) {
 
 /* How it seeks nvcc, if its kernels are sources that it compiles. Else NULL. A large package with a
  * few such sources has them for one model or feature. */
-static const cp_sought *search_for_nvcc(cp_machine *machine, cp_distribution *distribution) {
+static const cp_sought *search_for_nvcc(cp_machine *machine, cp_distribution *distribution, bool has_other_way) {
     enum {
         MOST_MODULES_PER_KERNEL = 25,
         MOST_READ = 24
     };
     size_t kernels = cp_kernel_sources_of(machine, distribution);
     bool has_extra = has_extra_for_nvcc(machine, distribution);
-    if (!has_extra && (!kernels || kernels * MOST_MODULES_PER_KERNEL < cp_sources_of(machine, distribution)->count))
+    if (!has_extra && (has_other_way || !kernels || kernels * MOST_MODULES_PER_KERNEL < cp_sources_of(machine, distribution)->count))
         return NULL;
     cp_vector paths = cp_sources_named(machine, distribution,
                                        "nvcc env ext jit build backend compil cuda ops load __init__", MOST_READ);
@@ -77,8 +73,12 @@ const cp_component *cp_library_loaded_by(const cp_python_load *load) {
     return cp_component_named(CUPATH_LIB, stem ? stem : load->name);
 }
 
+static const cp_python_load *needed_load(cp_arena *arena, const char *name) {
+    return CP_MAKE(arena, cp_python_load, name, .when = CP_RUNS_ALWAYS);
+}
+
 /* Many packages watch the GPU, or have one feature for it. A load in a function counts only in a
- * package that is named for the GPU and has no other way to it. */
+ * package that is named for that library, or for the GPU with no other way to it. */
 static cp_vector nvidia_loads(cp_machine *machine, cp_distribution *distribution,
                               const cp_package_contents *contents) {
     bool is_named = cp_is_named_for_gpu(distribution->name);
@@ -88,7 +88,10 @@ static cp_vector nvidia_loads(cp_machine *machine, cp_distribution *distribution
     cp_vector all = cp_loads_in_python(machine, distribution);
     CP_EACH(const cp_python_load, load, &all) {
         bool counts = load->when == CP_RUNS_ALWAYS || (is_named && !contents->uses_cuda);
-        if (counts && (cp_library_loaded_by(load) || cp_is_nvidia_name(load->name)))
+        const cp_component *library = cp_library_loaded_by(load);
+        if (library && !(library->product->flags & CP_DRIVER) && strstr(distribution->name, library->name))
+            cp_push(machine->arena, &loads, needed_load(machine->arena, library->name));
+        else if (counts && (library || cp_is_nvidia_name(load->name)))
             cp_push(machine->arena, &loads, load);
     }
     return loads;
@@ -97,9 +100,46 @@ static cp_vector nvidia_loads(cp_machine *machine, cp_distribution *distribution
 static cp_vector listed_loads(cp_machine *machine, const cp_framework *row) {
     cp_vector loads = {0};
     CP_EACH_WORD(machine->arena, name, row->loads) {
-        cp_push(machine->arena, &loads, CP_MAKE(machine->arena, cp_python_load, name, .when = CP_RUNS_ALWAYS));
+        cp_push(machine->arena, &loads, needed_load(machine->arena, name));
     }
     return loads;
+}
+
+static bool requires_pathfinder(cp_machine *machine, cp_distribution *distribution) {
+    CP_EACH(const cp_requirement, requirement, &cp_metadata_of(machine, distribution)->requirements) {
+        if (!requirement->marker && cp_equal(requirement->name, cp_pathfinder))
+            return true;
+    }
+    return false;
+}
+
+/* Compiled code asks cuda-pathfinder by a bare name. The wheels in its extras show which. */
+static cp_vector loads_by_extras(cp_machine *machine, cp_distribution *distribution) {
+    cp_vector loads = {0}, names = {0};
+    CP_EACH(const cp_requirement, requirement, &cp_metadata_of(machine, distribution)->requirements) {
+        const cp_product *product = cp_product_of_wheel(machine, requirement->name);
+        for (size_t index = 0; requirement->marker && index < cp_component_count; index++) {
+            const cp_component *library = &cp_components[index];
+            bool is_asked_for = library->product == product ||
+                                (cp_is_list_of_wheels(requirement->name) && cp_contains(&requirement->extras, library->name));
+            if (is_asked_for && library->kind == CUPATH_LIB && !cp_lead_of(library) &&
+                !(library->product->flags & CP_RELEASED_AS_CUDA) && strstr(requirement->marker, "cu1"))
+                cp_push_unique(machine->arena, &names, library->name);
+        }
+    }
+    CP_EACH(const char, name, &names) {
+        cp_push(machine->arena, &loads, CP_MAKE(machine->arena, cp_python_load, name, .when = CP_RUNS_MAYBE));
+    }
+    return loads;
+}
+
+/* Its build for the CPU may have overwritten the binaries that would show its use of CUDA. */
+static bool may_be_overwritten(cp_machine *machine, cp_distribution *distribution) {
+    CP_EACH(const cp_demand, demand, cp_demands_of(machine, distribution)) {
+        if (!demand->is_optional && cp_product_of_wheel(machine, demand->requirement->name))
+            return !cp_has_recorded_sizes(machine, distribution);
+    }
+    return false;
 }
 
 void cp_add_signs(cp_machine *machine, cp_distribution *distribution,
@@ -107,9 +147,15 @@ void cp_add_signs(cp_machine *machine, cp_distribution *distribution,
     cp_arena *arena = machine->arena;
     const cp_framework *row = cp_row_of(distribution);
     if (!row->seeks && !has_kernels(contents))
-        contents->seeks = search_for_nvcc(machine, distribution);
+        contents->seeks = search_for_nvcc(machine, distribution, contents->uses_cuda);
     contents->uses_cuda |= row->seeks || contents->seeks;
     cp_vector loads = row->loads ? listed_loads(machine, row) : nvidia_loads(machine, distribution, contents);
+    if (!contents->uses_cuda && requires_pathfinder(machine, distribution)) {
+        cp_extend(arena, &loads, loads_by_extras(machine, distribution));
+        contents->uses_cuda = true;
+    }
+    if (!contents->uses_cuda && cp_binaries_of(machine, distribution)->count)
+        contents->uses_cuda = may_be_overwritten(machine, distribution);
     cp_entry_point *entry = loads.count ? CP_MAKE(arena, cp_entry_point, .uses_cuda = true, .loads = loads) : NULL;
     if (!entry)
         return;

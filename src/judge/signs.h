@@ -5,9 +5,6 @@
 #include "formats/python_source.h"
 #include "judge/entry_points.h"
 
-/* Whether a distribution's name says that it is for NVIDIA's GPUs. */
-bool cp_is_named_for_gpu(const char *name);
-
 /* The listed library that a load names, or NULL. */
 const cp_component *cp_library_loaded_by(const cp_python_load *load);
 

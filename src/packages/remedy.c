@@ -60,7 +60,7 @@ static cp_remedy for_overwritten(const cp_subject *package, const cp_vector *pac
         if (problem->package_code != CP_PACKAGE_OVERWRITTEN)
             continue;
         const cp_distribution *user = cp_other_user_of(package, problem->culprit);
-        bool is_same_framework = package->row->names && problem->culprit->framework == package->row;
+        bool is_same_framework = package->row->names && problem->culprit->framework == package->distribution->framework;
         if (!is_same_framework && (user || problem->victim == package->distribution))
             return cp_reconcile(package, packages, user ? user : problem->culprit);
         /* The build for CUDA does all that the other does, for whoever requires that. */

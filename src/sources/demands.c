@@ -165,7 +165,7 @@ const char *cp_cuda_extras(cp_machine *machine, cp_distribution *distribution, i
     return cp_join_all(arena, &extras, " ");
 }
 
-/* Whether an extra asks for NVIDIA's wheels, and all that it asks for is there. */
+/* Whether an extra asks for NVIDIA's wheels or for packages for the GPU, and all that it asks for is there. */
 static bool brings_cuda(cp_machine *machine, cp_distribution *distribution, const char *extra) {
     walk state = {.machine = machine};
     ask_for_own(&state, distribution, extra);
@@ -174,7 +174,8 @@ static bool brings_cuda(cp_machine *machine, cp_distribution *distribution, cons
     CP_EACH(const cp_demand, demand, &demands) {
         if (!cp_is_met(machine, demand->requirement))
             return false;
-        has_wheel |= cp_product_of_wheel(machine, demand->requirement->name) != NULL;
+        has_wheel |= cp_product_of_wheel(machine, demand->requirement->name) ||
+ cp_matches_any("*-cu# *-cuda-#", demand->requirement->name);
     }
     return has_wheel;
 }
@@ -187,7 +188,7 @@ static const char *extras_in_use(cp_machine *machine, cp_distribution *distribut
     const cp_metadata *metadata = cp_metadata_of(machine, distribution);
     bool names_cuda = false;
     CP_EACH(const cp_requirement, requirement, &metadata->requirements) {
-        names_cuda |= cp_after(requirement->name, "nvidia-") || strstr(requirement->name, "cuda");
+        names_cuda |= cp_is_named_for_gpu(requirement->name);
     }
     if (!names_cuda || cp_is_list_of_wheels(distribution->name))
         return "";
