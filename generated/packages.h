@@ -382,8 +382,18 @@ static const cp_framework other_packages[] = {
     {
         .other_names = "nvidia-nvimgcodec-cu#",
         .module = "nvidia",
-        .flags = CP_FALLS_BACK,
+        .flags = CP_FALLS_BACK | CP_ONLY_IF_REQUESTED,
         .loads = "nvjpeg",
+    },
+    {
+        .other_names = "paddlepaddle-gpu",
+        .module = "paddle",
+        .since = "3",
+        .earlier = &(const cp_framework){
+                .other_names = "paddlepaddle-gpu",
+                .module = "paddle",
+                .loads = CP_PER_OS("libcudnn.so libcublas.so", "cudnn cublas"),
+            },
     },
     {
         .other_names = "pycuda",

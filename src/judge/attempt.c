@@ -7,6 +7,7 @@
 #include "judge/opened.h"
 #include "judge/plugins.h"
 #include "judge/preloads.h"
+#include "judge/python.h"
 #include "sources/python.h"
 
 /* ---- Loading ---- */
@@ -56,6 +57,17 @@ static const char *part_beside_supplied(const cp_attempt *attempt, const char *n
     return NULL;
 }
 
+/* A framework that it imports has loaded its own libraries by then. */
+static const char *copy_by_framework(const cp_subject *package, const char *name) {
+    CP_EACH(const cp_subject, other, &package->judge->packages) {
+        const cp_inspection *file = other->row->names ? cp_map_get(&other->loaded, name) : NULL;
+        if (file && !package->row->names && !(other->row->flags & CP_FALLS_BACK) &&
+            cp_when_it_imports(package->machine, package->distribution, other->row->module) <= CP_RUNS_GUARDED)
+            return file->path;
+    }
+    return NULL;
+}
+
 static const char *supply(void *supplier, const cp_binding *request, const cp_pick *pick) {
     const cp_attempt *attempt = supplier;
     const cp_subject *subject = attempt->subject;
@@ -70,6 +82,8 @@ static const char *supply(void *supplier, const cp_binding *request, const cp_pi
         path = part_beside_supplied(attempt, name);
     if (!path && library && (!pick->file || pick->is_systems))
         path = copy_by_sibling(attempt, name);
+    if (!path && !pick->file && library && !request->is_at_run_time)
+        path = copy_by_framework(subject, name);
     return path || pick->file ? path : cp_copy_among_packages(subject, name);
 }
 
@@ -216,14 +230,6 @@ cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspect
 
 /* ---- Needs ---- */
 
-/* Whether the package's metadata leaves no doubt that it uses a library which it names. */
-static bool is_promised(const cp_subject *package, const cp_component *library, const char *name) {
-    const cp_demand *demand = cp_demand_for_library(package, library);
-    return (demand && !demand->is_optional && demand->asker == package->distribution) ||
-           (cp_is_named_for_gpu(package->distribution->name) && cp_is_among(library->name, "cublas cudnn") &&
-            !cp_file_name_version(name).count);
-}
-
 /* A package's binary that names a few of the basic libraries needs them. One that names many is a
  * binding, or has a feature for each. One with kernels of its own may never compile any. */
 static bool needs_named_library(const cp_subject *package, const cp_binding *binding) {
@@ -237,7 +243,7 @@ static bool needs_named_library(const cp_subject *package, const cp_binding *bin
         return false;
     if (!library)
         return package->contents.only_opens_driver && cp_is_driver_file_name(cp_basename(binding->name));
-    if (is_promised(package, library, binding->name))
+    if (cp_is_promised(package, library, binding->name))
         return true;
     size_t basics = 0, variants = 0;
     CP_EACH(const char, name, cp_opened_names_of(machine, user)) {
@@ -255,19 +261,6 @@ static bool needs_named_library(const cp_subject *package, const cp_binding *bin
            !is_for_compiling;
 }
 
-/* One module among several that lacks a library for one feature is the module for that feature. */
-static bool is_for_one_feature(const cp_attempt *attempt, const cp_binding *binding) {
-    const cp_subject *subject = attempt->subject;
-    const cp_component *library = cp_nvidia_library_named(subject->arena, binding->name);
-    if (subject->contents.are_listed || subject->contents.entry_points.count < 2 ||
-        binding->provider || cp_is_driver_file_name(binding->name))
-        return false;
-    bool may_be = library ? !cp_is_among(library->name, cp_basic_libraries) && !is_promised(subject, library, binding->name)
-                   : attempt->need.proof != CP_PROVEN;
-    return may_be && (binding->is_at_run_time || cp_when_loaded(attempt) != CP_RUNS_ALWAYS) &&
-           !(attempt->need.entry && attempt->need.entry->loads.count);
-}
-
 static cp_need need_of_request(const cp_attempt *attempt, const cp_binding *binding) {
     const cp_subject *subject = attempt->subject;
     cp_need need = attempt->need;
@@ -278,7 +271,7 @@ static cp_need need_of_request(const cp_attempt *attempt, const cp_binding *bind
     cp_proof proof = binding->is_doubtful ? CP_LIKELY : CP_PROVEN;
     if (opened && binding->need == CP_NEED_LIKELY && !subject->is_package)
         proof = CP_LIKELY;
-    else if (binding->need == CP_NEED_OPTIONAL || is_for_one_feature(attempt, binding) ||
+    else if (binding->need == CP_NEED_OPTIONAL ||
              (opened && binding->need == CP_NEED_LIKELY && !needs_named_library(subject, opened)))
         reach = CP_IN_A_FEATURE;
     /* A framework that can fall back opens CUDA only once it has started. */

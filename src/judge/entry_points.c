@@ -1,5 +1,6 @@
 #include "judge/entry_points.h"
 
+#include "catalog/nvidia_names.h"
 #include "catalog/renamed.h"
 #include "catalog/system_libraries.h"
 #include "facts/gpu.h"
@@ -45,7 +46,7 @@ static bool is_vendored(cp_arena *arena, const cp_inspection *file) {
 /* Video and monitoring libraries name the driver as one device among many, and wheels copy them. */
 static bool opens_driver(cp_machine *machine, cp_inspection *file) {
     CP_EACH(const char, name, cp_opened_names_of(machine, file)) {
-        if (cp_library_goes_by(cp_component_named(CUPATH_LIB, "cuda"), cp_basename(name)))
+        if (cp_is_driver_file_name(cp_basename(name)) && !cp_is_optional_name(name))
             return !is_vendored(machine->arena, file);
     }
     return false;

@@ -42,25 +42,27 @@ static const cp_subject *framework_behind(const cp_subject *package) {
     return framework;
 }
 
-static bool came_with_framework(const cp_subject *package) {
+static bool is_dependency(const cp_subject *package) {
     return cp_is_installed(package) && !package->is_asked_about &&
-           !cp_is_requested(package->machine, package->distribution) && framework_behind(package);
+           !cp_is_requested(package->machine, package->distribution);
 }
 
 const char *cp_feature_served_by(const cp_subject *package) {
-    return package->row->feature && came_with_framework(package) ? package->row->feature : NULL;
+    return package->row->feature && is_dependency(package) && framework_behind(package) ? package->row->feature : NULL;
 }
 
 /* A framework may bring dozens of packages, and use each for one kind of model or GPU. Nothing shows
- * that it needs more of one than its import. */
+ * that it needs more of one than its import. A mere doubt about any dependency is as idle. */
 static bool may_be_unused(const cp_subject *package) {
     if (package->row->names || package->row->feature || package->readiness == CUPATH_PACKAGE_READY)
         return false;
+    bool is_proven = false;
     CP_EACH(const cp_problem, problem, &package->problems) {
         if (problem->reach == CP_AT_START && problem->proof == CP_PROVEN)
             return false;
+        is_proven |= problem->proof == CP_PROVEN;
     }
-    return came_with_framework(package);
+    return is_dependency(package) && (!is_proven || framework_behind(package));
 }
 
 /* TensorFlow has one wheel for both uses. With none of CUDA for it, it is there for the CPU. */

@@ -2,7 +2,6 @@
 #ifndef CP_NEEDS_H
 #define CP_NEEDS_H
 
-#include "formats/python_source.h"
 #include "judge/subject.h"
 
 /* Each appends one kind of a package's needs. They are judged in this order. */
@@ -30,8 +29,8 @@ void cp_list_needs_of(cp_attempt *attempt);
 
 /* ---- reach.c ---- */
 
-/* When importing its package loads the attempt's file, as far as the package's Python shows. */
-cp_when cp_when_loaded(const cp_attempt *attempt);
+/* Whether the package's metadata leaves no doubt that it uses a library which it opens by `name`. */
+bool cp_is_promised(const cp_subject *package, const cp_component *library, const char *name);
 /* Sets the `reach` and `proof` of a need's problem. */
 void cp_settle_reach(const cp_need *need, cp_problem *problem);
 

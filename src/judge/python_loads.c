@@ -43,7 +43,7 @@ void cp_map_python_loads(cp_attempt *attempt) {
             first_missing = name;
     }
     /* Any one of those in functions may be the one that it uses, but it cannot do without all. */
-    if (first_missing && !has_any && package->contents.entry_points.count == 1 && !package->contents.seeks)
+    if (first_missing && !has_any && !package->contents.seeks)
         cp_map_opened(map, map->root, first_missing, CP_NEED_CERTAIN);
     cp_map_parts(package->resolver, map, &attempt->name_lists);
 }

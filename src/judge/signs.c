@@ -118,12 +118,13 @@ static cp_vector loads_by_extras(cp_machine *machine, cp_distribution *distribut
     cp_vector loads = {0}, names = {0};
     CP_EACH(const cp_requirement, requirement, &cp_metadata_of(machine, distribution)->requirements) {
         const cp_product *product = cp_product_of_wheel(machine, requirement->name);
-        for (size_t index = 0; requirement->marker && index < cp_component_count; index++) {
+        bool is_for_cuda = requirement->marker && cp_matches_any("*\"cu#\" *'cu#'", requirement->marker);
+        for (size_t index = 0; is_for_cuda && index < cp_component_count; index++) {
             const cp_component *library = &cp_components[index];
             bool is_asked_for = library->product == product ||
                                 (cp_is_list_of_wheels(requirement->name) && cp_contains(&requirement->extras, library->name));
             if (is_asked_for && library->kind == CUPATH_LIB && !cp_lead_of(library) &&
-                !(library->product->flags & CP_RELEASED_AS_CUDA) && strstr(requirement->marker, "cu1"))
+                !(library->product->flags & CP_RELEASED_AS_CUDA))
                 cp_push_unique(machine->arena, &names, library->name);
         }
     }
@@ -150,7 +151,7 @@ void cp_add_signs(cp_machine *machine, cp_distribution *distribution,
         contents->seeks = search_for_nvcc(machine, distribution, contents->uses_cuda);
     contents->uses_cuda |= row->seeks || contents->seeks;
     cp_vector loads = row->loads ? listed_loads(machine, row) : nvidia_loads(machine, distribution, contents);
-    if (!contents->uses_cuda && requires_pathfinder(machine, distribution)) {
+    if (!has_kernels(contents) && requires_pathfinder(machine, distribution)) {
         cp_extend(arena, &loads, loads_by_extras(machine, distribution));
         contents->uses_cuda = true;
     }
