@@ -16,8 +16,8 @@ enum cp_framework_flag {
     CP_ONLY_CUDA = 1U << 5,       /* It has no build for the CPU. */
     CP_ONLY_LINUX = 1U << 6,      /* Its builds for Windows have no CUDA. */
     CP_EXACT_RELEASE = 1U << 7,   /* Of those binaries it loads only that for the very X.Y. */
-    CP_BUILDS_C_MODULES = 1U << 8, /* It compiles a module for Python with the C compiler. */
-    CP_MOSTLY_FOR_CPU = 1U << 9,  /* Few who install it use the GPU through it. */
+    CP_BUILDS_C_MODULES = 1U << 8,   /* It compiles a module for Python with the C compiler. */
+    CP_MOSTLY_FOR_CPU = 1U << 9,     /* Few who install it use the GPU through it. */
     CP_ONLY_IF_REQUESTED = 1U << 10, /* Packages that require it seldom use the GPU through it. */
 };
 
@@ -25,9 +25,11 @@ enum cp_framework_flag {
 typedef struct cp_sought {
     cupath_kind kind;
     char name[12]; /* The component's. */
-    /* List of patterns of the file, in the order of its search. One may start with $VARIABLE or $VARIABLE:OPTION, with
+    /* List of patterns of the file, in the order of its search. One may start with $VARIABLE or
+     * $VARIABLE:OPTION, with
      * @conda for its environment or with @driver for the driver's directory. A relative one lies
-     * below site-packages. After one that ends in !, it looks further only if that variable is unset. */
+     * below site-packages. After one that ends in !, it looks further only if that variable is
+     * unset. */
     const char *places;
     /* With either, the row holds only from that GPU on and with that sign. It then takes the place
      * of earlier rows for the component. */
@@ -64,7 +66,8 @@ typedef struct cp_framework {
 
     /* List of FILE:KEY: where it records its CUDA release. */
     const char *records;
-    /* For an extension that refuses a host of another X.Y: the file with its own tag, as in +cu130. */
+    /* For an extension that refuses a host of another X.Y: the file with its own tag, as in +cu130.
+     */
     const char *tagged_in;
     /* The distribution whose version starts with the CUDA major that it uses. */
     const char *major_from;

@@ -46,7 +46,8 @@ static cupath_severity severity_of(cp_doctor *doctor, cp_candidate *choice, cp_c
 
 /* Whether the packages that load this library all have their way to another copy. */
 static bool is_passed_over(cp_doctor *doctor, cp_candidate *copy) {
-    const char *name = copy->component->kind == CUPATH_LIB ? cp_soname_of(doctor->machine, copy) : "";
+    const char *name =
+        copy->component->kind == CUPATH_LIB ? cp_soname_of(doctor->machine, copy) : "";
     bool is_loaded = false;
     CP_EACH(const cp_subject, package, &doctor->packages) {
         const cp_inspection *file = cp_map_get(&package->loaded, name);
@@ -68,8 +69,8 @@ static void flag_clash(cp_doctor *doctor, const cp_search *search, cp_candidate 
                         cp_is_for_packages(doctor, anchor);
     CP_FLAG(doctor, CP_VERSION_MISFIT,
             are_packages || (!is_chosen && is_passed_over(doctor, copy)) ? CUPATH_NOTE
-            : is_chosen  ? severity_of(doctor, copy, anchor)
-                         : CUPATH_WARNING,
+            : is_chosen ? severity_of(doctor, copy, anchor)
+                        : CUPATH_WARNING,
             cp_format(arena, "%s does not fit %s: %s.%s", copy->path, anchor->path, reason, sequel),
             {copy->path, anchor->path}, fix_for(doctor, search, copy, anchor));
 }
@@ -144,8 +145,8 @@ static void check_incomplete(cp_doctor *doctor, cp_candidate *library, const cp_
     if (wheel && cp_map_get(&doctor->repairs, wheel->name))
         return;
     CP_FLAG(doctor, CP_MISSING_PART, CUPATH_WARNING,
-            cp_format(doctor->arena, "%s is incomplete: %s.", cp_named_with_path(doctor->machine, library),
-                      misfit->reason),
+            cp_format(doctor->arena, "%s is incomplete: %s.",
+                      cp_named_with_path(doctor->machine, library), misfit->reason),
             {broken->path, library->path},
             misfit->other ? cp_fix_repair(doctor, broken)
                           : cp_fix_reinstall(doctor->machine, library));

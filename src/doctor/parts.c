@@ -100,7 +100,8 @@ static void check_shadow(cp_doctor *doctor, const cp_search *search, cp_candidat
             CP_FLAG(
                 doctor, CP_SHADOWED_LIBRARY, CUPATH_WARNING,
                 cp_format(doctor->arena, CP_LIBRARY_PATH " makes programs load %s in place of %s.",
-                          cp_named_with_path(doctor->machine, copy), cp_named_with_path(doctor->machine, library)),
+                          cp_named_with_path(doctor->machine, copy),
+                          cp_named_with_path(doctor->machine, library)),
                 {copy->path, library->path}, cp_fix_loader(doctor->machine, copy->path, library));
     }
 }

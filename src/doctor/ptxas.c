@@ -101,9 +101,11 @@ static bool is_only_a_stand_in(cp_doctor *doctor, const ptxas_needs *needs, cp_c
 
 /* The problem of the nvcc beside it, whose fix brings another ptxas too. */
 static const cp_problem *problem_of_its_nvcc(cp_doctor *doctor, const cp_candidate *ptxas) {
-    const char *nvcc = cp_join(doctor->arena, cp_parent(doctor->arena, ptxas->path), "nvcc" CP_PROGRAM_SUFFIX);
+    const char *nvcc =
+        cp_join(doctor->arena, cp_parent(doctor->arena, ptxas->path), "nvcc" CP_PROGRAM_SUFFIX);
     CP_EACH(const cp_problem, problem, &doctor->problems) {
-        if (problem->code == CP_GPU_MISFIT && problem->fix && cp_disk_is_same(doctor->machine, problem->paths[0], nvcc))
+        if (problem->code == CP_GPU_MISFIT && problem->fix &&
+            cp_disk_is_same(doctor->machine, problem->paths[0], nvcc))
             return problem;
     }
     return NULL;
@@ -125,16 +127,17 @@ static void check_ptxas_copy(cp_doctor *doctor, const cp_search *search, cp_cand
                           cp_fix_list(doctor->machine, "PATH", cp_parent(arena, good->path), NULL));
     /* A package that brought it has a verdict of its own. */
     bool is_a_packages = !is_on_path && doctor->packages.count && cp_is_for_packages(doctor, ptxas);
-    CP_FLAG(
-        doctor, CP_PTXAS_MISFIT,
-        is_a_packages || is_only_a_stand_in(doctor, &needs, ptxas) ? CUPATH_NOTE : CUPATH_WARNING,
-        cp_format(arena, "%s%s is %s.%s", cp_named_with_path(doctor->machine, ptxas),
-                  is_on_path ? ", the first on PATH," : "", problem,
-                  good ? cp_concat(arena, " This one fits: ", cp_named_with_path(doctor->machine, good), ".")
-                       : ""),
-        {ptxas->path, good ? good->path : NULL},
-        good ? fix : install_ptxas(doctor, &needs, ptxas, is_on_path),
- .cause = problem_of_its_nvcc(doctor, ptxas));
+    CP_FLAG(doctor, CP_PTXAS_MISFIT,
+            is_a_packages || is_only_a_stand_in(doctor, &needs, ptxas) ? CUPATH_NOTE
+                                                                       : CUPATH_WARNING,
+            cp_format(arena, "%s%s is %s.%s", cp_named_with_path(doctor->machine, ptxas),
+                      is_on_path ? ", the first on PATH," : "", problem,
+                      good ? cp_concat(arena, " This one fits: ",
+                                       cp_named_with_path(doctor->machine, good), ".")
+                           : ""),
+            {ptxas->path, good ? good->path : NULL},
+            good ? fix : install_ptxas(doctor, &needs, ptxas, is_on_path),
+            .cause = problem_of_its_nvcc(doctor, ptxas));
 }
 
 void cp_check_ptxas(cp_doctor *doctor) {

@@ -23,7 +23,7 @@ typedef struct cp_distribution {
     const cp_metadata *metadata;
     const cp_vector *binaries, *demands;
     size_t kernel_sources; /* Counted with `binaries`. */
-    cp_map requirements; /* Those that apply, by the extra that brings them, or by "". */
+    cp_map requirements;   /* Those that apply, by the extra that brings them, or by "". */
 } cp_distribution;
 
 /* ---- distribution.c ---- */
@@ -105,7 +105,8 @@ bool cp_preloads_first(cp_machine *machine, const cp_distribution *distribution,
 cp_version cp_recorded_release(cp_machine *machine, const cp_distribution *distribution);
 
 /* The release that a tag such as +cu130 gives in one of its files, which may be NULL. */
-cp_version cp_tagged_release(cp_machine *machine, const cp_distribution *distribution, const char *file);
+cp_version cp_tagged_release(cp_machine *machine, const cp_distribution *distribution,
+                             const char *file);
 
 /* ---- conda.c ---- */
 

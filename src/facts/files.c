@@ -108,8 +108,8 @@ static bool is_second_name(cp_machine *machine, const char *path) {
     return target && !strchr(target, '/');
 }
 
-static selection select_files(cp_machine *machine, const cp_distribution *distribution, const char *text,
-                         bool (*is_wanted)(const char *listed_path)) {
+static selection select_files(cp_machine *machine, const cp_distribution *distribution,
+                              const char *text, bool (*is_wanted)(const char *listed_path)) {
     selection chosen = {machine->arena, text, .is_wanted = is_wanted};
     cp_vector unlisted =
         cp_files_of_modules(machine, distribution, select_listed(machine, distribution, &chosen));

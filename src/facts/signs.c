@@ -21,7 +21,8 @@ static const char *text_for(cp_machine *machine, const cp_distribution *distribu
 
 bool cp_has_sign(cp_machine *machine, const cp_distribution *distribution, const char *sign) {
     if (sign && !strchr(sign, ':'))
-        return cp_disk_is_file(machine, cp_join(machine->arena, cp_import_dir(machine, distribution), sign));
+        return cp_disk_is_file(machine,
+                               cp_join(machine->arena, cp_import_dir(machine, distribution), sign));
     const char *wanted = "", *text = sign ? text_for(machine, distribution, sign, &wanted) : "";
     return strstr(text, wanted) != NULL;
 }
@@ -71,8 +72,10 @@ cp_version cp_recorded_release(cp_machine *machine, const cp_distribution *distr
     return cp_named_release(distribution->name, distribution->version);
 }
 
-cp_version cp_tagged_release(cp_machine *machine, const cp_distribution *distribution, const char *file) {
-    const char *rest, *tag = file ? strstr(text_for(machine, distribution, file, &rest), "+cu") : NULL;
+cp_version cp_tagged_release(cp_machine *machine, const cp_distribution *distribution,
+                             const char *file) {
+    const char *rest,
+        *tag = file ? strstr(text_for(machine, distribution, file, &rest), "+cu") : NULL;
     return tag ? cp_release_of_number(tag + strlen("+cu")) : (cp_version){0};
 }
 

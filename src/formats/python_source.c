@@ -5,9 +5,9 @@
 typedef struct reader {
     cp_arena *arena;
     cp_python_source source;
-    cp_when when;                   /* Of the indented lines of the block in hand. */
-    size_t body_indent;             /* Of that block's first line, or 0 before it. */
-    size_t try_imports, try_loads;  /* How many there were before the last `try`. */
+    cp_when when;                  /* Of the indented lines of the block in hand. */
+    size_t body_indent;            /* Of that block's first line, or 0 before it. */
+    size_t try_imports, try_loads; /* How many there were before the last `try`. */
     bool is_in_handler;
 } reader;
 
@@ -82,10 +82,11 @@ static void read_names(reader *state, const char *at, const char *end, const cha
     for (bool is_first = true; at < end && *at != ';';) {
         size_t length = *at == '*' ? 1 : name_length(at);
         if (length && is_first)
-            cp_push(state->arena, &state->source.imports,
-                    CP_MAKE(state->arena, cp_python_import,
-                            cp_concat(state->arena, prefix, cp_copy_n(state->arena, at, length), ""),
-                            when));
+            cp_push(
+                state->arena, &state->source.imports,
+                CP_MAKE(state->arena, cp_python_import,
+                        cp_concat(state->arena, prefix, cp_copy_n(state->arena, at, length), ""),
+                        when));
         is_first = *at == ',' || (is_first && !length);
         at += *at == '#' ? strcspn(at, "\n") : length ? length : 1;
     }
@@ -120,7 +121,8 @@ static void begin_block(reader *state, const char *line) {
     bool is_try = after_keyword(line, "try") != NULL;
     /* Such a variable is a way to opt out, which a usual use does not take. */
     const char *test = after_keyword(line, "if");
-    const char *past_name = test && strchr("'\"", *test) && *test ? cp_past_blanks(past_string(test)) : "";
+    const char *past_name =
+        test && strchr("'\"", *test) && *test ? cp_past_blanks(past_string(test)) : "";
     state->when = is_try                                     ? CP_RUNS_GUARDED
                   : cp_after(past_name, "not in os.environ") ? CP_RUNS_ALWAYS
                                                              : CP_RUNS_MAYBE;

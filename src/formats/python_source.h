@@ -9,7 +9,7 @@ typedef enum cp_when {
     CP_RUNS_ALWAYS,
     CP_RUNS_GUARDED, /* In a `try` whose handlers let the import go on. */
     CP_RUNS_MAYBE,   /* Under a condition, or in a function. */
-    CP_RUNS_UNSEEN, /* For callers: no such statement was found. */
+    CP_RUNS_UNSEEN,  /* For callers: no such statement was found. */
 } cp_when;
 
 typedef struct cp_python_import {
@@ -17,7 +17,8 @@ typedef struct cp_python_import {
     cp_when when;
 } cp_python_import;
 
-/* A call such as CDLL("libx.so") or load_library("x"), which has a literal as its first argument. */
+/* A call such as CDLL("libx.so") or load_library("x"), which has a literal as its first argument.
+ */
 typedef struct cp_python_load {
     const char *name;
     bool asks_loader; /* The name goes to the system's loader as it is. */

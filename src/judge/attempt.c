@@ -50,7 +50,8 @@ static const char *copy_by_sibling(const cp_attempt *attempt, const char *name) 
 static const char *part_beside_supplied(const cp_attempt *attempt, const char *name) {
     cp_machine *machine = attempt->subject->machine;
     CP_EACH(const cp_object, object, &attempt->map.objects) {
-        const char *path = cp_join(machine->arena, cp_parent(machine->arena, object->file->path), name);
+        const char *path =
+            cp_join(machine->arena, cp_parent(machine->arena, object->file->path), name);
         if (object->is_supplied && cp_disk_is_file(machine, path))
             return path;
     }
@@ -62,7 +63,8 @@ static const char *copy_by_framework(const cp_subject *package, const char *name
     CP_EACH(const cp_subject, other, &package->judge->packages) {
         const cp_inspection *file = other->row->names ? cp_map_get(&other->loaded, name) : NULL;
         if (file && !package->row->names && !(other->row->flags & CP_FALLS_BACK) &&
-            cp_when_it_imports(package->machine, package->distribution, other->row->module) <= CP_RUNS_GUARDED)
+            cp_when_it_imports(package->machine, package->distribution, other->row->module) <=
+                CP_RUNS_GUARDED)
             return file->path;
     }
     return NULL;
@@ -242,7 +244,8 @@ static bool needs_named_library(const cp_subject *package, const cp_binding *bin
     if (cp_as_nvidia_library(machine, user) || package->row->names || cp_uses_pathfinder(package))
         return false;
     if (!library)
-        return package->contents.only_opens_driver && cp_is_driver_file_name(cp_basename(binding->name));
+        return package->contents.only_opens_driver &&
+               cp_is_driver_file_name(cp_basename(binding->name));
     if (cp_is_promised(package, library, binding->name))
         return true;
     size_t basics = 0, variants = 0;

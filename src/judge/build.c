@@ -71,7 +71,8 @@ static const cp_entry_point *for_host_release(const cp_subject *package,
         int number = cp_version_parse(strpbrk(cp_basename(file->path), "0123456789")).number[0];
         if (forced ? number != cp_version_parse(forced).number[0] : number / 10 != wanted.number[0])
             continue;
-        if (!forced && package->row->flags & CP_EXACT_RELEASE && wanted.count > 1 && number % 10 != wanted.number[1])
+        if (!forced && package->row->flags & CP_EXACT_RELEASE && wanted.count > 1 &&
+            number % 10 != wanted.number[1])
             continue;
         best = is_older ? best : file;
         is_older |= number % 10 <= wanted.number[1];
@@ -108,14 +109,17 @@ void cp_need_entry_points(cp_subject *package) {
     CP_EACH(const cp_entry_point, entry, &contents->entry_points) {
         bool may_compile = entry->host && entry->variants.count > 1 && !entry->varies_by_library;
         bool is_sure = contents->are_listed || entry->loads.count || (!entry_index && !may_compile);
-        cp_need need = {.reach = entry->is_aside && entry_index ? CP_IN_A_FEATURE : CP_AT_START, .proof = is_sure ? CP_PROVEN : CP_LIKELY, .entry = entry};
+        cp_need need = {.reach = entry->is_aside && entry_index ? CP_IN_A_FEATURE : CP_AT_START,
+                        .proof = is_sure ? CP_PROVEN : CP_LIKELY,
+                        .entry = entry};
         if (package->row->flags & CP_ONE_PER_RELEASE && package->is_package)
             need.entry = for_host_release(package, entry);
         if (need.entry)
             cp_add_need(package->arena, &package->needs, need);
     }
     if (contents->plain_module && contents->uses_cuda && cp_is_installed(package))
-        cp_add_need(package->arena, &package->needs, (cp_need){.proof = CP_LIKELY, .entry = contents->plain_module});
+        cp_add_need(package->arena, &package->needs,
+                    (cp_need){.proof = CP_LIKELY, .entry = contents->plain_module});
     if (!package->is_package || !package->row->names || package->row->flags & CP_OWN_COMPILER)
         return;
     cp_need need = {judge_binaries, .reach = CP_ON_THE_GPU, .major = cp_major_of_package(package)};

@@ -28,8 +28,9 @@ static cp_problem judge_c_compiler(const cp_subject *package, const cp_need *nee
     cp_problem problem = {.code = CP_PACKAGE_NO_COMPILER};
     if (!compiler && cp_getenv(machine, "CC")) {
         problem.reason = "it needs a C compiler, and CC names none that is here";
-        problem.fix = cp_fix_then(arena, cp_which(machine, "gcc") ? NULL : install_compiler(package),
-                                  cp_fix_set(arena, "CC", NULL));
+        problem.fix =
+            cp_fix_then(arena, cp_which(machine, "gcc") ? NULL : install_compiler(package),
+                        cp_fix_set(arena, "CC", NULL));
     } else if (!compiler) {
         problem.reason = "it needs a C compiler, and finds no gcc or clang";
         problem.fix = install_compiler(package);
@@ -62,7 +63,8 @@ static cp_problem judge_python_header(const cp_subject *package, const cp_need *
         return (cp_problem){0};
     const char *dir = cp_parent(arena, header), *python = cp_basename(dir);
     cp_problem problem = {CP_PACKAGE_NO_COMPILER,
-                          .reason = cp_concat(arena, "it needs Python.h, which is not in ", dir, "")};
+                          .reason =
+                              cp_concat(arena, "it needs Python.h, which is not in ", dir, "")};
     if (cp_is_below(dir, "/usr/include"))
         problem.fix = cp_fix_system_package(machine, NULL, cp_concat(arena, python, "-dev", ""),
                                             cp_concat(arena, python, "-devel", ""));
@@ -75,6 +77,8 @@ void cp_need_c_compiler(cp_subject *package) {
     /* Triton for Windows brings a compiler. */
     if (CP_IS_WINDOWS || !(package->row->flags & CP_BUILDS_C_MODULES) || !cp_is_installed(package))
         return;
-    cp_add_need(package->arena, &package->needs, (cp_need){judge_c_compiler, .reach = CP_ON_THE_GPU});
-    cp_add_need(package->arena, &package->needs, (cp_need){judge_python_header, .reach = CP_ON_THE_GPU});
+    cp_add_need(package->arena, &package->needs,
+                (cp_need){judge_c_compiler, .reach = CP_ON_THE_GPU});
+    cp_add_need(package->arena, &package->needs,
+                (cp_need){judge_python_header, .reach = CP_ON_THE_GPU});
 }

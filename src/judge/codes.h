@@ -269,12 +269,14 @@ CP_CODE(CP_PACKAGE_WRONG_LIBRARY, "package-wrong-library",
 CP_CODE(CP_PACKAGE_NO_HEADERS, "package-no-headers",
         "The package compiles kernels, and finds no CUDA headers.",
         "Install the runtime's wheel of NVRTC's release.")
-CP_CODE(CP_PACKAGE_NO_COMPILER, "package-no-compiler",
-        "The package compiles at run time, and finds no compiler, or lacks a file such as Python.h.",
-        "Install it, and put it where the package looks.")
-CP_CODE(CP_PACKAGE_WRONG_COMPILER, "package-wrong-compiler",
-        "The compiler that the package would start does not suit the GPU, the driver or its framework.",
-        "Give it one that does.")
+CP_CODE(
+    CP_PACKAGE_NO_COMPILER, "package-no-compiler",
+    "The package compiles at run time, and finds no compiler, or lacks a file such as Python.h.",
+    "Install it, and put it where the package looks.")
+CP_CODE(
+    CP_PACKAGE_WRONG_COMPILER, "package-wrong-compiler",
+    "The compiler that the package would start does not suit the GPU, the driver or its framework.",
+    "Give it one that does.")
 CP_CODE(CP_PACKAGE_NO_DRIVER, "package-no-driver",
         "The loader gives the package no working driver.",
         "Apply the fix of the finding about the driver.")

@@ -61,7 +61,8 @@ static bool uses_cuda(cp_machine *machine, cp_inspection *file, bool is_for_gpu)
     }
     return names_nvidia_library(machine->arena, &file->binary.needed) ||
            cp_gpu_code_of(machine, file)->sets.count || cp_static_runtime_of(machine, file) ||
-           (is_for_gpu ? names_nvidia_library : names_basic_library)(machine->arena, cp_opened_names_of(machine, file));
+           (is_for_gpu ? names_nvidia_library
+                       : names_basic_library)(machine->arena, cp_opened_names_of(machine, file));
 }
 
 typedef struct member {
@@ -103,7 +104,8 @@ static const char *without_digits(cp_arena *arena, const char *text) {
     return result ? result : "";
 }
 
-/* Whether the first number in which two paths differ is that of a CUDA release, a GPU, a Python or its framework, as in ops_cu12.so. One of them may have no such tag. */
+/* Whether the first number in which two paths differ is that of a CUDA release, a GPU, a Python or
+ * its framework, as in ops_cu12.so. One of them may have no such tag. */
 static bool differs_in_build_number(cp_arena *arena, const char *a, const char *b,
                                     const cp_framework *host) {
     size_t length = 0;
@@ -113,7 +115,8 @@ static bool differs_in_build_number(cp_arena *arena, const char *a, const char *
         length--;
     const char *start = cp_basename(cp_copy_n(arena, a, length));
     return cp_matches_any("*cu *cuda *cuda_ *cuda_v *sm *sm_ *.cpython- *.cp", start) ||
-           (host && cp_ends_with(start, host->module)) || cp_after(a + length, "_cu") || cp_after(b + length, "_cu");
+           (host && cp_ends_with(start, host->module)) || cp_after(a + length, "_cu") ||
+           cp_after(b + length, "_cu");
 }
 
 /* Whether the two link other releases of one library. */
@@ -138,7 +141,8 @@ static void add_entry_point(cp_arena *arena, cp_package_contents *contents, cp_m
     cp_entry_point *entry = cp_map_get(by_pattern, key);
     const cp_inspection *first = entry ? cp_at(&entry->variants, 0) : NULL;
     bool varies_by_library = first && link_other_releases(arena, first, file);
-    if (!first || !(varies_by_library || differs_in_build_number(arena, first->path, file->path, reach.host))) {
+    if (!first || !(varies_by_library ||
+                    differs_in_build_number(arena, first->path, file->path, reach.host))) {
         entry = cp_duplicate(arena, &reach, sizeof reach);
         cp_map_add(arena, by_pattern, key, entry);
         cp_push(arena, &contents->entry_points, entry);
@@ -216,7 +220,8 @@ static bool mark_users(cp_machine *machine, cp_distribution *distribution, const
         one->host = is_own ? NULL : host;
         one->uses_cuda = uses_cuda(machine, one->file, is_for_gpu);
         is_telling |= one->uses_cuda || one->host;
-        if (cp_is_module_name(one->file->path) && (!largest || one->file->info.size > largest->file->info.size))
+        if (cp_is_module_name(one->file->path) &&
+            (!largest || one->file->info.size > largest->file->info.size))
             largest = one;
     }
     if (is_telling || distribution->framework)
@@ -232,8 +237,10 @@ static bool mark_users(cp_machine *machine, cp_distribution *distribution, const
 }
 
 /* The directory of the top-level package that has the distribution's name, if that has binaries. */
-static const char *own_top_of(cp_machine *machine, cp_distribution *distribution, const cp_vector *members) {
-    const char *top = cp_join(machine->arena, distribution->site, cp_replace_char(machine->arena, distribution->name, '-', '_'));
+static const char *own_top_of(cp_machine *machine, cp_distribution *distribution,
+                              const cp_vector *members) {
+    const char *top = cp_join(machine->arena, distribution->site,
+                              cp_replace_char(machine->arena, distribution->name, '-', '_'));
     CP_EACH(const member, one, members) {
         if (cp_is_below(one->file->path, top))
             return top;
@@ -242,8 +249,9 @@ static const char *own_top_of(cp_machine *machine, cp_distribution *distribution
 }
 
 /* Each entry point that leads to CUDA or to a framework. Notes in `contents` what else there is. */
-static cp_vector entry_points_among(cp_machine *machine, cp_distribution *distribution, const cp_vector *members,
-                                    const cp_map *by_name, cp_package_contents *contents) {
+static cp_vector entry_points_among(cp_machine *machine, cp_distribution *distribution,
+                                    const cp_vector *members, const cp_map *by_name,
+                                    cp_package_contents *contents) {
     cp_arena *arena = machine->arena;
     cp_package_contents all = {0};
     cp_map by_pattern = {0};
@@ -261,7 +269,8 @@ static cp_vector entry_points_among(cp_machine *machine, cp_distribution *distri
             continue;
         }
         contents->can_stay_on_cpu = !cp_is_named_for_gpu(distribution->name);
-        if (reach.is_module && (!contents->plain_module || reach.weight > contents->plain_module->weight)) {
+        if (reach.is_module &&
+            (!contents->plain_module || reach.weight > contents->plain_module->weight)) {
             cp_push(arena, &reach.variants, one->file);
             contents->plain_module = cp_duplicate(arena, &reach, sizeof reach);
         }
@@ -278,16 +287,18 @@ static cp_package_contents found_contents(cp_machine *machine, cp_distribution *
         return contents;
     cp_vector all = entry_points_among(machine, distribution, &members, &by_name, &contents);
     CP_EACH(const cp_entry_point, entry, &all) {
-        if (entry->host &&
-            (contents.host ? entry->host != contents.host
-                           : (entry->is_aside && contents.uses_cuda) || !needs_host(machine, distribution, entry->host, contents.has_own_module)))
+        if (entry->host && (contents.host ? entry->host != contents.host
+                                          : (entry->is_aside && contents.uses_cuda) ||
+                                                !needs_host(machine, distribution, entry->host,
+                                                            contents.has_own_module)))
             continue;
         cp_push(machine->arena, &contents.entry_points, entry);
         contents.host = entry->host ? entry->host : contents.host;
         contents.uses_cuda |= entry->uses_cuda;
         contents.has_cpu_code |= !entry->uses_cuda;
     }
-    contents.can_stay_on_cpu = !contents.host && (contents.can_stay_on_cpu || contents.only_opens_driver);
+    contents.can_stay_on_cpu =
+        !contents.host && (contents.can_stay_on_cpu || contents.only_opens_driver);
     return contents;
 }
 

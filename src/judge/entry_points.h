@@ -11,7 +11,8 @@ typedef struct cp_entry_point {
     uint64_t weight;
     bool is_module, uses_cuda, has_kernels;
     bool is_aside; /* It lies in another top-level package than the distribution's own. */
-    bool varies_by_library; /* Its variants are for releases of a library, and not of a framework. */
+    bool
+        varies_by_library; /* Its variants are for releases of a library, and not of a framework. */
     const cp_framework *host;
     /* Each cp_python_load, where this is its Python. Its one variant then only stands for that. */
     cp_vector loads;
@@ -23,9 +24,9 @@ typedef struct cp_package_contents {
     cp_entry_point *plain_module; /* The largest of its other modules, or NULL. */
     bool uses_cuda;
     bool has_cpu_code;        /* Some entry point is for its framework on the CPU. */
-    bool has_own_module; /* Some module needs no framework. */
-    bool can_stay_on_cpu; /* It has binaries that need no CUDA, and its name promises none. */
-    bool only_opens_driver; /* Nothing else shows its use of CUDA. */
+    bool has_own_module;      /* Some module needs no framework. */
+    bool can_stay_on_cpu;     /* It has binaries that need no CUDA, and its name promises none. */
+    bool only_opens_driver;   /* Nothing else shows its use of CUDA. */
     bool are_listed;          /* The catalog names them, so a usual use loads every one. */
     const cp_framework *host; /* The framework that they link to, or NULL. */
     const cp_sought *seeks;   /* How it seeks nvcc, where its sources show that it compiles. */

@@ -77,7 +77,8 @@ static const char *other_major(const cp_subject *package, const cp_link_map *map
         matters |= !binding->provider && !binding->is_left_out && !binding->is_at_run_time &&
                    cp_nvidia_library_named(package->arena, binding->name);
     }
-    cp_version own = cp_tagged_release(package->machine, package->distribution, package->row->tagged_in);
+    cp_version own =
+        cp_tagged_release(package->machine, package->distribution, package->row->tagged_in);
     if (cp_version_differs(own, host->release))
         return cp_format(package->arena, "it is built for CUDA %s, and %s for CUDA %s",
                          cp_version_text(package->arena, own),

@@ -100,8 +100,8 @@ static const char *in_short(const cp_subject *subject, const cp_inspection *file
                      most, gpu);
 }
 
-/* Code for exactly one GPU, or only for the newest, in one module among others, is a faster path for
- * those GPUs. */
+/* Code for exactly one GPU, or only for the newest, in one module among others, is a faster path
+ * for those GPUs. */
 static bool is_faster_path(const cp_attempt *attempt, const cp_inspection *file) {
     enum {
         FIRST_BLACKWELL = 100

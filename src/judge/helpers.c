@@ -48,11 +48,13 @@ static bool is_dependency(const cp_subject *package) {
 }
 
 const char *cp_feature_served_by(const cp_subject *package) {
-    return package->row->feature && is_dependency(package) && framework_behind(package) ? package->row->feature : NULL;
+    return package->row->feature && is_dependency(package) && framework_behind(package)
+               ? package->row->feature
+               : NULL;
 }
 
-/* A framework may bring dozens of packages, and use each for one kind of model or GPU. Nothing shows
- * that it needs more of one than its import. A mere doubt about any dependency is as idle. */
+/* A framework may bring dozens of packages, and use each for one kind of model or GPU. Nothing
+ * shows that it needs more of one than its import. A mere doubt about any dependency is as idle. */
 static bool may_be_unused(const cp_subject *package) {
     if (package->row->names || package->row->feature || package->readiness == CUPATH_PACKAGE_READY)
         return false;

@@ -139,8 +139,7 @@ static void flag_new_compiler(cp_nvcc_check *check, const compiler *found,
                       found->is_clang ? bounds.clang : bounds.gcc, family, found->major,
                       found->path, fitting ? fitting : package),
             {found->path},
-            fitting || install ? cp_fix_then(arena, install, select_compiler(check, path))
-                               : NULL);
+            fitting || install ? cp_fix_then(arena, install, select_compiler(check, path)) : NULL);
 }
 
 /* That of the headers which it compiles against. Conda's compilers bring their own, and old. */
@@ -154,8 +153,8 @@ static cp_version glibc_of(cp_machine *machine, const compiler *found) {
     return stated.count == 2 ? stated : cp_version_parse(cp_glibc_version(machine));
 }
 
-static void flag_new_glibc(cp_nvcc_check *check, cp_version glibc,
-                           cp_version bound, cupath_severity severity) {
+static void flag_new_glibc(cp_nvcc_check *check, cp_version glibc, cp_version bound,
+                           cupath_severity severity) {
     static const cp_version last_for_13_0 = {2, {2, 41}};
     cp_arena *arena = check->arena;
     cp_version fitting = {2, {13, cp_version_older(last_for_13_0, glibc) ? 2 : 0}};
@@ -179,14 +178,14 @@ static void flag_new_glibc(cp_nvcc_check *check, cp_version glibc,
 
 static void flag_no_compiler(cp_nvcc_check *check) {
     const char *prefix = cp_conda_prefix_of(check->machine, check->nvcc);
-    CP_FLAG(
-        check, CP_NO_HOST_COMPILER, CUPATH_NOTE,
-        cp_format(check->arena, "%s needs a host compiler, and there is no %s on PATH%s.",
-                  cp_named_with_path(check->machine, check->nvcc), CP_PER_OS("g++", "cl.exe"),
-                  CP_PER_OS("", ". Visual Studio's x64 Native Tools Command Prompt has it")),
-        {check->nvcc->path},
-        prefix ? cp_fix_conda(check->machine, prefix, NULL, CP_LIST(check->arena, "cxx-compiler"))
-               : cp_fix_system_package(check->machine, NULL, "g++", "gcc-c++"));
+    CP_FLAG(check, CP_NO_HOST_COMPILER, CUPATH_NOTE,
+            cp_format(check->arena, "%s needs a host compiler, and there is no %s on PATH%s.",
+                      cp_named_with_path(check->machine, check->nvcc), CP_PER_OS("g++", "cl.exe"),
+                      CP_PER_OS("", ". Visual Studio's x64 Native Tools Command Prompt has it")),
+            {check->nvcc->path},
+            prefix
+                ? cp_fix_conda(check->machine, prefix, NULL, CP_LIST(check->arena, "cxx-compiler"))
+                : cp_fix_system_package(check->machine, NULL, "g++", "gcc-c++"));
 }
 
 static const char *header_text(cp_machine *machine, const char *include, const char *name) {
@@ -224,5 +223,6 @@ void cp_check_host_compiler(cp_nvcc_check *check, const char *include, cupath_se
     if (!cp_version_older(bound, glibc))
         return;
     flag_new_glibc(check, glibc, bound, severity);
-    cp_note_obstacle(check, cp_format(arena, "glibc %s is too new for %s", cp_version_text(arena, glibc), label));
+    cp_note_obstacle(check, cp_format(arena, "glibc %s is too new for %s",
+                                      cp_version_text(arena, glibc), label));
 }

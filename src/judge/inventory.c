@@ -20,7 +20,8 @@ static void add(cp_machine *machine, cp_distribution *distribution, cp_vector *p
     cp_arena *arena = machine->arena;
     const cp_framework *row = cp_row_of(distribution);
     if (row->flags & CP_ONLY_IF_REQUESTED &&
-        (cp_distributions_like(machine, row->replaced_by).count || !cp_is_requested(machine, distribution)))
+        (cp_distributions_like(machine, row->replaced_by).count ||
+         !cp_is_requested(machine, distribution)))
         return;
     cp_package_contents contents = cp_package_contents_of(machine, distribution);
     if (!distribution->framework)

@@ -217,7 +217,8 @@ const char *cp_full_reason(const cp_problem *problem) {
     const cp_object *object = problem->need->object;
     const cp_attempt *main = cp_at(&problem->subject->attempts, 0);
     const char *rest = cp_after(problem->reason, "it ");
-    bool is_main = !object || !cp_is_binary(&object->file->binary) || (main && object->file == main->file);
+    bool is_main =
+        !object || !cp_is_binary(&object->file->binary) || (main && object->file == main->file);
     return rest && !is_main
                ? cp_concat(problem->subject->arena, cp_basename(object->file->path), " ", rest)
                : problem->reason;

@@ -10,11 +10,11 @@
     X(cp_need_host)                                                                                \
     X(cp_need_cuda_build)                                                                          \
     X(cp_need_entry_points)                                                                        \
-    X(cp_need_requirements) \
-    X(cp_need_headers) \
- X(cp_need_frameworks) \
- X(cp_need_sought) \
- X(cp_need_c_compiler)
+    X(cp_need_requirements)                                                                        \
+    X(cp_need_headers)                                                                             \
+    X(cp_need_frameworks)                                                                          \
+    X(cp_need_sought)                                                                              \
+    X(cp_need_c_compiler)
 
 #define CP_DECLARE(name) void name(cp_subject *package);
 CP_PACKAGE_NEEDS(CP_DECLARE)
@@ -29,7 +29,8 @@ void cp_list_needs_of(cp_attempt *attempt);
 
 /* ---- reach.c ---- */
 
-/* Whether the package's metadata leaves no doubt that it uses a library which it opens by `name`. */
+/* Whether the package's metadata leaves no doubt that it uses a library which it opens by `name`.
+ */
 bool cp_is_promised(const cp_subject *package, const cp_component *library, const char *name);
 /* Sets the `reach` and `proof` of a need's problem. */
 void cp_settle_reach(const cp_need *need, cp_problem *problem);

@@ -28,9 +28,8 @@ static void check_release(cp_nvcc_check *check, cupath_severity severity) {
         cp_push(check->arena, &to_move, nvcc->component);
     for (size_t index = 0; index < cp_relation_count; index++) {
         const cp_relation *relation = &cp_relations[index];
-        cp_candidate *own = relation->rule == CP_SAME_RELEASE
-                                ? own_copy(check, cp_subject_of(relation))
-                                : NULL;
+        cp_candidate *own =
+            relation->rule == CP_SAME_RELEASE ? own_copy(check, cp_subject_of(relation)) : NULL;
         if (own && !odd && cp_breaks_rule(resolver, relation->rule, own, nvcc))
             odd = own;
         if (own && cp_version_differs(cp_release_of(machine, own), wanted))
@@ -40,14 +39,16 @@ static void check_release(cp_nvcc_check *check, cupath_severity severity) {
         return;
     CP_FLAG(check, CP_NVCC_MISFIT, severity,
             cp_format(check->arena, "%s compiles with %s, which is from another release.",
-                      cp_named_with_path(check->machine, nvcc), cp_named_with_path(check->machine, odd)),
+                      cp_named_with_path(check->machine, nvcc),
+                      cp_named_with_path(check->machine, odd)),
             {nvcc->path, odd->path},
             !cp_is_packaged(nvcc) ? NULL
             : own_copy(check, cp_component_named(CUPATH_HEADER, "cccl"))
                 ? cp_fix_toolchain(resolver, cp_version_cut(wanted, 2), nvcc)
                 : cp_fix_install_all(machine, &to_move, wanted, nvcc));
     cp_note_obstacle(check, cp_format(check->arena, "%s and %s are from different releases",
-                     cp_label_of(check->machine, nvcc), cp_label_of(check->machine, odd)));
+                                      cp_label_of(check->machine, nvcc),
+                                      cp_label_of(check->machine, odd)));
 }
 
 /* cuda_fp16.h includes a header of CCCL, so few kernels compile without that. */
@@ -67,7 +68,8 @@ static void check_headers(cp_nvcc_check *check) {
             cp_format(check->arena, "%s cannot compile until its installation has %s.",
                       cp_named_with_path(check->machine, nvcc), lacking),
             {nvcc->path}, release.count ? cp_fix_toolchain(check->resolver, release, nvcc) : NULL);
-    cp_note_obstacle(check, cp_format(check->arena, "%s lacks %s", cp_label_of(check->machine, nvcc), lacking));
+    cp_note_obstacle(
+        check, cp_format(check->arena, "%s lacks %s", cp_label_of(check->machine, nvcc), lacking));
 }
 
 void cp_check_nvcc_installation(cp_nvcc_check *check, bool is_meant) {

@@ -87,7 +87,8 @@ static bool source_loads_libraries(cp_machine *machine, const char *path, bool i
     text = text ? text : "";
     bool loads = strstr(text, "CDLL") || strstr(text, "LoadLibrary") ||
                  strstr(text, "load_library") || strstr(text, "add_dll_directory");
-    bool does = strstr(text, "load_nvidia_dynamic_lib") || (loads && (is_declared || strstr(text, "nvidia")));
+    bool does = strstr(text, "load_nvidia_dynamic_lib") ||
+                (loads && (is_declared || strstr(text, "nvidia")));
     cp_arena_end_scratch(&scratch, machine->arena);
     return does;
 }

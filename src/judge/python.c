@@ -59,7 +59,8 @@ const cp_vector *cp_sources_of(cp_machine *machine, cp_distribution *distributio
         cp_push(machine->arena, paths, within && is_own_source(within) ? row->path : NULL);
     }
     cp_sort(paths, outermost_first);
-    cp_map_add(machine->arena, cp_memory(machine, "sources of packages"), distribution->info, paths);
+    cp_map_add(machine->arena, cp_memory(machine, "sources of packages"), distribution->info,
+               paths);
     return paths;
 }
 
@@ -76,7 +77,9 @@ cp_vector cp_sources_named(cp_machine *machine, cp_distribution *distribution, c
         CP_EACH(const char, word, &wanted) {
             has_word |= strstr(name, word) != NULL;
         }
-        if (cp_equal(name, "__init__.py") ? depth_of(within) <= 3 && cp_contains(&wanted, "__init__") : has_word)
+        if (cp_equal(name, "__init__.py")
+                ? depth_of(within) <= 3 && cp_contains(&wanted, "__init__")
+                : has_word)
             cp_push(machine->arena, &named, path);
         if (named.count == most)
             break;
@@ -86,8 +89,10 @@ cp_vector cp_sources_named(cp_machine *machine, cp_distribution *distribution, c
 
 cp_vector cp_loads_in_python(cp_machine *machine, cp_distribution *distribution) {
     cp_vector loads = {0};
-    cp_vector paths = cp_sources_named(machine, distribution, "cu nv load lib ctypes ffi", MOST_LOADERS);
-    cp_extend(machine->arena, &paths, cp_sources_named(machine, distribution, "__init__", MOST_LOADERS));
+    cp_vector paths =
+        cp_sources_named(machine, distribution, "cu nv load lib ctypes ffi", MOST_LOADERS);
+    cp_extend(machine->arena, &paths,
+              cp_sources_named(machine, distribution, "__init__", MOST_LOADERS));
     CP_EACH(const char, path, &paths) {
         cp_vector own = source_at(machine, path).loads;
         CP_EACH(cp_python_load, load, &own) {

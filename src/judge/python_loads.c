@@ -18,11 +18,13 @@ static const char *name_for(const cp_attempt *attempt, const cp_python_load *loa
     int major = copy ? cp_major_of(resolver->machine, copy) : 0;
     if (copy && (!major || !attempt->major || major == attempt->major))
         return copy->path;
-    return cp_soname_for(resolver->arena, library, attempt->major ? attempt->major : cp_major_to_install(resolver), 0);
+    return cp_soname_for(resolver->arena, library,
+                         attempt->major ? attempt->major : cp_major_to_install(resolver), 0);
 }
 
 static bool is_imported(const cp_subject *package, const cp_python_load *load) {
-    return !load->source || cp_when_imported(package->machine, package->distribution, load->source) == CP_RUNS_ALWAYS;
+    return !load->source || cp_when_imported(package->machine, package->distribution,
+                                             load->source) == CP_RUNS_ALWAYS;
 }
 
 void cp_map_python_loads(cp_attempt *attempt) {

@@ -15,8 +15,8 @@ static cp_when when_loaded(const cp_attempt *attempt) {
 bool cp_is_promised(const cp_subject *package, const cp_component *library, const char *name) {
     const cp_demand *demand = cp_demand_for_library(package, library);
     return (demand && !demand->is_optional && demand->asker == package->distribution) ||
-           (cp_is_named_for_gpu(package->distribution->name) && cp_is_among(library->name, "cublas cudnn") &&
-            !cp_file_name_version(name).count);
+           (cp_is_named_for_gpu(package->distribution->name) &&
+            cp_is_among(library->name, "cublas cudnn") && !cp_file_name_version(name).count);
 }
 
 /* One module among several that lacks a library for one feature is the module for that feature. */
@@ -39,13 +39,16 @@ static bool is_spared(const cp_attempt *attempt, cp_when when) {
     const cp_package_contents *contents = &attempt->subject->contents;
     bool is_back_end = when != CP_RUNS_ALWAYS && !cp_is_module_name(attempt->file->path) &&
                        strstr(cp_basename(attempt->file->path), "cuda");
-    return contents->can_stay_on_cpu && attempt->uses_cuda && (when == CP_RUNS_GUARDED || is_back_end);
+    return contents->can_stay_on_cpu && attempt->uses_cuda &&
+           (when == CP_RUNS_GUARDED || is_back_end);
 }
 
 void cp_settle_reach(const cp_need *need, cp_problem *problem) {
     const cp_attempt *attempt = need->attempt;
     problem->reach = need->reach > problem->reach ? need->reach : problem->reach;
-    problem->proof = !problem->code ? CP_OPEN : need->proof > problem->proof ? need->proof : problem->proof;
+    problem->proof = !problem->code                 ? CP_OPEN
+                     : need->proof > problem->proof ? need->proof
+                                                    : problem->proof;
     if (!attempt || !cp_counts(problem))
         return;
     const cp_package_contents *contents = &attempt->subject->contents;
@@ -55,10 +58,11 @@ void cp_settle_reach(const cp_need *need, cp_problem *problem) {
         problem->reach = CP_IN_A_FEATURE;
         return;
     }
-    if (when == CP_RUNS_ALWAYS && problem->reach == CP_AT_START && need->binding && !need->binding->is_doubtful &&
-        attempt->need.entry->variants.count == 1)
+    if (when == CP_RUNS_ALWAYS && problem->reach == CP_AT_START && need->binding &&
+        !need->binding->is_doubtful && attempt->need.entry->variants.count == 1)
         problem->proof = CP_PROVEN;
-    bool lacks_driver = contents->only_opens_driver && need->binding && need->binding->is_at_run_time;
+    bool lacks_driver =
+        contents->only_opens_driver && need->binding && need->binding->is_at_run_time;
     if (cp_is_fatal(problem) && (is_spared(attempt, when) || lacks_driver)) {
         problem->leaves_cpu = true;
         problem->reach = CP_ON_THE_GPU;

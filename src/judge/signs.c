@@ -15,8 +15,10 @@ static const cp_sought nvcc_or_wheel[] = {
     {.kind = CUPATH_TOOL, "nvcc", .places = USUAL_PLACES " nvidia/cu#/bin/nvcc"}, {0}};
 
 static bool has_extra_for_nvcc(cp_machine *machine, cp_distribution *distribution) {
-    CP_EACH(const cp_requirement, requirement, &cp_metadata_of(machine, distribution)->requirements) {
-        if (cp_equal(requirement->name, "nvidia-cuda-nvcc") || cp_contains(&requirement->extras, "nvcc"))
+    CP_EACH(const cp_requirement, requirement,
+            &cp_metadata_of(machine, distribution)->requirements) {
+        if (cp_equal(requirement->name, "nvidia-cuda-nvcc") ||
+            cp_contains(&requirement->extras, "nvcc"))
             return true;
     }
     return false;
@@ -32,24 +34,29 @@ static bool has_kernels(const cp_package_contents *contents) {
 
 /* How it seeks nvcc, if its kernels are sources that it compiles. Else NULL. A large package with a
  * few such sources has them for one model or feature. */
-static const cp_sought *search_for_nvcc(cp_machine *machine, cp_distribution *distribution, bool has_other_way) {
+static const cp_sought *search_for_nvcc(cp_machine *machine, cp_distribution *distribution,
+                                        bool has_other_way) {
     enum {
         MOST_MODULES_PER_KERNEL = 25,
         MOST_READ = 24
     };
     size_t kernels = cp_kernel_sources_of(machine, distribution);
     bool has_extra = has_extra_for_nvcc(machine, distribution);
-    if (!has_extra && (has_other_way || !kernels || kernels * MOST_MODULES_PER_KERNEL < cp_sources_of(machine, distribution)->count))
+    if (!has_extra &&
+        (has_other_way || !kernels ||
+         kernels * MOST_MODULES_PER_KERNEL < cp_sources_of(machine, distribution)->count))
         return NULL;
-    cp_vector paths = cp_sources_named(machine, distribution,
-                                       "nvcc env ext jit build backend compil cuda ops load __init__", MOST_READ);
+    cp_vector paths =
+        cp_sources_named(machine, distribution,
+                         "nvcc env ext jit build backend compil cuda ops load __init__", MOST_READ);
     bool starts_nvcc = false, takes_wheel = false;
     CP_EACH(const char, path, &paths) {
         cp_arena scratch = {0};
         const char *text = cp_source_text(machine, &scratch, path);
         text = text ? text : "";
         bool names_nvcc = strstr(text, "nvcc\"") || strstr(text, "nvcc'");
-        starts_nvcc |= names_nvcc || (strstr(text, "cpp_extension") && strstr(text, "extra_cuda_cflags"));
+        starts_nvcc |=
+            names_nvcc || (strstr(text, "cpp_extension") && strstr(text, "extra_cuda_cflags"));
         takes_wheel |= names_nvcc && (strstr(text, "nvidia-cuda-nvcc") || strstr(text, "\"cu13\""));
         cp_arena_end_scratch(&scratch, machine->arena);
     }
@@ -59,7 +66,8 @@ static const cp_sought *search_for_nvcc(cp_machine *machine, cp_distribution *di
 /* ---- Libraries that its Python opens ---- */
 
 static bool asks_for_gpu_package(cp_machine *machine, cp_distribution *distribution) {
-    CP_EACH(const cp_requirement, requirement, &cp_metadata_of(machine, distribution)->requirements) {
+    CP_EACH(const cp_requirement, requirement,
+            &cp_metadata_of(machine, distribution)->requirements) {
         if (cp_match("*-cu#", requirement->name))
             return true;
     }
@@ -89,7 +97,8 @@ static cp_vector nvidia_loads(cp_machine *machine, cp_distribution *distribution
     CP_EACH(const cp_python_load, load, &all) {
         bool counts = load->when == CP_RUNS_ALWAYS || (is_named && !contents->uses_cuda);
         const cp_component *library = cp_library_loaded_by(load);
-        if (library && !(library->product->flags & CP_DRIVER) && strstr(distribution->name, library->name))
+        if (library && !(library->product->flags & CP_DRIVER) &&
+            strstr(distribution->name, library->name))
             cp_push(machine->arena, &loads, needed_load(machine->arena, library->name));
         else if (counts && (library || cp_is_nvidia_name(load->name)))
             cp_push(machine->arena, &loads, load);
@@ -106,7 +115,8 @@ static cp_vector listed_loads(cp_machine *machine, const cp_framework *row) {
 }
 
 static bool requires_pathfinder(cp_machine *machine, cp_distribution *distribution) {
-    CP_EACH(const cp_requirement, requirement, &cp_metadata_of(machine, distribution)->requirements) {
+    CP_EACH(const cp_requirement, requirement,
+            &cp_metadata_of(machine, distribution)->requirements) {
         if (!requirement->marker && cp_equal(requirement->name, cp_pathfinder))
             return true;
     }
@@ -116,20 +126,24 @@ static bool requires_pathfinder(cp_machine *machine, cp_distribution *distributi
 /* Compiled code asks cuda-pathfinder by a bare name. The wheels in its extras show which. */
 static cp_vector loads_by_extras(cp_machine *machine, cp_distribution *distribution) {
     cp_vector loads = {0}, names = {0};
-    CP_EACH(const cp_requirement, requirement, &cp_metadata_of(machine, distribution)->requirements) {
+    CP_EACH(const cp_requirement, requirement,
+            &cp_metadata_of(machine, distribution)->requirements) {
         const cp_product *product = cp_product_of_wheel(machine, requirement->name);
-        bool is_for_cuda = requirement->marker && cp_matches_any("*\"cu#\" *'cu#'", requirement->marker);
+        bool is_for_cuda =
+            requirement->marker && cp_matches_any("*\"cu#\" *'cu#'", requirement->marker);
         for (size_t index = 0; is_for_cuda && index < cp_component_count; index++) {
             const cp_component *library = &cp_components[index];
-            bool is_asked_for = library->product == product ||
-                                (cp_is_list_of_wheels(requirement->name) && cp_contains(&requirement->extras, library->name));
+            bool is_asked_for =
+                library->product == product || (cp_is_list_of_wheels(requirement->name) &&
+                                                cp_contains(&requirement->extras, library->name));
             if (is_asked_for && library->kind == CUPATH_LIB && !cp_lead_of(library) &&
                 !(library->product->flags & CP_RELEASED_AS_CUDA))
                 cp_push_unique(machine->arena, &names, library->name);
         }
     }
     CP_EACH(const char, name, &names) {
-        cp_push(machine->arena, &loads, CP_MAKE(machine->arena, cp_python_load, name, .when = CP_RUNS_MAYBE));
+        cp_push(machine->arena, &loads,
+                CP_MAKE(machine->arena, cp_python_load, name, .when = CP_RUNS_MAYBE));
     }
     return loads;
 }
@@ -150,14 +164,16 @@ void cp_add_signs(cp_machine *machine, cp_distribution *distribution,
     if (!row->seeks && !has_kernels(contents))
         contents->seeks = search_for_nvcc(machine, distribution, contents->uses_cuda);
     contents->uses_cuda |= row->seeks || contents->seeks;
-    cp_vector loads = row->loads ? listed_loads(machine, row) : nvidia_loads(machine, distribution, contents);
+    cp_vector loads =
+        row->loads ? listed_loads(machine, row) : nvidia_loads(machine, distribution, contents);
     if (!has_kernels(contents) && requires_pathfinder(machine, distribution)) {
         cp_extend(arena, &loads, loads_by_extras(machine, distribution));
         contents->uses_cuda = true;
     }
     if (!contents->uses_cuda && cp_binaries_of(machine, distribution)->count)
         contents->uses_cuda = may_be_overwritten(machine, distribution);
-    cp_entry_point *entry = loads.count ? CP_MAKE(arena, cp_entry_point, .uses_cuda = true, .loads = loads) : NULL;
+    cp_entry_point *entry =
+        loads.count ? CP_MAKE(arena, cp_entry_point, .uses_cuda = true, .loads = loads) : NULL;
     if (!entry)
         return;
     cp_push(arena, &entry->variants, cp_unread_library(machine, distribution->info));

@@ -20,7 +20,8 @@ static const char *value_of(cp_machine *machine, const char *name) {
     const char *option = strchr(name, ':');
     if (!option)
         return cp_getenv(machine, name);
-    const char *words = cp_getenv(machine, cp_copy_n(machine->arena, name, (size_t)(option - name)));
+    const char *words =
+        cp_getenv(machine, cp_copy_n(machine->arena, name, (size_t)(option - name)));
     const char *value = words ? strstr(words, option + 1) : NULL;
     value = value ? value + strlen(option + 1) : NULL;
     return cp_next_field(machine->arena, &value, "= \"'");
@@ -90,13 +91,13 @@ static cp_version release_of(cp_machine *machine, cp_candidate *copy) {
 /* Why this copy does not compile for the GPU and the driver, or NULL. */
 static const char *misfit_of(const cp_subject *package, const cp_need *need, cp_candidate *copy) {
     cp_arena *arena = package->arena;
-    cp_version release = is_compiler(need->sought) && need->gpu
-                             ? release_of(package->machine, copy)
-                             : (cp_version){0};
+    cp_version release = is_compiler(need->sought) && need->gpu ? release_of(package->machine, copy)
+                                                                : (cp_version){0};
     if (!release.count)
         return NULL;
     int gpu = need->gpu->architecture, major = release.number[0];
-    const char *label = cp_format(arena, "%s %s", need->sought->name, cp_version_text(arena, release));
+    const char *label =
+        cp_format(arena, "%s %s", need->sought->name, cp_version_text(arena, release));
     /* NVVM's PTX for an older GPU serves too. */
     bool is_too_old = need->sought->kind == CUPATH_TOOL && !need->sought->can_be_old &&
                       cp_version_older(release, cp_first_release_for_gpu(gpu));
@@ -112,7 +113,8 @@ static const char *misfit_of(const cp_subject *package, const cp_need *need, cp_
 static const char *misfit_to_framework(const cp_subject *package, cp_candidate *nvcc) {
     int major = cp_major_of(package->machine, nvcc), wanted = cp_major_of_package(package);
     return major && wanted && major != wanted
-               ? cp_format(package->arena, "%s is not for CUDA %d", cp_label_of(package->machine, nvcc), wanted)
+               ? cp_format(package->arena, "%s is not for CUDA %d",
+                           cp_label_of(package->machine, nvcc), wanted)
                : NULL;
 }
 
@@ -121,7 +123,8 @@ static const char *misfit_to_framework(const cp_subject *package, cp_candidate *
 /* The release to install: its own or the usual one, unless the hardware needs another. */
 static cp_version release_to_install(const cp_subject *package) {
     cp_resolver *resolver = package->resolver;
-    cp_version release = package->release.count > 1 ? package->release : cp_release_to_compile_with(resolver);
+    cp_version release =
+        package->release.count > 1 ? package->release : cp_release_to_compile_with(resolver);
     cp_version needed = cp_first_release_for_gpus(cp_visible_gpus(resolver));
     if (cp_version_differs(package->release, release))
         release = package->release;
@@ -169,12 +172,17 @@ static const cp_fix *supply(const cp_subject *package, const cp_need *need, bool
     if (!good && !install)
         return NULL;
     bool goes_to_conda = cp_is_conda_prefix(machine, cp_python_of(machine)->prefix);
-    bool looks_there = goes_to_conda ? strstr(sought->places, "@conda") || strstr(sought->places, "$PATH")
-                                     : strstr(sought->places, "nvidia/cu") && !(is_nvcc && release.number[0] < CP_FIRST_MERGED_WHEELS);
+    bool looks_there = goes_to_conda
+                           ? strstr(sought->places, "@conda") || strstr(sought->places, "$PATH")
+                           : strstr(sought->places, "nvidia/cu") &&
+                                 !(is_nvcc && release.number[0] < CP_FIRST_MERGED_WHEELS);
     if (install && looks_there && !has_wrong_copy)
         return install;
-    const char *dir = install && variable ? cp_ptxas_dir_after(machine, install, release.number[0]) : NULL;
-    const char *path = dir ? cp_join(arena, dir, component_of(sought)->file) : good ? good->path : NULL;
+    const char *dir =
+        install && variable ? cp_ptxas_dir_after(machine, install, release.number[0]) : NULL;
+    const char *path = dir    ? cp_join(arena, dir, component_of(sought)->file)
+                       : good ? good->path
+                              : NULL;
     return cp_fix_then(arena, install,
                        variable && path && sought->kind == CUPATH_TOOL && !is_nvcc
                            ? cp_fix_set(arena, variable, path)
@@ -186,21 +194,25 @@ static const cp_fix *supply(const cp_subject *package, const cp_need *need, bool
 static const char *title_of(cp_arena *arena, const cp_sought *sought) {
     return sought->kind == CUPATH_HEADER    ? "CUDA headers"
            : sought->kind == CUPATH_BITCODE ? "libdevice"
-           : sought->kind == CUPATH_LIB     ? cp_concat(arena, "lib", sought->name, CP_PER_OS(".so", ""))
-                                            : sought->name;
+           : sought->kind == CUPATH_LIB
+               ? cp_concat(arena, "lib", sought->name, CP_PER_OS(".so", ""))
+               : sought->name;
 }
 
-static cp_problem judge_absent(const cp_subject *package, const cp_need *need, const char *dead_end) {
+static cp_problem judge_absent(const cp_subject *package, const cp_need *need,
+                               const char *dead_end) {
     cp_arena *arena = package->arena;
     const char *title = title_of(arena, need->sought);
     const cp_candidate *good = fitting_copy(package, need);
-    const char *where = dead_end ? cp_concat(arena, " in ", dead_end, "")
-                        : good && !(good->component->product->flags & CP_DRIVER)
-                            ? cp_concat(arena, ": it does not look in ", cp_parent(arena, good->path), "")
-                            : "";
-    return (cp_problem){need->sought->kind == CUPATH_HEADER ? CP_PACKAGE_NO_HEADERS : CP_PACKAGE_NO_COMPILER,
-                        .reason = cp_format(arena, "it compiles kernels, and finds no %s%s", title, where),
-                        .fix = supply(package, need, dead_end != NULL)};
+    const char *where =
+        dead_end ? cp_concat(arena, " in ", dead_end, "")
+        : good && !(good->component->product->flags & CP_DRIVER)
+            ? cp_concat(arena, ": it does not look in ", cp_parent(arena, good->path), "")
+            : "";
+    return (cp_problem){
+        need->sought->kind == CUPATH_HEADER ? CP_PACKAGE_NO_HEADERS : CP_PACKAGE_NO_COMPILER,
+        .reason = cp_format(arena, "it compiles kernels, and finds no %s%s", title, where),
+        .fix = supply(package, need, dead_end != NULL)};
 }
 
 static cp_problem judge_nvcc(const cp_subject *package, const cp_need *need, cp_candidate *nvcc) {
@@ -210,9 +222,13 @@ static cp_problem judge_nvcc(const cp_subject *package, const cp_need *need, cp_
     const cp_problem *first = cp_at(&check.problems, 0);
     const char *misfit = misfit_to_framework(package, nvcc);
     if (misfit)
-        return (cp_problem){CP_PACKAGE_WRONG_COMPILER, .reason = misfit, {nvcc->path},
-                            supply(package, need, true), .proof = CP_LIKELY};
-    cp_problem problem = {CP_PACKAGE_WRONG_COMPILER, .reason = check.obstacle, {first ? first->paths[0] : NULL}};
+        return (cp_problem){CP_PACKAGE_WRONG_COMPILER,
+                            .reason = misfit,
+                            {nvcc->path},
+                            supply(package, need, true),
+                            .proof = CP_LIKELY};
+    cp_problem problem = {
+        CP_PACKAGE_WRONG_COMPILER, .reason = check.obstacle, {first ? first->paths[0] : NULL}};
     CP_EACH(const cp_problem, each, &check.problems) {
         problem.fix = cp_fix_then(package->arena, problem.fix, each->fix);
     }
@@ -228,12 +244,14 @@ static cp_problem judge_sought(const cp_subject *package, const cp_need *need) {
     const cp_component *component = component_of(need->sought);
     cp_candidate *copy = cp_copy_at(package->resolver, component, path);
     const cp_inspection *file = cp_inspect(package->machine, component->kind, path);
-    const char *misfit = file->flaw ? cp_format(package->arena, "%s cannot be used: %s", path, file->reason)
-                         : copy     ? misfit_of(package, need, copy)
-                                    : NULL;
+    const char *misfit =
+        file->flaw ? cp_format(package->arena, "%s cannot be used: %s", path, file->reason)
+        : copy     ? misfit_of(package, need, copy)
+                   : NULL;
     cp_problem problem = {0};
     if (misfit)
-        problem = (cp_problem){CP_PACKAGE_WRONG_COMPILER, .reason = misfit, {path}, supply(package, need, true)};
+        problem = (cp_problem){
+            CP_PACKAGE_WRONG_COMPILER, .reason = misfit, {path}, supply(package, need, true)};
     else if (copy && cp_equal(component->name, "nvcc"))
         problem = judge_nvcc(package, need, copy);
     if (problem.reason)
@@ -255,7 +273,8 @@ static void need_on(cp_subject *package, const cp_sought *rows, const cp_gpu *gp
     for (const cp_sought *sought = rows; sought->places; sought++) {
         bool is_last = holds(package, sought, gpu);
         for (const cp_sought *later = sought + 1; later->places; later++)
-            is_last = is_last && !(cp_equal(later->name, sought->name) && holds(package, later, gpu));
+            is_last =
+                is_last && !(cp_equal(later->name, sought->name) && holds(package, later, gpu));
         if (is_last)
             cp_add_need(package->arena, &package->needs,
                         (cp_need){judge_sought, CP_ON_THE_GPU, .gpu = gpu, .sought = sought});

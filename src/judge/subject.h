@@ -35,7 +35,7 @@ typedef struct cp_subject {
     const cp_framework *row;        /* Empty, not NULL, where the catalog lists no such package. */
     const struct cp_listed *listed; /* Where a requirement list only names it. */
     bool is_package;                /* It is all of an installed distribution. */
-    bool is_named_file; /* The user asked about this very file, so none of it is spare. */
+    bool is_named_file;  /* The user asked about this very file, so none of it is spare. */
     bool is_asked_about; /* The user asked about this package by name, so it is no helper. */
     cp_package_contents contents;
     const char *host_module; /* The framework that it imports first, or NULL. */

@@ -40,7 +40,9 @@ static cp_remedy for_libraries(const cp_subject *package, const cp_vector *packa
         both(package->arena, cp_supply_other_libraries(package), cp_supply_libraries(package));
     const cp_problem *headers = problem_with(package, CP_PACKAGE_NO_HEADERS);
     if (!direct.fix || !direct.fix->obstacle)
-        return headers && !headers->need->sought ? both(package->arena, direct, cp_supply_headers(package, headers)) : direct;
+        return headers && !headers->need->sought
+                   ? both(package->arena, direct, cp_supply_headers(package, headers))
+                   : direct;
     cp_remedy other = cp_other_build(package, packages);
     CP_EACH(const cp_problem, problem, &package->problems) {
         if (!cp_can_be_run(other.fix) && problem->library)
@@ -60,7 +62,8 @@ static cp_remedy for_overwritten(const cp_subject *package, const cp_vector *pac
         if (problem->package_code != CP_PACKAGE_OVERWRITTEN)
             continue;
         const cp_distribution *user = cp_other_user_of(package, problem->culprit);
-        bool is_same_framework = package->row->names && problem->culprit->framework == package->distribution->framework;
+        bool is_same_framework =
+            package->row->names && problem->culprit->framework == package->distribution->framework;
         if (!is_same_framework && (user || problem->victim == package->distribution))
             return cp_reconcile(package, packages, user ? user : problem->culprit);
         /* The build for CUDA does all that the other does, for whoever requires that. */

@@ -165,7 +165,8 @@ const char *cp_cuda_extras(cp_machine *machine, cp_distribution *distribution, i
     return cp_join_all(arena, &extras, " ");
 }
 
-/* Whether an extra asks for NVIDIA's wheels or for packages for the GPU, and all that it asks for is there. */
+/* Whether an extra asks for NVIDIA's wheels or for packages for the GPU, and all that it asks for
+ * is there. */
 static bool brings_cuda(cp_machine *machine, cp_distribution *distribution, const char *extra) {
     walk state = {.machine = machine};
     ask_for_own(&state, distribution, extra);
@@ -175,7 +176,7 @@ static bool brings_cuda(cp_machine *machine, cp_distribution *distribution, cons
         if (!cp_is_met(machine, demand->requirement))
             return false;
         has_wheel |= cp_product_of_wheel(machine, demand->requirement->name) ||
- cp_matches_any("*-cu# *-cuda-#", demand->requirement->name);
+                     cp_matches_any("*-cu# *-cuda-#", demand->requirement->name);
     }
     return has_wheel;
 }

@@ -28,9 +28,13 @@ def _driver(branch):
     version = real.DRIVERS[branch][1] if branch in real.DRIVERS else f"{branch}.183.01"
     files = [fake.driver(version), real.driver(branch) if branch in real.DRIVERS else {}]
     if branch not in real.DRIVERS:
-        table = subprocess.check_output(["nm", "-D", "--defined-only", real.driver("575") / "libcuda.so.1"])
+        table = subprocess.check_output(
+            ["nm", "-D", "--defined-only", real.driver("575") / "libcuda.so.1"]
+        )
         functions = re.findall(r" T (cu\w+)", table.decode())
-        files += [fake.versioned("libcuda.so.1", version, binaries.library("libcuda.so.1", functions))]
+        files += [
+            fake.versioned("libcuda.so.1", version, binaries.library("libcuda.so.1", functions))
+        ]
     for soname in ("libnvcuvid.so.1", "libnvidia-encode.so.1", "libnvoptix.so.1"):
         files += [fake.versioned(soname, version, binaries.library(soname))]
     return {"/driver": files} | host.kernel_module(version)
