@@ -54,7 +54,9 @@ static cp_nvcc_check check_installation(cp_doctor *doctor, cp_candidate *nvcc, b
 
 /* Builds of Python's extensions and of Triton's kernels include it. */
 static const char *check_python_header(cp_doctor *doctor) {
-    const char *header = doctor->packages.count ? cp_python_header(doctor->machine) : NULL;
+    const char *header = doctor->packages.count
+                             ? cp_python_header(doctor->machine, cp_python_of(doctor->machine))
+                             : NULL;
     return header && !cp_disk_is_file(doctor->machine, header)
                ? "not extensions for Python, which has no Python.h"
                : NULL;

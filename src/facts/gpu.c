@@ -194,18 +194,28 @@ static bool has_name(const cp_vector *names, const char *library) {
     return false;
 }
 
-cp_version cp_release_in_tool(cp_machine *machine, const char *path) {
-    cp_version *known_release = cp_map_get(cp_memory(machine, "releases of tools"), path);
-    const cp_inspection *file = cp_inspect(machine, CUPATH_TOOL, path);
+static const char *string_after(cp_machine *machine, const cp_inspection *file, const char *start) {
+    cp_map *found = cp_memory(machine, start);
+    const char *rest = cp_map_get(found, file->path);
     cp_input input;
-    if (known_release || !cp_is_binary(&file->binary) || !cp_disk_open(machine, path, &input))
-        return known_release ? *known_release : (cp_version){0};
+    if (rest || !cp_is_binary(&file->binary) || !cp_disk_open(machine, file->path, &input))
+        return rest;
     cp_vector sections = cp_read_sections(&input, &file->binary);
-    cp_version release = cp_read_tool_release(&input, &sections);
+    rest = cp_read_string_after(&input, &sections, start);
     cp_input_close(&input);
-    cp_map_add(machine->arena, cp_memory(machine, "releases of tools"), path,
-               cp_duplicate(machine->arena, &release, sizeof release));
-    return release;
+    if (rest)
+        cp_map_add(machine->arena, found, file->path, rest);
+    return rest;
+}
+
+cp_version cp_release_in_tool(cp_machine *machine, const char *path) {
+    const cp_inspection *file = cp_inspect(machine, CUPATH_TOOL, path);
+    return cp_version_cut(
+        cp_version_parse(string_after(machine, file, "Cuda compilation tools, release ")), 2);
+}
+
+bool cp_names_kernel_launch(cp_machine *machine, const cp_inspection *file) {
+    return string_after(machine, file, "cuLaunchKernel") != NULL;
 }
 
 bool cp_loads_modules(cp_machine *machine, const cp_inspection *file) {

@@ -32,6 +32,9 @@ int cp_static_runtime_of(cp_machine *machine, const cp_inspection *file);
 /* The X.Y that a program such as ptxas would print for --version, or unknown. */
 cp_version cp_release_in_tool(cp_machine *machine, const char *path);
 
+/* Whether its strings name the driver's function that starts a kernel. */
+bool cp_names_kernel_launch(cp_machine *machine, const cp_inspection *file);
+
 /* Whether it links libcupath, statically or not, and so may load what none of its strings name. */
 bool cp_links_cupath(cp_machine *machine, const cp_inspection *file);
 /* The names and paths of NVIDIA's libraries that it may open at run time. */

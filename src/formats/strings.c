@@ -202,26 +202,21 @@ cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_ve
     return file.strings;
 }
 
-static const char banner[] = "Cuda compilation tools, release ";
-
-typedef struct banner_search {
-    cp_input *input;
-    cp_version release;
-} banner_search;
-
-static void found_banner(void *state, size_t needle, uint64_t offset) {
+static void found_first(void *first, size_t needle, uint64_t offset) {
     (void)needle;
-    banner_search *search = state;
-    char digits[8] = "";
-    offset += sizeof banner - 1;
-    if (!search->release.count && cp_input_holds(search->input, offset, sizeof digits) &&
-        cp_input_read(search->input, offset, digits, sizeof digits - 1))
-        search->release = cp_version_cut(cp_version_parse(digits), 2);
+    if (!*(uint64_t *)first)
+        *(uint64_t *)first = offset;
 }
 
-cp_version cp_read_tool_release(cp_input *input, const cp_vector *sections) {
-    banner_search search = {.input = input};
-    cp_search_bytes(input, sections,
-                    &(cp_byte_search){ROLES, (const char *[]){banner}, 1, found_banner, &search});
-    return search.release;
+const char *cp_read_string_after(cp_input *input, const cp_vector *sections, const char *start) {
+    enum {
+        LONGEST = 16
+    };
+    uint64_t offset = 0;
+    cp_search_bytes(input, sections, &(cp_byte_search){ROLES, &start, 1, found_first, &offset});
+    char *rest = offset ? cp_alloc(input->arena, LONGEST + 1) : NULL;
+    offset += strlen(start);
+    if (rest && cp_input_holds(input, offset, LONGEST))
+        cp_input_read(input, offset, rest, LONGEST);
+    return rest;
 }

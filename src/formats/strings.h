@@ -2,7 +2,6 @@
 #ifndef CP_STRINGS_H
 #define CP_STRINGS_H
 
-#include "base/version.h"
 #include "formats/sections.h"
 
 typedef struct cp_strings {
@@ -21,8 +20,8 @@ typedef struct cp_strings {
 cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_vector *sections,
                            bool (*is_wanted)(const char *file_name));
 
-/* The release that one of the toolkit's programs states in its banner, or unknown. */
-cp_version cp_read_tool_release(cp_input *input, const cp_vector *sections);
+/* The next few characters after the first literal that holds `start`, or NULL if none does. */
+const char *cp_read_string_after(cp_input *input, const cp_vector *sections, const char *start);
 
 /* Whether this function, which the binary imports, opens a library by name. */
 bool cp_opens_libraries(const cp_binary *binary, const char *function);

@@ -58,7 +58,7 @@ static cp_problem judge_python_header(const cp_subject *package, const cp_need *
     (void)need;
     cp_machine *machine = package->machine;
     cp_arena *arena = package->arena;
-    const char *header = cp_python_header(machine);
+    const char *header = cp_python_header(machine, cp_python_of(machine));
     if (!header || cp_disk_is_file(machine, header) || is_on_include_path(machine, "Python.h"))
         return (cp_problem){0};
     const char *dir = cp_parent(arena, header), *python = cp_basename(dir);

@@ -43,11 +43,12 @@ static bool is_vendored(cp_arena *arena, const cp_inspection *file) {
            cp_system_library_named(cp_basename(file->path));
 }
 
-/* Video and monitoring libraries name the driver as one device among many, and wheels copy them. */
+/* Whether it runs kernels through the driver alone. Monitors name that too, and so do the video
+ * libraries that wheels copy. */
 static bool opens_driver(cp_machine *machine, cp_inspection *file) {
     CP_EACH(const char, name, cp_opened_names_of(machine, file)) {
         if (cp_is_driver_file_name(cp_basename(name)) && !cp_is_optional_name(name))
-            return !is_vendored(machine->arena, file);
+            return !is_vendored(machine->arena, file) && cp_names_kernel_launch(machine, file);
     }
     return false;
 }

@@ -47,7 +47,7 @@ static bool is_own_source(const char *listed) {
            !strstr(listed, "third_party/") && !strstr(listed, "3rdparty/");
 }
 
-const cp_vector *cp_sources_of(cp_machine *machine, cp_distribution *distribution) {
+const cp_vector *cp_python_sources_of(cp_machine *machine, cp_distribution *distribution) {
     static const cp_vector none = {0};
     cp_vector *paths = cp_map_get(cp_memory(machine, "sources of packages"), distribution->info);
     if (paths || !(paths = CP_NEW(machine->arena, cp_vector)))
@@ -71,7 +71,7 @@ cp_vector cp_sources_named(cp_machine *machine, cp_distribution *distribution, c
     CP_EACH_WORD(machine->arena, word, words) {
         cp_push(machine->arena, &wanted, word);
     }
-    CP_EACH(const char, path, cp_sources_of(machine, distribution)) {
+    CP_EACH(const char, path, cp_python_sources_of(machine, distribution)) {
         const char *within = path + start, *name = cp_basename(path);
         bool has_word = false;
         CP_EACH(const char, word, &wanted) {
@@ -149,7 +149,7 @@ static void follow_imports(walk *state, const char *path, cp_when when) {
 /* The source of each module, by its stem. */
 static cp_map sources_by_stem(cp_machine *machine, cp_distribution *distribution) {
     cp_map sources = {0};
-    CP_EACH(const char, path, cp_sources_of(machine, distribution)) {
+    CP_EACH(const char, path, cp_python_sources_of(machine, distribution)) {
         const char *suffix = cp_equal(cp_basename(path), "__init__.py") ? "/__init__.py" : ".py";
         cp_map_add(machine->arena, &sources,
                    cp_copy_n(machine->arena, path, strlen(path) - strlen(suffix)), path);
@@ -163,7 +163,7 @@ static void walk_imports(cp_machine *machine, cp_distribution *distribution, cp_
     cp_map sources = sources_by_stem(machine, distribution);
     size_t start = strlen(state.dir) + 1, count = 0;
     /* A user imports a top-level module, or else the outermost package in a namespace. */
-    CP_EACH(const char, path, cp_sources_of(machine, distribution)) {
+    CP_EACH(const char, path, cp_python_sources_of(machine, distribution)) {
         const char *within = path + start, *top = cp_copy_n(arena, within, strcspn(within, "/."));
         bool is_package = cp_equal(cp_basename(path), "__init__.py");
         if (!strchr(within, '/') || (is_package && depth_of(within) == 1))

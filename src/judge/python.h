@@ -6,7 +6,7 @@
 #include "formats/python_source.h"
 
 /* The path of each of its own modules in Python, the outermost first. Tests are left out. */
-const cp_vector *cp_sources_of(cp_machine *machine, cp_distribution *distribution);
+const cp_vector *cp_python_sources_of(cp_machine *machine, cp_distribution *distribution);
 
 /* When importing the package imports the module in this file of its own. */
 cp_when cp_when_imported(cp_machine *machine, cp_distribution *distribution, const char *file);

@@ -44,7 +44,7 @@ static const cp_sought *search_for_nvcc(cp_machine *machine, cp_distribution *di
     bool has_extra = has_extra_for_nvcc(machine, distribution);
     if (!has_extra &&
         (has_other_way || !kernels ||
-         kernels * MOST_MODULES_PER_KERNEL < cp_sources_of(machine, distribution)->count))
+         kernels * MOST_MODULES_PER_KERNEL < cp_python_sources_of(machine, distribution)->count))
         return NULL;
     cp_vector paths =
         cp_sources_named(machine, distribution,

@@ -111,8 +111,12 @@ static inline int cp_major_of_package(const cp_subject *package) {
 static inline const cp_problem *cp_first_problem(const cp_subject *subject) {
     const cp_problem *first = NULL;
     CP_EACH(const cp_problem, problem, &subject->problems) {
-        if (!first || problem->proof < first->proof ||
-            (problem->proof == first->proof && problem->package_code < first->package_code))
+        int order = !first                           ? -1
+                    : problem->proof != first->proof ? (int)problem->proof - (int)first->proof
+                    : problem->package_code != first->package_code
+                        ? (int)problem->package_code - (int)first->package_code
+                        : (int)problem->reach - (int)first->reach;
+        if (order < 0)
             first = problem;
     }
     return first;

@@ -25,9 +25,9 @@ const cp_python *cp_python_of(cp_machine *machine);
  * `path`. Returns false if it is neither. */
 bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python);
 
-/* Where the machine's interpreter has or would have Python.h. NULL if its files do not show that.
+/* Where an interpreter has or would have Python.h. NULL if its files do not show that.
  */
-const char *cp_python_header(cp_machine *machine);
+const char *cp_python_header(cp_machine *machine, const cp_python *python);
 
 /* The sys.path that an inspected interpreter would have, less the standard library. */
 cp_vector cp_python_path(cp_machine *machine, const cp_python *python);

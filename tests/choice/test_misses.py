@@ -89,7 +89,7 @@ def test_a_rejection_is_not_cached(machine):
     assert machine.python(code) == CUDART_12
 
 
-def test_a_hit_is_cached_until_cleared(machine):
+def test_a_hit_gives_way_to_a_wheel_that_is_installed_later(machine):
     machine.add({"/download": fake.wheels("12.9", "cudart"), "/opt/cuda": fake.toolkit("12.9")})
     code = f"""
         import shutil
@@ -99,4 +99,4 @@ def test_a_hit_is_cached_until_cleared(machine):
         cupath.clear()
         result += [cupath.find("lib", "cudart").source]
     """
-    assert machine.python(code) == ["standard", "standard", "wheel", "wheel"]
+    assert machine.python(code) == ["standard", "wheel", "wheel", "wheel"]

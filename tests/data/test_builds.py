@@ -267,8 +267,6 @@ def test_an_image_without_libstdcxx_needs_that_and_not_another_cudnn(machine):
     options = image(machine, [*standins.new_torch(), cudnn])
     machine.add({"/image/usr/bin/apt-get": binaries.program()})
     found = patient.problems(machine, "--gpu", "H100", "--driver", "595", *options)
-    assert {each.fix for each in found} == {"apt-get install libstdc++6"}, [
-        f.message for f in found
-    ]
+    assert [each.fix for each in found] == ["RUN apt-get update && apt-get install -y libstdc++6"]
     machine.add({f"/image/usr/lib/{MULTIARCH}/libstdc++.so.6": binaries.library("libstdc++.so.6")})
     assert patient.problems(machine, "--gpu", "H100", "--driver", "595", *options) == []

@@ -56,8 +56,7 @@ def test_python_gives_what_json_does(h100):
 
 
 def test_an_image_is_judged_from_outside(machine):
-    machine.add({SITE: old_torch()})
-    machine.run("true")
+    machine.add({SITE: old_torch(), os.path.realpath(sys.executable): binaries.program()})
 
     def judged(gpu):
         options = ["--root", machine.root, "--python", "/venv", "--driver", "575", "--gpu", gpu]

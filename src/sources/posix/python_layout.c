@@ -170,9 +170,8 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
     return true;
 }
 
-const char *cp_python_header(cp_machine *machine) {
+const char *cp_python_header(cp_machine *machine, const cp_python *python) {
     cp_arena *arena = machine->arena;
-    const cp_python *python = cp_python_of(machine);
     if (!python->executable || !python->prefix)
         return NULL;
     const char *settings =

@@ -76,7 +76,8 @@ bool cp_python_inspect(cp_machine *machine, const char *path, cp_python *python)
 }
 
 /* Python's installers for Windows always bring it. */
-const char *cp_python_header(cp_machine *machine) {
+const char *cp_python_header(cp_machine *machine, const cp_python *python) {
     (void)machine;
+    (void)python;
     return NULL;
 }
