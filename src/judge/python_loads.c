@@ -18,6 +18,8 @@ static const char *name_for(const cp_attempt *attempt, const cp_python_load *loa
     int major = copy ? cp_major_of(resolver->machine, copy) : 0;
     if (copy && (!major || !attempt->major || major == attempt->major))
         return copy->path;
+    if (!CP_IS_WINDOWS && !(library->product->flags & CP_TOOLKIT))
+        return library->file;
     return cp_soname_for(resolver->arena, library,
                          attempt->major ? attempt->major : cp_major_to_install(resolver), 0);
 }

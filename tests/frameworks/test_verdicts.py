@@ -1,8 +1,10 @@
 """The verdicts of the catalog's frameworks, on other machines and through each interface."""
 
 import json
+import os
 import re
 import subprocess
+import sys
 
 import pytest
 

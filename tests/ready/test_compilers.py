@@ -1,8 +1,7 @@
 """Packages that compile at run time, each broken case beside its healthy twin."""
 
 import json
-import os
-import shlex
+import subprocess
 import sysconfig
 
 import pytest
@@ -105,7 +104,7 @@ def test_python_without_its_headers(machine):
     def doctor(*mounts):
         line = machine.command_line("cupath", "doctor", "--json", "--gpu", "H100")
         at = line.index("--clearenv")
-        return json.loads(os.popen(shlex.join([*line[:at], *mounts, *line[at:]])).read())
+        return json.loads(subprocess.check_output([*line[:at], *mounts, *line[at:]]))
 
     slim = doctor("--tmpfs", sysconfig.get_path("include"))
     assert "Python.h" in slim["packages"][1]["reason"]
@@ -177,11 +176,11 @@ def test_a_few_sources_or_none_that_is_compiled_get_no_line(machine, package):
 
 
 def test_an_nvcc_that_is_too_old_for_the_gpu(machine):
-    machine.add({SITE: splatter(requires=()), "/usr/local/cuda": fake.toolkit("12.4")})
+    machine.add({SITE: splatter(requires=()), "/usr/local/cuda": fake.toolkit("12.1")})
     machine.env["PATH"] += ":/usr/local/cuda/bin"
     assert ask(machine, "splat") == ("ready", "", [], True)
-    said, reason, [finding], _ = ask(machine, "splat", gpu="5090")
-    assert (said, "nvcc 12.4 cannot compile for sm_120" in reason) == ("fails", True)
+    said, reason, [_], _ = ask(machine, "splat", gpu="5090")
+    assert (said, "nvcc 12.1 cannot compile for sm_120" in reason) == ("fails", True)
     machine.add({SITE: {"splat-1.0.dist-info": None}})
     said = machine.json("doctor", "--gpu", "5090", "--driver", "595", status=None)
     fixes = [each["fix"] for each in said["findings"] if "nvcc" in each["message"] and each["fix"]]
@@ -195,7 +194,7 @@ def test_an_nvcc_of_another_major_than_torch(machine):
         "unknown",
         "it compiles kernels, and nvcc 13.0 is not for CUDA 12",
     )
-    machine.add({"/usr/local/cuda": None}, {"/usr/local/cuda": fake.toolkit("12.4")})
+    machine.add({"/usr/local/cuda": None}, {"/usr/local/cuda": fake.toolkit("12.1")})
     assert verdict(machine, "splat") == "ready"
 
 

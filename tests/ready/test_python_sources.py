@@ -32,7 +32,7 @@ def add(machine, name, files, requires=(), extras=()):
     "source",
     [
         "_load_cuda_library('curand')\n",
-        "\ufeffimport os\r\nif 'BUILDING' not in os.environ:\r\n\tx = load_library(\r\n'curand')\r\n",
+        "\ufeffimport os\r\nif 'A' not in os.environ:\r\n\tx = load_library(\r\n'curand')\r\n",
         "try:\n    load_library('curand')\nexcept OSError:\n    raise ImportError\n",
     ],
 )
@@ -113,7 +113,7 @@ def test_a_back_end_beside_others_leaves_the_cpu(h100):
 def test_a_package_from_an_extra_with_its_symbols(h100):
     needs = {"librmm.so": ["_ZN3rmm4poolEv"]}
     files = {
-        "rec/__init__.py": "try:\n    import rmm\n    from . import _gpu\nexcept ImportError:\n    pass\n",
+        "rec/__init__.py": "try:\n import rmm\n from . import _gpu\nexcept ImportError:\n pass\n",
         "rec/_gpu.abi3.so": binaries.library(None, needs=needs, code=kernels(90)),
         "rec/_cpu.abi3.so": binaries.library(None),
     }

@@ -141,6 +141,11 @@ def settings_seeds(_):
     yield b'{"cuda": {"name": "CUDA SDK", "version": "12.9.1"}}'
 
 
+def python_source_seeds(_):
+    yield b"try:\n  from .a import (b as c,\n d) # e\nexcept F:\n  raise\nimport g.h, \\\r\n i; j\n"
+    yield b'if \'A\' not in os.environ:\n\tCDLL(\n\'b\')\ndef c():\n  """d\'"""; load_lib("e")\n'
+
+
 def toml_seeds(_):
     yield b"[a.'b'] # c\nd.e = [\"f\\\"\", {g = 1}]\r\n[[h]]\ni = '''j\n'''\n[[h]]\n"
 
