@@ -7,6 +7,7 @@ const cp_framework cp_frameworks[] = {
         .conda = "pytorch",
         .preloads = "cublasLt cublas cudnn nvrtc cudart cupti cufft curand nvJitLink cusparse cusparseLt cusolver nccl nvshmem_host cufile nvToolsExt",
         .preload_sign = "torch/__init__.py:/proc/self/maps",
+        .required = "nvrtc cublas cudnn cufft curand cusparse nccl",
         .checks = "cudnn",
         .records = "torch/version.py:cuda",
         .binaries = CP_PER_OS("torch/lib/libtorch_cuda.so torch/lib/libtorch_python.so torch/lib/libtorch_cuda_linalg.so", "torch/lib/torch_cuda.dll torch/lib/torch_python.dll"),

@@ -167,6 +167,7 @@ class Facts(Table):
     feature: Text | None = None
     runs_through: Words = None
     uses: Words = None
+    required: Words = None
     preloads: Words = None
     preload_sign: Text | None = None
     checks: Words = None

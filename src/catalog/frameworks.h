@@ -92,6 +92,8 @@ typedef struct cp_framework {
     const char *runs_through;
     /* List of libraries that one or another of its builds needs. */
     const char *uses;
+    /* List of libraries whose wheels it requires, wherever it requires the runtime's. */
+    const char *required;
     /* List of libraries that it loads from NVIDIA's wheels by path. With the sign it does so before
      * the loader looks; without it, only where the loader finds none. */
     const char *preloads, *preload_sign;

@@ -8,6 +8,7 @@
 #include "judge/plugins.h"
 #include "judge/preloads.h"
 #include "judge/python.h"
+#include "machine/nodes.h"
 #include "sources/python.h"
 
 /* ---- Loading ---- */
@@ -180,7 +181,7 @@ static bool uses_cuda(const cp_attempt *attempt) {
     return false;
 }
 
-cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspection *file) {
+static cp_attempt *load(cp_subject *subject, const cp_need *need, cp_inspection *file) {
     cp_machine *machine = subject->machine;
     cp_attempt *attempt = CP_MAKE(subject->arena, cp_attempt, subject, *need, .file = file);
     if (!attempt)
@@ -230,7 +231,48 @@ cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspect
     return attempt;
 }
 
+/* It stands for all that the subject, which may be NULL, has loaded. */
+static const void *last_load_of(const cp_subject *subject) {
+    const cp_attempt *last =
+        subject ? cp_at(&subject->attempts, subject->attempts.count - 1) : NULL;
+    return last && last->original ? last->original : last;
+}
+
+/* The hardware bears on a load only through the resolver's choices, so nodes share their loads. */
+cp_attempt *cp_attempt_load(cp_subject *subject, const cp_need *need, cp_inspection *file) {
+    cp_arena *arena = subject->arena;
+    if (!cp_is_fleet(subject->resolver->config))
+        return load(subject, need, file);
+    const char *key =
+        cp_format(arena, "%p %p %p %p %p %d %d %d %d", (void *)file, (const void *)need->entry,
+                  (void *)subject->distribution, last_load_of(subject), last_load_of(subject->host),
+                  (int)need->reach, subject->is_package, subject->is_named_file,
+                  cp_major_of_package(subject));
+    const cp_attempt *original = cp_map_get(&subject->resolver->by_choices, key);
+    cp_attempt *attempt =
+        original ? cp_duplicate(arena, original, sizeof *original) : load(subject, need, file);
+    cp_map_add(arena, &subject->resolver->by_choices, key, attempt);
+    if (attempt && original) {
+        attempt->subject = subject;
+        attempt->original = original;
+        attempt->needs = attempt->problems = (cp_vector){0};
+    }
+    return attempt;
+}
+
 /* ---- Needs ---- */
+
+/* A library that served an earlier node serves this one, unless it is the driver's. */
+static bool has_served(const cp_attempt *attempt, const cp_binding *binding) {
+    const cp_attempt *original = attempt->original;
+    if (!original || !original->needs.count)
+        return false;
+    CP_EACH(const cp_problem, problem, &original->problems) {
+        if (problem->need->binding == binding)
+            return false;
+    }
+    return !cp_is_driver_file_name(cp_basename(binding->name));
+}
 
 /* A package's binary that names a few of the basic libraries needs them. One that names many is a
  * binding, or has a feature for each. One with kernels of its own may never compile any. */
@@ -311,7 +353,8 @@ void cp_list_needs_of(cp_attempt *attempt) {
     if (attempt->uses_cuda)
         cp_need_hardware(attempt);
     CP_EACH(const cp_binding, binding, &attempt->map.bindings) {
-        cp_add_need(subject->arena, &attempt->needs, need_of_request(attempt, binding));
+        if (!has_served(attempt, binding))
+            cp_add_need(subject->arena, &attempt->needs, need_of_request(attempt, binding));
     }
     if (!subject->host)
         return;

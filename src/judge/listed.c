@@ -299,6 +299,29 @@ static cp_problem judge_support(const cp_subject *package, const cp_need *need) 
                                             row->oldest_gpu, gpu)};
 }
 
+/* A list that pins the runtime and most of the rest is meant to be whole, and `uv pip sync`
+ * installs nothing else. */
+static cp_problem judge_wholeness(const cp_subject *package, const cp_need *need) {
+    (void)need;
+    int major = major_of(package->listed);
+    cp_vector lacking = {0};
+    size_t present = 0;
+    CP_EACH_WORD(package->arena, name, package->row->required) {
+        if (cp_listed_library(package, name, major))
+            present++;
+        else
+            cp_push(package->arena, &lacking,
+                    cp_library_title(cp_component_named(CUPATH_LIB, name)));
+    }
+    if (!lacking.count || present < lacking.count || !cp_listed_library(package, "cudart", major))
+        return (cp_problem){0};
+    return (cp_problem){CP_PACKAGE_NO_LIBRARY, .proof = CP_LIKELY,
+                        .reason =
+                            cp_format(package->arena,
+                                      "it requires %s, and the list has only its other libraries",
+                                      cp_list_in_words(package->arena, &lacking, "and"))};
+}
+
 static bool is_brought(const cp_subject *package, const char *library) {
     int major = major_of(package->listed);
     CP_EACH(const cp_subject, other, &package->judge->packages) {
@@ -380,8 +403,10 @@ static void list_needs(cp_subject *package) {
     }
     if (build_with_gpus(listed))
         need(package, judge_linker);
-    if (major_of(listed) && !listed->conda_build)
+    if (major_of(listed) && !listed->conda_build) {
+        need(package, judge_wholeness);
         need(package, judge_supply);
+    }
     need(package, judge_doubt);
 }
 

@@ -95,6 +95,7 @@ typedef struct cp_attempt {
     bool is_listed; /* The catalog names this entry point, and says what it opens. */
     bool uses_cuda;
     cp_vector binaries, needs, problems;
+    const struct cp_attempt *original; /* The same load on an earlier node, or NULL. */
 } cp_attempt;
 
 /* Whether it is a package in an environment, and not an archive by itself. That one has no

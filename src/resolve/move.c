@@ -9,7 +9,7 @@ typedef struct choices {
     bool has_driver;
     unsigned majors;
     cp_vector hardware_fits;
-    cp_map searches, neighbours;
+    cp_map searches, neighbours, by_choices;
     const cp_evidence *evidence;
 } choices;
 
@@ -41,7 +41,8 @@ void cp_move_resolver(cp_resolver *resolver, const cp_stated_node *node) {
     unsigned majors = majors_that_run(resolver);
     cp_push(arena, &resolver->earlier,
             CP_MAKE(arena, choices, config->driver != NULL, majors, resolver->hardware_fits,
-                    resolver->searches, resolver->neighbours, resolver->evidence));
+                    resolver->searches, resolver->neighbours, resolver->by_choices,
+                    resolver->evidence));
     cp_take_node(config, node);
     resolver->config = resolver->machine->config = config;
     resolver->searches = resolver->neighbours = (cp_map){0};
@@ -60,5 +61,6 @@ void cp_move_resolver(cp_resolver *resolver, const cp_stated_node *node) {
     resolver->hardware_fits = taken.hardware_fits;
     resolver->searches = taken.searches;
     resolver->neighbours = taken.neighbours;
+    resolver->by_choices = taken.by_choices;
     resolver->evidence = taken.evidence;
 }

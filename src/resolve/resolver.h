@@ -75,7 +75,8 @@ typedef struct cp_resolver {
     cp_map searches, neighbours;
     const cp_evidence *evidence;
     cp_vector hardware_fits; /* Each cp_hardware_fit that its choices rest on. */
-    cp_vector earlier;       /* Those four as they were on other nodes. See move.c. */
+    cp_map by_choices;       /* What others have worked out from the files and its choices alone. */
+    cp_vector earlier;       /* Those five as they were on other nodes. See move.c. */
     int depth;
     cp_vector passed; /* The candidates found usable on the way to the verdict in hand. */
 

@@ -34,7 +34,7 @@ def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, nam
 
     before = agreed(machine)
     assert {name: before[name] for name in case.verdicts} == case.verdicts
-    compare_with_freeze(machine, before, bool(case.extra) or "uninstall" in case.steps[-1])
+    compare_with_freeze(machine, before, bool(case.extra))
     others = {name: before[name] for name in before.keys() - case.verdicts.keys() - COME_WITH_TORCH}
     assert set(others.values()) <= {"ready"}, others
     first, *rest = patient.problems(machine)
