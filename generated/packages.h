@@ -361,7 +361,7 @@ static const cp_framework other_packages[] = {
             {.kind = CUPATH_TOOL, .name = "nvcc", .places = "$FLASHINFER_NVCC $CUDA_HOME/bin/nvcc! $CUDA_PATH/bin/nvcc! $PATH/nvcc /usr/local/cuda/bin/nvcc"},
             {0}},
         .replaced_by = "flashinfer-jit-cache",
-        .feature = "the attention and sampling kernels that it compiles",
+        .feature = "its framework's attention and sampling",
     },
     {
         .other_names = "mlx-cuda mlx-cuda-#",

@@ -87,11 +87,8 @@ void cp_need_engines(cp_subject *package) {
     }
 }
 
-/* Any package that requires a framework is taken to fail with it. */
-void cp_need_frameworks(cp_subject *package) {
-    if (!package->is_package || !package->uses_cuda)
-        return;
-    cp_vector names = {0};
+cp_vector cp_frameworks_of(const cp_subject *package) {
+    cp_vector names = {0}, frameworks = {0};
     CP_EACH_WORD(package->arena, name, package->row->runs_through) {
         cp_push(package->arena, &names, name);
     }
@@ -100,12 +97,24 @@ void cp_need_frameworks(cp_subject *package) {
             cp_push(package->arena, &names, demand->requirement->name);
     }
     CP_EACH(const char, name, &names) {
-        const cp_subject *engine = cp_map_get(&package->judge->by_name, name);
-        if (!engine || !engine->row->names || engine == package->host)
-            continue;
-        if (!package->release.count && (package->contents.seeks || package->row->seeks))
-            package->release = engine->release;
-        if (engine->readiness == CUPATH_PACKAGE_FAILS)
-            cp_add_need(package->arena, &package->needs, (cp_need){judge_engine, .other = engine});
+        const cp_subject *other = cp_map_get(&package->judge->by_name, name);
+        if (other && other->row->names && other != package->host)
+            cp_push(package->arena, &frameworks, other);
+    }
+    return frameworks;
+}
+
+/* A problem of its own needs a fix of its own, and so comes first. */
+static cp_problem judge_framework(const cp_subject *package, const cp_need *need) {
+    const cp_problem *own = cp_first_problem(package);
+    return own && own->proof == CP_PROVEN ? (cp_problem){0} : judge_engine(package, need);
+}
+
+void cp_need_frameworks(cp_subject *package) {
+    cp_vector frameworks = package->uses_cuda ? cp_frameworks_of(package) : (cp_vector){0};
+    CP_EACH(const cp_subject, framework, &frameworks) {
+        if (framework->readiness == CUPATH_PACKAGE_FAILS)
+            cp_add_need(package->arena, &package->needs,
+                        (cp_need){judge_framework, .other = framework});
     }
 }

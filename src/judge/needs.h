@@ -12,9 +12,9 @@
     X(cp_need_entry_points)                                                                        \
     X(cp_need_requirements)                                                                        \
     X(cp_need_headers)                                                                             \
-    X(cp_need_frameworks)                                                                          \
     X(cp_need_sought)                                                                              \
-    X(cp_need_c_compiler)
+    X(cp_need_c_compiler)                                                                          \
+    X(cp_need_frameworks)
 
 #define CP_DECLARE(name) void name(cp_subject *package);
 CP_PACKAGE_NEEDS(CP_DECLARE)
@@ -104,6 +104,8 @@ void cp_need_machine(cp_subject *subject);
 
 /* ---- hosts.c ---- */
 
+/* Each framework that it requires or runs through, other than its host. */
+cp_vector cp_frameworks_of(const cp_subject *package);
 /* For a package with no CUDA of its own: each judged package that it runs through. */
 void cp_need_engines(cp_subject *package);
 

@@ -32,7 +32,7 @@ static bool is_imported(const cp_subject *package, const cp_python_load *load) {
 void cp_map_python_loads(cp_attempt *attempt) {
     const cp_subject *package = attempt->subject;
     cp_link_map *map = &attempt->map;
-    const char *first_missing = NULL;
+    cp_vector missing = {0};
     bool has_any = false;
     CP_EACH(const cp_python_load, load, &attempt->need.entry->loads) {
         const char *name = name_for(attempt, load);
@@ -43,11 +43,13 @@ void cp_map_python_loads(cp_attempt *attempt) {
         has_any |= is_there;
         if (is_there || (load->when == CP_RUNS_ALWAYS && is_imported(package, load)))
             cp_map_opened(map, map->root, name, CP_NEED_CERTAIN);
-        else if (!first_missing)
-            first_missing = name;
+        else
+            cp_push_unique(package->arena, &missing, name);
     }
     /* Any one of those in functions may be the one that it uses, but it cannot do without all. */
-    if (first_missing && !has_any && !package->contents.seeks)
-        cp_map_opened(map, map->root, first_missing, CP_NEED_CERTAIN);
+    CP_EACH(const char, name, &missing) {
+        if (!has_any && !package->contents.seeks)
+            cp_map_opened(map, map->root, name, CP_NEED_CERTAIN);
+    }
     cp_map_parts(package->resolver, map, &attempt->name_lists);
 }

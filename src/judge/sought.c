@@ -286,6 +286,11 @@ void cp_need_sought(cp_subject *package) {
     if (!rows || !cp_is_installed(package) ||
         cp_distributions_like(package->machine, package->row->replaced_by).count)
         return;
+    /* What it compiles goes into its framework's process. */
+    cp_vector frameworks = cp_frameworks_of(package);
+    CP_EACH(const cp_subject, framework, &frameworks) {
+        package->release = package->release.count ? package->release : framework->release;
+    }
     const cp_vector *gpus = &package->judge->deciding_gpus;
     CP_EACH(const cp_gpu, gpu, gpus) {
         need_on(package, rows, gpu->architecture ? gpu : NULL);

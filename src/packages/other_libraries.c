@@ -23,6 +23,9 @@ static cp_remedy for_missing(const cp_subject *package, const cp_problem *proble
             .fix = prefix
                        ? cp_fix_conda(machine, prefix, NULL, CP_LIST(package->arena, known->conda))
                        : cp_fix_system_package(machine, NULL, known->deb, known->rpm)};
+    /* That problem has its own fix. */
+    if (cp_first_problem(package)->package_code == CP_PACKAGE_NO_PACKAGE)
+        return (cp_remedy){0};
     cp_vector absent = absent_requirements(package);
     if (absent.count && !cp_conda_home_of(package))
         return (cp_remedy){

@@ -117,6 +117,14 @@ static bool adds_something(const cp_problem *problem) {
            problem->package_code == CP_PACKAGE_NO_COMPILER;
 }
 
+/* One to which the facts of its newest releases apply. */
+static cp_remedy later_release(const cp_subject *package, const cp_vector *packages) {
+    const cp_distribution *own = package->distribution;
+    const char *requirement = cp_concat(package->arena, own->name, ">=", own->framework->since);
+    return (cp_remedy){
+        .fix = cp_install_beside(package, packages, NULL, CP_LIST(package->arena, requirement))};
+}
+
 static cp_remedy for_first(const cp_subject *package, const cp_vector *packages) {
     cp_machine *machine = package->machine;
     const cp_problem *problem = cp_first_problem(package);
@@ -137,6 +145,9 @@ static cp_remedy for_first(const cp_subject *package, const cp_vector *packages)
                    ? cp_build_for_host(package, packages)
                    : for_hardware(package, packages, problem);
     case CP_PACKAGE_MISMATCH:
+        if (package->row->flags & CP_EXACT_RELEASE &&
+            package->row != package->distribution->framework && !cp_conda_home_of(package))
+            return later_release(package, packages);
         if (package->host)
             return cp_build_for_host(package, packages);
         return (cp_remedy){

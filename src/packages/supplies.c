@@ -1,5 +1,6 @@
 /* Gets a package the libraries that it lacks, and puts them where it looks. */
 #include "catalog/library_support.h"
+#include "fix/toolchain.h"
 #include "packages/remedies.h"
 
 typedef struct plan {
@@ -9,7 +10,7 @@ typedef struct plan {
     cp_vector bad_dirs;           /* Those on it that hold a wrong copy. */
     const cp_candidate *in_conda; /* Where one of those would be. */
     const cp_fix *repairs;
-    bool needs_extras, is_incomplete;
+    bool needs_extras, needs_view, is_incomplete;
 } plan;
 
 cp_vector cp_bounds_for_gpu(const cp_subject *package, const char *libraries, int major) {
@@ -97,6 +98,13 @@ static void plan_wheel(const cp_subject *package, const cp_problem *problem,
                             cp_version_same(cp_version_parse(installed->version),
                                             cp_file_name_version(problem->soname)));
     steps->is_incomplete |= !name;
+    /* A wheel has no link by the plain name, and a view has. */
+    if (!CP_IS_WINDOWS && is_lead && !cp_file_name_version(problem->soname).count) {
+        steps->needs_view = true;
+        cp_push_unique(arena, &steps->requirements,
+                       name && !installed ? wheel_for(package, problem, name, major) : NULL);
+        return;
+    }
     cp_candidate *own =
         should_be_there ? cp_copy_at(package->resolver, problem->library, path) : NULL;
     if (is_broken(package, own))
@@ -234,7 +242,9 @@ static cp_remedy carry_out(const cp_subject *package, plan *steps) {
     if (fix && fix->obstacle)
         return (cp_remedy){.fix = fix};
     cp_remedy path = set_library_path(package, steps, !fix);
-    return (cp_remedy){cp_fix_then(arena, fix, path.fix), path.advice};
+    fix = cp_fix_then(arena, fix, path.fix);
+    return (cp_remedy){cp_fix_then(arena, fix, steps->needs_view ? cp_fix_use_view(arena) : NULL),
+                       path.advice};
 }
 
 cp_remedy cp_supply_libraries(const cp_subject *package) {

@@ -108,7 +108,7 @@ def test_python_without_its_headers(machine):
 
     slim = doctor("--tmpfs", sysconfig.get_path("include"))
     assert "Python.h" in slim["packages"][1]["reason"]
-    assert "Python.h" in slim["compile"]["reason"]
+    assert "Python.h" in slim["compile_reason"]
     assert "Python.h" not in json.dumps(doctor())
 
 
@@ -179,12 +179,13 @@ def test_an_nvcc_that_is_too_old_for_the_gpu(machine):
     machine.add({SITE: splatter(requires=()), "/usr/local/cuda": fake.toolkit("12.1")})
     machine.env["PATH"] += ":/usr/local/cuda/bin"
     assert ask(machine, "splat") == ("ready", "", [], True)
-    said, reason, [_], _ = ask(machine, "splat", gpu="5090")
+    said, reason, loud, _ = ask(machine, "splat", gpu="5090")
+    assert loud[0]["code"] == "package-wrong-compiler"
     assert (said, "nvcc 12.1 cannot compile for sm_120" in reason) == ("fails", True)
     machine.add({SITE: {"splat-1.0.dist-info": None}})
     said = machine.json("doctor", "--gpu", "5090", "--driver", "595", status=None)
     fixes = [each["fix"] for each in said["findings"] if "nvcc" in each["message"] and each["fix"]]
-    assert not said["compile"]["ready"]
+    assert not said["can_compile"]
     assert ["cuda-nvcc" in fix for fix in fixes] == [True]
 
 

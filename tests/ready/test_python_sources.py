@@ -3,7 +3,7 @@
 import pytest
 
 from frameworks.standins import cuda, extension, kernels, new_torch
-from support import SITE, SYSTEM_LIB, binaries, fake, patient
+from support import SITE, SYSTEM_LIB, Link, binaries, fake, patient
 from support.kernels import opens
 
 CURAND = fake.wheels("12.9", "curand")
@@ -72,6 +72,24 @@ def test_the_loader_must_know_an_unversioned_name(h100):
     assert line(h100, "qc-cuda12x")[0] == "fails"
     patient.paste(h100, patient.problems(h100)[0].fix)
     assert line(h100, "qc-cuda12x")[0] == "ready"
+
+
+def test_a_view_gives_a_wheels_library_its_plain_name(h100):
+    add(h100, "qc-cuda12x", {"qc/__init__.py": "import ctypes\nctypes.CDLL('libcublas.so')\n"})
+    patient.publish(h100, *fake.wheels("12.9", "cublas"))
+    assert h100.run("/venv/bin/python", "-c", "import qc").returncode
+    patient.mend(h100, *patient.problems(h100))
+    h100.run("/venv/bin/python", "-c", "import qc", status=0)
+
+
+def test_a_plain_name_that_leads_to_another_driver(h100):
+    add(h100, "cuda-jit", {"cuda_jit/__init__.py": "import ctypes\nctypes.CDLL('libcuda.so')\n"})
+    assert line(h100, "cuda-jit")[0] == "ready"
+    old = fake.driver("535.183.01")["libcuda.so.535.183.01"]
+    h100.add(
+        {SYSTEM_LIB: {"libcuda.so": Link("libcuda.so.535.183.01"), "libcuda.so.535.183.01": old}}
+    )
+    assert line(h100, "cuda-jit")[0] == "fails"
 
 
 def test_a_binding_needs_its_one_library(h100):
@@ -177,6 +195,7 @@ def test_bitsandbytes_fell_back_only_later(h100, version, verdict):
     files = {"bitsandbytes/__init__.py": "", "bitsandbytes/libbitsandbytes_cuda130.so": binary}
     h100.add({SITE: [*new_torch(), fake.distribution("bitsandbytes", version, files)]})
     assert line(h100, "bitsandbytes")[0] == verdict
+    assert all("bitsandbytes>=0.50" in each.fix for each in patient.problems(h100))
 
 
 def test_a_library_that_no_package_loads_may_lack_nccl(h100):
