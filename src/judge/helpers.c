@@ -1,5 +1,7 @@
 #include "judge/helpers.h"
 
+#include "judge/listed.h"
+
 static bool has_mark(cp_machine *machine, const cp_distribution *distribution) {
     return cp_disk_is_file(machine, cp_join(machine->arena, distribution->info, "REQUESTED"));
 }
@@ -43,14 +45,29 @@ static const cp_subject *framework_behind(const cp_subject *package) {
 }
 
 static bool is_dependency(const cp_subject *package) {
-    return cp_is_installed(package) && !package->is_asked_about &&
+    return cp_is_installed(package) && !package->listed && !package->is_asked_about &&
            !cp_is_requested(package->machine, package->distribution);
 }
 
+/* In a list, a tool pinned it beside its framework, and no "# via" names anything else. */
+static bool is_listed_for_host(const cp_subject *package) {
+    CP_EACH(const char, asker, &package->listed->askers) {
+        if (!cp_framework_named(asker))
+            return false;
+    }
+    CP_EACH(const cp_subject, other, &package->judge->packages) {
+        if (cp_matches_any(other->row->runs_through, package->distribution->name))
+            return false;
+    }
+    return package->host && package->listed->is_pinned;
+}
+
 const char *cp_feature_served_by(const cp_subject *package) {
-    return package->row->feature && is_dependency(package) && framework_behind(package)
-               ? package->row->feature
-               : NULL;
+    if (!package->row->feature)
+        return NULL;
+    bool came_along = package->listed ? is_listed_for_host(package)
+                                      : is_dependency(package) && framework_behind(package);
+    return came_along ? package->row->feature : NULL;
 }
 
 /* A framework may bring dozens of packages, and use each for one kind of model or GPU. Nothing
@@ -80,7 +97,9 @@ static bool stays_on_cpu(const cp_subject *package) {
     if (package->readiness != CUPATH_PACKAGE_CPU || package->host || !first ||
         !is_meant_for_cpu(package, first))
         return false;
-    bool is_required = cp_demands_on(package->machine, package->distribution->name, false).count;
+    bool is_required =
+        package->listed ? package->listed->askers.count
+                        : cp_demands_on(package->machine, package->distribution->name, false).count;
     CP_EACH(const cp_subject, other, &package->judge->packages) {
         if (other->row->names && !other->host &&
             (other->readiness == CUPATH_PACKAGE_READY ||

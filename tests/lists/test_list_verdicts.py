@@ -184,6 +184,12 @@ def test_a_package_that_asks_for_nvidias_wheels_is_named(check):
     assert report["problems"][0]["code"] == "package-old-driver"
 
 
+@pytest.mark.parametrize(("asker", "status"), [("torch", 0), ("my-project", 1)])
+def test_a_helper_has_no_say_unless_the_project_asks_for_it(check, asker, status):
+    said, report = check(f"torch==2.5.1\ntriton==3.1.0\n    # via {asker}\n", "sm_61@535")
+    assert (said["torch"], said["triton"] != "ready", report["status"]) == ("ready", True, status)
+
+
 def test_a_list_with_no_cuda_does_not_pass_the_gate(check):
     said, report = check("numpy\ntorch; sys_platform == 'darwin'\n")
     assert (said, report["status"]) == ({}, 1)
