@@ -67,7 +67,8 @@ static const char *what_is_here(const cp_problem *problem) {
 /* The sentences after the reason, and the fix. */
 static cp_vector about_library(cp_check *check, const cp_problem *problem, const cp_fix **fix) {
     cp_arena *arena = check->arena;
-    if (!cp_is_fatal(problem))
+    if (!cp_is_fatal(problem) ||
+        (problem->code == CP_PROBLEM_UNDECLARED && problem->proof == CP_OPEN))
         return (cp_vector){0};
     if (problem->reach == CP_IN_A_FEATURE)
         return CP_LIST(arena, "That is probably for an optional feature.");

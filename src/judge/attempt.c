@@ -9,6 +9,8 @@
 #include "judge/preloads.h"
 #include "judge/python.h"
 #include "machine/nodes.h"
+#include "sources/declared.h"
+#include "sources/overlay.h"
 #include "sources/python.h"
 
 /* ---- Loading ---- */
@@ -162,6 +164,8 @@ static int major_of(const cp_attempt *attempt, bool is_main) {
         major = cp_major_of_package(subject->host);
     if (!major && subject->is_package)
         major = required_major(subject);
+    if (!major && cp_is_overlaid(subject->machine, attempt->file->path))
+        major = cp_declared_major(subject->machine);
     return major ? major : major_of_missing(attempt);
 }
 

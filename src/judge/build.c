@@ -112,7 +112,8 @@ void cp_need_entry_points(cp_subject *package) {
         cp_need need = {.reach = entry->is_aside && entry_index ? CP_IN_A_FEATURE : CP_AT_START,
                         .proof = is_sure ? CP_PROVEN : CP_LIKELY,
                         .entry = entry};
-        if (package->row->flags & CP_ONE_PER_RELEASE && package->is_package)
+        /* An archive by itself has no host to choose for it, so any of its builds will do. */
+        if (package->row->flags & CP_ONE_PER_RELEASE && cp_is_installed(package))
             need.entry = for_host_release(package, entry);
         if (need.entry)
             cp_add_need(package->arena, &package->needs, need);

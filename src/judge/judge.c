@@ -82,7 +82,7 @@ static cupath_severity severity_of(const cp_subject *subject, const cp_problem *
         return problem->need->feature ? CUPATH_WARNING : CUPATH_NOTE;
     bool has_gpu = cp_visible_gpus(subject->resolver)->count || subject->machine->config->driver;
     bool shows_here =
-        problem->proof == CP_LIKELY && (problem->reach == CP_AT_START || !subject->is_package);
+        problem->proof == CP_LIKELY && (problem->reach == CP_AT_START || !cp_is_installed(subject));
     return has_gpu || shows_here ? CUPATH_WARNING : CUPATH_NOTE;
 }
 

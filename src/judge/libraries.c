@@ -361,10 +361,16 @@ cp_problem cp_judge_library(const cp_subject *subject, const cp_need *need) {
                                   .least = least_version(subject, library),
                                   .major = need->attempt->major}};
     cp_problem *problem = &asked.problem;
-    if (binding->provider)
-        judge_copy(&asked, need);
-    else if (cp_comes_with_archive(subject, need))
+    if (cp_comes_with_archive(subject, need))
         return *problem;
+    const char *supplier = cp_may_come_with_archive(subject, need);
+    if (supplier) {
+        problem->proof = CP_OPEN;
+        fail(&asked, CP_PROBLEM_UNDECLARED,
+             cp_format(arena, "which it has only if a requirement such as %s brings that",
+                       supplier));
+    } else if (binding->provider)
+        judge_copy(&asked, need);
     else if (!binding->is_left_out)
         judge_missing(&asked, binding);
     const cp_name_list *list = names_with(need);

@@ -42,10 +42,12 @@ void cp_map_python_loads(cp_attempt *attempt);
 
 /* ---- archives.c ---- */
 
-/* Whether the library that the need's `binding` lacks would be there once the archive that asks for
- * it is really installed. */
+/* Whether the library of the need's `binding` would come when the archive that asks for it is
+ * really installed. */
 bool cp_comes_with_archive(const cp_subject *subject, const cp_need *need);
-/* The same for the framework that it links to. */
+/* Else the requirement with which it might come, or NULL. */
+const char *cp_may_come_with_archive(const cp_subject *subject, const cp_need *need);
+/* Whether the framework that it links to would come. */
 bool cp_would_install_host(const cp_subject *package);
 /* Sentences for the makers of an archive that does not declare the problem's library. */
 const char *cp_how_to_declare(const cp_problem *problem);

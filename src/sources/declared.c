@@ -6,20 +6,24 @@
 #include "sources/overlay.h"
 
 /* Those of an extra count too, since many packages leave NVIDIA's wheels to one such as [cuda]. */
-static void list_requirements(cp_machine *machine, cp_vector *lacking) {
+static cp_vector demands_of(cp_machine *machine) {
     cp_arena *arena = machine->arena;
     cp_distribution *own = cp_overlaid_record(machine) ? NULL : cp_overlaid_distribution(machine);
     if (!own)
-        return;
+        return (cp_vector){0};
     cp_vector extras = {0};
     CP_EACH(const char, extra, &cp_metadata_of(machine, own)->extras) {
         if (!cp_matches_any("*test* dev* doc* bench* lint*", extra))
             cp_push(arena, &extras, extra);
     }
-    cp_vector demands = cp_demands_with(machine, own, cp_join_all(arena, &extras, " "));
+    return cp_demands_with(machine, own, cp_join_all(arena, &extras, " "));
+}
+
+static void list_requirements(cp_machine *machine, cp_vector *lacking) {
+    cp_vector demands = demands_of(machine);
     CP_EACH(const cp_demand, demand, &demands) {
         if (!cp_distribution_named(machine, demand->requirement->name))
-            cp_push(arena, lacking, demand->requirement);
+            cp_push(machine->arena, lacking, demand->requirement);
     }
 }
 
@@ -109,6 +113,45 @@ bool cp_declares_library(cp_machine *machine, const char *soname, int major) {
             return true;
     }
     return false;
+}
+
+const char *cp_opaque_requirement(cp_machine *machine) {
+    CP_EACH(const cp_requirement, requirement, requirements_of(machine)) {
+        const char *name = requirement->name;
+        if (cp_named_release(name, "").count && !cp_product_of_wheel(machine, name) &&
+            !cp_framework_named(name))
+            return name;
+    }
+    return NULL;
+}
+
+static int major_of_conda(cp_arena *arena, const cp_conda_record *record) {
+    CP_EACH(const char, spec, &record->depends) {
+        cp_conda_match match = cp_conda_match_parse(arena, spec);
+        int major = cp_version_parse(strpbrk(match.versions, "0123456789")).number[0];
+        if (cp_is_among(match.name, "cuda-version cudatoolkit") && *match.versions != '<' &&
+            !cp_conda_versions_allow(arena, match.versions, cp_format(arena, "%d.0", major + 1)))
+            return major;
+    }
+    return 0;
+}
+
+int cp_declared_major(cp_machine *machine) {
+    const cp_conda_record *record = cp_overlaid_record(machine);
+    int major = record ? major_of_conda(machine->arena, record) : 0;
+    cp_vector demands = demands_of(machine);
+    CP_EACH(const cp_demand, demand, &demands) {
+        const char *name = demand->requirement->name;
+        const cp_product *product = cp_product_of_wheel(machine, name);
+        int named = cp_named_release(name, "").number[0];
+        if (demand->by != cp_overlaid_distribution(machine) || !product ||
+            !(product->flags & CP_TOOLKIT))
+            continue;
+        if (!named || (major && named != major))
+            return 0;
+        major = named;
+    }
+    return major;
 }
 
 bool cp_declares_framework(cp_machine *machine, const cp_framework *framework) {

@@ -81,6 +81,49 @@ def test_an_undeclared_library_is_named_with_its_package(machine):
     assert "check-no-kernels" in findings
 
 
+def test_an_undeclared_library_that_it_opens_is_a_warning_with_no_hardware_too(machine):
+    code = f'void *dlopen(); void *open_it() {{ return dlopen("{CUBLAS}", 2); }}'
+    files = {"ops/_C.abi3.so": library(None, code=code)}
+    assert list(judged(machine, fake.distribution("ops", "1.0", files))[1]) == [
+        "check-undeclared-library"
+    ]
+
+
+@pytest.mark.parametrize("options", [[], ["--python", VENV]])
+def test_what_a_requirement_may_bring_in_turn_is_left_open(machine, options):
+    line, findings = judged(machine, wheel([CUBLAS], ["libraft-cu12"]), *H100, *options, status=1)
+    assert (line["verdict"], findings) == ("unknown", {})
+    assert "libraft-cu12" in line["reason"]
+
+
+@pytest.mark.parametrize(
+    ("path", "requirements", "oldest"),
+    [
+        (WHEEL, ["nvidia-curand-cu12"], 525),
+        (CONDA, ["libcurand", "cuda-version >=12.9,<13"], 525),
+        (CONDA, ["libcurand", "cuda-version 13.0.*"], 580),
+    ],
+)
+def test_its_requirements_tell_the_major_where_its_files_do_not(
+    machine, path, requirements, oldest
+):
+    needs = ["libcurand.so.10"]
+    package = conda("ops", "1.0", {"lib/libops.so": module(needs)}, requirements)
+    package = package if path == CONDA else wheel(needs, requirements)
+    assert judged(machine, package, path=path)[0]["oldest_driver"] == oldest
+    assert judged(machine, package, "--node", "A100@470", path=path)[0]["verdict"] == "fails"
+
+
+def test_with_a_build_for_each_release_any_will_do(machine):
+    files = {
+        f"bitsandbytes/libbitsandbytes_cuda{release}.so": module([f"libcudart.so.{release[:2]}"])
+        for release in ["126", "130"]
+    }
+    package = fake.distribution("bitsandbytes", "0.51.0", files, ["torch"])
+    for node, verdict in [("A100@535", "ready"), ("H100@580", "ready"), ("T4@580", "fails")]:
+        assert judged(machine, package, "--node", node)[0]["verdict"] == verdict
+
+
 @pytest.mark.parametrize("place", ["", "ops-1.0.data/platlib/"])
 def test_a_library_that_it_brings(machine, place):
     files = {
@@ -135,6 +178,19 @@ def test_with_python_what_pip_would_add_is_no_error(machine):
     assert judged(machine, wheel([CUBLAS]), *against)[0]["verdict"] == "fails"
     extension = standins.extension("ops", "1.0", "2.5.1", "12.4", ["torch"])
     assert judged(machine, extension, *against)[0]["verdict"] == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("requires", "verdict"),
+    [(["nvidia-cusparse-cu12"], "ready"), (["libraft-cu12"], "unknown"), ([], "fails")],
+)
+def test_with_python_what_pip_would_add_outranks_the_systems_copy(machine, requires, verdict):
+    machine.add({"/cuda": fake.toolkit("13.0")})
+    machine.ldconfig("/cuda/lib64")
+    package = wheel(
+        ["libcusparse.so.12", "libcudart.so.12"], [*requires, "nvidia-cuda-runtime-cu12"]
+    )
+    assert judged(machine, package, *H100, "--python", VENV)[0]["verdict"] == verdict
 
 
 def test_the_files_of_the_installed_release_are_gone(machine):
