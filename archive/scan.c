@@ -90,17 +90,20 @@ void scan_keep(ar_scanner *scanner, ar_sieve *sieve, uint64_t offset, const void
     }
 }
 
-/* A checkpoint takes 85 KiB. What packs very well also unpacks fast, and gets fewer. */
+/* A checkpoint takes 85 KiB. What packs very well also unpacks fast, and gets fewer. They thin out
+ * as the scratch file grows, so that it grows only as the square root of the archive. */
 static bool is_checkpoint_due(const ar_scanner *scanner) {
     enum {
         INTERVAL = 2 << 20,
+        THINNING = 256 << 20,
         LEAST_PACKED = 128 << 10,
         LONGEST_INTERVAL = 64 << 20
     };
     const ar_decoder *at = scanner->decoder;
     uint64_t since = at->produced - scanner->last_checkpoint;
+    uint64_t interval = INTERVAL + scanner->reading->scratch.size / (THINNING / INTERVAL);
     return (at->stream->codec == CODEC_DEFLATE || at->stream->codec == CODEC_GZIP) &&
-           !at->is_between_frames && since >= INTERVAL &&
+           !at->is_between_frames && since >= interval &&
            (at->fetched - scanner->packed_at_checkpoint >= LEAST_PACKED ||
             since >= LONGEST_INTERVAL);
 }

@@ -1,5 +1,6 @@
 """Verdicts on PyTorch's packed wheel and on an image with it, beside tools that only unpack."""
 
+import hashlib
 import json
 import os
 import shlex
@@ -10,6 +11,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from gpu_code import CUOBJDUMP
 from timing import Command, Samples, print_heading, print_row
@@ -40,12 +42,36 @@ def image() -> Path:
     return Path(cached("bench/image", TORCH, make))
 
 
-def layers_of(layout: Path) -> list[Path]:
-    def blob(descriptor: dict[str, str]) -> Path:
-        return layout / "blobs" / descriptor["digest"].replace(":", "/")
+def blob_of(layout: Path, descriptor: dict[str, str]) -> Path:
+    return layout / "blobs" / descriptor["digest"].replace(":", "/")
 
+
+def layers_of(layout: Path) -> list[Path]:
     (manifest,) = json.loads((layout / "index.json").read_text())["manifests"]
-    return [blob(layer) for layer in json.loads(blob(manifest).read_text())["layers"]]
+    layers = json.loads(blob_of(layout, manifest).read_text())["layers"]
+    return [blob_of(layout, layer) for layer in layers]
+
+
+def ten_times(layout: Path, directory: Path) -> Path:
+    """An image that has each of the layers ten times."""
+
+    def store(value: object) -> dict[str, Any]:
+        text = json.dumps(value).encode()
+        descriptor: dict[str, Any] = {"digest": f"sha256:{hashlib.sha256(text).hexdigest()}"}
+        blob_of(directory, descriptor).write_bytes(text)
+        return descriptor | {"size": len(text)}
+
+    shutil.copytree(layout, directory, copy_function=os.link)
+    index = json.loads((layout / "index.json").read_text())
+    manifest = json.loads(blob_of(layout, index["manifests"][0]).read_text())
+    config = json.loads(blob_of(layout, manifest["config"]).read_text())
+    config["rootfs"]["diff_ids"] *= 10
+    manifest["layers"] *= 10
+    manifest["config"] |= store(config)
+    index["manifests"][0] |= store(manifest)
+    (directory / "index.json").unlink()
+    (directory / "index.json").write_text(json.dumps(index))
+    return directory
 
 
 @dataclass
@@ -81,6 +107,11 @@ def cost_of(command: Command) -> Cost:
     return Cost(seconds, user + system, int(memory) << 10, scratch)
 
 
+def print_space(start: str, *costs: Cost) -> None:
+    memory, scratch = max(cost.memory for cost in costs), max(cost.scratch for cost in costs)
+    print(f"{start} {memory >> 20} MiB of memory and {scratch >> 20} MiB of scratch space.")
+
+
 def compare(ours: Command, others: dict[str, tuple[Command, str]], unpacked: Path) -> None:
     """The commands take turns. Each other one comes with the goal against it."""
     commands = {f"`cupath {ours[1]}`": (ours, ""), **others}
@@ -97,8 +128,7 @@ def compare(ours: Command, others: dict[str, tuple[Command, str]], unpacked: Pat
         ratio = seconds.median / Samples([cost.seconds for cost in own]).median
         cpu = Samples([cost.cpu_seconds for cost in costs[title]])
         print_row(title, seconds, cpu, f"{ratio:.2f}", goal)
-    memory, scratch = max(cost.memory for cost in own), max(cost.scratch for cost in own)
-    print(f"\ncupath took {memory >> 20} MiB of memory and {scratch >> 20} MiB of scratch space.")
+    print_space("\ncupath took", *own)
 
 
 def measure_wheel(unpacked: Path) -> None:
@@ -124,10 +154,14 @@ def measure_image(unpacked: Path) -> None:
         "`umoci unpack`": (["umoci", "unpack", "--image", f"{layout}:latest", str(unpacked)], ""),
         "Bare inflation, on one core": ([INFLATE, *layers], ""),
     }
-    compare([str(COMMAND), "doctor", *STATED, "--root", str(layout)], others, unpacked)
+    doctor = [str(COMMAND), "doctor", *STATED, "--root"]
+    compare([*doctor, str(layout)], others, unpacked)
+    larger = ten_times(layout, unpacked)
+    print_space("With each layer ten times, it took", cost_of([*doctor, str(larger)]))
 
 
 def measure() -> None:
+    print(f"\nThe load average is {os.getloadavg()[0]:.1f}.")
     with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
         measure_wheel(Path(scratch, "unpacked"))
         measure_image(Path(scratch, "unpacked"))

@@ -46,6 +46,8 @@ static void walk_dir(walk *at, const char *dir, int depth) {
                                 : "it lies over 100 directories deep");
         return;
     }
+    if (!depth && cp_contains(&listing->names, "oci-layout"))
+        cp_cannot_check(at->check, CUPATH_ERROR, dir, "it is a container image; use --root");
     if (at->check->progress)
         at->check->progress(at->check->progress_data, at->paths.count, 0);
     cp_vector names = {0};

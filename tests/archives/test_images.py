@@ -210,6 +210,11 @@ def test_from_python_and_a_hit_outlives_its_context(machine):
     assert answer == [f"{SYSTEM_LIB}/{CUDART}", 12, True, False]
 
 
+def test_a_layout_in_place_of_a_directory_to_check_does_not_pass(machine):
+    machine.add({"/image": oci({"app": program()})})
+    assert "use --root" in machine.cupath("check", "/image", status=1).stdout
+
+
 def test_the_reader_is_loaded_only_for_an_archive(machine):
     machine.add({"/image": oci(glibc()), "/unpacked": glibc()})
     machine.env["LD_DEBUG"] = "files"

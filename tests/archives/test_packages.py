@@ -229,6 +229,16 @@ def test_a_directory_of_archives_gets_a_line_for_each(machine):
     )
 
 
+def test_each_archive_gets_a_verdict_on_each_node(machine):
+    old = conda("ops", "1.0", {"lib/libops.so": library(None, code=kernels.code("sm_75"))})
+    machine.add({WHEEL: zip_of(wheel()), CONDA: old})
+    answer = machine.json("check", WHEEL, CONDA, "--node", "T4@535", "--node", "H100@580", status=1)
+    assert [node["verdicts"] for node in answer["nodes"]] == [
+        {WHEEL[6:]: "fails", CONDA[6:]: "ready"},
+        {WHEEL[6:]: "ready", CONDA[6:]: "fails"},
+    ]
+
+
 def test_from_python(machine):
     machine.add({WHEEL: zip_of(wheel())})
     assert machine.python(f"""
