@@ -190,6 +190,16 @@ def test_a_helper_has_no_say_unless_the_project_asks_for_it(check, asker, status
     assert (said["torch"], said["triton"] != "ready", report["status"]) == ("ready", True, status)
 
 
+def test_a_freeze_must_have_each_library_that_its_framework_requires(check):
+    """This release requires no cuRAND."""
+    wheels = "cuda-runtime==13.2.86 cuda-nvrtc==13.2.86 cublas==13.4.3.11 cudnn-cu13==9.28.1.4"
+    wheels += " cufft==12.2.0.57 cusparse==12.7.10.12"
+    text = "torch==2.16.0\n" + "".join(f"nvidia-{pin}\n" for pin in wheels.split())
+    assert check(text + "nvidia-nccl-cu13==2.32.3\n")[0] == {"torch": "ready"}
+    said, report = check(text)
+    assert (said, "NCCL" in report["problems"][0]["message"]) == ({"torch": "unknown"}, True)
+
+
 def test_a_list_with_no_cuda_does_not_pass_the_gate(check):
     said, report = check("numpy\ntorch; sys_platform == 'darwin'\n")
     assert (said, report["status"]) == ({}, 1)

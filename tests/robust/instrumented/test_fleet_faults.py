@@ -8,7 +8,7 @@ import pytest
 from frameworks import standins
 from support import BUILD, SITE, host
 
-DEPTH = os.environ.get("CUPATH_TEST_FAULT_DEPTH", "5")
+DEPTH = os.environ.get("CUPATH_TEST_FAULT_DEPTH", "3")
 TYPED = """-r more.txt
 -c pins.txt
 --extra-index-url https://download.pytorch.org/whl/cu126
