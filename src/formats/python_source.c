@@ -47,10 +47,15 @@ static void read_call(reader *state, const char *line, const char *parenthesis, 
     size_t length = strcspn(at + 1, "'\"\n");
     const char *name = cp_copy_n(state->arena, callee, (size_t)(parenthesis - callee));
     bool asks_loader = cp_is_among(name, "CDLL WinDLL LoadLibrary dlopen");
-    if (asks_loader || cp_matches_any("*load*lib* find_library DLL", name))
+    if (asks_loader || cp_matches_any("*load*_lib *load*_library find_library DLL", name))
         cp_push(state->arena, &state->source.loads,
                 CP_MAKE(state->arena, cp_python_load, cp_copy_n(state->arena, at + 1, length),
                         asks_loader, .when = when));
+}
+
+bool cp_may_load_libraries(const char *text) {
+    return strstr(text, "DLL(") || strstr(text, "ibrary(") || strstr(text, "_lib(") ||
+           strstr(text, "dlopen(");
 }
 
 /* Notes the calls of a statement, which may span lines. Returns its end. */

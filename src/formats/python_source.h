@@ -30,6 +30,9 @@ typedef struct cp_python_source {
     cp_vector imports, loads;
 } cp_python_source;
 
+/* False only where it has no cp_python_load. This takes far less time than reading it. */
+bool cp_may_load_libraries(const char *text);
+
 cp_python_source cp_python_source_read(cp_arena *arena, const char *text);
 
 #endif

@@ -210,10 +210,19 @@ static void found_first(void *first, size_t needle, uint64_t offset) {
 
 const char *cp_read_string_after(cp_input *input, const cp_vector *sections, const char *start) {
     enum {
+        PIECE = 1 << 18,
         LONGEST = 16
     };
     uint64_t offset = 0;
-    cp_search_bytes(input, sections, &(cp_byte_search){ROLES, &start, 1, found_first, &offset});
+    CP_EACH(const cp_section, section, sections) {
+        /* A piece at a time, since what is sought mostly comes early. */
+        for (uint64_t done = 0; !offset && done < section->size; done += PIECE) {
+            uint64_t left = section->size - done, size = PIECE + strlen(start);
+            cp_section piece = {section->role, section->offset + done, left < size ? left : size};
+            cp_search_bytes(input, &(cp_vector){(void *[]){&piece}, 1, 1},
+                            &(cp_byte_search){ROLES, &start, 1, found_first, &offset});
+        }
+    }
     char *rest = offset ? cp_alloc(input->arena, LONGEST + 1) : NULL;
     offset += strlen(start);
     if (rest && cp_input_holds(input, offset, LONGEST))

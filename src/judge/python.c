@@ -4,6 +4,7 @@ enum {
     LARGEST_SOURCE = 1 << 20,
     MOST_IMPORTED = 300,
     MOST_LOADERS = 12,
+    DEEPEST = 6, /* Those below are in no order. */
 };
 
 const char *cp_source_text(cp_machine *machine, cp_arena *scratch, const char *path) {
@@ -19,10 +20,11 @@ const char *cp_source_text(cp_machine *machine, cp_arena *scratch, const char *p
     return is_read ? text : NULL;
 }
 
-static cp_python_source source_at(cp_machine *machine, const char *path) {
+static cp_python_source source_at(cp_machine *machine, const char *path, bool only_for_loads) {
     cp_arena scratch = {0};
     const char *text = cp_source_text(machine, &scratch, path);
-    cp_python_source source = cp_python_source_read(machine->arena, text ? text : "");
+    cp_python_source source = cp_python_source_read(
+        machine->arena, text && (!only_for_loads || cp_may_load_libraries(text)) ? text : "");
     cp_arena_end_scratch(&scratch, machine->arena);
     return source;
 }
@@ -36,12 +38,6 @@ static int depth_of(const char *path) {
     return depth;
 }
 
-static int outermost_first(const void *a, const void *b) {
-    const char *left = *(const char *const *)a, *right = *(const char *const *)b;
-    int order = depth_of(left) - depth_of(right);
-    return order ? order : strcmp(left, right);
-}
-
 static bool is_own_source(const char *listed) {
     return cp_ends_with(listed, ".py") && !strstr(listed, "test") && !strstr(listed, "example") &&
            !strstr(listed, "third_party/") && !strstr(listed, "3rdparty/");
@@ -53,12 +49,16 @@ const cp_vector *cp_python_sources_of(cp_machine *machine, cp_distribution *dist
     if (paths || !(paths = CP_NEW(machine->arena, cp_vector)))
         return paths ? paths : &none;
     const char *dir = cp_import_dir(machine, distribution);
-    cp_vector rows = cp_files_named(machine, distribution, ".py", NULL);
+    cp_vector rows = cp_files_named(machine, distribution, ".py", NULL),
+              by_depth[DEEPEST + 1] = {0};
     CP_EACH(const cp_record_row, row, &rows) {
         const char *within = cp_after(row->path, dir);
-        cp_push(machine->arena, paths, within && is_own_source(within) ? row->path : NULL);
+        int depth = within && is_own_source(within) ? depth_of(within) : 0;
+        if (depth)
+            cp_push(machine->arena, &by_depth[depth < DEEPEST ? depth : DEEPEST], row->path);
     }
-    cp_sort(paths, outermost_first);
+    for (size_t depth = 0; depth <= DEEPEST; depth++)
+        cp_extend(machine->arena, paths, by_depth[depth]);
     cp_map_add(machine->arena, cp_memory(machine, "sources of packages"), distribution->info,
                paths);
     return paths;
@@ -94,7 +94,7 @@ cp_vector cp_loads_in_python(cp_machine *machine, cp_distribution *distribution)
     cp_extend(machine->arena, &paths,
               cp_sources_named(machine, distribution, "__init__", MOST_LOADERS));
     CP_EACH(const char, path, &paths) {
-        cp_vector own = source_at(machine, path).loads;
+        cp_vector own = source_at(machine, path, true).loads;
         CP_EACH(cp_python_load, load, &own) {
             load->source = path;
             cp_push(machine->arena, &loads, load);
@@ -137,7 +137,7 @@ static void reach(walk *state, const char *base, const char *dotted, cp_when whe
 
 static void follow_imports(walk *state, const char *path, cp_when when) {
     cp_arena *arena = state->machine->arena;
-    cp_vector imports = source_at(state->machine, path).imports;
+    cp_vector imports = source_at(state->machine, path, false).imports;
     CP_EACH(const cp_python_import, import, &imports) {
         const char *name = import->name, *base = *name == '.' ? path : state->dir;
         for (; *name == '.'; name++)

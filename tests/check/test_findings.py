@@ -395,7 +395,8 @@ def test_python_gives_what_the_command_does(machine):
         result = [forecast.ok, json.loads(json.dumps(forecast, default=vars))]
     """)
     expected = machine.json("check", APP, "--python", "/venv/bin/python", status=1)
-    expected["findings"][0]["host"] = None
+    expected["findings"][0] |= {"host": None, "ignored": False}
+    assert expected.pop("ok") is False
     assert result == [False, expected]
 
 
