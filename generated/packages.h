@@ -364,6 +364,12 @@ static const cp_framework other_packages[] = {
         .feature = "its framework's attention and sampling",
     },
     {
+        .other_names = "mitsuba",
+        .module = "mitsuba",
+        .flags = CP_FALLS_BACK,
+        .loads = CP_PER_OS("libnvoptix.so.1", "nvoptix.dll"),
+    },
+    {
         .other_names = "mlx-cuda mlx-cuda-#",
         .module = "mlx",
         .seeks = (const cp_sought[]){
@@ -407,11 +413,5 @@ static const cp_framework other_packages[] = {
         .other_names = "pynvvideocodec",
         .module = "PyNvVideoCodec",
         .loads = CP_PER_OS("libnvidia-encode.so.1 libnvcuvid.so.1", "nvEncodeAPI64.dll nvcuvid.dll"),
-    },
-    {
-        .other_names = "tinygrad",
-        .module = "tinygrad",
-        .flags = CP_FALLS_BACK,
-        .loads = "nvrtc",
     },
 };

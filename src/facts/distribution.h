@@ -9,6 +9,12 @@
 #include "formats/records.h"
 #include "machine/disk.h"
 
+/* What the paths in a RECORD show at a glance. */
+typedef struct cp_record_signs {
+    size_t kernel_sources; /* Its .cu files. */
+    bool names_nvrtc;
+} cp_record_signs;
+
 typedef struct cp_distribution {
     const char *name; /* Canonical. */
     const char *version;
@@ -22,7 +28,7 @@ typedef struct cp_distribution {
     /* Each is read on first use. */
     const cp_metadata *metadata;
     const cp_vector *binaries, *demands;
-    size_t kernel_sources; /* Counted with `binaries`. */
+    cp_record_signs signs; /* Read with `binaries`. */
     cp_map requirements;   /* Those that apply, by the extra that brings them, or by "". */
 } cp_distribution;
 
@@ -70,8 +76,7 @@ cp_vector cp_files_named(cp_machine *machine, const cp_distribution *distributio
 /* The same for its shared libraries and extension modules, also those of cp_conda_library_of(). */
 const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distribution);
 
-/* How many .cu files its RECORD lists. */
-size_t cp_kernel_sources_of(cp_machine *machine, cp_distribution *distribution);
+cp_record_signs cp_record_signs_of(cp_machine *machine, cp_distribution *distribution);
 
 /* Whether those of them that are there have the sizes that its RECORD gives. */
 bool cp_has_recorded_sizes(cp_machine *machine, cp_distribution *distribution);

@@ -11,7 +11,7 @@ typedef struct selection {
     const char *text;
     bool (*is_wanted)(const char *listed_path);
     cp_vector files;
-    size_t kernel_sources;
+    cp_record_signs signs;
 } selection;
 
 static void add_file(selection *chosen, const char *base, cp_record_row row) {
@@ -40,6 +40,12 @@ static void add_rows(selection *chosen, const char *site, const char *rows) {
     cp_arena_end_scratch(&scratch, chosen->arena);
 }
 
+static void add_signs(cp_record_signs *signs, const char *rows) {
+    for (const char *at = rows; (at = strstr(at, ".cu,")) != NULL; at++)
+        signs->kernel_sources++;
+    signs->names_nvrtc = signs->names_nvrtc || strstr(rows, "/nvrtc");
+}
+
 /* Makes both selections in one pass, a block at a time: TensorFlow's RECORD alone is 3 MB. False if
  * there is no RECORD, or an empty one. */
 static bool read_record(cp_machine *machine, const cp_distribution *distribution, selection *chosen,
@@ -63,8 +69,7 @@ static bool read_record(cp_machine *machine, const cp_distribution *distribution
         block[size] = '\0';
         add_rows(chosen, distribution->site, block);
         add_rows(pth_files, distribution->site, block);
-        for (const char *at = block; (at = strstr(at, ".cu,")) != NULL; at++)
-            chosen->kernel_sources++;
+        add_signs(&chosen->signs, block);
         offset += size ? size : RECORD_BLOCK;
     }
     cp_input_close(&input);
@@ -173,7 +178,7 @@ const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distributi
         CP_EACH_WORD(machine->arena, suffix, CP_PER_OS(".so", ".dll .pyd")) {
             selection chosen = select_files(machine, distribution, suffix, is_binary_name);
             cp_extend(machine->arena, &binaries, chosen.files);
-            distribution->kernel_sources = chosen.kernel_sources;
+            distribution->signs = chosen.signs;
         }
         if (!distribution->framework)
             add_conda_libraries(machine, distribution, &binaries);
@@ -182,9 +187,9 @@ const cp_vector *cp_binaries_of(cp_machine *machine, cp_distribution *distributi
     return distribution->binaries ? distribution->binaries : &none;
 }
 
-size_t cp_kernel_sources_of(cp_machine *machine, cp_distribution *distribution) {
+cp_record_signs cp_record_signs_of(cp_machine *machine, cp_distribution *distribution) {
     cp_binaries_of(machine, distribution);
-    return distribution->kernel_sources;
+    return distribution->signs;
 }
 
 bool cp_has_recorded_sizes(cp_machine *machine, cp_distribution *distribution) {

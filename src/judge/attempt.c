@@ -290,7 +290,7 @@ static bool needs_named_library(const cp_subject *package, const cp_binding *bin
     if (cp_as_nvidia_library(machine, user) || package->row->names || cp_uses_pathfinder(package))
         return false;
     if (!library)
-        return package->contents.only_opens_driver &&
+        return package->contents.has_gpu_as_back_end &&
                cp_is_driver_file_name(cp_basename(binding->name));
     if (cp_is_promised(package, library, binding->name))
         return true;

@@ -182,12 +182,18 @@ static cp_vector members_of(cp_machine *machine, cp_distribution *distribution, 
         if (one && file->binary.soname)
             cp_map_add(arena, by_name, file->binary.soname, one);
     }
+    /* Each of several builds may have its own library of one name. */
+    cp_map needed = {0};
     CP_EACH(const member, one, &members) {
         CP_EACH(const char, name, &one->file->binary.needed) {
-            member *needed = cp_map_get(by_name, name);
-            if (needed && needed != one)
-                needed->is_needed = true;
+            if (cp_map_get(by_name, name) != one)
+                cp_map_add(arena, &needed, name, name);
         }
+    }
+    CP_EACH(member, one, &members) {
+        const char *soname = one->file->binary.soname;
+        one->is_needed = cp_map_get(&needed, cp_basename(one->file->path)) ||
+                         (soname && cp_map_get(&needed, soname));
     }
     return members;
 }
@@ -229,12 +235,12 @@ static bool mark_users(cp_machine *machine, cp_distribution *distribution, const
         return is_telling;
     CP_EACH(member, one, members) {
         one->uses_cuda = opens_driver(machine, one->file);
-        contents->only_opens_driver |= one->uses_cuda;
+        contents->has_gpu_as_back_end |= one->uses_cuda;
     }
     /* A build for one CUDA major reaches that through the packages that it requires. */
-    if (!contents->only_opens_driver && largest && cp_named_release(distribution->name, "").count)
+    if (!contents->has_gpu_as_back_end && largest && cp_named_release(distribution->name, "").count)
         return largest->uses_cuda = true;
-    return contents->only_opens_driver;
+    return contents->has_gpu_as_back_end;
 }
 
 /* The directory of the top-level package that has the distribution's name, if that has binaries. */
@@ -299,7 +305,7 @@ static cp_package_contents found_contents(cp_machine *machine, cp_distribution *
         contents.has_cpu_code |= !entry->uses_cuda;
     }
     contents.can_stay_on_cpu =
-        !contents.host && (contents.can_stay_on_cpu || contents.only_opens_driver);
+        !contents.host && (contents.can_stay_on_cpu || contents.has_gpu_as_back_end);
     return contents;
 }
 

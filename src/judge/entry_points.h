@@ -23,10 +23,11 @@ typedef struct cp_package_contents {
     cp_vector entry_points; /* Those that lead to CUDA or to a framework, the main one first. */
     cp_entry_point *plain_module; /* The largest of its other modules, or NULL. */
     bool uses_cuda;
-    bool has_cpu_code;        /* Some entry point is for its framework on the CPU. */
-    bool has_own_module;      /* Some module needs no framework. */
-    bool can_stay_on_cpu;     /* It has binaries that need no CUDA, and its name promises none. */
-    bool only_opens_driver;   /* Nothing else shows its use of CUDA. */
+    bool has_cpu_code;    /* Some entry point is for its framework on the CPU. */
+    bool has_own_module;  /* Some module needs no framework. */
+    bool can_stay_on_cpu; /* It has binaries that need no CUDA, and its name promises none. */
+    /* It only opens the driver or NVRTC by name, as packages with several back ends do. */
+    bool has_gpu_as_back_end;
     bool are_listed;          /* The catalog names them, so a usual use loads every one. */
     const cp_framework *host; /* The framework that they link to, or NULL. */
     const cp_sought *seeks;   /* How it seeks nvcc, where its sources show that it compiles. */

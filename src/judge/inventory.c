@@ -34,6 +34,18 @@ static void add(cp_machine *machine, cp_distribution *distribution, cp_vector *p
                     release.count ? release : linked_major(arena, &contents)));
 }
 
+/* A wheel that once held a library may now hold its bindings, and require another for the rest. */
+static bool is_only_nvidias_files(cp_machine *machine, cp_distribution *distribution) {
+    const cp_product *product = cp_product_of_wheel(machine, distribution->name);
+    if (!product)
+        return false;
+    CP_EACH(const cp_demand, demand, cp_demands_of(machine, distribution)) {
+        if (cp_product_of_wheel(machine, demand->requirement->name) == product)
+            return false;
+    }
+    return true;
+}
+
 static void list_packages(cp_machine *machine, cp_vector *packages) {
     if (!(machine->config->sources & (1U << CUPATH_SOURCE_WHEEL | 1U << CUPATH_SOURCE_CONDA)))
         return;
@@ -50,7 +62,7 @@ static void list_packages(cp_machine *machine, cp_vector *packages) {
         const char *name = distribution->name;
         /* cupath's own module holds every string that it looks for in others. */
         if (!distribution->framework && !cp_equal(name, "cupath") && !cp_is_framework_piece(name) &&
-            !cp_product_of_wheel(machine, name))
+            !is_only_nvidias_files(machine, distribution))
             add(machine, distribution, packages);
     }
 }

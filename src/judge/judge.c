@@ -51,6 +51,8 @@ static bool leaves_the_cpu(const cp_subject *subject, const cp_problem *problem)
         return problem->cause->subject->readiness == CUPATH_PACKAGE_CPU;
     bool is_spared = problem->package_code == CP_PACKAGE_MISMATCH ||
                      (problem->package_code == CP_PACKAGE_NO_LIBRARY && problem->library) ||
+                     (problem->code == CP_PROBLEM_MISSING &&
+                      cp_is_among(problem->soname, subject->row->loads)) ||
                      (problem->package_code == CP_PACKAGE_OVERWRITTEN && !problem->library);
     return problem->package_code == CP_PACKAGE_CPU_BUILD || problem->leaves_cpu ||
            (problem->need->sought && subject->row->flags & CP_MOSTLY_FOR_CPU) ||

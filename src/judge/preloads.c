@@ -103,7 +103,9 @@ static bool loads_wheels(const cp_subject *package, const cp_component *library)
     cp_machine *machine = package->machine;
     cp_distribution *distribution = package->distribution;
     const char *dir = cp_import_dir(machine, distribution);
-    bool is_declared = cp_demand_for_library(package, library) != NULL;
+    const cp_demand *demand = cp_demand_for_library(package, library);
+    bool is_declared =
+        demand && !demand->by->framework && !cp_product_of_wheel(machine, demand->by->name);
     cp_map *known = cp_memory(machine, is_declared ? "loads declared wheels" : "loads wheels");
     const char *answer = cp_map_get(known, distribution->name);
     cp_vector sources =

@@ -61,9 +61,9 @@ void cp_settle_reach(const cp_need *need, cp_problem *problem) {
     if (when == CP_RUNS_ALWAYS && problem->reach == CP_AT_START && need->binding &&
         !need->binding->is_doubtful && attempt->need.entry->variants.count == 1)
         problem->proof = CP_PROVEN;
-    bool lacks_driver =
-        contents->only_opens_driver && need->binding && need->binding->is_at_run_time;
-    if (cp_is_fatal(problem) && (is_spared(attempt, when) || lacks_driver)) {
+    bool lacks_back_end =
+        contents->has_gpu_as_back_end && need->binding && need->binding->is_at_run_time;
+    if (cp_is_fatal(problem) && (is_spared(attempt, when) || lacks_back_end)) {
         problem->leaves_cpu = true;
         problem->reach = CP_ON_THE_GPU;
     }

@@ -40,7 +40,7 @@ static const cp_sought *search_for_nvcc(cp_machine *machine, cp_distribution *di
         MOST_MODULES_PER_KERNEL = 25,
         MOST_READ = 24
     };
-    size_t kernels = cp_kernel_sources_of(machine, distribution);
+    size_t kernels = cp_record_signs_of(machine, distribution).kernel_sources;
     bool has_extra = has_extra_for_nvcc(machine, distribution);
     if (!has_extra &&
         (has_other_way || !kernels ||
@@ -54,7 +54,8 @@ static const cp_sought *search_for_nvcc(cp_machine *machine, cp_distribution *di
         cp_arena scratch = {0};
         const char *text = cp_source_text(machine, &scratch, path);
         text = text ? text : "";
-        bool names_nvcc = strstr(text, "nvcc\"") || strstr(text, "nvcc'");
+        bool names_nvcc = strstr(text, "\"nvcc\"") || strstr(text, "'nvcc'") ||
+                          strstr(text, "/nvcc\"") || strstr(text, "/nvcc'");
         starts_nvcc |=
             names_nvcc || (strstr(text, "cpp_extension") && strstr(text, "extra_cuda_cflags"));
         takes_wheel |= names_nvcc && (strstr(text, "nvidia-cuda-nvcc") || strstr(text, "\"cu13\""));
@@ -86,19 +87,24 @@ static const cp_python_load *needed_load(cp_arena *arena, const char *name) {
 }
 
 /* Many packages watch the GPU, or have one feature for it. A load in a function counts only in a
- * package that is named for that library, or for the GPU with no other way to it. */
+ * package that is named for that library, or that has no other way to the GPU and is named for it
+ * or compiles with NVRTC. */
 static cp_vector nvidia_loads(cp_machine *machine, cp_distribution *distribution,
                               const cp_package_contents *contents) {
     bool is_named = cp_is_named_for_gpu(distribution->name);
     cp_vector loads = {0};
-    if (!is_named && !contents->uses_cuda && !asks_for_gpu_package(machine, distribution))
+    bool has_no_other_way = !contents->uses_cuda,
+         may_compile = has_no_other_way && cp_record_signs_of(machine, distribution).names_nvrtc;
+    if (!is_named && has_no_other_way && !may_compile &&
+        !asks_for_gpu_package(machine, distribution))
         return loads;
     cp_vector all = cp_loads_in_python(machine, distribution);
     CP_EACH(const cp_python_load, load, &all) {
-        bool counts = load->when == CP_RUNS_ALWAYS || (is_named && !contents->uses_cuda);
+        bool counts = load->when == CP_RUNS_ALWAYS || (is_named && has_no_other_way);
         const cp_component *library = cp_library_loaded_by(load);
         if (library && !(library->product->flags & CP_DRIVER) &&
-            strstr(distribution->name, library->name))
+            (strstr(distribution->name, library->name) ||
+             (may_compile && cp_equal(library->name, "nvrtc"))))
             cp_push(machine->arena, &loads, needed_load(machine->arena, library->name));
         else if (counts && (library || cp_is_nvidia_name(load->name)))
             cp_push(machine->arena, &loads, load);
@@ -123,27 +129,33 @@ static bool requires_pathfinder(cp_machine *machine, cp_distribution *distributi
     return false;
 }
 
-/* Compiled code asks cuda-pathfinder by a bare name. The wheels in its extras show which. */
-static cp_vector loads_by_extras(cp_machine *machine, cp_distribution *distribution) {
-    cp_vector loads = {0}, names = {0};
+/* The library that a wheel of NVIDIA's, or an extra of its metapackage, is mainly for. */
+static bool brings(const cp_requirement *requirement, const cp_product *product,
+                   const cp_component *library) {
+    return library->kind == CUPATH_LIB && !cp_lead_of(library) &&
+           (library->product == product || (cp_is_list_of_wheels(requirement->name) &&
+                                            cp_contains(&requirement->extras, library->name)));
+}
+
+/* Compiled code asks cuda-pathfinder by a bare name. The wheels that it requires show which, and so
+ * do those in its extras, but for the compilers and the runtime. */
+static cp_vector loads_by_wheels(cp_machine *machine, cp_distribution *distribution) {
+    cp_vector loads = {0};
+    cp_map seen = {0};
     CP_EACH(const cp_requirement, requirement,
             &cp_metadata_of(machine, distribution)->requirements) {
+        const char *marker = requirement->marker;
         const cp_product *product = cp_product_of_wheel(machine, requirement->name);
-        bool is_for_cuda =
-            requirement->marker && cp_matches_any("*\"cu#\" *'cu#'", requirement->marker);
-        for (size_t index = 0; is_for_cuda && index < cp_component_count; index++) {
+        bool counts = !marker || cp_matches_any("*\"cu#\" *'cu#'", marker);
+        for (size_t index = 0; counts && index < cp_component_count; index++) {
             const cp_component *library = &cp_components[index];
-            bool is_asked_for =
-                library->product == product || (cp_is_list_of_wheels(requirement->name) &&
-                                                cp_contains(&requirement->extras, library->name));
-            if (is_asked_for && library->kind == CUPATH_LIB && !cp_lead_of(library) &&
-                !(library->product->flags & CP_RELEASED_AS_CUDA))
-                cp_push_unique(machine->arena, &names, library->name);
+            if (brings(requirement, product, library) &&
+                !(marker && library->product->flags & CP_RELEASED_AS_CUDA) &&
+                cp_map_add(machine->arena, &seen, library->name, library))
+                cp_push(machine->arena, &loads,
+                        CP_MAKE(machine->arena, cp_python_load, library->name,
+                                .when = marker ? CP_RUNS_MAYBE : CP_RUNS_ALWAYS));
         }
-    }
-    CP_EACH(const char, name, &names) {
-        cp_push(machine->arena, &loads,
-                CP_MAKE(machine->arena, cp_python_load, name, .when = CP_RUNS_MAYBE));
     }
     return loads;
 }
@@ -167,7 +179,7 @@ void cp_add_signs(cp_machine *machine, cp_distribution *distribution,
     cp_vector loads =
         row->loads ? listed_loads(machine, row) : nvidia_loads(machine, distribution, contents);
     if (!has_kernels(contents) && requires_pathfinder(machine, distribution)) {
-        cp_extend(arena, &loads, loads_by_extras(machine, distribution));
+        cp_extend(arena, &loads, loads_by_wheels(machine, distribution));
         contents->uses_cuda = true;
     }
     if (!contents->uses_cuda && cp_binaries_of(machine, distribution)->count)
@@ -176,6 +188,10 @@ void cp_add_signs(cp_machine *machine, cp_distribution *distribution,
         loads.count ? CP_MAKE(arena, cp_entry_point, .uses_cuda = true, .loads = loads) : NULL;
     if (!entry)
         return;
+    /* NVRTC is one back end of several. */
+    if (!contents->uses_cuda && !cp_is_named_for_gpu(distribution->name) &&
+        cp_record_signs_of(machine, distribution).names_nvrtc)
+        contents->has_gpu_as_back_end = true;
     cp_push(arena, &entry->variants, cp_unread_library(machine, distribution->info));
     cp_push(arena, &contents->entry_points, entry);
     contents->uses_cuda = true;

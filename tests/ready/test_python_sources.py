@@ -99,8 +99,20 @@ def test_a_binding_needs_its_one_library(h100):
     assert "libnvidia-ml.so.1" in line(h100, "nvidia-watch")[1]
 
 
-def test_extras_show_what_pathfinder_is_asked_for(h100):
-    requires = ["cuda-pathfinder", 'nvidia-curand-cu12; extra == "cu12"']
+def test_nvrtc_as_one_back_end(h100):
+    files = {
+        "ops/nvrtc/__init__.py": "",
+        "ops/cuda.py": "def test():\n    try_load_library('nvrtc')",
+    }
+    add(h100, "ops", files)
+    assert line(h100, "ops")[0] == "cpu"
+    h100.add({"/usr/local/cuda": fake.toolkit("12.9")})
+    assert line(h100, "ops")[0] == "ready"
+
+
+@pytest.mark.parametrize("marker", ["", '; extra == "cu12"'])
+def test_its_wheels_show_what_pathfinder_is_asked_for(h100, marker):
+    requires = ["cuda-pathfinder", f"nvidia-curand-cu12{marker}"]
     add(h100, "dice", {"dice/__init__.py": ""}, requires, ["cu12"])
     assert line(h100, "dice")[0] == "fails"
     h100.add({SITE: CURAND})
