@@ -383,6 +383,7 @@ static const cp_framework other_packages[] = {
         .seeks = (const cp_sought[]){
             {.kind = CUPATH_LIB, .name = "nvvm", .places = "@conda/lib/libnvvm.so* @conda/nvvm/lib64/libnvvm.so* @conda/Library/nvvm/bin/nvvm*.dll $CUDA_HOME/nvvm/lib64/libnvvm.so* $CUDA_PATH/nvvm/lib64/libnvvm.so* $CUDA_PATH/nvvm/bin/nvvm*.dll /usr/local/cuda/nvvm/lib64/libnvvm.so* $LD_LIBRARY_PATH/libnvvm.so /usr/lib/*-linux-gnu/libnvvm.so"},
             {.kind = CUPATH_BITCODE, .name = "device", .places = "@conda/lib/libdevice*.bc @conda/nvvm/libdevice/libdevice*.bc @conda/Library/nvvm/libdevice/libdevice*.bc $CUDA_HOME/nvvm/libdevice/libdevice*.bc $CUDA_PATH/nvvm/libdevice/libdevice*.bc /usr/local/cuda/nvvm/libdevice/libdevice*.bc /usr/lib/nvidia-cuda-toolkit/libdevice/libdevice*.bc"},
+            {.kind = CUPATH_LIB, .name = "cudart", .places = "@conda/lib/libcudart.so* @conda/Library/bin/cudart*.dll $CUDA_HOME/lib64/libcudart.so* $CUDA_PATH/lib64/libcudart.so* $CUDA_PATH/bin/cudart*.dll /usr/local/cuda/lib64/libcudart.so* $LD_LIBRARY_PATH/libcudart.so /usr/lib/*-linux-gnu/libcudart.so"},
             {0}},
         .replaced_by = "numba-cuda",
     },

@@ -165,7 +165,10 @@ static const cp_fix *supply(const cp_subject *package, const cp_need *need, bool
     cp_version release = release_to_install(package);
     bool is_nvcc = cp_equal(sought->name, "nvcc");
     const cp_fix *install = NULL;
-    if (is_nvcc && !(good && is_whole(package, good)))
+    /* The wheel of ptxas holds nvcc too, and would bring that one's parts in any release. */
+    bool brings_nvcc =
+        cp_equal(sought->name, "ptxas") && release.number[0] >= CP_FIRST_MERGED_WHEELS;
+    if (is_nvcc ? !(good && is_whole(package, good)) : !good && brings_nvcc)
         install = cp_fix_toolchain(package->resolver, release, NULL);
     else if (!good)
         install = cp_fix_install(machine, component_of(sought), release, NULL);
