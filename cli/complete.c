@@ -55,6 +55,12 @@ static void offer_sources(typed_word typed) {
         offer(typed, cupath_source_name((cupath_source)source), NULL);
 }
 
+static void offer_codes(typed_word typed) {
+    const char *code, *cause;
+    for (size_t i = 0; (code = cupath_code_at(i, &cause, NULL)); i++)
+        offer(typed, code, cause);
+}
+
 static void offer_choices(typed_word typed, placeholder choices) {
     for (size_t at = 0, length; at < choices.length; at += length + 1) {
         length = strcspn(choices.text + at, "|. ]");
@@ -103,6 +109,9 @@ static void complete_option_value(typed_word typed, const cli_option *option) {
     if (strcmp(option->name, "--sources") == 0) {
         puts("words");
         offer_sources(typed);
+    } else if (strcmp(option->name, "--ignore") == 0) {
+        puts("words");
+        offer_codes(typed);
     } else {
         complete_value(typed, placeholder_at(option->value, 0), CUPATH_LIB);
     }
@@ -118,6 +127,8 @@ static void complete_operand(typed_word typed, const line_so_far *line) {
         puts("words");
     else
         complete_value(typed, placeholder_at(usage, index), kind);
+    if (usage && !index && strstr(usage, "CODE"))
+        offer_codes(typed);
 }
 
 static const cli_option *option_with_value(const char *word, size_t length) {

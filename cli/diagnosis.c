@@ -14,7 +14,9 @@ enum {
     GAP = 2,
     PASTED_WIDTH = 100, /* Where there is no terminal, the grid must still suit a bug report. */
     PRODUCT_FIELDS = 3,
-    NARROWEST_REASON = 30
+    NARROWEST_REASON = 30,
+    MOST_ROWS = 8, /* Past this, the ready packages of a broken environment are only counted. */
+    FIRST_ROWS = 3 /* These stay even so: the frameworks come first. */
 };
 
 /* Prints a labelled line of prose, and frees `text`. */
@@ -44,6 +46,9 @@ static void print_driver(const cli_terminal *out, const cupath_diagnosis *diagno
                           : stated ? ", as stated"
                                    : "",
                           driver ? cupath_hit_path(driver) : ""));
+}
+
+static void print_probe(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
     if (cupath_diagnosis_probe(diagnosis))
         print_line(out, "Probe", cli_format("%s", cupath_diagnosis_probe(diagnosis)));
 }
@@ -174,11 +179,25 @@ static void put_cell(const cli_terminal *out, cli_style style, const char *text,
     cupath_string_free(shown);
 }
 
-/* The reason wraps in its own column, or starts a line where that would be narrow. */
-static void print_packages(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
+static bool is_counted_only(const cupath_package *package, size_t index, bool is_crowded) {
+    return is_crowded && index >= FIRST_ROWS &&
+           cupath_package_readiness(package) == CUPATH_PACKAGE_READY;
+}
+
+/* The remark wraps in its own column, or starts a line where that would be narrow. */
+static void print_packages(const cli_terminal *out, const cupath_diagnosis *diagnosis,
+                           bool is_verbose) {
+    const cupath_report *report = cupath_diagnosis_report(diagnosis);
+    bool is_crowded =
+        !is_verbose && cupath_diagnosis_package(diagnosis, MOST_ROWS) &&
+        cupath_report_count(report, CUPATH_ERROR) + cupath_report_count(report, CUPATH_WARNING) > 0;
     const cupath_package *package;
-    size_t name = 0, version = 0, build = 1, verdict = 0;
+    size_t name = 0, version = 0, build = 1, verdict = 0, counted = 0;
     for (size_t i = 0; (package = cupath_diagnosis_package(diagnosis, i)); i++) {
+        if (is_counted_only(package, i, is_crowded)) {
+            counted++;
+            continue;
+        }
         const char *cuda = cupath_package_cuda(package);
         name = at_least(name, cupath_package_name(package));
         version = at_least(version, cupath_package_version(package));
@@ -187,12 +206,14 @@ static void print_packages(const cli_terminal *out, const cupath_diagnosis *diag
         verdict = at_least(verdict, cupath_readiness_name(cupath_package_readiness(package)));
     }
     size_t column = name + GAP + version + GAP + build + GAP + verdict + GAP;
-    fputc('\n', out->stream);
     for (size_t i = 0; (package = cupath_diagnosis_package(diagnosis, i)); i++) {
-        const char *cuda = cupath_package_cuda(package), *reason = cupath_package_reason(package);
+        if (is_counted_only(package, i, is_crowded))
+            continue;
+        const char *cuda = cupath_package_cuda(package), *remark = cupath_package_remark(package);
         char *label = cuda ? cli_format("CUDA %s", cuda) : cli_format("-");
         const char *word = cupath_readiness_name(cupath_package_readiness(package));
-        bool is_beside = *reason && column + NARROWEST_REASON <= out->width;
+        size_t room = cli_width(remark) < NARROWEST_REASON ? cli_width(remark) : NARROWEST_REASON;
+        bool is_beside = *remark && column + room <= out->width;
         put_cell(out, CLI_BOLD, cupath_package_name(package), name + GAP);
         put_cell(out, CLI_PLAIN, cupath_package_version(package), version + GAP);
         put_cell(out, CLI_PLAIN, label, build + GAP);
@@ -200,69 +221,75 @@ static void print_packages(const cli_terminal *out, const cupath_diagnosis *diag
         free(label);
         if (!is_beside)
             fputc('\n', out->stream);
-        if (*reason && !is_beside)
+        if (*remark && !is_beside)
             cli_pad(out, INDENT);
-        if (*reason)
-            cli_wrap(out, is_beside ? column : INDENT, is_beside ? column : INDENT, reason);
+        if (*remark)
+            cli_wrap(out, is_beside ? column : INDENT, is_beside ? column : INDENT, remark);
     }
-    fputc('\n', out->stream);
+    if (counted)
+        fprintf(out->stream, "%zu more %s ready: --verbose shows all.\n", counted,
+                counted == 1 ? "is" : "are");
 }
 
-static void print_product_count(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
-    size_t count = 0;
-    while (cupath_diagnosis_component(diagnosis, count))
-        count++;
-    int cuda = cupath_diagnosis_cuda(diagnosis);
-    print_line(out, "CUDA",
-               cuda ? cli_format("%d, with %zu components: `cupath list` shows them", cuda, count)
-                    : cli_format("none of NVIDIA's components outside the packages"));
-    print_compiler(out, diagnosis);
+static void print_python(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
+    const char *python = cupath_diagnosis_python(diagnosis);
+    print_line(out, "Python", cli_format("%s", python ? python : "none"));
 }
 
 static void print_fleet(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
-    const char *python = cupath_diagnosis_python(diagnosis);
     const cupath_package *package;
     cli_fleet_print(out, cupath_diagnosis_report(diagnosis));
     for (size_t i = 0; (package = cupath_diagnosis_package(diagnosis, i)); i++) {
         if (cupath_package_readiness(package) == CUPATH_PACKAGE_UNKNOWN)
             cli_fleet_print_doubt(out, cupath_package_name(package),
-                                  cupath_package_reason(package));
+                                  cupath_package_remark(package));
     }
-    if (cupath_diagnosis_package(diagnosis, 0))
-        fputc('\n', out->stream);
-    print_line(out, "cupath", cli_format("%s", cupath_version()));
-    print_line(out, "Python", cli_format("%s", python ? python : "none"));
 }
 
-void cli_diagnosis_print(const cli_terminal *out, const cupath_diagnosis *diagnosis) {
-    const cupath_report *report = cupath_diagnosis_report(diagnosis);
-    if (cli_is_fleet(report)) {
-        print_fleet(out, diagnosis);
-        return;
-    }
-    const char *python = cupath_diagnosis_python(diagnosis);
+/* `is_alone` if nothing above it has named the GPUs and the interpreter. */
+static void print_inventory(const cli_terminal *out, const cupath_diagnosis *diagnosis,
+                            bool is_alone) {
     const char *evidence = cupath_diagnosis_evidence(diagnosis);
     int cuda = cupath_diagnosis_cuda(diagnosis);
-    bool has_packages = cupath_diagnosis_package(diagnosis, 0) != NULL;
-    bool is_brief = has_packages && !cupath_report_count(report, CUPATH_ERROR) &&
-                    !cupath_report_count(report, CUPATH_WARNING);
-    if (has_packages) {
-        print_hardware(out, diagnosis);
-        print_packages(out, diagnosis);
-    }
     print_line(out, "cupath", cli_format("%s", cupath_version()));
-    if (!is_brief || cupath_diagnosis_probe(diagnosis))
-        print_driver(out, diagnosis);
-    if (!has_packages)
+    print_driver(out, diagnosis);
+    if (is_alone) {
+        print_probe(out, diagnosis);
         print_gpus(out, diagnosis);
-    print_line(out, "Python", cli_format("%s", python ? python : "none"));
-    if (is_brief) {
-        print_product_count(out, diagnosis);
-        return;
+        print_python(out, diagnosis);
     }
     print_line(out, "CUDA",
                cuda ? cli_format("%d: %s", cuda, evidence) : cli_format("none: %s", evidence));
     print_compiler(out, diagnosis);
     print_installations(out, diagnosis);
     print_products(out, diagnosis);
+}
+
+void cli_diagnosis_print(const cli_terminal *out, const cupath_diagnosis *diagnosis,
+                         bool is_verbose) {
+    const cupath_report *report = cupath_diagnosis_report(diagnosis);
+    bool has_packages = cupath_diagnosis_package(diagnosis, 0) != NULL;
+    if (cli_is_fleet(report)) {
+        print_python(out, diagnosis);
+        if (has_packages)
+            fputc('\n', out->stream);
+        print_fleet(out, diagnosis);
+    } else if (has_packages) {
+        print_hardware(out, diagnosis);
+        print_probe(out, diagnosis);
+        print_python(out, diagnosis);
+        fputc('\n', out->stream);
+        print_packages(out, diagnosis, is_verbose);
+    } else {
+        print_inventory(out, diagnosis, true);
+    }
+    fputc('\n', out->stream);
+    cli_findings_print(out, report);
+    if (is_verbose && (has_packages || cli_is_fleet(report))) {
+        if (cupath_report_finding(report, 0))
+            fputc('\n', out->stream);
+        print_inventory(out, diagnosis, false);
+        fputc('\n', out->stream);
+    }
+    cli_findings_total(out, report);
 }

@@ -5,6 +5,9 @@
 #include "command.h"
 #include "terminal.h"
 
-void cli_diagnosis_print(const cli_terminal *out, const cupath_diagnosis *diagnosis);
+/* The machine, the verdicts and the findings. The inventory follows with `is_verbose`, and takes
+ * the verdicts' place where there is no package. */
+void cli_diagnosis_print(const cli_terminal *out, const cupath_diagnosis *diagnosis,
+                         bool is_verbose);
 
 #endif

@@ -6,33 +6,51 @@
 #include <string.h>
 
 enum {
-    INDENT = 2
+    INDENT = 2,
+    LABEL_WIDTH = 6
 };
+
+/* `text` may be NULL. */
+static void print_prose(const cli_terminal *out, const char *label, const char *text) {
+    if (!text)
+        return;
+    cli_pad(out, INDENT);
+    cli_pad(out, LABEL_WIDTH - cli_put(out, CLI_DIM, label));
+    cli_wrap(out, INDENT + LABEL_WIDTH, INDENT + LABEL_WIDTH, text);
+}
+
+static void print_fix(const cli_terminal *out, const char *fix) {
+    for (const char *rest = fix; *rest;) {
+        int length = (int)strcspn(rest, "\n");
+        char *line = cli_format("%.*s", length, rest);
+        cli_pad(out, INDENT);
+        cli_pad(out, LABEL_WIDTH - (rest == fix ? cli_put(out, CLI_DIM, "Fix:") : 0));
+        cli_put(out, CLI_GREEN, line);
+        fputc('\n', out->stream);
+        free(line);
+        rest += length + (rest[length] != '\0');
+    }
+}
 
 static void print_finding(const cli_terminal *out, const cupath_finding *finding, bool shows_fix) {
     static const cli_style styles[] = {
         [CUPATH_NOTE] = CLI_BOLD, [CUPATH_WARNING] = CLI_YELLOW, [CUPATH_ERROR] = CLI_RED};
     cupath_severity severity = cupath_finding_severity(finding);
-    const char *host = cupath_finding_host(finding);
+    const char *host = cupath_finding_host(finding), *alternative;
     char *label =
         cli_format(" [%s]%s%s%s: ", cupath_finding_code(finding), host ? " on " : "",
                    host ? host : "", cupath_finding_is_ignored(finding) ? ", ignored" : "");
     size_t column = cli_put(out, styles[severity], cupath_severity_name(severity));
     column += cli_put(out, CLI_PLAIN, label);
     free(label);
-    cli_wrap(out, column, INDENT, cupath_finding_message(finding));
-    if (!shows_fix)
-        return;
-    for (const char *rest = cupath_finding_fix(finding); *rest;) {
-        int length = (int)strcspn(rest, "\n");
-        char *line = cli_format("%.*s", length, rest);
-        cli_pad(out, INDENT);
-        cli_put(out, CLI_DIM, rest == cupath_finding_fix(finding) ? "Fix:  " : "      ");
-        cli_put(out, CLI_GREEN, line);
-        fputc('\n', out->stream);
-        free(line);
-        rest += length + (rest[length] != '\0');
-    }
+    cli_wrap(out, column, INDENT, cupath_finding_cause(finding));
+    if (shows_fix)
+        print_fix(out, cupath_finding_fix(finding));
+    print_prose(out, "Help:", cupath_finding_advice(finding));
+    if (shows_fix || !cupath_finding_fix(finding))
+        print_prose(out, "Note:", cupath_finding_note(finding));
+    for (size_t i = 0; (alternative = cupath_finding_alternative(finding, i)); i++)
+        print_prose(out, "Or:", alternative);
 }
 
 static bool is_fix_of_later(const cupath_report *report, size_t index, const char *fix) {

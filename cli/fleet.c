@@ -87,6 +87,8 @@ void cli_fleet_print(const cli_terminal *out, const cupath_report *report) {
 }
 
 void cli_fleet_print_doubt(const cli_terminal *out, const char *name, const char *reason) {
+    if (!*reason)
+        return;
     size_t used = cli_put(out, CLI_BOLD, name);
     used += cli_put(out, CLI_PLAIN, " is unknown: ");
     cli_wrap(out, used, INDENT, reason);

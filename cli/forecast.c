@@ -36,12 +36,13 @@ static char *built_for(const cupath_summary *summary) {
 static void print_summary(const cli_terminal *out, const cupath_summary *summary) {
     const char *verdict = cupath_summary_verdict(summary);
     char *build = built_for(summary);
-    char *rest = cli_format("%s%s%s%s", cupath_summary_reason(summary), *build ? " [" : "", build,
-                            *build ? "]" : "");
+    const char *remark = cupath_summary_remark(summary);
+    char *rest = *build ? cli_format("%s%s[%s]", remark, *remark ? " " : "", build)
+                        : cli_format("%s", remark);
     size_t column = cli_put(out, CLI_BOLD, cupath_summary_name(summary));
     column += cli_put(out, CLI_PLAIN, "  ");
     column += cli_put(out, cli_verdict_style(verdict), verdict);
-    column += cli_put(out, CLI_PLAIN, "  ");
+    column += cli_put(out, CLI_PLAIN, *rest ? "  " : "");
     cli_wrap(out, column, INDENT, rest);
     free(rest);
     free(build);
@@ -118,8 +119,11 @@ void cli_forecast_print(const cupath_forecast *forecast, bool whole_trees, bool 
             print_summary(&trees.out, summary);
         else if (strcmp(cupath_summary_verdict(summary), "unknown") == 0)
             cli_fleet_print_doubt(&trees.out, cupath_summary_name(summary),
-                                  cupath_summary_reason(summary));
+                                  cupath_summary_remark(summary));
     }
+    if (cupath_forecast_summary(forecast, 0) && cupath_report_finding(report, 0))
+        putchar('\n');
+    cli_findings_print(&trees.out, report);
     bool has_tree = false;
     for (size_t i = 0; (file = cupath_forecast_file(forecast, i)); i++) {
         if (!whole_trees && (is_fleet || !next_shown(&trees, file, &(size_t){0})))
@@ -130,9 +134,8 @@ void cli_forecast_print(const cupath_forecast *forecast, bool whole_trees, bool 
         draw_node(&trees, NULL, file);
         remember(&trees, file);
     }
-    if (has_tree || (cupath_forecast_summary(forecast, 0) && cupath_report_finding(report, 0)))
+    if (has_tree)
         putchar('\n');
-    cli_findings_print(&trees.out, report);
     size_t count = cupath_forecast_count(forecast);
     printf("Checked %zu file%s%s. ", count, count == 1 ? "" : "s",
            is_of_lists && is_fleet ? ", by published builds and the list's pins" : "");

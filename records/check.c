@@ -41,6 +41,7 @@ static void record_summary(record_writer *writer, const cupath_summary *summary)
     record_text(writer, "name", cupath_summary_name(summary));
     record_text(writer, "verdict", cupath_summary_verdict(summary));
     record_text(writer, "reason", cupath_summary_reason(summary));
+    record_text(writer, "remark", cupath_summary_remark(summary));
     record_known_number(writer, "cuda", cupath_summary_cuda(summary));
     record_known_number(writer, "oldest_driver", cupath_summary_oldest_driver(summary));
     record_kernels(writer, NULL, summary);

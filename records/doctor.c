@@ -43,6 +43,7 @@ static void record_packages(record_writer *writer, const cupath_diagnosis *diagn
         record_text(writer, "cuda", cupath_package_cuda(package));
         record_text(writer, "verdict", cupath_readiness_name(cupath_package_readiness(package)));
         record_text(writer, "reason", cupath_package_reason(package));
+        record_text(writer, "remark", cupath_package_remark(package));
         record_close(writer);
     }
     record_close(writer);

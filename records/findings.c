@@ -15,6 +15,10 @@ static void record_action(record_writer *writer, const cupath_action *action) {
     for (size_t i = 0; (text = cupath_action_word(action, i)); i++)
         record_text(writer, NULL, text);
     record_close(writer);
+    record_open_list(writer, "replaces");
+    for (size_t i = 0; (text = cupath_action_replaces(action, i)); i++)
+        record_text(writer, NULL, text);
+    record_close(writer);
     record_close(writer);
 }
 
@@ -34,6 +38,14 @@ static void record_finding(record_writer *writer, const cupath_finding *finding)
     for (size_t i = 0; (action = cupath_finding_action(finding, i)); i++)
         record_action(writer, action);
     record_close(writer);
+    record_text(writer, "cause", cupath_finding_cause(finding));
+    record_text(writer, "advice", cupath_finding_advice(finding));
+    const char *alternative;
+    record_open_list(writer, "alternatives");
+    for (size_t i = 0; (alternative = cupath_finding_alternative(finding, i)); i++)
+        record_text(writer, NULL, alternative);
+    record_close(writer);
+    record_text(writer, "note", cupath_finding_note(finding));
     if (cupath_finding_is_ignored(finding) || !record_is_json)
         record_flag(writer, "ignored", cupath_finding_is_ignored(finding));
     if (cupath_finding_host(finding) || !record_is_json)

@@ -15,10 +15,7 @@ static int show(const cli_call *call, const cupath_diagnosis *diagnosis) {
         record_diagnosis(&(record_writer){0}, diagnosis);
     } else {
         cli_terminal out = cli_terminal_of(stdout);
-        cli_diagnosis_print(&out, diagnosis);
-        putchar('\n');
-        cli_findings_print(&out, report);
-        cli_findings_total(&out, report);
+        cli_diagnosis_print(&out, diagnosis, cli_value(call, "--verbose") != NULL);
     }
     return cli_findings_status(report);
 }
@@ -111,6 +108,8 @@ static int run(const cli_call *call) {
 #define DRIVER_SECONDS TEXT(CUPATH_PROBE_SECONDS)
 
 static const cli_option options[] = {
+    {"--verbose", NULL,
+     .help = "Also show every package, the installations and the components that will be used."},
     {"--probe", NULL,
      .help = "Also import each package, use the GPU and call the driver, in child processes."},
     {"--timeout", "SECONDS",
@@ -123,12 +122,13 @@ static const cli_option options[] = {
 const cli_command cli_doctor_command = {
     .name = "doctor",
     .summary = "Say whether each package can use the GPU, and how to fix it. The default.",
-    .description = "Give each installed Python package that uses CUDA a verdict. Show the driver, "
-                   "the installations and what will be used, and then what is wrong, each with a "
-                   "line to paste. An error means that something cannot use the GPU or do its job, "
-                   "and makes the exit status 1. A warning means that a common use will fail or "
-                   "fall back to the CPU. With --gpu or --node, the exit status is 0 only if every "
-                   "package is ready. Nothing is loaded or run without --probe.",
+    .description =
+        "Give each installed Python package that uses CUDA a verdict, and then each problem's "
+        "cause and a line to paste. Without such a package, show the installations and what will "
+        "be used. An error means that something cannot use the GPU or do its job, "
+        "and makes the exit status 1. A warning means that a common use will fail or "
+        "fall back to the CPU. With --gpu or --node, the exit status is 0 only if every "
+        "package is ready. Nothing is loaded or run without --probe.",
     .options = options,
     .run = run,
 };

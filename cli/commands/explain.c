@@ -1,3 +1,4 @@
+#include "codes.h"
 #include "hit.h"
 #include "text.h"
 
@@ -96,6 +97,12 @@ static int run(const cli_call *call) {
     if (status == CUPATH_OK)
         status = cupath_explain(call->context, kind, call->operands[call->operand_count - 1],
                                 cli_value(call, "--arch"), &explanation, &error);
+    int exit_status;
+    if (status == CUPATH_UNKNOWN_NAME && call->operand_count == 1 &&
+        cli_explain_code(call->operands[0], call->json, &exit_status)) {
+        cupath_string_free(error);
+        return exit_status;
+    }
     if (status != CUPATH_OK)
         return cli_fail(status, error);
 
@@ -108,21 +115,23 @@ static int run(const cli_call *call) {
         putchar('\n');
         cli_error(cupath_explanation_advice(explanation));
     }
-    int exit_status = failure ? CLI_PROBLEM : CLI_FINE;
+    exit_status = failure ? CLI_PROBLEM : CLI_FINE;
     cupath_explanation_free(explanation);
     return exit_status;
 }
 
 const cli_command cli_explain_command = {
     .name = "explain",
-    .operands = "KIND NAME",
+    .operands = "KIND NAME | CODE",
     .min_operands = 1,
     .max_operands = 2,
-    .summary = "Show every place and candidate, with its verdict.",
+    .summary = "Show how a component was chosen, or what a finding means.",
     .description = "Show why find gives its answer: the evidence for the CUDA major, every place "
                    "searched, every candidate with its verdict, and the chosen library's "
-                   "dependencies.\n\n" CLI_KIND_AND_NAME_HELP "\n\nExample:\n"
-                   "  cupath explain lib cusolver",
+                   "dependencies. For the CODE of a finding, say what it means, with an "
+                   "example.\n\n" CLI_KIND_AND_NAME_HELP "\n\nExamples:\n"
+                   "  cupath explain lib cusolver\n"
+                   "  cupath explain package-wrong-gpu",
     .options = cli_component_options,
     .run = run,
 };

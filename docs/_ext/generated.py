@@ -95,7 +95,8 @@ def codes() -> Iterator[str]:
         yield f"## From `cupath {command}`"
         for row in rows:
             yield f"### {row['name']}"
-            yield f"{_prose(row['cause'])}\\\n**Fix:** {_prose(row['remedy'])}"
+            cause, example, remedy = (_prose(row[key]) for key in ("cause", "example", "remedy"))
+            yield f"{cause}\\\n**Example:** {example}\\\n**Fix:** {remedy}"
 
 
 def components() -> Iterator[str]:

@@ -43,6 +43,8 @@ CUPATH_API const char *cupath_package_cuda(const cupath_package *package);
 CUPATH_API cupath_readiness cupath_package_readiness(const cupath_package *package);
 /** Why, as a phrase. For one that is ready it is a remark, or empty. */
 CUPATH_API const char *cupath_package_reason(const cupath_package *package);
+/** The reason without what a finding says, to show above the findings. It may be empty. */
+CUPATH_API const char *cupath_package_remark(const cupath_package *package);
 
 /** Examines the machine. Reads files but loads nothing. Whatever is wrong with the machine, a bad
  * override included, is a finding and not a failure. */

@@ -55,8 +55,17 @@ CUPATH_API const char *cupath_finding_code(const cupath_finding *finding);
 /** How much it matters. */
 CUPATH_API cupath_severity cupath_finding_severity(const cupath_finding *finding);
 
-/** What is wrong, on one printable line. */
+/** What is wrong, on one printable line. It holds all that the next four functions give apart. */
 CUPATH_API const char *cupath_finding_message(const cupath_finding *finding);
+
+/** The cause alone, in one sentence. */
+CUPATH_API const char *cupath_finding_cause(const cupath_finding *finding);
+/** What to do, in words, where there is no cupath_finding_fix(); or NULL. */
+CUPATH_API const char *cupath_finding_advice(const cupath_finding *finding);
+/** Other way out number `index`, in words, or NULL past the last. */
+CUPATH_API const char *cupath_finding_alternative(const cupath_finding *finding, size_t index);
+/** What else to know of the fix and the cause, such as which other packages it affects; or NULL. */
+CUPATH_API const char *cupath_finding_note(const cupath_finding *finding);
 
 /** Path number `index` of the files at fault, unescaped, or NULL past the last. */
 CUPATH_API const char *cupath_finding_path(const cupath_finding *finding, size_t index);
@@ -81,6 +90,9 @@ CUPATH_API const char *cupath_action_tool(const cupath_action *action);
 /** Package number `index` as that manager spells it, such as `nvidia-nvvm==13.0.*`, or NULL past
  * the last. */
 CUPATH_API const char *cupath_action_package(const cupath_action *action, size_t index);
+/** Name number `index` of the frameworks, such as `torch`, that this step removes or exchanges for
+ * another release or build; NULL past the last. A step that only adds packages has none. */
+CUPATH_API const char *cupath_action_replaces(const cupath_action *action, size_t index);
 /** The variable that is set, or NULL for the other types. */
 CUPATH_API const char *cupath_action_variable(const cupath_action *action);
 /** The variable's new value, or NULL to unset it. For `shell`, the line. */
@@ -95,6 +107,9 @@ CUPATH_API const char *cupath_severity_name(cupath_severity severity);
 /** Code number `index` of all that a finding can have, or NULL past the last. Stores a static
  * sentence on its cause and one on its remedy, where those pointers are not NULL. */
 CUPATH_API const char *cupath_code_at(size_t index, const char **cause, const char **remedy);
+/** A static example of how the problem with code number `index` comes about, or NULL past the last.
+ */
+CUPATH_API const char *cupath_code_example(size_t index);
 
 #ifdef __cplusplus
 }

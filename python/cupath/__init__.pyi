@@ -2,7 +2,7 @@ import builtins
 import ctypes
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, final
+from typing import Literal, TypeAlias, final
 
 from cupath._check import Forecast as Forecast
 from cupath._check import GpuFit as GpuFit
@@ -25,6 +25,13 @@ from cupath._view import BundledLibrary as BundledLibrary
 from cupath._view import View as View
 
 __version__: str
+
+_Path: TypeAlias = str | os.PathLike[str]
+_Paths: TypeAlias = _Path | Iterable[_Path] | None
+_Cuda: TypeAlias = int | str | Iterable[int] | None
+_Sources: TypeAlias = str | Iterable[str] | None
+_Env: TypeAlias = Mapping[str, _Path] | None
+_Gpus: TypeAlias = str | int | float | Iterable[str | int | float] | None
 
 class Error(RuntimeError): ...
 class NotFoundError(Error, LookupError): ...
@@ -67,15 +74,15 @@ class Context:
     def __new__(
         cls,
         *,
-        cuda: int | str | Iterable[int] | None = None,
-        sources: str | Iterable[str] | None = None,
-        python: str | os.PathLike[str] | None = None,
-        root: str | os.PathLike[str] | None = None,
-        env: Mapping[str, str | os.PathLike[str]] | None = None,
+        cuda: _Cuda = None,
+        sources: _Sources = None,
+        python: _Path | None = None,
+        root: _Path | None = None,
+        env: _Env = None,
         driver: int | str | None = None,
-        gpu: str | int | float | Iterable[str | int | float] | None = None,
-        node: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None = None,
-        ignore: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None = None,
+        gpu: _Gpus = None,
+        node: _Paths = None,
+        ignore: _Paths = None,
     ) -> Context: ...
     def find(self, kind: str, name: str | None = None, *, arch: str | None = None) -> Hit: ...
     def load(self, name: str) -> Hit: ...
@@ -112,15 +119,49 @@ def env(
     command: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None = None,
 ) -> View: ...
 def bundle(directory: str | os.PathLike[str], /, *paths: str | os.PathLike[str]) -> Bundle: ...
-def check(*paths: str | os.PathLike[str]) -> Forecast: ...
+def check(
+    *paths: _Path,
+    cuda: _Cuda = None,
+    sources: _Sources = None,
+    python: _Path | None = None,
+    root: _Path | None = None,
+    env: _Env = None,
+    driver: int | str | None = None,
+    gpu: _Gpus = None,
+    node: _Paths = None,
+    ignore: _Paths = None,
+) -> Forecast: ...
 def check_requirements(
-    *paths: str | os.PathLike[str], text: str | bytes | None = None
+    *paths: _Path,
+    text: str | bytes | None = None,
+    cuda: _Cuda = None,
+    sources: _Sources = None,
+    python: _Path | None = None,
+    root: _Path | None = None,
+    env: _Env = None,
+    driver: int | str | None = None,
+    gpu: _Gpus = None,
+    node: _Paths = None,
+    ignore: _Paths = None,
 ) -> Forecast: ...
 def freeze() -> str: ...
 def verify(
     path: str | os.PathLike[str] | None = None, *, text: str | bytes | None = None
 ) -> Comparison: ...
-def doctor(*, probe: bool = False, timeout: float | None = None) -> Diagnosis: ...
+def doctor(
+    *,
+    probe: bool = False,
+    timeout: float | None = None,
+    cuda: _Cuda = None,
+    sources: _Sources = None,
+    python: _Path | None = None,
+    root: _Path | None = None,
+    env: _Env = None,
+    driver: int | str | None = None,
+    gpu: _Gpus = None,
+    node: _Paths = None,
+    ignore: _Paths = None,
+) -> Diagnosis: ...
 def clear() -> None: ...
 def names(kind: str, /) -> tuple[str, ...]: ...
 def __dir__() -> builtins.list[str]: ...

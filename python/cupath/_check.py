@@ -1,6 +1,6 @@
 """The results of check()."""
 
-from cupath._records import Gate, _Record
+from cupath._records import Gate, _columns, _Record
 
 
 class GpuFit(_Record):
@@ -21,6 +21,8 @@ class Summary(_Record):
     """One of "ready", "fails", "unknown", or "cpu" if nothing in it uses CUDA."""
     reason: str
     """The grounds in one line. Without a GPU, the GPUs and the driver that it needs."""
+    remark: str
+    """The reason without what a finding says at length. It may be empty."""
     cuda: int | None
     """The CUDA major that it is built for."""
     oldest_driver: int | None
@@ -68,4 +70,11 @@ class Forecast(Gate):
     """One for each file and package that was named, and for those in a directory that use CUDA."""
 
     def __str__(self) -> str:
-        return "\n".join([*map(str, self.summaries), super().__str__()])
+        rows = self._fleet() or [[s.name, s.verdict, s.remark] for s in self.summaries]
+        return "\n".join([*_columns(rows), *([""] if rows else []), super().__str__()])
+
+    def _repr_html_(self) -> str:
+        from cupath import _html
+
+        rows = [[s.name, str(s.cuda or "-"), s.verdict, s.remark] for s in self.summaries]
+        return _html.page(self, [], [["Name", "CUDA", "Verdict", ""], *rows])

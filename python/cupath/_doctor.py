@@ -1,7 +1,7 @@
 """The results of doctor()."""
 
 import cupath
-from cupath._records import Gate, _Record
+from cupath._records import Gate, _columns, _Record
 
 
 class Gpu(_Record):
@@ -39,6 +39,8 @@ class Package(_Record):
     """One of "ready", "fails", "cpu" and "unknown"."""
     reason: str
     """Why. For one that is ready it is a remark, or empty."""
+    remark: str
+    """The reason without what a finding says. It may be empty."""
 
 
 class Diagnosis(Gate):
@@ -83,15 +85,46 @@ class Diagnosis(Gate):
     driver_version: str | None
     """That of the stated driver, else of the chosen library."""
 
-    def __str__(self) -> str:
-        driver = self.driver_version or ("version unknown" if self.driver else "none")
-        lines = [f"Driver  {driver}"]
-        lines += [f"Probe   {self.probe}"] if self.probe else []
-        lines += [f"GPU     {gpu.model or gpu.bus}" for gpu in self.gpus]
-        lines += [
-            f"  {p.name} {p.version}  {p.verdict}  {p.reason}".rstrip() for p in self.packages
+    def _machine(self) -> list[list[str]]:
+        """Each fact with its label. Without a package to judge, that includes the inventory."""
+        python = ["Python", self.python or "none"]
+        if self._fleet():
+            return [python]
+        names = [
+            (gpu.model or "NVIDIA GPU") + (f" (sm_{gpu.architecture})" if gpu.architecture else "")
+            for gpu in self.gpus
         ]
-        lines += [f"CUDA    {self.cuda or 'none'}: {self.evidence}"]
-        lines += [f"Compile {'yes' if self.can_compile else 'no'}: {self.compile_reason}"]
-        lines += [f"  {i.version or '-'}  {i.source}  {i.path!r}" for i in self.installations]
-        return "\n".join([*lines, "", super().__str__()])
+        gpus = [
+            f"{names.count(name)} x {name}".removeprefix("1 x ") for name in dict.fromkeys(names)
+        ]
+        rows = [
+            ["GPU", ", ".join(gpus) or "none seen"],
+            ["Driver", self.driver_version or ("version unknown" if self.driver else "none")],
+            *([["Probe", self.probe]] if self.probe else []),
+            python,
+        ]
+        if not self.packages:
+            rows += [["CUDA", f"{self.cuda or 'none'}: {self.evidence}"]]
+            rows += [["Compile", f"{'yes' if self.can_compile else 'no'}: {self.compile_reason}"]]
+            rows += [
+                ["Found", f"{i.version or '-'} ({i.source}) in {i.path}"]
+                for i in self.installations
+            ]
+        return rows
+
+    def _verdicts(self) -> list[list[str]]:
+        return [[p.name, p.version, p.cuda or "-", p.verdict, p.remark] for p in self.packages]
+
+    def __str__(self) -> str:
+        verdicts = self._fleet() or [
+            [name, version, cuda if cuda == "-" else f"CUDA {cuda}", *rest]
+            for name, version, cuda, *rest in self._verdicts()
+        ]
+        parts = [_columns(self._machine()), _columns(verdicts), [super().__str__()]]
+        return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+    def _repr_html_(self) -> str:
+        from cupath import _html
+
+        heads = ["Package", "Version", "CUDA", "Verdict", ""]
+        return _html.page(self, self._machine(), [heads, *self._verdicts()])

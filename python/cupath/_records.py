@@ -4,7 +4,12 @@ import cupath
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Literal
+    from typing import Literal, Protocol
+
+    class _Printer(Protocol):
+        """What IPython prints a result with."""
+
+        def text(self, text: str, /) -> None: ...
 
 
 class _Record:
@@ -37,6 +42,17 @@ class _Record:
         return f"{type(self).__name__}({fields})"
 
 
+def _printable(text: str) -> str:
+    """A name may hold what would steer a terminal, or bytes that no encoding can write."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def _columns(rows: list[list[str]]) -> list[str]:
+    rows = [list(map(_printable, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
 class Action(_Record):
     """One step of a fix."""
 
@@ -52,6 +68,8 @@ class Action(_Record):
     """Its new value, or None to unset it. For "shell", the line."""
     command: tuple[str, ...]
     """The command that installs, removes or runs, as `subprocess.run` takes it."""
+    replaces: tuple[str, ...]
+    """The frameworks that it removes or exchanges for another build. Empty if it only adds."""
 
 
 class Finding(_Record):
@@ -62,7 +80,7 @@ class Finding(_Record):
     severity: 'Literal["error", "warning", "note"]'
     """An error cannot work at all; a warning trips programs other than cupath."""
     message: str
-    """What is wrong."""
+    """What is wrong. It holds all that `cause`, `advice`, `alternatives` and `note` give apart."""
     paths: tuple[str, ...]
     """The files at fault."""
     fix: str | None
@@ -73,11 +91,30 @@ class Finding(_Record):
     """The fix as data."""
     ignored: bool
     """Whether the context's `ignore` names it, so that it has no say in `ok`."""
+    cause: str
+    """The cause alone, in one sentence."""
+    advice: str | None
+    """What to do, in words, where there is no `fix`."""
+    alternatives: tuple[str, ...]
+    """Other ways out, in words."""
+    note: str | None
+    """What else to know of the fix and the cause."""
+
+    def _scope(self) -> str:
+        return (f" on {self.host}" if self.host else "") + (", ignored" if self.ignored else "")
+
+    def _sequel(self) -> list[tuple[str, str]]:
+        """What follows the cause, each with its label."""
+        parts = [("Fix:", self.fix), ("Help:", self.advice), ("Note:", self.note)]
+        parts += [("Or:", alternative) for alternative in self.alternatives]
+        return [(label, text) for label, text in parts if text]
 
     def __str__(self) -> str:
-        host = f" on {self.host}" if self.host else ""
-        fix = f"\n  Fix:  {self.fix}" if self.fix else ""
-        return f"{self.severity} [{self.code}]{host}: {self.message}{fix}"
+        lines = [f"{self.severity} [{self.code}]{self._scope()}: {self.cause}"]
+        lines += [
+            f"  {label:6}{text}".replace("\n", "\n" + " " * 8) for label, text in self._sequel()
+        ]
+        return "\n".join(lines)
 
 
 class Report(_Record):
@@ -117,10 +154,22 @@ class Gate(Report):
         """Whether the command would exit with 0: there is no error and no shortfall."""
         return super().ok and not self.shortfall
 
+    def _fleet(self) -> list[list[str]]:
+        """With several nodes, a row of their names and a row of verdicts for each package."""
+        if len(self.nodes) < 2:
+            return []
+        rows = [
+            [name, *(node.verdicts[name] for node in self.nodes)] for name in self.nodes[0].verdicts
+        ]
+        return [["", *(node.name for node in self.nodes)], *rows]
+
     def __str__(self) -> str:
         if not self.shortfall:
             return super().__str__()
         return "\n".join([*map(str, self.findings), self.shortfall])
+
+    def _repr_pretty_(self, printer: "_Printer", cycle: bool) -> None:
+        printer.text(str(self))
 
 
 class Comparison(Report):

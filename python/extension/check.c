@@ -47,8 +47,9 @@ const char py_check_doc[] =
     "Follows the loader's rules for a new process, and runs and loads nothing.";
 
 PyObject *py_check(PyObject *self, PyObject *args, PyObject *kwargs) {
-    if (kwargs && PyDict_Size(kwargs) > 0)
-        return PyErr_Format(PyExc_TypeError, "check() takes no keyword arguments");
+    PyObject *name;
+    if (kwargs && PyDict_Next(kwargs, &(Py_ssize_t){0}, &name, NULL))
+        return PyErr_Format(PyExc_TypeError, "check() got an unexpected keyword argument %R", name);
     return forecast_of(self, args, (check_call){0}, check);
 }
 

@@ -241,13 +241,39 @@ static const char **encode_each(const char *name, PyObject *value, PyObject *kee
     return texts;
 }
 
-static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
-    static char *keywords[] = {"cuda",   "sources", "python", "root",   "env",
+static char *option_names[] = {"cuda",   "sources", "python", "root",   "env",
                                "driver", "gpu",     "node",   "ignore", NULL};
+
+PyObject *py_with_options(PyObject *module, PyCFunctionWithKeywords method, PyObject *args,
+                          PyObject *kwargs) {
+    if (!kwargs)
+        return method(module, args, NULL);
+    PyObject *rest = PyDict_Copy(kwargs), *options = rest ? PyDict_New() : NULL;
+    for (char **name = option_names; options && *name; name++) {
+        PyObject *value = PyDict_GetItemString(rest, *name);
+        if (value && (PyDict_SetItemString(options, *name, value) < 0 ||
+                      PyDict_DelItemString(rest, *name) < 0))
+            Py_CLEAR(options);
+    }
+    PyObject *type = options ? PyObject_GetAttrString(module, "Context") : NULL;
+    PyObject *nothing = type ? PyTuple_New(0) : NULL;
+    PyObject *self = !nothing               ? NULL
+                     : PyDict_Size(options) ? PyObject_Call(type, nothing, options)
+                                            : Py_NewRef(module);
+    PyObject *result = self ? method(self, args, rest) : NULL;
+    Py_XDECREF(self);
+    Py_XDECREF(nothing);
+    Py_XDECREF(type);
+    Py_XDECREF(options);
+    Py_XDECREF(rest);
+    return result;
+}
+
+static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
     PyObject *cuda = Py_None, *sources = Py_None, *python = Py_None, *root = Py_None,
              *env = Py_None, *driver = Py_None, *gpu = Py_None, *node = Py_None, *ignore = Py_None;
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "|$OOOOOOOOO:Context", keywords, &cuda, &sources,
-                                     &python, &root, &env, &driver, &gpu, &node, &ignore))
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "|$OOOOOOOOO:Context", option_names, &cuda,
+                                     &sources, &python, &root, &env, &driver, &gpu, &node, &ignore))
         return NULL;
     PyObject *keep = PyList_New(0), *owner = NULL;
     cupath_options options = {.env = keep ? encode_variables(env, keep) : NULL};

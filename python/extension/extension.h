@@ -66,6 +66,11 @@ typedef cupath_status (*py_operation)(cupath_context *context, void *call, char 
  * anew whenever the environment or sys.path has changed. */
 bool py_run(PyObject *self, py_operation operation, void *call);
 
+/* Calls `method` on a new Context made of the keywords that are its options, or on the default
+ * context if there are none. */
+PyObject *py_with_options(PyObject *module, PyCFunctionWithKeywords method, PyObject *args,
+                          PyObject *kwargs);
+
 /* errors.c */
 
 /* Puts the exception classes in the module, unless they are there. */

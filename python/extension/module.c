@@ -44,7 +44,30 @@ static PyObject *component_names(PyObject *module, PyObject *args) {
     return py_tuple(names);
 }
 
+/* In the module, these take the place of the methods of the same names. */
+#define WITH_OPTIONS(name)                                                                         \
+    static PyObject *name##_with_options(PyObject *module, PyObject *args, PyObject *kwargs) {     \
+        return py_with_options(module, py_##name, args, kwargs);                                   \
+    }
+WITH_OPTIONS(doctor)
+WITH_OPTIONS(check)
+WITH_OPTIONS(check_requirements)
+
+#define JUDGE(name, parameters, summary)                                                           \
+    {                                                                                              \
+#name, (PyCFunction)(void (*)(void))name##_with_options, METH_VARARGS | METH_KEYWORDS,     \
+            #name "($module, /, " parameters ", cuda=None, sources=None, python=None, root=None, " \
+                  "env=None, driver=None, gpu=None, node=None, ignore=None)\n--\n\n" summary       \
+                  "\n\nAs Context." #name                                                          \
+                  "(), and with the options of a Context, such as gpu='H100'."                     \
+    }
+
 static PyMethodDef functions[] = {
+    JUDGE(doctor, "*, probe=False, timeout=None",
+          "Say whether each package can use the GPU, and how to fix it."),
+    JUDGE(check, "*paths", "Say whether programs, libraries or packages will run on the GPU."),
+    JUDGE(check_requirements, "*paths, text=None",
+          "Judge requirement lists, with nothing installed."),
     {"names", component_names, METH_VARARGS,
      "names($module, kind, /)\n--\n\nEvery name of one kind that the catalog knows."},
     {"_restore_hit", py_restore_hit, METH_O, NULL},

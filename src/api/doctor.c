@@ -59,6 +59,10 @@ const char *cupath_package_reason(const cupath_package *package) {
     return package->reason;
 }
 
+const char *cupath_package_remark(const cupath_package *package) {
+    return package->remark;
+}
+
 const char *cupath_diagnosis_driver_release(const cupath_diagnosis *diagnosis) {
     return diagnosis->driver_release;
 }

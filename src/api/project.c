@@ -65,8 +65,10 @@ void cp_report_project(cp_resolver *call, const cp_project *project, cupath_repo
         note.reason =
             cp_format(arena,
                       "The project in %s has no environment of its own, so this report is not "
-                      "about it. Make one with `%s`, or judge its list with `cupath check -r`.",
-                      project->root, cp_command_that_makes(project));
+                      "about it.",
+                      project->root);
+        note.advice = cp_format(arena, "Make one with `%s`.", cp_command_that_makes(project));
+        note.alternative = "Judge its list with `cupath check -r`.";
     } else if (call->config->project) {
         note.reason = cp_format(
             arena, "No environment is active, so this is for that of the project in %s: %s.",
@@ -75,8 +77,9 @@ void cp_report_project(cp_resolver *call, const cp_project *project, cupath_repo
         note.reason =
             cp_format(arena,
                       "--probe runs what it judges, so it leaves out the environment of the "
-                      "project in %s. If you trust that, name it.",
+                      "project in %s.",
                       project->root);
+        note.advice = "If you trust that, name it.";
         note.fix =
             cp_fix_run(arena, CP_LIST(arena, "cupath", "doctor", "--probe", "--python", "."));
     }

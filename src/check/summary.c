@@ -3,6 +3,7 @@
 #include "catalog/hardware.h"
 #include "catalog/releases.h"
 #include "check/check.h"
+#include "judge/gate.h"
 #include "judge/listed.h"
 #include "judge/needs.h"
 
@@ -11,7 +12,7 @@ enum {
 };
 
 struct cupath_summary {
-    const char *name, *verdict, *reason;
+    const char *name, *verdict, *reason, *remark;
     int cuda, oldest_driver;
     cp_vector targets, gpus;
 };
@@ -180,11 +181,19 @@ static int oldest_driver_of(cp_arena *arena, const contents *all) {
 }
 
 /* A file's line is brief about a library, since its finding says the rest. */
-static const char *problem_in_brief(const cp_subject *subject) {
+static const char *problem_in_brief(const cp_subject *subject, const char *otherwise) {
     const cp_problem *first = cp_first_problem(subject);
     if (subject->is_package || !first || !first->need->binding)
-        return subject->reason;
+        return otherwise;
     return cp_format(subject->arena, "%s (%s)", first->soname, cp_problem_label(first));
+}
+
+static const char *line_of(cp_arena *arena, const cp_subject *subject, const char *reason,
+                           cp_vector rest) {
+    bool is_ready = subject->readiness == CUPATH_PACKAGE_READY;
+    cp_vector parts = CP_LIST(subject->arena, is_ready ? NULL : problem_in_brief(subject, reason));
+    cp_extend(subject->arena, &parts, rest);
+    return cp_phrase(arena, "%s", cp_join_all(subject->arena, &parts, "; "));
 }
 
 cupath_summary *cp_summary_of(const cp_unit *unit, cp_arena *arena) {
@@ -210,7 +219,7 @@ cupath_summary *cp_summary_of(const cp_unit *unit, cp_arena *arena) {
             cp_push(arena, &line.gpus, CP_MAKE(arena, cp_gpu_result, gpu, fit));
     }
     bool is_ready = subject->readiness == CUPATH_PACKAGE_READY;
-    cp_vector parts = CP_LIST(scratch, is_ready ? NULL : problem_in_brief(subject));
+    cp_vector parts = {0};
     if (gpus.count && is_ready)
         cp_push(scratch, &parts, how_it_runs(scratch, &line.gpus));
     if (gpus.count && is_ready && !cp_driver_version(subject->resolver) && line.oldest_driver)
@@ -220,7 +229,8 @@ cupath_summary *cp_summary_of(const cp_unit *unit, cp_arena *arena) {
         cp_push(scratch, &parts, what_it_needs(scratch, &all, &line));
     if (subject->listed)
         cp_push(scratch, &parts, cp_basis_of(subject));
-    line.reason = cp_phrase(arena, "%s", cp_join_all(scratch, &parts, "; "));
+    line.reason = line_of(arena, subject, subject->reason, parts);
+    line.remark = line_of(arena, subject, cp_remark_on(subject), parts);
     return cp_duplicate(arena, &line, sizeof line);
 }
 
@@ -234,6 +244,10 @@ const char *cupath_summary_verdict(const cupath_summary *summary) {
 
 const char *cupath_summary_reason(const cupath_summary *summary) {
     return summary->reason;
+}
+
+const char *cupath_summary_remark(const cupath_summary *summary) {
+    return summary->remark;
 }
 
 int cupath_summary_cuda(const cupath_summary *summary) {

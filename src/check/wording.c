@@ -41,8 +41,8 @@ static const char *what_run_does(const cp_check *check, cp_under_run run) {
                      run.fixed_by, run.next->soname, cp_problem_label(run.next));
 }
 
-/* Where the machine has only another major of a missing library, or NULL. */
-static const char *what_is_here(const cp_problem *problem) {
+/* Says where the machine has only another major of a missing library. */
+static const char *what_is_here(const cp_problem *problem, cp_problem *worded) {
     cp_resolver *resolver = problem->subject->resolver;
     const char *name = problem->soname;
     const cp_component *row = cp_library_of_file(name);
@@ -57,37 +57,41 @@ static const char *what_is_here(const cp_problem *problem) {
     if (!(row->product->flags & CP_TOOLKIT) || !here || !wanted || here == wanted)
         return cp_format(resolver->arena, "This machine has only %s, at %s.",
                          cp_label_of(resolver->machine, other), other->path);
-    return cp_format(
-        resolver->arena,
-        "It is built for CUDA %d, and this machine has CUDA %d (%s): install CUDA %d's "
-        "library beside that, or get a build for CUDA %d.",
-        wanted, here, other->path, wanted, here);
+    worded->advice =
+        worded->fix ? NULL
+                    : cp_format(resolver->arena, "Install CUDA %d's library beside that.", wanted);
+    worded->alternative = cp_format(resolver->arena, "Get a build for CUDA %d.", here);
+    return cp_format(resolver->arena, "It is built for CUDA %d, and this machine has CUDA %d (%s).",
+                     wanted, here, other->path);
 }
 
-/* The sentences after the reason, and the fix. */
-static cp_vector about_library(cp_check *check, const cp_problem *problem, const cp_fix **fix) {
+/* Sets the fix and the advice, and returns the notes. */
+static cp_vector about_library(cp_check *check, const cp_problem *problem, cp_problem *worded) {
     cp_arena *arena = check->arena;
     if (!cp_is_fatal(problem) ||
         (problem->code == CP_PROBLEM_UNDECLARED && problem->proof == CP_OPEN))
         return (cp_vector){0};
     if (problem->reach == CP_IN_A_FEATURE)
         return CP_LIST(arena, "That is probably for an optional feature.");
-    if (cp_is_lone_archive(problem->subject->machine->config))
-        return CP_LIST(arena,
-                       problem->code == CP_PROBLEM_UNDECLARED ? cp_how_to_declare(problem) : NULL);
+    if (cp_is_lone_archive(problem->subject->machine->config)) {
+        worded->advice = problem->code == CP_PROBLEM_UNDECLARED ? cp_how_to_declare(problem) : NULL;
+        return (cp_vector){0};
+    }
     if (problem->advice) {
-        *fix = problem->fix;
-        return CP_LIST(arena, problem->advice);
+        worded->fix = problem->fix;
+        worded->advice = problem->advice;
+        return (cp_vector){0};
     }
     cp_under_run run = cp_try_run(check, problem);
-    *fix = run.command || (run.fixed_by && !check->machine->config->root) ? run.command
-                                                                          : cp_fix_library(problem);
+    worded->fix = run.command || (run.fixed_by && !check->machine->config->root)
+                      ? run.command
+                      : cp_fix_library(problem);
     return CP_LIST(arena,
                    problem->need->binding->is_doubtful
                        ? "A search path has an entry that only the loader can expand, so this is "
                          "not certain."
                        : NULL,
-                   run.fixed_by ? NULL : what_is_here(problem), what_run_does(check, run));
+                   run.fixed_by ? NULL : what_is_here(problem, worded), what_run_does(check, run));
 }
 
 /* ---- The GPU and the driver ---- */
@@ -113,7 +117,7 @@ static const char *how_to_build(const cp_problem *problem) {
                                           : cp_concat(arena, "with ", option, "");
 }
 
-static const char *other_major_advice(const cp_problem *problem) {
+static void advise_other_major(const cp_problem *problem, cp_problem *worded) {
     cp_resolver *resolver = problem->subject->resolver;
     int older = cp_newest_runnable_major(resolver, problem->major - 1);
     const char *runtime =
@@ -122,42 +126,50 @@ static const char *other_major_advice(const cp_problem *problem) {
                 cp_static_runtime_of(resolver->machine, problem->need->object->file) !=
                     problem->major
             ? ""
-            : "That runtime is linked into it. ";
-    bool is_driver_old = !problem->need->gpu;
-    if (!older)
-        return is_driver_old ? cp_concat(resolver->arena, runtime, "Upgrade the driver.", "")
-                             : NULL;
-    return cp_format(resolver->arena, "%s%s a build for CUDA %d.", runtime,
-                     is_driver_old ? "Upgrade the driver, or use" : "Use", older);
+            : " That runtime is linked into it.";
+    if (!problem->need->gpu)
+        worded->advice = cp_concat(resolver->arena, "Upgrade the driver.", runtime, "");
+    if (older)
+        worded->alternative = cp_format(resolver->arena, "Use a build for CUDA %d.%s", older,
+                                        worded->advice ? "" : runtime);
 }
 
-static const char *way_out(const cp_problem *problem) {
+static void set_ways_out(const cp_problem *problem, cp_problem *worded) {
     cp_arena *arena = problem->subject->arena;
-    if (problem->advice)
-        return problem->advice;
-    switch (problem->code) {
+    worded->advice = problem->advice;
+    worded->alternative = problem->alternative;
+    switch (problem->advice ? CP_DOUBT : problem->code) {
     case CP_PROBLEM_ZEROED_CODE:
-        return "Reinstall or rebuild it.";
+        worded->advice = "Reinstall or rebuild it.";
+        break;
     case CP_PROBLEM_CANNOT_RUN:
-        return other_major_advice(problem);
+        advise_other_major(problem, worded);
+        break;
     case CP_PROBLEM_NO_KERNELS:
     case CP_PROBLEM_FEW_KERNELS:
-        return cp_format(arena, "Build it %s, or install such a build.", how_to_build(problem));
+        worded->advice =
+            cp_format(arena, "Build it %s, or install such a build.", how_to_build(problem));
+        break;
     case CP_PROBLEM_NO_PTX_COMPILER:
-        return cp_format(arena, "Fix the driver as cupath doctor says, or build it %s.",
-                         how_to_build(problem));
+        worded->advice = "Fix the driver as cupath doctor says.";
+        worded->alternative = cp_format(arena, "Build it %s.", how_to_build(problem));
+        break;
     case CP_PROBLEM_SLOW_START:
-        return cp_format(arena, "To avoid that, build it %s.", how_to_build(problem));
+        worded->advice = cp_format(arena, "To avoid that, build it %s.", how_to_build(problem));
+        break;
     case CP_PROBLEM_NEW_CODE:
-        return cp_format(
-            arena, "Install %s, or build it %s.",
-            problem->needed_driver ? cp_format(arena, "driver %d or newer", problem->needed_driver)
-                                   : "a newer driver",
-            problem->is_compressed ? "with --compress-mode=speed" : how_to_build(problem));
+        worded->advice = problem->needed_driver ? cp_format(arena, "Install driver %d or newer.",
+                                                            problem->needed_driver)
+                                                : "Install a newer driver.";
+        worded->alternative = cp_format(arena, "Build it %s.",
+                                        problem->is_compressed ? "with --compress-mode=speed"
+                                                               : how_to_build(problem));
+        break;
     case CP_PROBLEM_DROPPED_GPU:
-        return "Use an earlier release of it.";
+        worded->advice = "Use an earlier release of it.";
+        break;
     default:
-        return NULL;
+        break;
     }
 }
 
@@ -177,24 +189,25 @@ cp_problem cp_word_problem(cp_check *check, const cp_problem *problem, size_t ot
     cp_vector sequel = {0};
     if (need->binding) {
         said = cp_after(said, "it ") ? cp_after(said, "it ") : said;
-        sequel = about_library(check, problem, &worded.fix);
+        sequel = about_library(check, problem, &worded);
     } else if (need->object) {
         said = cp_concat(arena, verb_of(problem), " ", said);
-        sequel = CP_LIST(arena, problem->reach == CP_IN_A_FEATURE && !need->feature &&
-                                        problem->code != CP_PROBLEM_SLOW_START
-                                    ? "That is probably for an optional feature."
-                                    : way_out(problem));
+        if (problem->reach == CP_IN_A_FEATURE && !need->feature &&
+            problem->code != CP_PROBLEM_SLOW_START)
+            sequel = CP_LIST(arena, "That is probably for an optional feature.");
+        else
+            set_ways_out(problem, &worded);
         worded.fix = problem->fix ? problem->fix : cp_fix_library(problem);
     }
     const cp_overlay *overlay = problem->subject->machine->config->overlay;
     if (overlay && !need->object)
         said = cp_concat(arena, overlay->archive->path, ": ", said);
+    worded.reason = need->object ? cp_format(arena, "%s %s.", need->object->file->path, said)
+                                 : cp_concat(arena, said, ".", "");
     cp_vector sentences =
-        CP_LIST(arena,
-                need->object ? cp_format(arena, "%s %s.", need->object->file->path, said)
-                             : cp_concat(arena, said, ".", ""),
+        CP_LIST(arena, problem->note,
                 others ? cp_format(arena, "The same goes for %zu more.", others) : NULL);
     cp_extend(arena, &sentences, sequel);
-    worded.reason = cp_join_all(arena, &sentences, " ");
+    worded.note = cp_join_all(arena, &sentences, " ");
     return worded;
 }

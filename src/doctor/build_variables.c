@@ -11,13 +11,15 @@ static void check_conda_home(cp_doctor *doctor, const char *variable, const char
         cp_copies_in(doctor->machine, (cp_query){.component = runtime}, CP_LAYOUT_CONDA, home);
     const cp_candidate *headers = cp_at(&copies, 0);
     if (headers && !CP_IS_WINDOWS)
-        CP_FLAG(doctor, CP_CONDA_HOME, CUPATH_NOTE,
-                cp_format(arena,
-                          "%s is a conda environment, which keeps CUDA's headers in %s. A "
-                          "build that looks in $%s/include will not find them, except under "
-                          "`cupath run`.",
-                          variable, headers->path, variable),
-                {home}, cp_fix_use_view(arena));
+        CP_FLAG(
+            doctor, CP_CONDA_HOME, CUPATH_NOTE,
+            cp_format(arena, "%s is a conda environment, which keeps CUDA's headers in %s.",
+                      variable, headers->path),
+            {home}, cp_fix_use_view(arena),
+            .note = cp_format(
+                arena,
+                "A build that looks in $%s/include will not find them, except under `cupath run`.",
+                variable));
 }
 
 static void check_view(cp_doctor *doctor, const char *variable, const char *dir, cp_map *seen) {
@@ -48,10 +50,9 @@ static void check_plain_driver(cp_doctor *doctor) {
     if (!CP_IS_WINDOWS && driver && cp_is_loaders_pick(doctor->machine, driver) &&
         !cp_loader_gives(doctor->machine, "libcuda.so"))
         CP_FLAG(doctor, CP_NO_PLAIN_DRIVER, CUPATH_NOTE,
-                "The driver has no file named libcuda.so. A program that links or opens it "
-                "by that name fails except under `cupath "
-                "run`.",
-                {driver->path}, cp_fix_use_view(doctor->arena));
+                "The driver has no file named libcuda.so, which some programs link or open.",
+                {driver->path}, cp_fix_use_view(doctor->arena),
+                .alternative = "Start them with `cupath run`.");
 }
 
 void cp_check_build_variables(cp_doctor *doctor) {

@@ -37,12 +37,13 @@ static const char *check_framework(cp_doctor *doctor, cp_candidate *nvcc) {
     CP_FLAG(doctor, CP_NVCC_FRAMEWORK, CUPATH_WARNING,
             cp_format(arena,
                       "torch %s is built for CUDA %s, and refuses to build an extension "
-                      "with %s. %s fits.",
-                      torch->version, version, cp_named_with_path(doctor->machine, nvcc),
-                      has_one ? cp_named_with_path(doctor->machine, chosen)
-                              : cp_concat(arena, "nvcc ", version, "")),
+                      "with %s.",
+                      torch->version, version, cp_named_with_path(doctor->machine, nvcc)),
             {nvcc->path},
-            has_one || install ? cp_fix_then(arena, install, cp_fix_use_view(arena)) : NULL);
+            has_one || install ? cp_fix_then(arena, install, cp_fix_use_view(arena)) : NULL,
+            .advice = cp_format(arena, "%s fits.",
+                                has_one ? cp_named_with_path(doctor->machine, chosen)
+                                        : cp_concat(arena, "nvcc ", version, "")));
     return cp_format(arena, "not extensions for torch, which needs CUDA %s", version);
 }
 

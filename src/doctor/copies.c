@@ -20,9 +20,9 @@ cp_candidate *cp_member_of_set(cp_doctor *doctor, cupath_kind kind, const char *
 const char *cp_better_copy_note(cp_doctor *doctor, const cp_search *search,
                                 const cp_candidate *copy) {
     return copy == search->choice
-               ? ""
+               ? NULL
                : cp_format(doctor->arena,
-                           " Programs that link it will load this copy. A better one is %s.",
+                           "Programs that link it will load this copy. A better one is %s.",
                            search->choice->path);
 }
 

@@ -16,6 +16,7 @@ typedef struct cp_installation {
 struct cupath_package {
     const char *name, *version, *cuda, *reason;
     cupath_readiness readiness;
+    const char *remark;
 };
 
 struct cupath_diagnosis {

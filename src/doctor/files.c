@@ -119,22 +119,23 @@ static void check_file(cp_doctor *doctor, cp_vector *damages, const cp_search *s
     if (!is_used && !is_fatal && !is_skipped)
         return;
     cupath_severity severity = is_fatal ? CUPATH_ERROR : is_used ? CUPATH_WARNING : CUPATH_NOTE;
-    const char *sequel = "";
+    const char *sequel = NULL;
     if (search->choice && !is_fatal)
-        sequel = cp_format(doctor->arena, " %s; cupath chooses %s.",
+        sequel = cp_format(doctor->arena, "%s; cupath chooses %s.",
                            is_pick   ? "Programs that link it will load this copy"
                            : is_used ? "Programs that do not use cupath will still find this copy"
                                      : "The loader skips it",
                            search->choice->path);
-    record(doctor, damages,
-           &(cp_problem){
-               .code = code_of(cp_faulty_part(doctor, file)),
-               is_idle_tool(file) || is_idle_library(doctor, file) ? CUPATH_NOTE : severity,
-               cp_format(doctor->arena, "%s cannot work: %s.%s", file->path, file->reason, sequel),
-               {file->path},
-               cp_fix_rejected(doctor, search, file),
-               .soname = lacking_name(doctor, file)},
-           file);
+    record(
+        doctor, damages,
+        &(cp_problem){.code = code_of(cp_faulty_part(doctor, file)),
+                      is_idle_tool(file) || is_idle_library(doctor, file) ? CUPATH_NOTE : severity,
+                      cp_format(doctor->arena, "%s cannot work: %s.", file->path, file->reason),
+                      {file->path},
+                      cp_fix_rejected(doctor, search, file),
+                      .note = sequel,
+                      .soname = lacking_name(doctor, file)},
+        file);
 }
 
 static void flag(cp_doctor *doctor, damage *found) {
@@ -145,8 +146,9 @@ static void flag(cp_doctor *doctor, damage *found) {
             cp_push_unique(arena, &names, cp_basename(other->file));
     }
     if (names.count)
-        found->finding.reason = cp_format(arena, "%s Also affected: %s.", found->finding.reason,
-                                          cp_join_all(arena, &names, ", "));
+        found->finding.note = cp_format(
+            arena, "%s%sAlso affected: %s.", found->finding.note ? found->finding.note : "",
+            found->finding.note ? " " : "", cp_join_all(arena, &names, ", "));
     cp_problem *finding = cp_add_problem(arena, &doctor->problems, &found->finding);
     CP_EACH(const cp_candidate, other, &found->others) {
         cp_add_path(doctor->arena, finding, other->path);

@@ -63,7 +63,6 @@ static void flag_clash(cp_doctor *doctor, const cp_search *search, cp_candidate 
     cp_arena *arena = doctor->arena;
     bool is_chosen = copy == search->choice;
 
-    const char *sequel = cp_better_copy_note(doctor, search, copy);
     /* Each package that brought one of the two has a verdict, and need not use them together. */
     bool are_packages = doctor->packages.count && cp_is_for_packages(doctor, copy) &&
                         cp_is_for_packages(doctor, anchor);
@@ -71,8 +70,9 @@ static void flag_clash(cp_doctor *doctor, const cp_search *search, cp_candidate 
             are_packages || (!is_chosen && is_passed_over(doctor, copy)) ? CUPATH_NOTE
             : is_chosen ? severity_of(doctor, copy, anchor)
                         : CUPATH_WARNING,
-            cp_format(arena, "%s does not fit %s: %s.%s", copy->path, anchor->path, reason, sequel),
-            {copy->path, anchor->path}, fix_for(doctor, search, copy, anchor));
+            cp_format(arena, "%s does not fit %s: %s.", copy->path, anchor->path, reason),
+            {copy->path, anchor->path}, fix_for(doctor, search, copy, anchor),
+            .note = cp_better_copy_note(doctor, search, copy));
 }
 
 /* Whether a program that takes the first file that it meets would use `copy` with `anchor`. */
@@ -132,11 +132,13 @@ static void check_headers_remain(cp_doctor *doctor) {
     if (first)
         CP_FLAG(
             doctor, CP_VERSION_MISFIT, cp_is_packaged(first) ? CUPATH_WARNING : CUPATH_NOTE,
-            cp_format(arena, "There are no usable headers of %s. Those in %s cannot be used: %s.",
-                      cp_join_all(arena, &names, ", "), first->path, first->reason),
+            cp_format(arena, "There are no usable headers of %s.",
+                      cp_join_all(arena, &names, ", ")),
             {first->path, beside->path},
             cp_fix_install_all(doctor->machine, &lacking,
-                               cp_any_release_of(cp_major_to_install(doctor->resolver)), beside));
+                               cp_any_release_of(cp_major_to_install(doctor->resolver)), beside),
+            .note =
+                cp_format(arena, "Those in %s cannot be used: %s.", first->path, first->reason));
 }
 
 static void check_incomplete(cp_doctor *doctor, cp_candidate *library, const cp_misfit *misfit) {
@@ -175,16 +177,14 @@ static void check_partnerless(cp_doctor *doctor, const cp_search *search, cp_can
         if (cp_equal(relation->anchor, compiler->component->name))
             cp_push(doctor->arena, &partners, cp_subject_of(relation));
     }
-    CP_FLAG(
-        doctor, CP_VERSION_MISFIT, CUPATH_WARNING,
-        cp_format(
-            doctor->arena,
-            "Programs that do not use cupath will find %s, but %s. cupath chooses %s in its place.",
-            cp_named_with_path(doctor->machine, compiler), misfit->reason,
-            cp_named_with_path(doctor->machine, search->choice)),
-        {compiler->path, search->choice->path},
-        cp_fix_install_all(doctor->machine, &partners, cp_release_of(doctor->machine, compiler),
-                           compiler));
+    CP_FLAG(doctor, CP_VERSION_MISFIT, CUPATH_WARNING,
+            cp_format(doctor->arena, "Programs that do not use cupath will find %s, but %s.",
+                      cp_named_with_path(doctor->machine, compiler), misfit->reason),
+            {compiler->path, search->choice->path},
+            cp_fix_install_all(doctor->machine, &partners, cp_release_of(doctor->machine, compiler),
+                               compiler),
+            .note = cp_format(doctor->arena, "cupath chooses %s in its place.",
+                              cp_named_with_path(doctor->machine, search->choice)));
 }
 
 static void check_misfits(cp_doctor *doctor, const cp_search *search, cp_candidate *copy) {

@@ -68,10 +68,10 @@ static void check_copy(cp_doctor *doctor, const cp_search *search, cp_candidate 
                         : is_compiler           ? newer_compiler(doctor, copy)
                                                 : other_release(doctor, copy);
     CP_FLAG(doctor, CP_GPU_MISFIT, severity,
-            cp_format(doctor->arena, "%s does not suit this machine: %s.%s",
-                      cp_named_with_path(doctor->machine, copy), reason,
-                      cp_better_copy_note(doctor, search, copy)),
-            {copy->path}, fix, .cause = package_problem_behind(doctor, copy));
+            cp_format(doctor->arena, "%s does not suit this machine: %s.",
+                      cp_named_with_path(doctor->machine, copy), reason),
+            {copy->path}, fix, .note = cp_better_copy_note(doctor, search, copy),
+            .cause = package_problem_behind(doctor, copy));
 }
 
 static void check_gpus(cp_doctor *doctor, const cp_search *search) {
@@ -93,11 +93,11 @@ static void check_driver(cp_doctor *doctor, const cp_search *search) {
         return;
     CP_FLAG(doctor, CP_COMPILER_AFTER_DRIVER, CUPATH_NOTE,
             cp_format(doctor->arena,
-                      "%s is newer than driver %s (CUDA %s). Its machine code runs, but its PTX "
-                      "needs driver %d, so compile for each GPU's own sm_XY.",
+                      "%s is newer than driver %s (CUDA %s): its machine code runs, but its PTX "
+                      "needs driver %d.",
                       cp_named_with_path(doctor->machine, compiler), driver,
                       cp_version_text(doctor->arena, cp_release_of_driver(branch)), own_branch),
-            {compiler->path});
+            {compiler->path}, .advice = "Compile for each GPU's own sm_XY.");
 }
 
 void cp_check_gpu_fit(cp_doctor *doctor) {

@@ -7,6 +7,10 @@
 #include "sources/container.h"
 #include "sources/environments.h"
 
+static const char *in_site(cp_arena *arena, const char *site, const char *text) {
+    return cp_phrase(arena, "in %s%s%s", site, *text ? ": " : "", text);
+}
+
 static void add_environment(cp_resolver *resolver, cupath_diagnosis *diagnosis, cp_map *seen) {
     cp_arena *keep = &diagnosis->owner->arena;
     cp_doctor doctor;
@@ -18,9 +22,10 @@ static void add_environment(cp_resolver *resolver, cupath_diagnosis *diagnosis, 
         cupath_package *line = cp_map_add(resolver->arena, seen, installed->info, package)
                                    ? cp_add_package_line(diagnosis, package)
                                    : NULL;
-        if (line)
-            line->reason = cp_phrase(keep, "in %s%s%s", installed->site, *line->reason ? ": " : "",
-                                     line->reason);
+        if (!line)
+            continue;
+        line->reason = in_site(keep, installed->site, line->reason);
+        line->remark = in_site(keep, installed->site, line->remark);
     }
 }
 
@@ -31,15 +36,16 @@ static void add_program(cp_judge *judge, const char *path, cupath_diagnosis *dia
     cp_gather(&check, path);
     cp_examine_units(&check);
     const cp_unit *unit = cp_at(&check.units, 0);
-    const cupath_summary *summary =
-        unit && unit->subject && unit->subject->uses_cuda ? cp_summary_of(unit, keep) : NULL;
+    bool uses_cuda = unit && unit->subject && unit->subject->uses_cuda;
+    if (uses_cuda)
+        cp_report_units(&check, &diagnosis->report);
+    const cupath_summary *summary = uses_cuda ? cp_summary_of(unit, keep) : NULL;
     if (summary) {
         int major = cupath_summary_cuda(summary);
-        cp_report_units(&check, &diagnosis->report);
         cp_push(keep, &diagnosis->packages,
                 CP_MAKE(keep, cupath_package, cupath_summary_name(summary), "",
                         major ? cp_format(keep, "%d", major) : NULL, cupath_summary_reason(summary),
-                        unit->subject->readiness));
+                        unit->subject->readiness, cupath_summary_remark(summary)));
     }
     cp_check_end(&check);
 }

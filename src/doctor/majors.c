@@ -82,11 +82,12 @@ static void check_runs(cp_doctor *doctor) {
         fix = cp_fix_set(doctor->arena, origin, NULL);
     CP_FLAG(doctor, CP_CANNOT_RUN, CUPATH_ERROR,
             cp_format(
-                doctor->arena, "%s, but %s. Code can be compiled with it, but not run.",
+                doctor->arena, "%s, but %s.",
                 sample ? cp_format(doctor->arena, "%s is for CUDA %d", sample->path, doctor->major)
                        : cp_format(doctor->arena, "%s asks for CUDA %d", origin, doctor->major),
                 obstacle),
-            {sample ? sample->path : NULL}, fix);
+            {sample ? sample->path : NULL}, fix,
+            .note = "Code can be compiled with it, but not run.");
 }
 
 /* A copy of that major that the user installed or selected, and did not just leave lying there. */
@@ -116,14 +117,13 @@ static void check_passed_over(cp_doctor *doctor) {
         fix = cp_fix_loader(doctor->machine, copy->path, NULL);
     else if (copy->source == CUPATH_SOURCE_CUDA_HOME)
         fix = cp_fix_home(doctor->machine, copy->variable, evidence->sample);
-    CP_FLAG(
-        doctor, CP_CANNOT_RUN,
-        doctor->packages.count && copy->source == CUPATH_SOURCE_WHEEL ? CUPATH_NOTE
-                                                                      : CUPATH_WARNING,
-        cp_format(doctor->arena,
-                  "Programs that do not use cupath may find %s, but %s. cupath chooses CUDA %d.",
-                  copy->path, obstacle, doctor->major),
-        {copy->path}, fix);
+    CP_FLAG(doctor, CP_CANNOT_RUN,
+            doctor->packages.count && copy->source == CUPATH_SOURCE_WHEEL ? CUPATH_NOTE
+                                                                          : CUPATH_WARNING,
+            cp_format(doctor->arena, "Programs that do not use cupath may find %s, but %s.",
+                      copy->path, obstacle),
+            {copy->path}, fix,
+            .note = cp_format(doctor->arena, "cupath chooses CUDA %d.", doctor->major));
 }
 
 /* Wheels beside a system toolkit of another major are a usual machine: the toolkit only fills in
@@ -241,13 +241,15 @@ static void check_client(cp_doctor *doctor, const cp_package *client) {
         removal = cp_fix_pip(doctor->machine, site, CP_REMOVE, NULL,
                              CP_LIST(arena, client->name, wanted));
     }
-    CP_FLAG(
-        doctor, CP_CLIENT_MAJOR, CUPATH_WARNING,
-        cp_format(arena, "%s %s is built for CUDA %d, but the libraries here are for CUDA %d.",
-                  client->name, client->version, client->number, doctor->major),
-        {client->record},
-        cp_fix_then(arena, removal,
-                    cp_fix_pip(doctor->machine, site, CP_INSTALL, NULL, CP_LIST(arena, wanted))));
+    CP_FLAG(doctor, CP_CLIENT_MAJOR, CUPATH_WARNING,
+            cp_format(arena, "%s %s is built for CUDA %d, but the libraries here are for CUDA %d.",
+                      client->name, client->version, client->number, doctor->major),
+            {client->record},
+            cp_fix_replacing(arena,
+                             cp_fix_then(arena, removal,
+                                         cp_fix_pip(doctor->machine, site, CP_INSTALL, NULL,
+                                                    CP_LIST(arena, wanted))),
+                             CP_LIST(arena, client->name)));
 }
 
 /* A package that brings its own major, or is there for one that does, need not share the set's. */

@@ -63,9 +63,9 @@ void cp_check_reach(cp_doctor *doctor) {
                 ? cp_format(arena, "%s leads there. cupath skips it, as the loader and Python do.",
                             cp_list_in_words(arena, &names, "and"))
                 : "cupath skips it.";
-        CP_FLAG(
-            doctor, CP_UNREACHABLE_PLACE, home ? CUPATH_ERROR : CUPATH_WARNING,
-            cp_format(arena, "%s cannot be reached: %s. %s", place->path, place->reason, sequel),
-            {place->path}, cp_fix_then(arena, home ? cp_fix_set(arena, home, NULL) : NULL, fix));
+        CP_FLAG(doctor, CP_UNREACHABLE_PLACE, home ? CUPATH_ERROR : CUPATH_WARNING,
+                cp_format(arena, "%s cannot be reached: %s.", place->path, place->reason),
+                {place->path}, cp_fix_then(arena, home ? cp_fix_set(arena, home, NULL) : NULL, fix),
+                .note = sequel);
     }
 }

@@ -2,6 +2,7 @@
 #include "catalog/hardware.h"
 #include "catalog/releases.h"
 #include "doctor/diagnosis.h"
+#include "judge/gate.h"
 #include "sources/python.h"
 
 static cupath_hit *hit_of(cp_doctor *doctor, cupath_diagnosis *diagnosis, cp_candidate *candidate) {
@@ -32,11 +33,13 @@ static void add_hardware(cp_doctor *doctor, cupath_diagnosis *diagnosis) {
 
 cupath_package *cp_add_package_line(cupath_diagnosis *diagnosis, const cp_subject *package) {
     cp_arena *keep = &diagnosis->owner->arena;
+    const char *remark = cp_remark_on(package);
     cupath_package *line =
         CP_MAKE(keep, cupath_package, cp_copy(keep, package->distribution->name),
                 cp_copy(keep, package->distribution->version),
                 package->release.count ? cp_version_text(keep, package->release) : NULL,
-                cp_phrase(keep, "%s", package->reason ? package->reason : ""), package->readiness);
+                cp_phrase(keep, "%s", package->reason ? package->reason : ""), package->readiness,
+                cp_phrase(keep, "%s", remark ? remark : ""));
     cp_push(keep, &diagnosis->packages, line);
     return line;
 }

@@ -77,7 +77,7 @@ static void check_home(cp_doctor *doctor, const char *variable, const cp_search 
                 fix ? fix : cp_fix_set(arena, variable, NULL));
     } else if (!cp_disk_is_same(doctor->machine, literal, meant)) {
         CP_FLAG(doctor, CP_MISTYPED_PATH, CUPATH_WARNING,
-                cp_format(arena, "%s is '%s'. cupath reads that as %s, but other tools will not.",
+                cp_format(arena, "%s is '%s', which cupath reads as %s, but other tools will not.",
                           variable, value, meant),
                 {meant}, cp_fix_set(arena, variable, meant));
     }
@@ -102,11 +102,10 @@ static void check_homes_agree(cp_doctor *doctor) {
     cp_candidate *first = first_in_toolkit(doctor, path), *second = first_in_toolkit(doctor, home);
     if (are_different_toolkits(doctor, first, second))
         CP_FLAG(doctor, CP_TOOLKIT_CONFLICT, CUPATH_WARNING,
-                cp_format(doctor->arena,
-                          "CUDA_PATH names %s, but CUDA_HOME names %s. Some tools read one and "
-                          "some the other.",
+                cp_format(doctor->arena, "CUDA_PATH names %s, but CUDA_HOME names %s.",
                           toolkit_label(doctor, path, first), toolkit_label(doctor, home, second)),
-                {path, home}, cp_fix_set(doctor->arena, "CUDA_HOME", path));
+                {path, home}, cp_fix_set(doctor->arena, "CUDA_HOME", path),
+                .note = "Some tools read one and some the other.");
 }
 
 static cp_candidate *runtime_in(cp_doctor *doctor, const char *dir) {
@@ -129,8 +128,7 @@ static void check_library_path_agrees(cp_doctor *doctor) {
             CP_FLAG(doctor, CP_TOOLKIT_CONFLICT, CUPATH_WARNING,
                     cp_format(arena,
                               "%s names %s, but " CP_LIBRARY_PATH
-                              " leads to %s. Programs are built "
-                              "with one and run on the other.",
+                              " leads to %s, so programs are built with one and run on the other.",
                               variable, toolkit_label(doctor, home, own),
                               toolkit_label(doctor, dir, runtime)),
                     {home, dir},
@@ -168,10 +166,10 @@ static void check_library_path_entries(cp_doctor *doctor) {
             CP_FLAG(doctor, CP_MISTYPED_PATH, CUPATH_WARNING,
                     cp_format(doctor->arena,
                               CP_LIBRARY_PATH
-                              " has the entry '%s', where the loader finds no CUDA. "
-                              "The libraries are in %s.",
-                              entry, meant),
-                    {meant}, cp_fix_list(doctor->machine, CP_LIBRARY_PATH, meant, entry));
+                              " has the entry '%s', where the loader finds no CUDA.",
+                              entry),
+                    {meant}, cp_fix_list(doctor->machine, CP_LIBRARY_PATH, meant, entry),
+                    .note = cp_format(doctor->arena, "The libraries are in %s.", meant));
     }
 }
 
@@ -181,7 +179,7 @@ static void check_interpreter(cp_doctor *doctor) {
         CP_FLAG(doctor, CP_PYTHON_SHIM, CUPATH_NOTE,
                 cp_format(doctor->arena,
                           "%s is a script that starts some other Python, whose wheels were not "
-                          "searched. Name that one with --python.",
+                          "searched.",
                           python->executable),
                 {python->executable},
                 cp_fix_shell(doctor->arena, "cupath doctor --python \"$(" CP_PYTHON_COMMAND

@@ -83,11 +83,12 @@ static void check_twins(cp_doctor *doctor, const cp_candidate *library) {
             is_wrong    ? CUPATH_ERROR
             : is_in_use ? CUPATH_NOTE
                         : CUPATH_WARNING,
-            cp_format(arena, "%s write the same files. %s on disk is %s%s.",
-                      cp_list_in_words(arena, &labels, "and"), library->path,
-                      owner ? cp_concat(arena, "that of ", owner->name, "") : "that of either",
-                      is_wrong ? cp_format(arena, ", but the rest is CUDA %d", doctor->major) : ""),
-            {library->path}, fix);
+            cp_format(arena, "%s write the same files.", cp_list_in_words(arena, &labels, "and")),
+            {library->path}, fix,
+            .note = cp_format(
+                arena, "%s on disk is %s%s.", library->path,
+                owner ? cp_concat(arena, "that of ", owner->name, "") : "that of either",
+                is_wrong ? cp_format(arena, ", but the rest is CUDA %d", doctor->major) : ""));
     CP_EACH(const char, name, &names) {
         cp_map_add(arena, &doctor->repairs, name, fix);
     }

@@ -42,6 +42,37 @@ bool cp_installs_major(const cp_fix *fix, int major) {
     return fix && fix->majors & bit_of(major);
 }
 
+/* The steps that change packages get the mark. A project's fix may have none, and only edit and
+ * sync: then its last step does. */
+const cp_fix *cp_fix_replacing(cp_arena *arena, const cp_fix *fix, cp_vector names) {
+    if (!fix || fix->obstacle)
+        return fix;
+    cp_vector actions = {0};
+    bool has_mark = false;
+    CP_EACH(const cupath_action, action, &fix->actions) {
+        cupath_action marked = *action;
+        if (action->type == CP_INSTALL || action->type == CP_REMOVE ||
+            (!has_mark && action_index + 1 == fix->actions.count)) {
+            marked.replaces = names;
+            has_mark = true;
+        }
+        cp_push(arena, &actions, cp_duplicate(arena, &marked, sizeof marked));
+    }
+    return CP_MAKE(arena, cp_fix, .actions = actions, .majors = fix->majors);
+}
+
+cp_vector cp_replaced_by(cp_arena *arena, const cp_fix *fix) {
+    cp_vector names = {0};
+    if (!fix)
+        return names;
+    CP_EACH(const cupath_action, action, &fix->actions) {
+        CP_EACH(const char, name, &action->replaces) {
+            cp_push_unique(arena, &names, name);
+        }
+    }
+    return names;
+}
+
 const cp_fix *cp_fix_refused(cp_arena *arena, const char *obstacle) {
     return CP_MAKE(arena, cp_fix, .obstacle = obstacle);
 }
@@ -97,7 +128,8 @@ const cp_fix *cp_fix_copy(cp_arena *arena, const cp_fix *fix) {
                                copy_words(arena, &action->packages),
                                cp_copy(arena, action->variable),
                                copy_text(arena, action->value),
-                               copy_words(arena, &action->command)};
+                               copy_words(arena, &action->command),
+                               copy_words(arena, &action->replaces)};
         copy = cp_fix_then(arena, copy, cp_fix_of(arena, fresh));
     }
     return copy;
@@ -134,6 +166,10 @@ const char *cupath_action_tool(const cupath_action *action) {
 
 const char *cupath_action_package(const cupath_action *action, size_t index) {
     return cp_at(&action->packages, index);
+}
+
+const char *cupath_action_replaces(const cupath_action *action, size_t index) {
+    return cp_at(&action->replaces, index);
 }
 
 const char *cupath_action_variable(const cupath_action *action) {

@@ -23,6 +23,7 @@ struct cupath_action {
     cp_vector packages;
     const char *variable, *value;
     cp_vector command;
+    cp_vector replaces;
 };
 
 /* Each action runs if the one before it succeeds. NULL stands for no fix. */
@@ -43,6 +44,10 @@ const cp_fix *cp_fix_shell(cp_arena *arena, const char *line);
 /* The same fix, which may be NULL, marked as one that installs components of that major. */
 const cp_fix *cp_fix_for_major(cp_arena *arena, const cp_fix *fix, int major);
 bool cp_installs_major(const cp_fix *fix, int major);
+/* The same fix, which may be NULL, marked as one that replaces the frameworks of these names. */
+const cp_fix *cp_fix_replacing(cp_arena *arena, const cp_fix *fix, cp_vector names);
+/* The names that any of its actions is marked with. `fix` may be NULL. */
+cp_vector cp_replaced_by(cp_arena *arena, const cp_fix *fix);
 const cp_fix *cp_fix_refused(cp_arena *arena, const char *obstacle);
 /* Either may be NULL. If one is refused, so is the whole. */
 const cp_fix *cp_fix_then(cp_arena *arena, const cp_fix *first, const cp_fix *second);

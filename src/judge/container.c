@@ -49,16 +49,16 @@ static bool can_go_unchecked(const cp_judge *judge, cp_version wanted, const cp_
             (gpu && gpu->model && !cp_refuses_compat_driver(gpu->model)));
 }
 
-static const char *ways_out(const cp_judge *judge, cp_version wanted) {
+static void add_ways_out(const cp_judge *judge, cp_version wanted, cp_problem *problem) {
     cp_arena *arena = judge->arena;
     cp_version here =
         cp_release_of_driver(cp_version_parse(judge->machine->config->driver).number[0]);
     int needed = wanted.count ? cp_driver_of_release(wanted) : 0;
-    if (!wanted.count || !here.count)
-        return "";
-    return cp_format(arena, " Build on a base image for CUDA %s or older, or update the driver%s.",
-                     cp_version_text(arena, here),
-                     needed ? cp_format(arena, " to %d or newer", needed) : "");
+    if (!problem || !wanted.count || !here.count)
+        return;
+    problem->alternative = cp_format(
+        arena, "Build on a base image for CUDA %s or older, or update the driver%s.",
+        cp_version_text(arena, here), needed ? cp_format(arena, " to %d or newer", needed) : "");
 }
 
 static void check_condition(cp_judge *judge, const char *variable, const char *condition,
@@ -79,17 +79,18 @@ static void check_condition(cp_judge *judge, const char *variable, const char *c
                         "%s is no valid condition, so NVIDIA's runtime refuses to start the "
                         "container.",
                         variable)
-            : cp_format(
-                  arena, "NVIDIA's runtime %s to start the container on %s: %s asks for %s%s.%s",
-                  is_sure ? "refuses" : "may refuse", cp_join_all(arena, &host, " with "), variable,
-                  first,
-                  is_sure ? "" : ", but for some drivers and brands of GPU. Name the exact ones",
-                  ways_out(judge, wanted));
-    CP_FLAG(judge, CP_CONTAINER_REFUSED, is_sure ? CUPATH_ERROR : CUPATH_WARNING, reason,
-            .fix = can_go_unchecked(judge, wanted, gpu)
-                       ? cp_fix_set(arena, "NVIDIA_DISABLE_REQUIRE", "1")
-                       : NULL,
-            .proof = is_sure ? CP_PROVEN : CP_LIKELY);
+            : cp_format(arena,
+                        "NVIDIA's runtime %s to start the container on %s: %s asks for %s%s.",
+                        is_sure ? "refuses" : "may refuse", cp_join_all(arena, &host, " with "),
+                        variable, first, is_sure ? "" : ", but for some drivers and brands of GPU");
+    cp_problem *problem =
+        CP_FLAG(judge, CP_CONTAINER_REFUSED, is_sure ? CUPATH_ERROR : CUPATH_WARNING, reason,
+                .fix = can_go_unchecked(judge, wanted, gpu)
+                           ? cp_fix_set(arena, "NVIDIA_DISABLE_REQUIRE", "1")
+                           : NULL,
+                .proof = is_sure ? CP_PROVEN : CP_LIKELY,
+                .note = is_sure ? NULL : "Name the exact ones to be sure.");
+    add_ways_out(judge, wanted, problem);
 }
 
 static void check_on_each_gpu(cp_judge *judge, const char *variable, const char *condition) {
@@ -134,11 +135,11 @@ static void check_interpreter(cp_judge *judge) {
         const char *target = cp_disk_link_target(machine, path);
         CP_FLAG(judge, CP_NO_INTERPRETER, CUPATH_ERROR,
                 cp_format(judge->arena,
-                          "The packages in %s have no interpreter: %s is not in the image. Install "
-                          "or copy the Python that they were installed with.",
+                          "The packages in %s have no interpreter: %s is not in the image.",
                           python->prefix ? python->prefix : (const char *)cp_at(&python->path, 0),
                           target),
-                {path, target});
+                {path, target},
+                .advice = "Install or copy the Python that they were installed with.");
     } else if (missing) {
         CP_FLAG(judge, CP_NO_INTERPRETER, CUPATH_ERROR,
                 cp_format(judge->arena, "The image starts %s, which is not %s.", missing,

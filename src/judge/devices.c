@@ -28,11 +28,11 @@ static void check_unified_memory(cp_judge *judge) {
     bool is_contained = is_container(machine);
     CP_FLAG(judge, CP_NO_UVM, CUPATH_ERROR,
             cp_format(judge->arena,
-                      "There is no %s, so CUDA cannot start, even if nvidia-smi works. %s", node,
-                      is_contained ? "On the host, run nvidia-modprobe -u -c 0, and then start the "
+                      "There is no %s, so CUDA cannot start, even if nvidia-smi works.", node),
+            .advice = is_contained ? "On the host, run nvidia-modprobe -u -c 0, and then start the "
                                      "container again with that device."
                                    : "nvidia-modprobe makes it on demand, and is not installed. A "
-                                     "container must get the node from its host."),
+                                     "container must get the node from its host.",
             .fix = is_contained ? NULL
                                 : cp_fix_system_package(machine, NULL, "nvidia-modprobe",
                                                         "nvidia-modprobe"));
@@ -47,13 +47,11 @@ static void check_access(cp_judge *judge) {
     }
     if (is_denied)
         CP_FLAG(judge, CP_DENIED_GPUS, CUPATH_WARNING,
-                .reason = cp_concat(judge->arena,
-                                    "This process may not open any GPU's node in /dev, so programs "
-                                    "fall back to the CPU, or fail. ",
-                                    cp_getenv(judge->machine, "SLURM_JOB_ID")
-                                        ? "Ask Slurm for a GPU, as with --gpus=1."
-                                        : "Ask the scheduler for a GPU, or join the nodes' group.",
-                                    ""));
+                "This process may not open any GPU's node in /dev, so programs fall back to the "
+                "CPU, or fail.",
+                .advice = cp_getenv(judge->machine, "SLURM_JOB_ID")
+                              ? "Ask Slurm for a GPU, as with --gpus=1."
+                              : "Ask the scheduler for a GPU, or join the nodes' group.");
 }
 
 void cp_check_device_nodes(cp_judge *judge) {

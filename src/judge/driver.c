@@ -14,13 +14,13 @@ static void check_module(cp_judge *judge, cp_candidate *driver) {
     const char *kind = gpu ? cp_module_kind_for(gpu->architecture) : NULL;
     CP_FLAG(
         judge, CP_NO_KERNEL_MODULE, gpu ? CUPATH_ERROR : CUPATH_NOTE,
-        cp_format(judge->arena, "Driver %s is installed (%s), but %s.%s",
+        cp_format(judge->arena, "Driver %s is installed (%s), but %s.",
                   cp_version_of(judge->machine, driver), driver->path,
                   gpu ? "its kernel module is not running"
-                      : "no kernel module or GPU can be seen from here",
-                  kind ? cp_format(judge->arena, " This GPU needs NVIDIA's %s module.", kind) : ""),
+                      : "no kernel module or GPU can be seen from here"),
         {driver->path},
-        gpu ? cp_fix_as_root(judge->machine, CP_LIST(judge->arena, "modprobe", "nvidia")) : NULL);
+        gpu ? cp_fix_as_root(judge->machine, CP_LIST(judge->arena, "modprobe", "nvidia")) : NULL,
+        .note = kind ? cp_format(judge->arena, "This GPU needs NVIDIA's %s module.", kind) : NULL);
 }
 
 static bool stands_to_kernel(cp_judge *judge, cp_candidate *library,
@@ -63,11 +63,12 @@ static bool check_upgrade(cp_judge *judge, cp_candidate *driver, cp_candidate *n
         CP_FLAG(judge, CP_DRIVER_MISMATCH, CUPATH_ERROR,
                 cp_format(judge->arena,
                           "%s belongs to driver %s, but the running kernel module is %s "
-                          "(\"Driver/library version mismatch\"). A reboot loads the new module.",
+                          "(\"Driver/library version mismatch\").",
                           newer->path, cp_version_of(judge->machine, newer),
                           cp_kernel_driver(judge->machine)),
                 {newer->path, nvml ? nvml->path : NULL},
-                cp_fix_as_root(judge->machine, CP_LIST(judge->arena, "reboot")));
+                cp_fix_as_root(judge->machine, CP_LIST(judge->arena, "reboot")),
+                .advice = "A reboot loads the new module.");
     return newer != NULL;
 }
 
@@ -102,11 +103,11 @@ static void offer_compat(cp_judge *judge, const cp_search *search, const char *s
         !cp_misfit_on_module(machine, compat, stated))
         CP_FLAG(judge, CP_COMPAT_DRIVER, CUPATH_NOTE,
                 cp_format(judge->arena,
-                          "%s is a compat driver of version %s, which can run on driver %s. "
-                          "NVIDIA's container toolkit enables it, but other runtimes do not, so "
-                          "the verdicts assume that it is off.",
+                          "%s is a compat driver of version %s, which can run on driver %s.",
                           compat->path, version, stated),
-                {compat->path}, cp_fix_list(machine, CP_LIBRARY_PATH, cp_image_compat_dir, NULL));
+                {compat->path}, cp_fix_list(machine, CP_LIBRARY_PATH, cp_image_compat_dir, NULL),
+                .note = "NVIDIA's container toolkit enables it, but other runtimes do not, so the "
+                        "verdicts assume that it is off.");
 }
 
 /* A stated driver is whole and in place. Only a compat driver can get ahead of it. */

@@ -38,50 +38,56 @@ static const char *why_not_mounted(cp_judge *judge) {
                      capabilities, value && !cp_equal(value, "none") ? value : "utility");
 }
 
-static const char *without_device_nodes(cp_judge *judge) {
+static cp_problem without_device_nodes(cp_judge *judge) {
+    cp_arena *arena = judge->arena;
     const char *kernel = cp_kernel_driver(judge->machine);
     if (judge->machine->config->states_gpus)
-        return "cupath found no driver here, so it checked only the GPU. To check a driver too, "
-               "name it with --driver.";
+        return (cp_problem){.reason = "cupath found no driver here, so it checked only the GPU.",
+                            .advice = "To check a driver too, name it with --driver."};
     if (cp_shows_running_module(judge->machine))
-        return cp_format(
-            judge->arena,
-            "The kernel module%s%s is running, but this process has no device nodes "
-            "and no usable driver, as in an image build. Code can be compiled here, "
-            "but not run. A container gets the GPU by docker run --gpus all, or apptainer --nv.",
-            kernel ? " " : "", kernel ? kernel : "");
+        return (cp_problem){
+            .reason = cp_format(arena,
+                                "The kernel module%s%s is running, but this process has no device "
+                                "nodes and no usable driver, as in an image build.",
+                                kernel ? " " : "", kernel ? kernel : ""),
+            .note = "Code can be compiled here, but not run.",
+            .advice = "A container gets the GPU by docker run --gpus all, or apptainer --nv."};
     if (cp_has_wsl_device(judge->machine))
-        return cp_format(judge->arena,
-                         "WSL has a GPU, but cupath found no NVIDIA driver in %s. If the GPU is "
-                         "NVIDIA's, install its driver in Windows, and none inside WSL.",
-                         cp_wsl_driver_dir);
+        return (cp_problem){
+            .reason = cp_format(arena, "WSL has a GPU, but cupath found no NVIDIA driver in %s.",
+                                cp_wsl_driver_dir),
+            .advice =
+                "If the GPU is NVIDIA's, install its driver in Windows, and none inside WSL."};
     const cp_gpu *gpu = cp_at(cp_gpus_of(judge->machine), 0);
     if (!gpu)
-        return "There is no NVIDIA driver. Builds need none, but CUDA code cannot run here.";
+        return (cp_problem){.reason = "There is no NVIDIA driver.",
+                            .note = "Builds need none, but CUDA code cannot run here."};
     int last = cp_is_jetson(gpu->architecture) ? 0 : cp_branches_for_gpu(gpu->architecture).last;
-    return cp_format(judge->arena,
-                     "There is an NVIDIA GPU, but cupath found no driver for it. Code can be "
-                     "compiled here, but not run until the driver is installed.%s",
-                     last ? cp_format(judge->arena, " Branch %d is the last that runs it.", last)
-                          : "");
+    return (cp_problem){
+        .reason = "There is an NVIDIA GPU, but cupath found no driver for it.",
+        .note = "Code can be compiled here, but not run until the driver is installed.",
+        .advice = last ? cp_format(arena, "Branch %d is the last that runs it.", last) : NULL};
 }
 
 void cp_report_no_driver(cp_judge *judge) {
     cp_arena *arena = judge->arena;
     const cp_search *search = cp_driver_library(judge, "cuda");
     if (!cp_has_device_nodes(judge->machine)) {
-        CP_FLAG(judge, CP_NO_DRIVER, CUPATH_NOTE, .reason = without_device_nodes(judge));
+        cp_problem words = without_device_nodes(judge);
+        CP_FLAG(judge, CP_NO_DRIVER, CUPATH_NOTE, words.reason, .note = words.note,
+                .advice = words.advice);
         return;
     }
-    const char *kernel = cp_kernel_driver(judge->machine), *cause = why_not_mounted(judge);
-    if (!cause)
-        cause = cp_format(arena,
-                          "If it is somewhere else, put its directory on %s. If not, install the "
-                          "CUDA library of %s%s, or mount it into the container.",
-                          CP_LIBRARY_PATH, kernel ? "driver " : "the driver", kernel ? kernel : "");
-    CP_FLAG(judge, CP_NO_DRIVER, CUPATH_ERROR,
-            .reason = cp_format(arena, "There is a GPU, but cupath found no usable %s. %s",
-                                search->component->file, cause));
+    const char *kernel = cp_kernel_driver(judge->machine), *remount = why_not_mounted(judge);
+    const char *install =
+        cp_format(arena, "Install the CUDA library of %s%s, or mount it into the container.",
+                  kernel ? "driver " : "the driver", kernel ? kernel : "");
+    CP_FLAG(
+        judge, CP_NO_DRIVER, CUPATH_ERROR,
+        cp_format(arena, "There is a GPU, but cupath found no usable %s.", search->component->file),
+        .advice = remount ? remount : install,
+        .alternative =
+            remount ? NULL : "Put its directory on " CP_LIBRARY_PATH ", if it is somewhere else.");
 }
 
 static const cp_fix *fix_link(cp_judge *judge, const char *file, const char *name) {
@@ -112,12 +118,12 @@ void cp_check_driver_reach(cp_judge *judge, cp_candidate *driver) {
             judge, CP_DRIVER_LINK, CUPATH_ERROR,
             cp_format(
                 arena,
-                "The driver is %s, but programs open it as %s, and that link is missing or broken. "
-                "Where you cannot make it, cupath run supplies it.",
+                "The driver is %s, but programs open it as %s, and that link is missing or broken.",
                 driver->path, name),
             {driver->path},
             cp_fix_then(arena, fix_link(judge, driver->path, name),
-                        is_off_path ? fix_path(judge, dir) : NULL));
+                        is_off_path ? fix_path(judge, dir) : NULL),
+            .alternative = "Start programs with cupath run, which supplies the link.");
     else if (is_off_path)
         CP_FLAG(judge, CP_DRIVER_OFF_PATH,
                 /* NixOS gives its programs that directory as a run path. */
@@ -141,11 +147,8 @@ void cp_check_ptx_compiler(cp_judge *judge, cp_candidate *driver) {
     bool lacks_link = version && !cp_inspect(judge->machine, CUPATH_LIB, own)->flaw;
     CP_FLAG(
         judge, CP_NO_PTX_COMPILER, CUPATH_WARNING,
-        cp_format(arena,
-                  "The driver cannot compile PTX: %s. Programs fail unless they hold machine "
-                  "code for this GPU.%s",
-                  problem,
-                  lacks_link ? "" : " Install or mount that library with the rest of the driver."),
-        {driver->path},
-        lacks_link ? fix_link(judge, own, cp_concat(arena, cp_ptx_compiler_stem, ".1", "")) : NULL);
+        cp_format(arena, "The driver cannot compile PTX: %s.", problem), {driver->path},
+        lacks_link ? fix_link(judge, own, cp_concat(arena, cp_ptx_compiler_stem, ".1", "")) : NULL,
+        .note = "Programs fail unless they hold machine code for this GPU.",
+        .advice = lacks_link ? NULL : "Install or mount that library with the rest of the driver.");
 }

@@ -36,9 +36,9 @@ static cp_vector providers_for(const cp_subject *package, const cp_link_map *map
     return providers;
 }
 
-/* Empty if it lacks none. */
-static const char *missing_symbols(const cp_subject *package, cp_inspection *binary,
-                                   const cp_link_map *map) {
+/* It has no reason if none is missing. */
+static cp_problem missing_symbols(const cp_subject *package, cp_inspection *binary,
+                                  const cp_link_map *map) {
     cp_machine *machine = package->machine;
     const cp_subject *host = package->host;
     cp_vector lacking = {0};
@@ -46,8 +46,7 @@ static const char *missing_symbols(const cp_subject *package, cp_inspection *bin
         if (cp_matches_any(host->row->symbols, import->name))
             cp_push(package->arena, &lacking, import);
     }
-    size_t taken = lacking.count;
-    cp_vector providers = taken ? providers_for(package, map) : (cp_vector){0};
+    cp_vector providers = lacking.count ? providers_for(package, map) : (cp_vector){0};
     cp_map asked = {0};
     /* The framework's own libraries come first, and as a rule leave nothing for the others. */
     for (int is_frameworks = 1; is_frameworks >= 0; is_frameworks--) {
@@ -60,12 +59,14 @@ static const char *missing_symbols(const cp_subject *package, cp_inspection *bin
         }
     }
     const cp_import *first = cp_at(&lacking, 0);
-    return first ? cp_format(package->arena,
-                             "it takes %zu symbols from %s, and %s lacks %zu of them, such as %s",
-                             taken, host->distribution->name,
-                             cp_distribution_label(package->arena, host->distribution),
-                             lacking.count, first->name)
-                 : "";
+    if (!first)
+        return (cp_problem){0};
+    return (cp_problem){
+        .reason = cp_format(package->arena, "it needs %zu symbol%s that %s lacks", lacking.count,
+                            lacking.count > 1 ? "s" : "",
+                            cp_distribution_label(package->arena, host->distribution)),
+        .note = cp_format(package->arena, "%s %s.",
+                          lacking.count > 1 ? "One such symbol is" : "The symbol is", first->name)};
 }
 
 /* An extension for another major may still work, if it finds that major's libraries. */
@@ -103,12 +104,16 @@ cp_problem cp_judge_extension(const cp_subject *subject, const cp_need *need) {
     /* Each node of a fleet asks again. */
     cp_map *known = cp_memory(subject->machine, "symbols that extensions lack");
     const char *key = cp_concat(subject->arena, need->attempt->file->path, "//", binary->path);
-    const char *symbols = cp_map_get(known, key);
-    symbols = symbols ? symbols : missing_symbols(subject, binary, &need->attempt->map);
-    cp_map_add(subject->arena, known, key, symbols);
+    const cp_problem *earlier = cp_map_get(known, key);
+    cp_problem symbols = earlier ? *earlier : missing_symbols(subject, binary, &need->attempt->map);
+    if (!earlier)
+        cp_map_add(subject->arena, known, key,
+                   cp_duplicate(subject->arena, &symbols, sizeof symbols));
     return (cp_problem){CP_PACKAGE_MISMATCH,
-                        .reason = *symbols ? symbols : other_major(subject, &need->attempt->map),
-                        {binary->path}};
+                        .reason = symbols.reason ? symbols.reason
+                                                 : other_major(subject, &need->attempt->map),
+                        {binary->path},
+                        .note = symbols.note};
 }
 
 const char *cp_lacking_in_namespace(const cp_need *need) {

@@ -11,7 +11,7 @@ typedef struct entry {
 /* `name` may be NULL. */
 static bool is_ignored(const cp_gate *gate, const char *name) {
     const cp_vector *ignored = &gate->judge->machine->config->ignored;
-    return name && ignored->count &&
+    return name && *name && ignored->count &&
            cp_contains(ignored, cp_canonical_name(gate->judge->arena, name));
 }
 
@@ -53,8 +53,17 @@ static bool hurts_only_ignored(const cp_gate *gate, const cp_merged *merged) {
                : lead->code == CP_PROBLEM_BAD_FILE && is_ignored_path(gate, lead->paths[0]);
 }
 
+static void note_explained(const cp_problem *problem, const cp_problem *lead) {
+    if (problem->subject && problem == cp_first_problem(problem->subject))
+        problem->subject->explained_by = lead;
+}
+
 void cp_gate_weigh(cp_gate *gate, const cp_merged *merged) {
     cp_arena *arena = gate->judge->arena;
+    note_explained(merged->lead, merged->lead);
+    CP_EACH(const cp_problem, follower, &merged->followers) {
+        note_explained(follower, merged->lead);
+    }
     bool is_named = has_ignored_code(gate, merged->lead);
     gate->report->is_ignoring = is_named || hurts_only_ignored(gate, merged);
     bool is_unread =
@@ -89,6 +98,15 @@ static bool has_excuse(const cp_gate *gate, const cp_subject *subject) {
 static bool falls_short(const cp_gate *gate, const cp_subject *subject) {
     return gate->report->is_strict && subject->readiness != CUPATH_PACKAGE_READY &&
            !subject->is_ignored && !cp_is_helper(subject) && !has_excuse(gate, subject);
+}
+
+const char *cp_remark_on(const cp_subject *subject) {
+    const cp_problem *lead = subject->explained_by;
+    if (!lead || !lead->subject)
+        return subject->reason;
+    return lead->subject != subject && lead->subject->is_package
+               ? cp_concat(subject->arena, "because of ", lead->subject->distribution->name, "")
+               : NULL;
 }
 
 void cp_gate_close(cp_gate *gate) {

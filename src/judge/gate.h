@@ -23,4 +23,7 @@ void cp_gate_weigh(cp_gate *gate, const cp_merged *merged);
 /* Records the verdicts in the report. */
 void cp_gate_close(cp_gate *gate);
 
+/* After the weighing: what of the subject's reason no finding says, or NULL. */
+const char *cp_remark_on(const cp_subject *subject);
+
 #endif

@@ -28,26 +28,26 @@ void cp_check_visible_devices(cp_judge *judge) {
     bool is_builder = cp_is_builder(judge->resolver);
     if (visibility->hides_all) {
         bool is_meant = asks_for_none(value);
-        CP_FLAG(
-            judge, CP_HIDDEN_GPUS,
-            is_builder ? CUPATH_NOTE
-            : is_meant ? CUPATH_WARNING
-                       : CUPATH_ERROR,
-            cp_format(arena, "%s is '%s', which hides every GPU. %s", visible_devices, value,
-                      is_meant ? "Programs fall back to the CPU, or fail." : valid_entries(judge)),
-            .fix = cp_fix_set(arena, visible_devices, NULL));
+        CP_FLAG(judge, CP_HIDDEN_GPUS,
+                is_builder ? CUPATH_NOTE
+                : is_meant ? CUPATH_WARNING
+                           : CUPATH_ERROR,
+                cp_format(arena, "%s is '%s', which hides every GPU.", visible_devices, value),
+                .note = is_meant ? "Programs fall back to the CPU, or fail." : valid_entries(judge),
+                .fix = cp_fix_set(arena, visible_devices, NULL));
     } else if (visibility->bad_entry && !is_builder) {
         CP_FLAG(judge, CP_HIDDEN_GPUS, CUPATH_NOTE,
                 .reason = cp_format(
-                    arena, "%s is '%s', and CUDA ignores it from '%s' on, which names no GPU. %s",
-                    visible_devices, value, visibility->bad_entry, valid_entries(judge)));
+                    arena, "%s is '%s', and CUDA ignores it from '%s' on, which names no GPU.",
+                    visible_devices, value, visibility->bad_entry),
+                .note = valid_entries(judge));
     }
     if (visibility->is_order_unknown && !is_builder)
         CP_FLAG(judge, CP_GPU_ORDER, CUPATH_NOTE,
                 cp_format(arena,
-                          "%s is '%s', but the GPUs differ. CUDA numbers the fastest first, unlike "
-                          "nvidia-smi, so cupath cannot tell which is meant.",
+                          "%s is '%s', but the GPUs differ, so cupath cannot tell which is meant.",
                           visible_devices, value),
+                .note = "CUDA numbers the fastest first, unlike nvidia-smi.",
                 .fix = cp_fix_set(arena, "CUDA_DEVICE_ORDER", "PCI_BUS_ID"));
 }
 
@@ -68,10 +68,10 @@ static void note_new_driver(cp_judge *judge) {
     int branch = cp_driver_branch(judge->resolver);
     if (cp_is_past_drivers(branch) && !cp_driver_release(judge->resolver).count)
         CP_FLAG(judge, CP_NEW_DRIVER, CUPATH_NOTE,
-                .reason = cp_format(judge->arena,
-                                    "Driver %d is newer than this cupath. It runs CUDA %d, and "
-                                    "whether it runs a later one is unknown.",
-                                    branch, cp_newest_major()));
+                .reason = cp_format(judge->arena, "Driver %d is newer than this cupath.", branch),
+                .note = cp_format(judge->arena,
+                                  "It runs CUDA %d, and whether it runs a later one is unknown.",
+                                  cp_newest_major()));
 }
 
 bool cp_check_gpu_support(cp_judge *judge) {
@@ -94,9 +94,8 @@ bool cp_check_gpu_support(cp_judge *judge) {
     CP_EACH(const char, message, &messages) {
         CP_FLAG(judge, CP_UNSUPPORTED_GPU,
                 runs_none || judge->machine->config->states_gpus ? CUPATH_ERROR : CUPATH_NOTE,
-                .reason = cp_format(
-                    judge->arena,
-                    "No program can use this GPU: %s. Install a driver of that branch.", message),
+                .reason = cp_format(judge->arena, "No program can use this GPU: %s.", message),
+                .advice = "Install a driver of that branch.",
                 .fix = runs_none && last ? fix_branch(judge, last) : NULL);
     }
     return !runs_none;

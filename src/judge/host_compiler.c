@@ -134,12 +134,13 @@ static void flag_new_compiler(cp_nvcc_check *check, const compiler *found,
                        : prefix ? cp_join(arena, prefix, "bin/g++")
                                 : cp_join(arena, "/usr/bin", package);
     CP_FLAG(check, CP_NEW_HOST_COMPILER, severity,
-            cp_format(arena, "%s accepts %s %d at most, and would start %s %d (%s). %s fits.",
+            cp_format(arena, "%s accepts %s %d at most, and would start %s %d (%s).",
                       cp_named_with_path(check->machine, check->nvcc), family,
                       found->is_clang ? bounds.clang : bounds.gcc, family, found->major,
-                      found->path, fitting ? fitting : package),
+                      found->path),
             {found->path},
-            fitting || install ? cp_fix_then(arena, install, select_compiler(check, path)) : NULL);
+            fitting || install ? cp_fix_then(arena, install, select_compiler(check, path)) : NULL,
+            .advice = cp_concat(arena, fitting ? fitting : package, " fits.", ""));
 }
 
 /* That of the headers which it compiles against. Conda's compilers bring their own, and old. */
@@ -164,28 +165,28 @@ static void flag_new_glibc(cp_nvcc_check *check, cp_version glibc, cp_version bo
                                 ? cp_fix_toolchain(check->resolver, fitting, check->nvcc)
                                 : NULL;
     CP_FLAG(check, CP_NEW_GLIBC, severity,
-            cp_format(
-                arena,
-                "The headers of %s contradict those of glibc after %s, and this is glibc %s. nvcc "
-                "%s or later fits. So does conda-forge's gxx as the host compiler, since it brings "
-                "the headers of an older glibc.",
-                cp_named_with_path(check->machine, check->nvcc), cp_version_text(arena, bound),
-                cp_version_text(arena, glibc), cp_version_text(arena, fitting)),
+            cp_format(arena,
+                      "The headers of %s contradict those of glibc after %s, and this is glibc %s.",
+                      cp_named_with_path(check->machine, check->nvcc),
+                      cp_version_text(arena, bound), cp_version_text(arena, glibc)),
             {check->nvcc->path},
             install && !install->obstacle ? cp_fix_then(arena, install, cp_fix_use_view(arena))
-                                          : NULL);
+                                          : NULL,
+            .advice = cp_format(arena, "nvcc %s or later fits.", cp_version_text(arena, fitting)),
+            .alternative = "Use conda-forge's gxx as the host compiler, since it brings the "
+                           "headers of an older glibc.");
 }
 
 static void flag_no_compiler(cp_nvcc_check *check) {
     const char *prefix = cp_conda_prefix_of(check->machine, check->nvcc);
     CP_FLAG(check, CP_NO_HOST_COMPILER, CUPATH_NOTE,
-            cp_format(check->arena, "%s needs a host compiler, and there is no %s on PATH%s.",
-                      cp_named_with_path(check->machine, check->nvcc), CP_PER_OS("g++", "cl.exe"),
-                      CP_PER_OS("", ". Visual Studio's x64 Native Tools Command Prompt has it")),
+            cp_format(check->arena, "%s needs a host compiler, and there is no %s on PATH.",
+                      cp_named_with_path(check->machine, check->nvcc), CP_PER_OS("g++", "cl.exe")),
             {check->nvcc->path},
             prefix
                 ? cp_fix_conda(check->machine, prefix, NULL, CP_LIST(check->arena, "cxx-compiler"))
-                : cp_fix_system_package(check->machine, NULL, "g++", "gcc-c++"));
+                : cp_fix_system_package(check->machine, NULL, "g++", "gcc-c++"),
+            .advice = CP_PER_OS(NULL, "Visual Studio's x64 Native Tools Command Prompt has it."));
 }
 
 static const char *header_text(cp_machine *machine, const char *include, const char *name) {

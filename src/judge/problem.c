@@ -1,10 +1,9 @@
 #include "judge/problem.h"
 
 const cp_code cp_problem_codes[] = {
-    [CP_DOUBT] = {0},
-#define CP_CODE(constant, code, cause, remedy) {code, cause, remedy},
+    [CP_DOUBT] = {""},
+#define CP_CODE(constant, code, ...) {code},
 #include "judge/codes.h"
-    {0},
 };
 
 cp_problem *cp_add_problem(cp_arena *arena, cp_vector *problems, const cp_problem *problem) {
@@ -19,13 +18,20 @@ void cp_add_path(cp_arena *arena, cp_problem *problem, const char *path) {
 }
 
 cupath_finding *cp_report_problem(cupath_report *report, const cp_problem *problem) {
-    cupath_finding *finding = cp_report_add(report, &cp_problem_codes[problem->code],
-                                            problem->severity, "%s", problem->reason);
+    return cp_report_problem_as(
+        report, problem,
+        (cp_wording){problem->reason, .note = problem->note, .advice = problem->advice,
+                     .alternatives = CP_LIST(report->arena, problem->alternative)});
+}
+
+cupath_finding *cp_report_problem_as(cupath_report *report, const cp_problem *problem,
+                                     cp_wording words) {
+    cupath_finding *finding = cp_report_worded(report, &cp_problem_codes[problem->code],
+                                               problem->severity, words, problem->fix);
     cp_finding_add_path(finding, problem->paths[0]);
     cp_finding_add_path(finding, problem->paths[1]);
     CP_EACH(const char, path, &problem->more_paths) {
         cp_finding_add_path(finding, path);
     }
-    cp_finding_set_fix(finding, problem->fix);
     return finding;
 }

@@ -7,12 +7,12 @@
 
 typedef enum cp_problem_code {
     CP_DOUBT, /* The files do not settle a need. That gives a reason, and no finding. */
-#define CP_CODE(constant, code, cause, remedy) constant,
+#define CP_CODE(constant, ...) constant,
 #include "judge/codes.h"
 #undef CP_CODE
 } cp_problem_code;
 
-/* By cp_problem_code. The first has no name, nor has the one after the last. */
+/* By cp_problem_code. The first has an empty name. */
 extern const cp_code cp_problem_codes[];
 
 /* Who reaches a need, the earliest first. */
@@ -34,7 +34,7 @@ typedef enum cp_proof {
 typedef struct cp_problem {
     cp_problem_code code;
     cupath_severity severity;
-    const char *reason;   /* Sentences for the machine, and a phrase for a subject. NULL if none. */
+    const char *reason; /* A sentence for the machine, and a phrase for a subject. NULL if none. */
     const char *paths[2]; /* The file at fault comes first. */
     const cp_fix *fix;
     cp_vector more_paths;
@@ -47,7 +47,7 @@ typedef struct cp_problem {
     cp_problem_code package_code;   /* The code where the subject is an installed package. */
     const struct cp_problem *cause; /* The problem that this one only follows from, or NULL. */
     bool is_refuted;                /* A probe has proved it wrong. */
-    const char *advice;             /* Sentences that go with `fix`, or NULL. */
+    const char *note, *advice, *alternative; /* As in cp_wording. */
 
     /* For a library: what is asked for, and by which file. */
     const cp_component *library; /* NULL if it is not NVIDIA's, or is the driver's. */
@@ -71,8 +71,11 @@ cp_problem *cp_add_problem(cp_arena *arena, cp_vector *problems, const cp_proble
 /* Names one more file. `problem` may be NULL. */
 void cp_add_path(cp_arena *arena, cp_problem *problem, const char *path);
 
-/* Adds a finding with the problem's code, reason, files and fix. */
+/* Adds a finding with the problem's code, words, files and fix. */
 cupath_finding *cp_report_problem(cupath_report *report, const cp_problem *problem);
+/* The same in other words. */
+cupath_finding *cp_report_problem_as(cupath_report *report, const cp_problem *problem,
+                                     cp_wording words);
 
 /* Whether it bears on its subject's verdict, and is more than a doubt. */
 static inline bool cp_counts(const cp_problem *problem) {

@@ -77,8 +77,9 @@ static cp_problem judge_ptx(const cp_subject *subject, const cp_need *need) {
         {nvrtc->path},
         pin(subject, nvrtc, limit),
         .package_code = CP_PACKAGE_OLD_DRIVER,
-        .advice = cp_format(arena, "Use nvrtc %s, or update the driver to %d or later.",
-                            cp_version_text(arena, limit), needed),
+        .advice =
+            cp_format(arena, "This driver takes nvrtc %s or older.", cp_version_text(arena, limit)),
+        .alternative = cp_format(arena, "Update the driver to %d or later.", needed),
         .needed_driver = needed};
 }
 

@@ -54,7 +54,8 @@ typedef struct cp_subject {
     cp_vector problems; /* Those that bear on the verdict, each once. */
     cp_vector others;   /* Repeats of those, doubts, and problems of optional features. */
     cupath_readiness readiness;
-    const char *reason; /* NULL where it is ready and there is nothing to add. */
+    const cp_problem *explained_by; /* What leads the finding that gives its reason, or NULL. */
+    const char *reason;             /* NULL where it is ready and there is nothing to add. */
 } cp_subject;
 
 typedef struct cp_need cp_need;

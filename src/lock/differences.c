@@ -3,26 +3,8 @@
 #include "resolve/choice.h"
 
 const cp_code cp_lock_codes[] = {
-    [CP_LOCK_MISSING] =
-        {"lock-missing",
-         "The lock has a component or package of which this machine has no usable copy.",
-         "Install it, or delete its line from the lock."},
-    [CP_LOCK_OTHER_VERSION] =
-        {"lock-other-version",
-         "The chosen copy is of another version or CUDA major than the lock's.",
-         "Install the lock's version, or give verify the options that freeze had."},
-    [CP_LOCK_OTHER_BUILD] =
-        {"lock-other-build",
-         "The chosen copy's version agrees with the lock's, but it is another file.",
-         "Install it from where the frozen machine had it."},
-    [CP_LOCK_EXTRA] = {"lock-extra", "This machine has a component that the lock does not.",
-                       "None unless the job uses it. Then freeze again."},
-    [CP_LOCK_UNKNOWN] = {"lock-unknown-name",
-                         "The lock has a component that this cupath does not know.",
-                         "Use the release of cupath that made the lock, or correct the name."},
-    [CP_LOCK_OTHER_GPU] = {"lock-other-gpu", "The GPUs are of another model than the lock's.",
-                           "Use a node with the lock's GPUs, or delete the lock's gpu lines."},
-    {NULL, NULL, NULL},
+#define CP_CODE(constant, code, ...) {code},
+#include "lock/codes.h"
 };
 
 /* As in "12.9.86 for CUDA 12". */

@@ -42,12 +42,9 @@ cp_vector cp_locked_gpus(cp_arena *arena, const cp_lock *lock, const char *bus);
 void cp_compare_gpus(cp_machine *machine, const cp_lock *lock, cupath_report *report);
 
 enum {
-    CP_LOCK_MISSING,
-    CP_LOCK_OTHER_VERSION,
-    CP_LOCK_OTHER_BUILD,
-    CP_LOCK_EXTRA,
-    CP_LOCK_UNKNOWN,
-    CP_LOCK_OTHER_GPU
+#define CP_CODE(constant, ...) constant,
+#include "lock/codes.h"
+#undef CP_CODE
 };
 
 extern const cp_code cp_lock_codes[];

@@ -82,7 +82,7 @@ cp_remedy cp_conda_build(const cp_subject *package, const cp_vector *packages, c
                       cp_version_text(arena, end)));
     const cp_fix *before = cp_fix_then(arena, drop_cpu_pins(machine, prefix, record->name),
                                        cp_fix_conda_driver(machine, prefix, major));
-    return (cp_remedy){
-        .fix = cp_fix_then(arena, before,
-                           cp_fix_conda(machine, prefix, is_pytorchs ? "-c nvidia" : NULL, specs))};
+    const cp_fix *install = cp_fix_conda(machine, prefix, is_pytorchs ? "-c nvidia" : NULL, specs);
+    install = cp_fix_replacing(arena, install, CP_LIST(arena, package->distribution->name));
+    return (cp_remedy){.fix = cp_fix_then(arena, before, install)};
 }

@@ -148,5 +148,5 @@ cp_remedy cp_move_out(const cp_subject *package, const cp_distribution *other) {
         cp_fix_run(arena, has_uv ? CP_LIST(arena, "uv", "venv", "--python", python->executable, dir)
                                  : CP_LIST(arena, python->executable, "-m", "venv", dir));
     return (cp_remedy){cp_fix_then(arena, create, cp_fix_with_packages(arena, install, options)),
-                       advice};
+                       .advice = advice};
 }

@@ -13,6 +13,7 @@ typedef struct change {
     const char *tag; /* As in cu126, or NULL for PyPI. */
     cp_vector requirements;
     cp_vector removals; /* Those whose other build has the very version that is installed. */
+    cp_vector replaced; /* The installed packages that it exchanges. */
 } change;
 
 /* pip takes any local version for the public one, so an installed one must be ruled out. */
@@ -30,6 +31,7 @@ static void add_companion(cp_arena *arena, const cp_distribution *companion,
                           const cp_build_choice *host, change *plan) {
     const char *version = cp_companion_version(arena, host, companion->name);
     bool is_plain = plan->tag && host->build && host->build->has_plain_companions;
+    cp_push(arena, &plan->replaced, companion->name);
     if (!version || (is_plain && cp_equal(version, companion->version)))
         cp_push(arena, &plan->removals, companion->name);
     cp_push(arena, &plan->requirements,
@@ -45,12 +47,12 @@ static const cp_fix *carry_out(const cp_subject *package, const cp_vector *packa
     cp_machine *machine = package->machine;
     const char *options = plan->tag ? cp_index_options(machine, row, plan->tag) : NULL;
     const cp_fix *install = cp_install_beside(package, packages, options, plan->requirements);
-    return install && plan->removals.count
-               ? cp_fix_then(package->arena,
-                             cp_fix_pip_unchecked(machine, package->distribution->site, CP_REMOVE,
-                                                  NULL, plan->removals),
-                             install)
-               : install;
+    const cp_fix *removal = install && plan->removals.count
+                                ? cp_fix_pip_unchecked(machine, package->distribution->site,
+                                                       CP_REMOVE, NULL, plan->removals)
+                                : NULL;
+    return cp_fix_replacing(package->arena, cp_fix_then(package->arena, removal, install),
+                            plan->replaced);
 }
 
 /* Adds the companions that must change with it. Gives the extensions that only their makers can
@@ -78,6 +80,11 @@ static const char *first_name(const cp_subject *package, int major) {
                           major);
 }
 
+static const cp_fix *replacing(const cp_subject *package, const cp_fix *fix) {
+    return cp_fix_replacing(package->arena, fix,
+                            CP_LIST(package->arena, package->distribution->name));
+}
+
 /* The CPU build under another name has the same files, so it goes first if nothing requires it. */
 static const cp_fix *make_room(const cp_subject *package, const char *name) {
     const cp_distribution *old = package->distribution;
@@ -85,7 +92,7 @@ static const cp_fix *make_room(const cp_subject *package, const char *name) {
                             ? NULL
                             : cp_fix_pip(package->machine, old->site, CP_REMOVE, NULL,
                                          CP_LIST(package->arena, old->name));
-    return cp_can_be_run(fix) ? fix : NULL;
+    return cp_can_be_run(fix) ? replacing(package, fix) : NULL;
 }
 
 static const cp_build_choice *first_on_pypi(const cp_vector *choices) {
@@ -106,7 +113,8 @@ static cp_remedy install_build(const cp_subject *package, const cp_vector *packa
     const char *version =
         is_same ? public_version(arena, installed->version) : choice->newest->version;
     bool needs_index = !choice->is_on_pypi || (is_same && !strchr(installed->version, '+'));
-    change plan = {.tag = needs_index ? cp_tag_of(arena, release) : NULL};
+    change plan = {.tag = needs_index ? cp_tag_of(arena, release) : NULL,
+                   .replaced = CP_LIST(arena, installed->name)};
     /* The table has no companions for a patch release that it lacks. */
     cp_build_choice exact = *choice;
     exact.newest = cp_equal(version, choice->newest->version) ? choice->newest : NULL;
@@ -137,18 +145,21 @@ static cp_remedy install_build(const cp_subject *package, const cp_vector *packa
               cp_bounds_for_gpu(package, package->row->uses, release.number[0]));
     const cp_fix *fix = carry_out(package, packages, package->row, &plan);
     cp_remedy supply = cp_supply_for_build(package, release.number[0]);
-    cp_vector advice = CP_LIST(
-        arena, suits,
-        plan.tag && on_pypi && on_pypi->side && cp_can_be_run(fix)
-            ? cp_format(arena, "PyPI has one too: %s%s.", name, cp_range_of_choice(arena, on_pypi))
-            : NULL,
-        others.count && !keeps_abi
-            ? cp_format(arena, "Then get builds for it of %s.", cp_join_all(arena, &others, ", "))
-            : NULL,
-        supply.advice);
+    cp_vector advice =
+        CP_LIST(arena, suits,
+                others.count && !keeps_abi ? cp_format(arena, "Then get builds for it of %s.",
+                                                       cp_join_all(arena, &others, ", "))
+                                           : NULL,
+                supply.advice);
+    cp_vector alternatives =
+        CP_LIST(arena, plan.tag && on_pypi && on_pypi->side && cp_can_be_run(fix)
+                           ? cp_format(arena, "Install %s%s from PyPI.", name,
+                                       cp_range_of_choice(arena, on_pypi))
+                           : NULL);
+    cp_extend(arena, &alternatives, supply.alternatives);
     return (cp_remedy){
         cp_fix_then(arena, cp_fix_then(arena, make_room(package, name), fix), supply.fix),
-        cp_join_all(arena, &advice, " ")};
+        cp_join_all(arena, &advice, " "), alternatives};
 }
 
 /* Its pins may rule out the installed release, so the installer must be free to take an older one.
@@ -193,7 +204,7 @@ static cp_remedy install_major(const cp_subject *package, const cp_vector *packa
             cp_shares_cudnn(package, NULL, major, NULL) && (is_in_name || !bounds.count)
                 ? cp_install_beside(package, packages, NULL, requirements)
                 : cp_fix_pip_unchecked(machine, installed->site, CP_INSTALL, NULL, requirements);
-        return (cp_remedy){.fix = cp_fix_then(arena, removal, fix)};
+        return (cp_remedy){.fix = replacing(package, cp_fix_then(arena, removal, fix))};
     }
     return (cp_remedy){.advice = cp_nodes_apart_by_major(package->resolver)};
 }
@@ -246,9 +257,10 @@ cp_remedy cp_other_build(const cp_subject *package, const cp_vector *packages) {
     const char *requirement =
         cp_requirement_for(package->arena, name, row->extras,
                            cp_concat(package->arena, "==", package->distribution->version, ""));
-    return (cp_remedy){.fix = cp_fix_then(package->arena, make_room(package, name),
-                                          cp_install_beside(package, packages, NULL,
-                                                            CP_LIST(package->arena, requirement)))};
+    const cp_fix *install =
+        cp_install_beside(package, packages, NULL, CP_LIST(package->arena, requirement));
+    return (cp_remedy){
+        .fix = cp_fix_then(package->arena, make_room(package, name), replacing(package, install))};
 }
 
 static bool fits_host(const cp_subject *package) {
@@ -282,12 +294,13 @@ cp_remedy cp_build_for_host(const cp_subject *package, const cp_vector *packages
     bool is_conda = cp_conda_home_of(package) != NULL;
     if (!is_conda && package->row->flags & CP_BUILT_WITH_HOST)
         return install_companion(package, packages);
-    cp_remedy remedy = {.advice = cp_advice_for_extension(package)};
+    cp_remedy remedy = cp_rebuild_extension(package);
     /* The installer finds the release that goes with the host, from their requirements. */
     if (!is_conda && !fits_host(package))
-        remedy.fix = cp_install_beside(package, packages, NULL,
+        remedy.fix = replacing(
+            package, cp_install_beside(package, packages, NULL,
                                        CP_LIST(arena, package->distribution->name,
-                                               cp_concat(arena, host->name, "==", host->version)));
+                                               cp_concat(arena, host->name, "==", host->version))));
     return remedy;
 }
 
@@ -320,7 +333,7 @@ cp_remedy cp_newer_neighbour(const cp_subject *package, const cp_vector *package
             other->distribution == user
                 ? with_newer_cudnn(other, cp_major_of_package(package), problem->least)
                 : (cp_build_choice){0};
-        change plan = {0};
+        change plan = {.replaced = CP_LIST(arena, other->distribution->name)};
         if (!newer.build || add_extensions(other, packages, &newer, &plan).count)
             continue;
         const char *versions = plan.requirements.count
@@ -329,9 +342,10 @@ cp_remedy cp_newer_neighbour(const cp_subject *package, const cp_vector *package
         cp_extend(arena, &plan.requirements,
                   CP_LIST(arena, cp_concat(arena, user->name, versions, ""),
                           cp_requirement_text(arena, demand->requirement)));
-        return (cp_remedy){carry_out(package, packages, other->row, &plan),
-                           cp_format(arena, "%s pins that version, and its later releases do not.",
-                                     cp_distribution_label(arena, user))};
+        return (cp_remedy){
+            carry_out(package, packages, other->row, &plan),
+            .advice = cp_format(arena, "%s pins that version, and its later releases do not.",
+                                cp_distribution_label(arena, user))};
     }
     return (cp_remedy){0};
 }

@@ -254,7 +254,8 @@ static cp_remedy remedy_of(const cp_subject *package, const pins *plan) {
                           cp_list_in_words(arena, &plan->requirements, "and"),
                           pins_wheels ? ", and let the list's pins of NVIDIA's wheels follow" : ""),
                 plan->remark);
-    return (cp_remedy){fix, cp_join_all(arena, &advice, " ")};
+    return (cp_remedy){cp_fix_replacing(arena, fix, CP_LIST(arena, package->distribution->name)),
+                       .advice = cp_join_all(arena, &advice, " ")};
 }
 
 cp_remedy cp_pins_for(const cp_subject *package) {

@@ -35,7 +35,7 @@ static const char *line_that_builds(const cp_subject *package) {
                                                    options, CP_LIST(arena, requirement)));
 }
 
-const char *cp_advice_for_extension(const cp_subject *package) {
+cp_remedy cp_rebuild_extension(const cp_subject *package) {
     cp_arena *arena = package->arena;
     const cp_subject *host = package->host;
     const char *abi = CP_IS_WINDOWS || !host->row->symbols ? NULL
@@ -46,8 +46,9 @@ const char *cp_advice_for_extension(const cp_subject *package) {
                            : NULL;
     cp_vector needs = CP_LIST(arena, cp_distribution_label(arena, host->distribution), cuda, abi);
     const char *line = cp_conda_home_of(package) ? NULL : line_that_builds(package);
-    return cp_format(arena, "It needs a build for %s. %s%s", cp_join_all(arena, &needs, ", "),
-                     line ? "If its source is on PyPI, this makes one: "
-                          : "Look for one, or build it from source.",
-                     line ? line : "");
+    const char *own = line ? cp_concat(arena, "Build it, if its source is on PyPI:  ", line, "")
+                           : "Build it from source.";
+    return (cp_remedy){.advice = cp_format(arena, "It needs a build for %s.",
+                                           cp_list_in_words(arena, &needs, "and")),
+                       CP_LIST(arena, own)};
 }

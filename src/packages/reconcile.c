@@ -30,7 +30,8 @@ static cp_remedy change_major(const cp_subject *mover, const cp_vector *packages
         cp_fix_pip_unchecked(machine, site, CP_INSTALL, "--force-reinstall --no-deps", kept);
     return (cp_remedy){cp_fix_then(arena, cp_fix_then(arena, removal, repairs), build.fix),
                        cp_format(arena, "%s has another build, which can share those files.",
-                                 mover->distribution->name)};
+                                 mover->distribution->name),
+                       build.alternatives};
 }
 
 cp_remedy cp_reconcile(const cp_subject *package, const cp_vector *packages,

@@ -83,7 +83,7 @@ cp_remedy cp_pins_for(const cp_subject *package);
 /* ---- rebuild.c ---- */
 
 /* What a build of an extension must be for to fit its host, and how to make one. */
-const char *cp_advice_for_extension(const cp_subject *package);
+cp_remedy cp_rebuild_extension(const cp_subject *package);
 
 /* ---- other_build.c ---- */
 

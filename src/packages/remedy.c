@@ -4,8 +4,16 @@
 
 static cp_remedy both(cp_arena *arena, cp_remedy first, cp_remedy second) {
     cp_vector advice = CP_LIST(arena, first.advice, second.advice);
+    cp_vector alternatives = {0};
+    cp_extend(arena, &alternatives, first.alternatives);
+    cp_extend(arena, &alternatives, second.alternatives);
     return (cp_remedy){cp_fix_then(arena, first.fix, second.fix),
-                       advice.count ? cp_join_all(arena, &advice, " ") : NULL};
+                       advice.count ? cp_join_all(arena, &advice, " ") : NULL, alternatives};
+}
+
+static cp_remedy own_remedy(const cp_problem *problem) {
+    return (cp_remedy){problem->fix, problem->advice,
+                       CP_LIST(problem->subject->arena, problem->alternative)};
 }
 
 static const cp_problem *problem_with(const cp_subject *package, cp_problem_code kind) {
@@ -57,6 +65,7 @@ static cp_remedy for_libraries(const cp_subject *package, const cp_vector *packa
 static cp_remedy for_overwritten(const cp_subject *package, const cp_vector *packages) {
     cp_arena *arena = package->arena;
     cp_vector culprits = {0};
+    cp_vector frameworks = {0};
     const cp_fix *repairs = NULL;
     CP_EACH(const cp_problem, problem, &package->problems) {
         if (problem->package_code != CP_PACKAGE_OVERWRITTEN)
@@ -69,12 +78,15 @@ static cp_remedy for_overwritten(const cp_subject *package, const cp_vector *pac
         /* The build for CUDA does all that the other does, for whoever requires that. */
         if (!user)
             cp_push_unique(arena, &culprits, problem->culprit->name);
+        if (!user && is_same_framework)
+            cp_push_unique(arena, &frameworks, problem->culprit->name);
         repairs = cp_fix_then(arena, repairs, cp_reinstall(package, problem->victim));
     }
     const cp_fix *removal =
         culprits.count
             ? cp_fix_pip(package->machine, package->distribution->site, CP_REMOVE, NULL, culprits)
             : NULL;
+    removal = cp_fix_replacing(arena, removal, frameworks);
     return both(arena, (cp_remedy){.fix = cp_fix_then(arena, removal, repairs)},
                 for_libraries(package, packages));
 }
@@ -85,9 +97,8 @@ static const char *what_to_look_for(const cp_subject *package, const cp_problem 
     cp_vector gpus = cp_gpus_to_suit(package->resolver);
     const cp_gpu *gpu = cp_at(&gpus, gpus.count - 1);
     if (problem->package_code == CP_PACKAGE_WRONG_GPU && gpus.count == 1)
-        return cp_format(
-            arena, "Look for a build with kernels for sm_%d, or build it from source for that.",
-            gpu->architecture);
+        return cp_format(arena, "Look for a build with kernels for sm_%d, or build it from source.",
+                         gpu->architecture);
     if (problem->package_code == CP_PACKAGE_WRONG_GPU)
         return "Look for a build with kernels for each of these GPUs, or build it from source.";
     return major && major != cp_major_of_package(package)
@@ -101,14 +112,15 @@ static cp_remedy for_hardware(const cp_subject *package, const cp_vector *packag
     const char *driver =
         problem->package_code == CP_PACKAGE_OLD_DRIVER && problem->needed_driver
             ? cp_format(package->arena,
-                        "Updating the driver to %d or later fixes it with no other change.",
+                        "Update the driver to %d or later, and change nothing else.",
                         problem->needed_driver)
             : NULL;
     if (!remedy.fix && !remedy.advice)
         remedy.advice = what_to_look_for(package, problem);
-    if (!remedy.fix && !remedy.advice && problem->package_code == CP_PACKAGE_OLD_DRIVER)
+    if (!remedy.fix && !remedy.advice && problem->package_code == CP_PACKAGE_OLD_DRIVER && !driver)
         return (cp_remedy){.advice = "Update the driver."};
-    return both(package->arena, remedy, (cp_remedy){.advice = driver});
+    return both(package->arena, remedy,
+                (cp_remedy){.alternatives = CP_LIST(package->arena, driver)});
 }
 
 /* Whether its own fix adds a package or a compiler, and so goes with any that adds libraries. */
@@ -129,7 +141,7 @@ static cp_remedy for_first(const cp_subject *package, const cp_vector *packages)
     cp_machine *machine = package->machine;
     const cp_problem *problem = cp_first_problem(package);
     if (problem && (problem->fix || problem->advice) && !adds_something(problem))
-        return (cp_remedy){problem->fix, problem->advice};
+        return own_remedy(problem);
     switch (problem ? problem->package_code : CP_DOUBT) {
     case CP_PACKAGE_OVERWRITTEN:
         return for_overwritten(package, packages);
@@ -197,7 +209,7 @@ cp_remedy cp_remedy_for(const cp_subject *package, const cp_vector *packages) {
     CP_EACH(const cp_problem, each, &package->problems) {
         const char *line = cp_fix_line(arena, each->fix);
         if (adds_something(each) && !(line && cp_contains(&lines, line)))
-            remedy = both(arena, remedy, (cp_remedy){each->fix, each->advice});
+            remedy = both(arena, remedy, own_remedy(each));
         cp_push(arena, &lines, line);
     }
     return remedy;

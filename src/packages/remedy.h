@@ -5,8 +5,9 @@
 #include "judge/subject.h"
 
 typedef struct cp_remedy {
-    const cp_fix *fix;  /* NULL if there is no command. */
-    const char *advice; /* Sentences, or NULL. */
+    const cp_fix *fix;      /* NULL if there is no command. */
+    const char *advice;     /* Sentences, or NULL. */
+    cp_vector alternatives; /* As in cp_wording. */
 } cp_remedy;
 
 /* For all the problems of one of `packages`, and at no cost to the others. */

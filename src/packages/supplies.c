@@ -208,12 +208,13 @@ static cp_remedy set_library_path(const cp_subject *package, const plan *steps, 
                 cp_join_all(arena, &steps->dirs, CP_PATH_LIST_SEPARATOR),
                 loser->distribution->name)};
     const char *other_way = package->row->preload_advice;
+    const char *alternative =
+        other_way && !steps->bad_dirs.count
+            ? cp_format(arena, "Have the program %s, in place of setting " CP_LIBRARY_PATH ".",
+                        other_way)
+            : NULL;
     return (cp_remedy){cp_fix_set(arena, CP_LIBRARY_PATH, path),
-                       other_way && !steps->bad_dirs.count
-                           ? cp_format(arena,
-                                       "In place of setting " CP_LIBRARY_PATH ", a program can %s.",
-                                       other_way)
-                           : NULL};
+                       .alternatives = CP_LIST(arena, alternative)};
 }
 
 static cp_remedy carry_out(const cp_subject *package, plan *steps) {
@@ -244,7 +245,7 @@ static cp_remedy carry_out(const cp_subject *package, plan *steps) {
     cp_remedy path = set_library_path(package, steps, !fix);
     fix = cp_fix_then(arena, fix, path.fix);
     return (cp_remedy){cp_fix_then(arena, fix, steps->needs_view ? cp_fix_use_view(arena) : NULL),
-                       path.advice};
+                       path.advice, path.alternatives};
 }
 
 cp_remedy cp_supply_libraries(const cp_subject *package) {
@@ -278,7 +279,7 @@ cp_remedy cp_supply_for_build(const cp_subject *package, int major) {
                                          NULL, steps.requirements)
                             : NULL;
     cp_remedy path = set_library_path(package, &steps, false);
-    return (cp_remedy){cp_fix_then(arena, fix, path.fix), path.advice};
+    return (cp_remedy){cp_fix_then(arena, fix, path.fix), path.advice, path.alternatives};
 }
 
 cp_remedy cp_supply_headers(const cp_subject *package, const cp_problem *problem) {

@@ -9,11 +9,20 @@
 
 #include <cupath/report.h>
 
-/* The manual's list of codes is made from these. A name is unique and never changes. */
+/* A name is unique and never changes. It is held in place, since the loader would have to relocate
+ * a pointer in every process. api/codes.c has the explanations. */
 typedef struct cp_code {
-    const char *name; /* NULL ends a table. */
-    const char *cause, *remedy;
+    char name[32];
 } cp_code;
+
+/* What a finding says, in sentences. All but `cause` may be NULL or empty. */
+typedef struct cp_wording {
+    const char *cause;
+    const char *opening;    /* A fuller `cause`, for a message that is read without the verdicts. */
+    const char *note;       /* More about the cause and whom it affects. */
+    const char *advice;     /* What to do, or what goes with the fix. */
+    cp_vector alternatives; /* Each starts with a verb, as in "Update the driver." */
+} cp_wording;
 
 struct cupath_finding {
     cp_arena *arena;
@@ -21,6 +30,8 @@ struct cupath_finding {
     const cp_code *code;
     cupath_severity severity;
     const char *message, *line, *host;
+    const char *cause, *advice, *note;
+    cp_vector alternatives;
     const cp_fix *fix;
     cp_vector paths;
     cp_vector nodes; /* The name of each that has it. */
@@ -53,15 +64,15 @@ cupath_report cp_report_for(cp_arena *arena, const cp_config *config);
 /* The fix as this report's reader needs it, or NULL for none. */
 const char *cp_report_fix_text(const cupath_report *report, const cp_fix *fix);
 
-/* Adds a finding after those of its severity. Returns NULL after a fault and for a message that the
- * report has already; the next two functions accept that. */
+/* Adds a finding after those of its severity. `fix` may be NULL. Returns NULL after a fault and for
+ * a message that the report has already; cp_finding_add_path() accepts that. */
+cupath_finding *cp_report_worded(cupath_report *report, const cp_code *code,
+                                 cupath_severity severity, cp_wording words, const cp_fix *fix);
+/* The same for a cause alone. */
 cupath_finding *cp_report_add(cupath_report *report, const cp_code *code, cupath_severity severity,
                               const char *format, ...) CP_PRINTF(4, 5);
 
 /* Ignores NULL and repeats. */
 void cp_finding_add_path(cupath_finding *finding, const char *path);
-
-/* NULL leaves the finding without a fix. */
-void cp_finding_set_fix(cupath_finding *finding, const cp_fix *fix);
 
 #endif

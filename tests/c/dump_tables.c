@@ -43,12 +43,12 @@ static bool print_components(void) {
 
 static void print_codes(void) {
     const char *name, *cause, *remedy;
-    puts("command\tname\tcause\tremedy");
+    puts("command\tname\tcause\tremedy\texample");
     for (size_t index = 0; (name = cupath_code_at(index, &cause, &remedy)) != NULL; index++) {
         const char *command = cp_after(name, "check-")  ? "check"
                               : cp_after(name, "lock-") ? "verify"
                                                         : "doctor";
-        const char *fields[] = {command, name, cause, remedy};
+        const char *fields[] = {command, name, cause, remedy, cupath_code_example(index)};
         print_row(fields, CP_COUNT(fields));
     }
 }
