@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    LABEL_WIDTH = 9
+    LABEL_WIDTH = 9,
+    MOST_EDITS = 3
 };
 
 /* People copy a code with its brackets and colon, or spell it as a constant. For free(). */
@@ -76,10 +77,7 @@ bool cli_explain_code(const char *word, bool as_json, int *exit_status) {
         nearest = distance < least ? i : nearest;
         least = distance < least ? distance : least;
     }
-    /* Every code has a hyphen and no dot. A component may be named by its file or its wheel. */
-    bool is_like_code = least <= 2 || (strchr(word, '-') && !strpbrk(word, "./\\"));
-    bool is_meant =
-        !least || (is_like_code && distance_to_components(word) > (least <= 2 ? least : 2));
+    bool is_meant = !least || (least <= MOST_EDITS && least < distance_to_components(word));
     free(typed);
     if (!is_meant)
         return false;

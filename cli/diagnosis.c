@@ -15,6 +15,7 @@ enum {
     PASTED_WIDTH = 100, /* Where there is no terminal, the grid must still suit a bug report. */
     PRODUCT_FIELDS = 3,
     NARROWEST_REASON = 30,
+    LONGEST_REPEAT = 40, /* A longer remark is not printed twice in a row. */
     MOST_ROWS = 8, /* Past this, the ready packages of a broken environment are only counted. */
     FIRST_ROWS = 3 /* These stay even so: the frameworks come first. */
 };
@@ -161,9 +162,11 @@ static void print_hardware(const cli_terminal *out, const cupath_diagnosis *diag
         free(name);
         name = next;
     }
-    const char *absent = cupath_diagnosis_driver(diagnosis) ? "of unknown version" : "none";
+    const char *driver = version                              ? "driver "
+                         : cupath_diagnosis_driver(diagnosis) ? "driver of unknown version"
+                                                              : "no driver";
     print_line(out, "GPU",
-               cli_format("%sdriver %s%s%s%s", line, version ? version : absent,
+               cli_format("%s%s%s%s%s%s", line, driver, version ? version : "",
                           release ? " (CUDA " : "", release ? release : "", release ? ")" : ""));
     free(line);
 }
@@ -206,10 +209,14 @@ static void print_packages(const cli_terminal *out, const cupath_diagnosis *diag
         verdict = at_least(verdict, cupath_readiness_name(cupath_package_readiness(package)));
     }
     size_t column = name + GAP + version + GAP + build + GAP + verdict + GAP;
+    const char *above = "";
     for (size_t i = 0; (package = cupath_diagnosis_package(diagnosis, i)); i++) {
         if (is_counted_only(package, i, is_crowded))
             continue;
         const char *cuda = cupath_package_cuda(package), *remark = cupath_package_remark(package);
+        bool is_repeat = cli_width(remark) > LONGEST_REPEAT && strcmp(remark, above) == 0;
+        above = remark;
+        remark = is_repeat ? "as above" : remark;
         char *label = cuda ? cli_format("CUDA %s", cuda) : cli_format("-");
         const char *word = cupath_readiness_name(cupath_package_readiness(package));
         size_t room = cli_width(remark) < NARROWEST_REASON ? cli_width(remark) : NARROWEST_REASON;

@@ -13,8 +13,7 @@ static inline bool cli_is_fleet(const cupath_report *report) {
 
 cli_style cli_verdict_style(const char *verdict);
 
-/* Prints the cause of each finding, its fix, and then the rest. A fix is never broken over lines.
- */
+/* Prints each finding's cause, its fix, and then the rest. A fix is never broken over lines. */
 void cli_findings_print(const cli_terminal *out, const cupath_report *report);
 
 /* Prints a line such as "1 error, 2 warnings." or "No problems found.", and then why the gate

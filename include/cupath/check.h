@@ -121,8 +121,7 @@ CUPATH_API const char *cupath_summary_verdict(const cupath_summary *summary);
 
 /** The verdict's grounds in one line. Without a GPU, the GPUs and the driver that it needs. */
 CUPATH_API const char *cupath_summary_reason(const cupath_summary *summary);
-/** The reason without what a finding says at length, to show above the findings. It may be empty.
- */
+/** The reason without what a finding says, to show above the findings. It may be empty. */
 CUPATH_API const char *cupath_summary_remark(const cupath_summary *summary);
 
 /** The CUDA major that it is built for, or 0. */

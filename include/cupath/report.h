@@ -107,8 +107,7 @@ CUPATH_API const char *cupath_severity_name(cupath_severity severity);
 /** Code number `index` of all that a finding can have, or NULL past the last. Stores a static
  * sentence on its cause and one on its remedy, where those pointers are not NULL. */
 CUPATH_API const char *cupath_code_at(size_t index, const char **cause, const char **remedy);
-/** A static example of how the problem with code number `index` comes about, or NULL past the last.
- */
+/** A static example of the problem with code number `index`, or NULL past the last. */
 CUPATH_API const char *cupath_code_example(size_t index);
 
 #ifdef __cplusplus

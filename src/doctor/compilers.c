@@ -19,6 +19,14 @@ static const cp_fix *install_nvcc(cp_doctor *doctor, cp_version release) {
     return cp_fix_toolchain(doctor->resolver, release, cp_evidence_of(doctor->resolver)->sample);
 }
 
+/* Where the framework's build cannot run, an nvcc that suits that build would be of no use. */
+static bool must_change(cp_doctor *doctor, const cp_distribution *framework, int major) {
+    const cp_subject *package = cp_map_get(&doctor->judge->by_name, framework->name);
+    const cp_problem *first = package ? cp_first_problem(package) : NULL;
+    return (first && cp_counts(first) && first->package_code == CP_PACKAGE_WRONG_GPU) ||
+           cp_cannot_run(doctor->resolver, major);
+}
+
 /* PyTorch's extension builder takes CUDA_HOME before PATH, and stops at another major. */
 static const char *check_framework(cp_doctor *doctor, cp_candidate *nvcc) {
     cp_machine *machine = doctor->machine;
@@ -26,9 +34,8 @@ static const char *check_framework(cp_doctor *doctor, cp_candidate *nvcc) {
     const cp_distribution *torch = cp_framework_of_module(machine, "torch");
     cp_version release = torch ? cp_stated_release(machine, torch) : (cp_version){0};
     int major = cp_major_of(machine, nvcc);
-    /* Where PyTorch itself cannot run, it is what must change. */
     if (!release.count || !major || major == release.number[0] ||
-        cp_cannot_run(doctor->resolver, release.number[0]))
+        must_change(doctor, torch, release.number[0]))
         return NULL;
     cp_candidate *chosen = cp_doctor_search(doctor, CUPATH_TOOL, "nvcc")->choice;
     bool has_one = chosen && cp_major_of(machine, chosen) == release.number[0];

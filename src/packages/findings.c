@@ -4,8 +4,7 @@
 #include "packages/remedy.h"
 #include "report/outcome.h"
 
-/* The other libraries with a problem of the same kind, and the packages that only follow this one.
- */
+/* Sentences on the other libraries with such a problem, and on packages that only follow. */
 static cp_vector also_affected(cp_arena *arena, const cp_merged *merged) {
     const cp_problem *lead = merged->lead;
     cp_vector libraries = {0}, packages = {0}, sentences = {0};
@@ -22,7 +21,7 @@ static cp_vector also_affected(cp_arena *arena, const cp_merged *merged) {
                 cp_concat(arena, "The same goes for ", cp_first_few(arena, &libraries), "."));
     if (packages.count)
         cp_push(arena, &sentences,
-                cp_concat(arena, "It also affects ", cp_first_few(arena, &packages), "."));
+                cp_concat(arena, "The problem also affects ", cp_first_few(arena, &packages), "."));
     return sentences;
 }
 

@@ -193,10 +193,11 @@ static cp_remedy install_major(const cp_subject *package, const cp_vector *packa
             !old.count   ? NULL
             : is_in_name ? cp_fix_pip(machine, installed->site, CP_REMOVE, NULL, old)
                          : cp_fix_pip_unchecked(machine, installed->site, CP_REMOVE, NULL, old);
+        bool keeps_version = !is_in_name && !has_pinning_neighbour(package, packages);
         cp_vector requirements =
-            CP_LIST(arena, is_in_name || has_pinning_neighbour(package, packages)
-                               ? cp_requirement_for(arena, first_name(package, major), extras, "")
-                               : cp_same_version_for(package, major));
+            CP_LIST(arena, keeps_version
+                               ? cp_same_version_for(package, major)
+                               : cp_requirement_for(arena, first_name(package, major), extras, ""));
         cp_vector bounds = cp_bounds_for_gpu(package, package->row->opens, major);
         cp_extend(arena, &requirements, bounds);
         /* The cuDNN that it replaces is only its own, or that of packages which must change too. */
@@ -204,7 +205,9 @@ static cp_remedy install_major(const cp_subject *package, const cp_vector *packa
             cp_shares_cudnn(package, NULL, major, NULL) && (is_in_name || !bounds.count)
                 ? cp_install_beside(package, packages, NULL, requirements)
                 : cp_fix_pip_unchecked(machine, installed->site, CP_INSTALL, NULL, requirements);
-        return (cp_remedy){.fix = replacing(package, cp_fix_then(arena, removal, fix))};
+        fix = cp_fix_then(arena, removal, fix);
+        /* An extra for the same release only adds packages. */
+        return (cp_remedy){.fix = keeps_version && !old.count ? fix : replacing(package, fix)};
     }
     return (cp_remedy){.advice = cp_nodes_apart_by_major(package->resolver)};
 }

@@ -133,8 +133,10 @@ static bool adds_something(const cp_problem *problem) {
 static cp_remedy later_release(const cp_subject *package, const cp_vector *packages) {
     const cp_distribution *own = package->distribution;
     const char *requirement = cp_concat(package->arena, own->name, ">=", own->framework->since);
+    const cp_fix *fix =
+        cp_install_beside(package, packages, NULL, CP_LIST(package->arena, requirement));
     return (cp_remedy){
-        .fix = cp_install_beside(package, packages, NULL, CP_LIST(package->arena, requirement))};
+        .fix = cp_fix_replacing(package->arena, fix, CP_LIST(package->arena, own->name))};
 }
 
 static cp_remedy for_first(const cp_subject *package, const cp_vector *packages) {

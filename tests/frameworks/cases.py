@@ -31,6 +31,8 @@ class Case:
     needs_gpu: bool = False
     # The fix leaves this environment as it is, and makes that one.
     moves_to: str = ""
+    # The fix replaces the build of these packages, and their version does not show it.
+    keeps_version_of: tuple = ()
 
 
 CASES = {
@@ -109,6 +111,7 @@ CASES = {
         ("jax[cuda12]",),
         driver="575",
         needs_gpu=True,
+        keeps_version_of=("jax",),
     ),
     "plain-tensorflow": Case(
         ["install tensorflow==2.22.1"], {"tensorflow": "cpu"}, fix=("tensorflow[and-cuda]",)

@@ -6,7 +6,7 @@ import pytest
 
 from frameworks.cases import CASES, HEALTHY, Case
 from frameworks.indexes import PyPI, StandIns
-from frameworks.verdicts import RANK, agreed, verdicts
+from frameworks.verdicts import RANK, agreed, packages, verdicts
 from support import SITE, patient
 
 INDEX = PyPI() if os.environ.get("CUPATH_TEST_FRAMEWORKS") == "real" else StandIns()
@@ -44,7 +44,13 @@ def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, nam
     assert [word for word in case.fix if word not in str(first.fix)] == [], first
 
     unmet = INDEX.unmet_requirements(machine)
+    versions = {name: package.version for name, package in packages(machine).items()}
     INDEX.paste(machine, first)
+    now = {name: package.version for name, package in packages(machine).items()}
+    changed = {name for name in versions if now.get(name) != versions[name]} - COME_WITH_TORCH
+    replaced = {name for action in first.actions for name in action["replaces"]}
+    assert replaced == (set() if case.moves_to else changed) | set(case.keeps_version_of), first
+    assert ("The fix replaces" in (first.note or "")) == bool(replaced)
     assert INDEX.unmet_requirements(machine) <= unmet
     after = verdicts(machine)
     assert [n for n in before if RANK.index(after.get(n, "ready")) > RANK.index(before[n])] == []
