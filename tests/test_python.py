@@ -177,7 +177,9 @@ print(*set(sys.modules) - before)"""
 
 
 def test_the_type_stubs_match_the_module(tmp_path):
-    command = [sys.executable, "-m", "mypy.stubtest", "cupath"]
+    # stubtest takes every shared library in the package for a module.
+    (tmp_path / "allowed").write_text("cupath.libcupath-archive\n")
+    command = [sys.executable, "-m", "mypy.stubtest", "--allowlist", "allowed", "cupath"]
     environment = os.environ | {"PYTHONPATH": str(MODULE)}
     subprocess.run(command, cwd=tmp_path, env=environment, check=True)
 

@@ -183,7 +183,8 @@ static void check_interpreter(cp_doctor *doctor) {
                           python->executable),
                 {python->executable},
                 cp_fix_shell(doctor->arena, "cupath doctor --python \"$(" CP_PYTHON_COMMAND
-                                            " -c 'import sys; print(sys.executable)')\""));
+                                            " -c 'import sys; print(sys.executable)')\""),
+                .advice = "Name the real one with --python.");
 }
 
 void cp_check_variable_values(cp_doctor *doctor) {

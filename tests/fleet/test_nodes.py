@@ -59,7 +59,7 @@ def test_like_nodes_share_a_column(machine):
     machine.add({SITE: standins.new_torch()})
     nodes = ["V100@535", "H100@595", "A100@595", "H100@575"]
     text = machine.cupath("doctor", *options(nodes), status=1).stdout
-    assert text.splitlines()[:3] == [
+    assert text.splitlines()[2:5] == [
         "       V100@535  H100@595",
         "       H100@575  A100@595",
         "torch  fails     ready",

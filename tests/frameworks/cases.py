@@ -31,8 +31,8 @@ class Case:
     needs_gpu: bool = False
     # The fix leaves this environment as it is, and makes that one.
     moves_to: str = ""
-    # The fix replaces the build of these packages, and their version does not show it.
-    keeps_version_of: tuple = ()
+    # The fix replaces these packages too, and the versions that doctor lists do not show it.
+    also_replaces: tuple = ()
 
 
 CASES = {
@@ -111,7 +111,7 @@ CASES = {
         ("jax[cuda12]",),
         driver="575",
         needs_gpu=True,
-        keeps_version_of=("jax",),
+        also_replaces=("jax",),
     ),
     "plain-tensorflow": Case(
         ["install tensorflow==2.22.1"], {"tensorflow": "cpu"}, fix=("tensorflow[and-cuda]",)
@@ -135,6 +135,7 @@ CASES = {
         [ONNX, "install onnxruntime==1.32.0"],
         {"onnxruntime-gpu": "cpu"},
         ("onnxruntime 1.32.0 overwrote",),
+        also_replaces=("onnxruntime",),
     ),
     "onnxruntime-with-its-extras": Case([ONNX], {"onnxruntime-gpu": "cpu"}, ("preload_dlls",)),
     "faster-whisper-beside-torch": Case(

@@ -25,6 +25,15 @@ def compare_with_freeze(machine, by_files, has_other_libraries=False):
         assert is_excused or both.count("ready") != 1, (name, both)
 
 
+def frameworks(machine):
+    """The name and version of each judged package, but for those that others bring along."""
+    return {
+        (name, package.version)
+        for name, package in packages(machine).items()
+        if name not in COME_WITH_TORCH and not name.startswith(("nvidia-", "cuda-"))
+    }
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, name):
     case = CASES[name]
@@ -44,12 +53,11 @@ def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, nam
     assert [word for word in case.fix if word not in str(first.fix)] == [], first
 
     unmet = INDEX.unmet_requirements(machine)
-    versions = {name: package.version for name, package in packages(machine).items()}
+    versions = frameworks(machine)
     INDEX.paste(machine, first)
-    now = {name: package.version for name, package in packages(machine).items()}
-    changed = {name for name in versions if now.get(name) != versions[name]} - COME_WITH_TORCH
+    changed = {name for name, _ in versions - frameworks(machine)}
     replaced = {name for action in first.actions for name in action["replaces"]}
-    assert replaced == (set() if case.moves_to else changed) | set(case.keeps_version_of), first
+    assert replaced == (set() if case.moves_to else changed) | set(case.also_replaces), first
     assert ("The fix replaces" in (first.note or "")) == bool(replaced)
     assert INDEX.unmet_requirements(machine) <= unmet
     after = verdicts(machine)

@@ -29,31 +29,28 @@ def test_plain_cupath_opens_with_the_gpu_and_the_verdicts(machine):
     machine.add({SITE: [old_torch(), standins.jax(), standins.ctranslate2("4.4.0")]})
     machine.env["COLUMNS"] = "120"
     output = machine.cupath("--driver", "575.57.08", "--gpu", "RTX 5090", status=1).stdout
-    gpu, _, *rows = output.splitlines()[:5]
+    gpu, _, _, *rows = output.splitlines()
     assert re.fullmatch(r"GPU +.*RTX 5090 \(sm_120\), driver 575.57.08 \(CUDA 12.9\)", gpu)
     assert rows[:2] == [
-        "torch        2.5.1   CUDA 12.4  fails  "
-        "it has kernels for sm_50 to sm_90, and none for sm_120",
-        "jax          0.10.2  -          cpu    its CUDA plugin is not installed",
+        "torch        2.5.1   CUDA 12.4  fails",
+        "jax          0.10.2  -          cpu",
     ]
-    assert output.index("ctranslate2") < output.index("Will use") < output.index("error [")
+    assert output.index("ctranslate2") < output.index("error [")
 
 
-def test_where_all_is_well_the_components_take_one_line(h100):
+def test_where_all_is_well_only_the_verdicts_follow_the_machine(h100):
     h100.add({SITE: new_torch()})
     lines = h100.cupath().stdout.splitlines()
-    assert lines[2] == "torch  2.16.0  CUDA 13.2  ready"
-    assert [line for line in lines if "cupath list" in line or "Will use" in line] == [lines[6]]
-    assert lines[-1] == "No problems found."
+    assert lines[2:] == ["", "torch  2.16.0  CUDA 13.2  ready", "", "No problems found."]
 
 
 def test_python_gives_what_json_does(h100):
     h100.add({SITE: [new_torch(), standins.jax()]})
-    fields = ["name", "version", "cuda", "verdict", "reason"]
+    fields = ["name", "version", "cuda", "verdict", "reason", "remark"]
     code = f"result = [{{f: getattr(p, f) for f in {fields}}} for p in cupath.doctor().packages]"
     assert h100.python(code) == h100.json("doctor")["packages"]
     assert h100.python(code)[0] == dict(
-        zip(fields, ["torch", "2.16.0", "13.2", "ready", ""], strict=True)
+        zip(fields, ["torch", "2.16.0", "13.2", "ready", "", ""], strict=True)
     )
 
 
