@@ -3,7 +3,6 @@
 import contextlib
 import io
 import os
-import re
 import subprocess
 
 from rich.console import Console
@@ -47,8 +46,7 @@ def doctor_in_a_terminal() -> str:
 
 def main() -> None:
     console = Console(width=COLUMNS, record=True, file=io.StringIO())
-    # With cupath's version in it, each release would need a new picture.
-    output = re.sub(r"(?m)^\S*cupath\S* +\d.*\n", "", doctor_in_a_terminal()).rstrip()
+    output = doctor_in_a_terminal().rstrip()
     console.print(Text.from_ansi(f"$ cupath\n{output}"))
     print(
         console.export_svg(title="", theme=MONOKAI, code_format=TEMPLATE, unique_id="doctor"),

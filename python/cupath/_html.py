@@ -20,6 +20,7 @@ _TINTS = {
 _CELL = "text-align:left;vertical-align:top;padding:3px 12px 3px 6px"
 _LABEL = f"{_CELL};white-space:nowrap;width:1%"
 _PLAIN_ROW = "background:none"
+_RULED_ROW = f"{_PLAIN_ROW};border-top:1px solid rgba({_GREY},.4)"
 _COMMAND = (
     f"display:block;white-space:pre-wrap;color:inherit;background:rgba({_GREY},.15);"
     "padding:2px 6px;user-select:all"
@@ -41,9 +42,9 @@ def _table(rows: list[str]) -> str:
     return f'<table style="{style}">{"".join(rows)}</table>' if rows else ""
 
 
-def _labelled(label: str, content: str) -> str:
+def _labelled(label: str, content: str, style: str = _PLAIN_ROW) -> str:
     return (
-        f'<tr style="{_PLAIN_ROW}"><th style="{_LABEL}">{label}</th>'
+        f'<tr style="{style}"><th style="{_LABEL}">{label}</th>'
         f'<td style="{_CELL};overflow-wrap:anywhere">{content}</td></tr>'
     )
 
@@ -60,7 +61,7 @@ def _verdicts(heads: list[str], rows: list[list[str]], is_fleet: bool) -> str:
 
 def _finding(finding: Finding) -> list[str]:
     code = f'<span style="opacity:.7">[{finding.code}]{_text(finding._scope())}</span>'
-    rows = [_labelled(_badge(finding.severity), f"{_text(finding.cause)} {code}")]
+    rows = [_labelled(_badge(finding.severity), f"{_text(finding.cause)} {code}", _RULED_ROW)]
     for label, text in finding._sequel():
         content = "\n".join(map(_text, text.split("\n")))
         is_command = label == "Fix:"

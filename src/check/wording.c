@@ -206,7 +206,7 @@ cp_problem cp_word_problem(cp_check *check, const cp_problem *problem, size_t ot
                                  : cp_concat(arena, said, ".", "");
     cp_vector sentences =
         CP_LIST(arena, problem->note,
-                others ? cp_format(arena, "The same goes for %zu more.", others) : NULL);
+                others ? cp_format(arena, "The same problem holds for %zu more.", others) : NULL);
     cp_extend(arena, &sentences, sequel);
     worded.note = cp_join_all(arena, &sentences, " ");
     return worded;

@@ -17,8 +17,9 @@ static cp_vector also_affected(cp_arena *arena, const cp_merged *merged) {
             cp_push_unique(arena, &libraries, problem->soname);
     }
     if (libraries.count)
-        cp_push(arena, &sentences,
-                cp_concat(arena, "The same goes for ", cp_first_few(arena, &libraries), "."));
+        cp_push(
+            arena, &sentences,
+            cp_concat(arena, "The same problem holds for ", cp_first_few(arena, &libraries), "."));
     if (packages.count)
         cp_push(arena, &sentences,
                 cp_concat(arena, "The problem also affects ", cp_first_few(arena, &packages), "."));

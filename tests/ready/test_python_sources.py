@@ -107,6 +107,7 @@ def test_nvrtc_as_one_back_end(h100):
     add(h100, "ops", files)
     assert line(h100, "ops")[0] == "cpu"
     h100.add({"/usr/local/cuda": fake.toolkit("12.9")})
+    h100.ldconfig("/usr/local/cuda/lib64")
     assert line(h100, "ops")[0] == "ready"
 
 
