@@ -42,7 +42,7 @@ typedef struct cp_probe_target {
 } cp_probe_target;
 
 /* image.c: runs the rules and fills it in, under a root for each environment and entry point. */
-void cp_diagnose(cp_resolver *resolver, cupath_diagnosis *diagnosis);
+void cp_diagnose(cp_resolver *own, cupath_diagnosis *diagnosis);
 
 /* summary.c */
 cupath_package *cp_add_package_line(cupath_diagnosis *diagnosis, const cp_subject *package);

@@ -333,12 +333,13 @@ cp_remedy cp_newer_neighbour(const cp_subject *package, const cp_vector *package
         wheel && problem->least.count ? cp_other_user_of(package, wheel) : NULL;
     CP_EACH(const cp_subject, other, packages) {
         cp_build_choice newer =
-            other->distribution == user
+            user && other->distribution == user
                 ? with_newer_cudnn(other, cp_major_of_package(package), problem->least)
                 : (cp_build_choice){0};
-        change plan = {.replaced = CP_LIST(arena, other->distribution->name)};
+        change plan = {0};
         if (!newer.build || add_extensions(other, packages, &newer, &plan).count)
             continue;
+        cp_push(arena, &plan.replaced, user->name);
         const char *versions = plan.requirements.count
                                    ? cp_concat(arena, "==", newer.newest->version, "")
                                    : cp_range_of_choice(arena, &newer);
