@@ -4,6 +4,6 @@
 #define CUPATH_VERSION_H
 
 /** The release that these headers belong to. */
-#define CUPATH_VERSION "0.2.0"
+#define CUPATH_VERSION "0.3.0"
 
 #endif

@@ -17,6 +17,13 @@ pytestmark = pytest.mark.real
 EXAMPLE = PROJECT / "examples/compile_kernel.py"
 OLDEST_PYTHON = ("python=3.10", "libstdcxx")  # NVRTC needs the latter.
 UNOPTIMISED = "--config-settings=cmake.build-type=Debug"
+PROJECT_WITH_NVRTC = """
+[project]
+name = "app"
+version = "1"
+requires-python = ">=3.10"
+dependencies = ["nvidia-cuda-nvrtc-cu12==12.9.86"]
+"""
 MANY_THREADS = """
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -130,6 +137,19 @@ def test_the_command_from_pipx_sees_the_users_own_environment(wheel, new_venv, n
     command, venv = [tmp_path / "BIN_DIR/cupath", "find", "lib", "nvrtc"], new_venv()
     assert run(*command, env={"VIRTUAL_ENV": str(venv)}) == f"{nvrtc}\n"
     assert run(*command, env={"PATH": f"{venv}/bin"}) == f"{nvrtc}\n"
+
+
+@pytest.mark.parametrize("start", ["uvx --from", "uv run --with"])
+def test_uvx_and_uv_run_judge_the_project(wheel, start, tmp_path):
+    (tmp_path / "pyproject.toml").write_text(PROJECT_WITH_NVRTC)
+    env = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
+    run("uv", "sync", "--python", sys.executable, cwd=tmp_path, env=env)
+    tool, *options = start.split()
+    ask = [TOOLS / tool, *options, wheel, "cupath", "doctor", "--json", "--sources=wheel"]
+    said = json.loads(run(*ask, cwd=tmp_path, env=env))
+    assert {each["path"].partition("/lib/")[0] for each in said["installations"]} == {
+        f"{tmp_path}/.venv"
+    }
 
 
 def test_the_sdist_holds_the_sources_and_nothing_built(sdist, repository):
