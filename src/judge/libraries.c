@@ -79,6 +79,8 @@ static void judge_missing_for_package(request *asked) {
         fail(
             asked, CP_DOUBT,
             cp_format(asked->arena, "which it finds only if %s has loaded that", demand->by->name));
+    else if (is_installed && cp_may_add_dll_directory(package))
+        fail(asked, CP_DOUBT, "which it finds only if its Python adds that directory");
 }
 
 /* A library with no soname is not made for linking. The program that opens it by path may well let

@@ -81,21 +81,12 @@ static const char *copy_by_pathfinder(const cp_subject *package, const cp_compon
     return other;
 }
 
-static bool source_loads_libraries(cp_machine *machine, const char *path, bool is_declared) {
-    cp_arena scratch = {0};
-    const char *text = cp_source_text(machine, &scratch, path);
-    text = text ? text : "";
-    bool loads = strstr(text, "CDLL") || strstr(text, "LoadLibrary") ||
-                 strstr(text, "load_library") || strstr(text, "add_dll_directory");
-    bool does = strstr(text, "load_nvidia_dynamic_lib") ||
-                (loads && (is_declared || strstr(text, "nvidia")));
-    cp_arena_end_scratch(&scratch, machine->arena);
-    return does;
-}
+typedef struct source_test {
+    const char *topic;
+    bool (*holds)(const char *text);
+} source_test;
 
-/* Whether the Python of an unlisted package loads libraries by path, and these are likely among
- * them: it requires their wheel, or that source names NVIDIA's directory. */
-static bool loads_wheels(const cp_subject *package, const cp_component *library) {
+static bool any_source(const cp_subject *package, source_test test) {
     enum {
         DEEPEST = 3,
         MOST_SOURCES = 300
@@ -103,10 +94,7 @@ static bool loads_wheels(const cp_subject *package, const cp_component *library)
     cp_machine *machine = package->machine;
     cp_distribution *distribution = package->distribution;
     const char *dir = cp_import_dir(machine, distribution);
-    const cp_demand *demand = cp_demand_for_library(package, library);
-    bool is_declared =
-        demand && !demand->by->framework && !cp_product_of_wheel(machine, demand->by->name);
-    cp_map *known = cp_memory(machine, is_declared ? "loads declared wheels" : "loads wheels");
+    cp_map *known = cp_memory(machine, test.topic);
     const char *answer = cp_map_get(known, distribution->name);
     cp_vector sources =
         answer ? (cp_vector){0} : cp_files_named(machine, distribution, ".py", NULL);
@@ -115,12 +103,44 @@ static bool loads_wheels(const cp_subject *package, const cp_component *library)
         int depth = 0;
         for (const char *at = cp_after(source->path, dir); at && *at; at++)
             depth += *at == '/';
-        if (!answer && depth <= DEEPEST && cp_ends_with(source->path, ".py") &&
-            count++ < MOST_SOURCES && source_loads_libraries(machine, source->path, is_declared))
-            answer = "yes";
+        if (answer || depth > DEEPEST || !cp_ends_with(source->path, ".py") ||
+            count++ >= MOST_SOURCES)
+            continue;
+        cp_arena scratch = {0};
+        const char *text = cp_source_text(machine, &scratch, source->path);
+        answer = text && test.holds(text) ? "yes" : NULL;
+        cp_arena_end_scratch(&scratch, machine->arena);
     }
     cp_map_add(machine->arena, known, distribution->name, answer ? answer : "");
     return answer && *answer;
+}
+
+static bool loads_by_path(const char *text) {
+    return strstr(text, "CDLL") || strstr(text, "LoadLibrary") || strstr(text, "load_library") ||
+           strstr(text, "add_dll_directory") || strstr(text, "load_nvidia_dynamic_lib");
+}
+
+static bool loads_nvidias_by_path(const char *text) {
+    return loads_by_path(text) && strstr(text, "nvidia");
+}
+
+/* Whether the Python of an unlisted package loads libraries by path, and these are likely among
+ * them: it requires their wheel, or that source names NVIDIA's directory. */
+static bool loads_wheels(const cp_subject *package, const cp_component *library) {
+    const cp_demand *demand = cp_demand_for_library(package, library);
+    if (demand && !demand->by->framework &&
+        !cp_product_of_wheel(package->machine, demand->by->name))
+        return any_source(package, (source_test){"loads declared wheels", loads_by_path});
+    return any_source(package, (source_test){"loads wheels", loads_nvidias_by_path});
+}
+
+static bool adds_cuda_directory(const char *text) {
+    return strstr(text, "add_dll_directory") && (strstr(text, "CUDA") || strstr(text, "cuda"));
+}
+
+bool cp_may_add_dll_directory(const cp_subject *package) {
+    return CP_PER_OS(false, true) && !package->row->names &&
+           any_source(package, (source_test){"adds a directory of DLLs", adds_cuda_directory});
 }
 
 const char *cp_preloaded_copy(const cp_subject *package, const cp_component *library,

@@ -17,6 +17,9 @@ const char *cp_wheel_dir_of(const cp_subject *package, const cp_component *libra
 /* Whether it would find that wheel's library with no help. */
 bool cp_finds_wheel(const cp_subject *package, const cp_component *library, int major);
 
+/* Whether its Python seems to add a toolkit's directory to Windows' search. */
+bool cp_may_add_dll_directory(const cp_subject *package);
+
 bool cp_uses_pathfinder(const cp_subject *package);
 
 /* The nearest demand on a wheel of this library, by it or by a package that it requires; or NULL.

@@ -22,9 +22,9 @@ def torch(version, cuda, libraries=()):
 
 
 def test_the_cpu_build_of_pytorch_is_replaced_from_its_own_index(pc):
-    packages, [finding] = doctor(pc, torch("2.8.0", None))
+    packages, [finding] = doctor(pc, torch("2.8.0", None), status=1)
     assert packages["torch"]["verdict"] == "cpu"
-    assert finding["actions"][0]["packages"] == ["torch==2.8.0+cu128"]
+    assert finding["actions"][0]["packages"] == ["torch==2.8.0+cu129"]
 
 
 @pytest.mark.parametrize(("driver", "verdict"), [("581.15", "ready"), ("576.80", "fails")])
