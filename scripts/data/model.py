@@ -128,6 +128,7 @@ class Sought(Row):
     oldest_gpu: Sm | None = None
     sign: Text | None = None
     can_be_old: bool = False
+    feature: Text | None = None
 
 
 # Each is CP_ and its name in enum cp_framework_flag.

@@ -36,6 +36,7 @@ typedef struct cp_sought {
     int oldest_gpu;
     const char *sign;
     bool can_be_old; /* For a GPU that this compiler does not know, it has another way. */
+    const char *feature; /* What needs it, where the usual use does not. */
 } cp_sought;
 
 /* What a run of releases requires, for a package that has no table of builds. A release has a row

@@ -239,6 +239,9 @@ static cp_problem judge_nvcc(const cp_subject *package, const cp_need *need, cp_
 }
 
 static cp_problem judge_sought(const cp_subject *package, const cp_need *need) {
+    /* A feature is worth a word only once the usual use works. */
+    if (need->feature && package->problems.count)
+        return (cp_problem){0};
     const char *dead_end = NULL, *path = seek(package, need->sought, &dead_end);
     if (!path)
         return judge_absent(package, need, dead_end);
@@ -278,9 +281,11 @@ static void need_on(cp_subject *package, const cp_sought *rows, const cp_gpu *gp
         for (const cp_sought *later = sought + 1; later->places; later++)
             is_last =
                 is_last && !(cp_equal(later->name, sought->name) && holds(package, later, gpu));
+        cp_reach reach = sought->feature ? CP_IN_A_FEATURE : CP_ON_THE_GPU;
         if (is_last)
             cp_add_need(package->arena, &package->needs,
-                        (cp_need){judge_sought, CP_ON_THE_GPU, .gpu = gpu, .sought = sought});
+                        (cp_need){judge_sought, reach, .feature = sought->feature, .gpu = gpu,
+                                  .sought = sought});
     }
 }
 

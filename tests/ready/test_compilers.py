@@ -6,7 +6,7 @@ import sysconfig
 
 import pytest
 
-from frameworks.standins import cuda, jax, jax_plugin, new_torch, old_torch
+from frameworks.standins import cuda, jax, jax_plugin, new_torch, old_torch, tensorflow
 from support import SITE, SYSTEM_LIB, Executable, binaries, fake, patient
 
 TRITON_DIR = "triton/backends/nvidia"
@@ -211,6 +211,19 @@ def test_jax_needs_ptxas_and_libdevice(machine):
     del machine.env["XLA_FLAGS"]
     machine.add({SITE: fake.wheels("12.9", "nvcc", "nvvm")})
     assert verdict(machine, "jax") == "ready"
+
+
+def test_tensorflow_needs_libdevice_for_xla(machine):
+    source = {"tensorflow/python/compiler/xla/jit.py": "def experimental_jit_scope(): ...\n"}
+    machine.add({SITE: [tensorflow(), source]})
+    said, _, [finding], _ = ask(machine, "tensorflow")
+    assert (said, "and-cuda" in finding["fix"]) == ("cpu", True)
+    machine.add({SITE: cuda("12.8")})
+    said, reason, [finding], _ = ask(machine, "tensorflow")
+    assert (said, "libdevice" in reason, finding["severity"]) == ("ready", True, "warning")
+    assert "nvidia-cuda-nvcc-cu12" in finding["fix"]
+    machine.add({SITE: fake.wheels("12.9", "nvcc", "nvvm")})
+    assert ask(machine, "tensorflow")[:3] == ("ready", None, [])
 
 
 def test_numba_gets_a_line_only_if_it_was_asked_for(machine):
