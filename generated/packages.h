@@ -230,7 +230,7 @@ const cp_framework cp_frameworks[] = {
             {.first = "2.22", .end = "2.23", .cuda = "12", .cudnn = "9.10.2"},
             {.first = ""}},
         .seeks = (const cp_sought[]){
-            {.kind = CUPATH_BITCODE, .name = "device", .places = "$XLA_FLAGS:--xla_gpu_cuda_data_dir/nvvm/libdevice/libdevice.10.bc /usr/local/cuda*/nvvm/libdevice/libdevice.10.bc /opt/cuda/nvvm/libdevice/libdevice.10.bc nvidia/cu*/nvvm/libdevice/libdevice.10.bc @conda/nvvm/libdevice/libdevice.10.bc $CUDA_HOME/nvvm/libdevice/libdevice.10.bc $CUDA_ROOT/nvvm/libdevice/libdevice.10.bc", .sign = "tensorflow/python/compiler/xla/jit.py:experimental_jit_scope", .feature = "XLA, which Keras uses on a GPU"},
+            {.kind = CUPATH_BITCODE, .name = "device", .places = "$XLA_FLAGS:--xla_gpu_cuda_data_dir/nvvm/libdevice/libdevice.10.bc /usr/local/cuda*/nvvm/libdevice/libdevice.10.bc /opt/cuda/nvvm/libdevice/libdevice.10.bc nvidia/cu*/nvvm/libdevice/libdevice.10.bc @conda/nvvm/libdevice/libdevice.10.bc $CUDA_HOME/nvvm/libdevice/libdevice.10.bc $CUDA_ROOT/nvvm/libdevice/libdevice.10.bc", .sign = "tensorflow/python/compiler/xla/jit.py:experimental_jit_scope", .feature = "XLA, as Keras uses it"},
             {0}},
         .probe = "import tensorflow as tf\ngpus = tf.config.list_physical_devices(\"GPU\")\nif not gpus:\n    raise OnCpuError(\"TensorFlow lists no GPU\")\nfor gpu in gpus:\n    tf.config.experimental.set_memory_growth(gpu, True)\nwith tf.device(\"/GPU:0\"):\n    x = tf.ones((1, 1, 4, 4))\n    tf.nn.conv2d(x @ x + 1, x, 1, \"SAME\").numpy()\n",
     },

@@ -35,7 +35,7 @@ typedef struct cp_sought {
      * of earlier rows for the component. */
     int oldest_gpu;
     const char *sign;
-    bool can_be_old; /* For a GPU that this compiler does not know, it has another way. */
+    bool can_be_old;     /* For a GPU that this compiler does not know, it has another way. */
     const char *feature; /* What needs it, where the usual use does not. */
 } cp_sought;
 

@@ -80,9 +80,9 @@ static cupath_severity severity_of(const cp_subject *subject, const cp_problem *
         return CUPATH_ERROR;
     if (problem->proof == CP_OPEN)
         return CUPATH_NOTE;
-    if (verdict == CUPATH_PACKAGE_READY)
-        return problem->need->feature ? CUPATH_WARNING : CUPATH_NOTE;
     bool has_gpu = cp_visible_gpus(subject->resolver)->count || subject->machine->config->driver;
+    if (verdict == CUPATH_PACKAGE_READY)
+        return problem->need->feature && has_gpu ? CUPATH_WARNING : CUPATH_NOTE;
     bool shows_here =
         problem->proof == CP_LIKELY && (problem->reach == CP_AT_START || !cp_is_installed(subject));
     return has_gpu || shows_here ? CUPATH_WARNING : CUPATH_NOTE;

@@ -1,5 +1,6 @@
 """Directories, and Python packages that load libraries by their own means."""
 
+import contextlib
 import os
 import pty
 import subprocess
@@ -167,7 +168,10 @@ def test_a_long_scan_shows_progress_on_a_terminal_alone(machine):
         machine.command_line(*command), stdout=subprocess.PIPE, stderr=terminal, check=False
     )
     os.close(terminal)
-    shown = os.read(reader, 4096).decode()
+    shown = ""
+    with contextlib.suppress(OSError):  # The end of a terminal's output is an error.
+        while piece := os.read(reader, 4096):
+            shown += piece.decode()
     os.close(reader)
     assert "files so far" in shown
     assert shown.endswith(" \r")

@@ -223,7 +223,7 @@ def test_tensorflow_needs_libdevice_for_xla(machine):
     assert (said, "libdevice" in reason, finding["severity"]) == ("ready", True, "warning")
     assert "nvidia-cuda-nvcc-cu12" in finding["fix"]
     machine.add({SITE: fake.wheels("12.9", "nvcc", "nvvm")})
-    assert ask(machine, "tensorflow")[:3] == ("ready", None, [])
+    assert ask(machine, "tensorflow")[:3] == ("ready", "", [])
 
 
 def test_numba_gets_a_line_only_if_it_was_asked_for(machine):
