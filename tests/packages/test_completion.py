@@ -115,7 +115,7 @@ def test_every_command_and_option_in_the_help_is_offered():
     assert offered("''") == commands
     for command in commands:
         options = run(COMMAND, command, "--help").partition("\nOptions:\n")[2]
-        assert offered(f"{command} -") == re.findall(r"^  (--[\w-]+)", options, re.MULTILINE)
+        assert offered(f"{command} -") == re.findall(r"^  (--?[\w-]+)", options, re.MULTILINE)
 
 
 def test_every_component_is_offered(machine):
