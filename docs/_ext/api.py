@@ -3,6 +3,7 @@
 import ast
 import functools
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,6 +39,19 @@ def _c_names(app: Sphinx) -> Iterator[str]:
         yield from (f"{scope}{member.findtext('name')}" for member in compound.iter("member"))
 
 
+def _stub_body() -> list[ast.stmt]:
+    return ast.parse((PROJECT / "python/cupath/__init__.pyi").read_text()).body
+
+
+def _without_aliases(signature: str) -> str:
+    """The stub's aliases are private. A later one may use an earlier one."""
+    for node in reversed(_stub_body()):
+        if isinstance(node, ast.AnnAssign) and node.value:
+            alias = rf"\b{ast.unparse(node.target)}\b"
+            signature = re.sub(alias, ast.unparse(node.value), signature)
+    return signature
+
+
 @functools.cache
 def _stub() -> dict[str, ast.AST]:
     """What the extension's type stub declares or re-exports, by full name."""
@@ -51,7 +65,7 @@ def _stub() -> dict[str, ast.AST]:
             elif isinstance(node, ast.ImportFrom):
                 found.update({f"{scope}.{name.name}": name for name in node.names if name.asname})
 
-    collect("cupath", ast.parse((PROJECT / "python/cupath/__init__.pyi").read_text()).body)
+    collect("cupath", _stub_body())
     return found
 
 
@@ -67,7 +81,7 @@ def _typed_signature(app: Sphinx, what: str, name: str, *_: object) -> tuple[str
     node = _stub().get(f"{name}.__new__" if what == "class" else name)
     if isinstance(node, ast.FunctionDef) and node.returns and what in ("class", "function"):
         returns = "" if what == "class" else ast.unparse(node.returns).removeprefix("builtins.")
-        return f"({ast.unparse(node.args).removeprefix('cls, ')})", returns
+        return _without_aliases(f"({ast.unparse(node.args).removeprefix('cls, ')})"), returns
     return ("", "") if what == "class" else None
 
 
