@@ -69,7 +69,8 @@ cp_subject *cp_subject_of_file(cp_judge *judge, cp_distribution *distribution,
     const cp_framework *host = distribution ? cp_framework_linked_by(file) : NULL;
     if (host && cp_framework_of_module(judge->machine, host->module) == distribution)
         host = NULL;
-    if (distribution)
+    /* A file counts on what other packages have loaded, unless its framework has no host. */
+    if (distribution && (host || !distribution->framework || distribution->framework->host))
         cp_judge_packages(judge);
     return cp_subject_new(judge, distribution, (cp_package_contents){.host = host});
 }

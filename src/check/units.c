@@ -86,23 +86,38 @@ static cp_distribution *whole_of(cp_machine *machine, cp_distribution *distribut
     return distribution;
 }
 
-static cp_distribution *owner_of_file(cp_machine *machine, const char *path) {
+static cp_distribution *named_for(cp_machine *machine, const char *top) {
+    const char *name = cp_basename(top);
+    cp_distribution *framework = cp_framework_of_module(machine, name);
+    return framework ? framework
+                     : cp_distribution_named(machine, cp_canonical_name(machine->arena, name));
+}
+
+static bool has_binary(cp_machine *machine, cp_distribution *distribution, const char *path) {
+    CP_EACH(const cp_record_row, file, cp_binaries_of(machine, distribution)) {
+        if (cp_equal(cp_basename(file->path), cp_basename(path)) &&
+            cp_disk_is_same(machine, file->path, path))
+            return true;
+    }
+    return false;
+}
+
+/* The one that is named for the top-level module comes first, which spares the others' records. */
+static cp_distribution *owner_of_file(cp_machine *machine, const char *top, const char *path) {
+    cp_distribution *named = named_for(machine, top);
+    if (named && has_binary(machine, named, path))
+        return named;
     cp_vector owners = cp_owners_of_binary(machine, cp_basename(path));
     CP_EACH(cp_distribution, owner, &owners) {
-        CP_EACH(const cp_record_row, file, cp_binaries_of(machine, owner)) {
-            if (cp_equal(cp_basename(file->path), cp_basename(path)) &&
-                cp_disk_is_same(machine, file->path, path))
-                return owner;
-        }
+        if (has_binary(machine, owner, path))
+            return owner;
     }
     return NULL;
 }
 
 /* By the name of the top-level module, else by a binary in it. */
 static cp_distribution *owner_of_module(cp_machine *machine, const char *top) {
-    cp_distribution *owner = cp_framework_of_module(machine, cp_basename(top));
-    if (!owner)
-        owner = cp_distribution_named(machine, cp_canonical_name(machine->arena, cp_basename(top)));
+    cp_distribution *owner = named_for(machine, top);
     if (owner &&
         cp_disk_is_same(machine, cp_import_dir(machine, owner), cp_parent(machine->arena, top)))
         return owner;
@@ -125,7 +140,7 @@ static cp_distribution *unrecorded(cp_arena *arena, const char *top) {
 
 static cp_distribution *distribution_at(cp_machine *machine, const char *top, const char *path) {
     bool is_shared = cp_is_among(cp_basename(top), cp_wheel_top_dirs);
-    cp_distribution *owner = owner_of_file(machine, path);
+    cp_distribution *owner = owner_of_file(machine, top, path);
     if (owner && !(is_shared && cp_product_of_wheel(machine, owner->name)))
         return whole_of(machine, owner);
     cp_map *known = cp_memory(machine, "owners of modules");

@@ -3,6 +3,8 @@
 #include "catalog/nvidia_names.h"
 #include "formats/containers.h"
 #include "formats/elf.h"
+#include "formats/elf_layout.h"
+#include "formats/elf_lookup.h"
 #include "formats/pe.h"
 
 static void set_flaw(cp_inspection *file, cp_flaw flaw, const char *reason) {
@@ -200,6 +202,28 @@ bool cp_exports(cp_machine *machine, cp_inspection *file, const char *symbol) {
         }
     }
     return cp_map_get(&file->export_index, symbol) != NULL;
+}
+
+cp_vector cp_not_defined_by(cp_machine *machine, cp_inspection *file, const cp_vector *imports) {
+    enum {
+        BYTES_PER_LOOKUP = 4096 /* So much of a table of names is indexed in the time of one. */
+    };
+    cp_vector rest = {0};
+    cp_input input;
+    cp_elf_lookup lookup;
+    file->lookups += imports->count;
+    bool are_few = imports->count && !file->export_index.count && file->binary.elf &&
+                   file->lookups < file->binary.elf->strings_size / BYTES_PER_LOOKUP;
+    bool is_open = are_few && cp_disk_open(machine, file->path, &input);
+    bool has_table = is_open && cp_elf_open_lookup(&input, &file->binary, &lookup);
+    CP_EACH(const cp_import, import, imports) {
+        if (!(has_table ? cp_elf_defines(&lookup, import->name)
+                        : cp_exports(machine, file, import->name)))
+            cp_push(machine->arena, &rest, import);
+    }
+    if (is_open)
+        cp_input_close(&input);
+    return rest;
 }
 
 bool cp_lies_among_stubs(cp_machine *machine, const char *path) {

@@ -35,6 +35,7 @@ typedef struct cp_inspection {
     cp_binary binary; /* Empty unless it is a library or a compiled program. */
     const cp_vector *imports, *exports, *versions; /* Each is read on first use. */
     cp_map export_index;
+    size_t lookups; /* How many symbols were sought in it. */
 } cp_inspection;
 
 /* Judges the file as one of `kind`, apart from its surroundings. Never NULL. */
@@ -52,6 +53,8 @@ const cp_vector *cp_exports_of(cp_machine *machine, cp_inspection *file);
 
 /* False also if its tables cannot be read. */
 bool cp_exports(cp_machine *machine, cp_inspection *file, const char *symbol);
+/* Each cp_import of the list that it does not export. */
+cp_vector cp_not_defined_by(cp_machine *machine, cp_inspection *file, const cp_vector *imports);
 
 /* The names of the symbol versions that it defines. */
 const cp_vector *cp_versions_defined_by(cp_machine *machine, cp_inspection *file);

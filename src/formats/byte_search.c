@@ -11,7 +11,30 @@ enum {
  * or an underscore, of which a binary's strings mostly consist. */
 static size_t rare_byte_of(const char *needle) {
     size_t index = strspn(needle, "abcdefghijklmnopqrstuvwxyz_");
-    return needle[index] ? index : 0;
+    return needle[index] && needle[index + 1] ? index : 0;
+}
+
+/* The first place from `at` on that may hold these two bytes, or `end`. The byte at `end` is read.
+ */
+static const unsigned char *next_pair(const unsigned char *at, const unsigned char *end,
+                                      const unsigned char pair[2]) {
+#ifdef __GNUC__
+    /* Tables of numbers hold every single byte too often for memchr(). */
+    typedef unsigned char bytes __attribute__((vector_size(16), aligned(1), may_alias));
+    typedef uint64_t words __attribute__((vector_size(16)));
+    for (; end - at >= 64; at += 64) {
+        const bytes *first = (const bytes *)at, *second = (const bytes *)(at + 1);
+        words found = (words)(((first[0] == pair[0]) & (second[0] == pair[1])) |
+                              ((first[1] == pair[0]) & (second[1] == pair[1])) |
+                              ((first[2] == pair[0]) & (second[2] == pair[1])) |
+                              ((first[3] == pair[0]) & (second[3] == pair[1])));
+        if (found[0] | found[1])
+            break;
+    }
+#endif
+    while ((at = memchr(at, pair[0], (size_t)(end - at))) != NULL && at[1] != pair[1])
+        at++;
+    return at ? at : end;
 }
 
 /* A match starts within the first CHUNK of the `size` bytes. */
@@ -24,9 +47,9 @@ static void search_chunk(const cp_byte_search *search, size_t needle, const unsi
     size_t starts = size - length < CHUNK ? size - length + 1 : CHUNK;
     const unsigned char *end = bytes + rare + starts;
     for (const unsigned char *at = bytes + rare;
-         (at = memchr(at, wanted[rare], (size_t)(end - at))) != NULL; at++) {
+         (at = next_pair(at, end, (const unsigned char *)wanted + rare)) < end; at++) {
         const unsigned char *start = at - rare;
-        if (start[1] == (unsigned char)wanted[1] && memcmp(start, wanted, length) == 0)
+        if (memcmp(start, wanted, length) == 0)
             search->found(search->state, needle, offset + (size_t)(start - bytes));
     }
 }

@@ -32,7 +32,8 @@ bool cp_elf_open_lookup(cp_input *input, const cp_binary *binary, cp_elf_lookup 
 static bool is_named(const cp_elf_lookup *lookup, uint64_t index, const char *name) {
     const unsigned char *symbol = cp_input_peek(
         lookup->input, lookup->layout->symbols + index * CP_ELF_SYMBOL_SIZE, CP_ELF_SYMBOL_SIZE);
-    if (!symbol || !cp_le16(symbol + 6))
+    /* The loader binds to no symbol that is undefined or local. */
+    if (!symbol || !cp_le16(symbol + 6) || !(symbol[4] >> 4U))
         return false;
     uint64_t offset = lookup->layout->strings + cp_le32(symbol);
     for (size_t left = strlen(name) + 1, size; left; left -= size, name += size, offset += size) {

@@ -284,10 +284,12 @@ static void blame_twin(request *asked, cp_candidate *copy) {
 }
 
 static bool is_own_file(const request *asked, const char *path) {
-    cp_vector owners = cp_owners_of_binary(asked->machine, cp_basename(path));
-    CP_EACH(const cp_distribution, owner, &owners) {
-        if (owner == asked->subject->distribution)
-            return cp_is_below(path, cp_import_dir(asked->machine, asked->subject->distribution));
+    cp_distribution *own = asked->subject->distribution;
+    if (!own)
+        return false;
+    CP_EACH(const cp_record_row, file, cp_binaries_of(asked->machine, own)) {
+        if (cp_equal(cp_basename(file->path), cp_basename(path)))
+            return cp_is_below(path, cp_import_dir(asked->machine, own));
     }
     return false;
 }

@@ -51,14 +51,15 @@ const cp_vector *cp_imports_lacking(cp_machine *machine, cp_inspection *user, co
     if (lacking || !(lacking = CP_NEW(machine->arena, cp_vector)))
         return lacking ? lacking : &none;
     symbol_prefix prefix = prefix_of(cp_basename(soname));
+    cp_vector meant = {0};
     CP_EACH(const cp_import, import, cp_imports_of(machine, user)) {
-        bool is_meant =
-            import->need ? cp_equal(import->need->file, soname) : has_prefix(import->name, prefix);
-        /* Tables that cannot be read prove nothing. */
-        if (is_meant && cp_exports_of(machine, provider)->count &&
-            !cp_exports(machine, provider, import->name))
-            cp_push(machine->arena, lacking, import);
+        if (import->need ? cp_equal(import->need->file, soname) : has_prefix(import->name, prefix))
+            cp_push(machine->arena, &meant, import);
     }
+    cp_vector rest = cp_not_defined_by(machine, provider, &meant);
+    /* Tables that cannot be read prove nothing. */
+    if (rest.count && cp_exports_of(machine, provider)->count)
+        *lacking = rest;
     cp_map_add(machine->arena, cp_memory(machine, "imports lacking"), key, lacking);
     return lacking;
 }
@@ -68,22 +69,6 @@ static int by_size(const void *a, const void *b) {
     uint64_t left = (*(const cp_inspection *const *)a)->info.size,
              right = (*(const cp_inspection *const *)b)->info.size;
     return (left > right) - (left < right);
-}
-
-static bool is_defined(const cp_link_map *map, const cp_vector *files, const char *symbol) {
-    cp_machine *machine = map->loader.machine;
-    CP_EACH(cp_inspection, file, files) {
-        if (cp_exports(machine, file, symbol))
-            return true;
-    }
-    if (!map->loader.is_running)
-        return false;
-    CP_EACH(const cp_module, module, cp_modules(machine)) {
-        if (cp_exports(machine, cp_inspect(machine, CUPATH_LIB, cp_module_path(machine, module)),
-                       symbol))
-            return true;
-    }
-    return false;
 }
 
 /* Whether a library that is missing or broken might have defined an unversioned symbol. The driver
@@ -114,12 +99,21 @@ const char *cp_undefined_among(const cp_link_map *map, const cp_vector *imports)
         cp_push(machine->arena, &files, cp_inspect(machine, CUPATH_LIB, object->file->path));
     }
     cp_sort(&files, by_size);
+    cp_vector rest = {0};
     CP_EACH(const cp_import, import, imports) {
-        if ((import->need || !has_gap_for(map, import->name)) &&
-            !is_defined(map, &files, import->name))
-            return import->name;
+        if (import->need || !has_gap_for(map, import->name))
+            cp_push(machine->arena, &rest, import);
     }
-    return NULL;
+    CP_EACH(cp_inspection, file, &files) {
+        rest = cp_not_defined_by(machine, file, &rest);
+    }
+    const cp_module *module;
+    for (size_t index = 0; rest.count && map->loader.is_running &&
+                           (module = cp_at(cp_modules(machine), index)) != NULL;
+         index++)
+        rest = cp_not_defined_by(
+            machine, cp_inspect(machine, CUPATH_LIB, cp_module_path(machine, module)), &rest);
+    return rest.count ? ((const cp_import *)rest.items[0])->name : NULL;
 }
 
 cp_link_error cp_link_error_of(const cp_link_map *map, const cp_binding *binding, bool with_symbols,
