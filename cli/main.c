@@ -72,10 +72,13 @@ static char *joined_values(const cli_call *call, const char *name) {
     return joined;
 }
 
-static void show_reading(void *line, const char *archive, double share) {
+static void show_reading(void *meter, const char *archive, double share) {
+    cli_meter *line = meter;
     if (share >= 1) {
         cli_meter_end(line);
-        *(cli_meter *)line = cli_meter_start();
+        *line = (cli_meter){0};
+    } else if (!line->due) {
+        *line = cli_meter_start();
     } else if (cli_meter_is_due(line) && cli_is_terminal(stderr)) {
         /* A line that wraps cannot be redrawn. */
         char *name = cli_printable(strrchr(archive, '/') ? strrchr(archive, '/') + 1 : archive);
@@ -101,7 +104,7 @@ static int dispatch(cli_call *call) {
     const char **variables = cli_values(call, "--env");
     const char **nodes = cli_values(call, "--node"), **ignored = cli_values(call, "--ignore");
     char *gpus = joined_values(call, "--gpu");
-    cli_meter line = cli_meter_start();
+    cli_meter line = {0};
     cupath_options options = {.size = sizeof options,
                               .cuda = cli_value(call, "--cuda"),
                               .sources = cli_value(call, "--sources"),
@@ -113,7 +116,8 @@ static int dispatch(cli_call *call) {
                               .nodes = nodes,
                               .ignore = ignored,
                               .on_reading = show_reading,
-                              .on_reading_data = &line};
+                              .on_reading_data = &line,
+                              .asks_once = true};
     char *error;
     cupath_status status = cupath_context_new(&options, &call->context, &error);
     free((void *)variables);

@@ -72,6 +72,10 @@ typedef struct cupath_options {
     /** Packages, files and codes of findings that have no say in cupath_report_ok(), ending with
      * NULL. */
     const char *const *ignore;
+
+    /** The context will be asked once, so cupath_find() and cupath_load() need not prepare to
+     * answer again. Further calls still work: each searches anew. */
+    bool asks_once;
 } cupath_options;
 
 /** Makes a context. Copies `options` (NULL for the defaults) and the environment. */

@@ -104,9 +104,11 @@ static void put(cp_cache *cache, cp_answer draft) {
     cp_result_release(replaced ? replaced->owner : NULL);
 }
 
-/* Fills in what the answer rests on. False if it cannot be checked later. */
+/* Fills in what the answer rests on. False if it cannot or will not be checked later. */
 static bool find_grounds(cp_machine *machine, const char *file, cp_answer *draft) {
     static const cp_map nothing = {0};
+    if (machine->config->asks_once)
+        return false;
     bool is_from_wheel = draft->hit && draft->hit->source <= CUPATH_SOURCE_WHEEL;
     cp_grounds grounds = {file, is_from_wheel ? cp_bare_dirs(machine) : &nothing,
                           cp_is_known_sound};
@@ -149,6 +151,8 @@ static void free_lasting(cp_lasting *lasting) {
 }
 
 void cp_cache_begin(cp_cache *cache, cp_resolver *resolver) {
+    if (resolver->config->asks_once)
+        return;
     cp_lasting *lasting = swap_lasting(cache, NULL);
     if (lasting)
         *resolver->arena = lasting->arena;

@@ -183,6 +183,7 @@ void cp_configure(cp_machine *machine, cupath_context *context, const cupath_opt
         cp_fail(machine->arena, CUPATH_BAD_ARGUMENT, "the options' size is not set");
     cp_config *config = &context->config;
     cp_arena *keep = &context->arena;
+    config->asks_once = options.asks_once;
     config->should_stop = options.should_stop;
     config->should_stop_data = options.should_stop_data;
     config->on_reading = options.on_reading;

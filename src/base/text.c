@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 const char *cp_copy_n(cp_arena *arena, const char *text, size_t length) {
     char *copy = cp_alloc_bytes(arena, length + 1);
@@ -92,10 +93,17 @@ bool cp_match(const char *pattern, const char *text) {
     return !*text;
 }
 
+/* A search formats nothing else, and so never pages in printf(). */
 const char *cp_fill_number(cp_arena *arena, const char *pattern, int number) {
     const char *mark = strchr(pattern, '#');
-    return mark ? cp_format(arena, "%.*s%d%s", (int)(mark - pattern), pattern, number, mark + 1)
-                : pattern;
+    if (!mark)
+        return pattern;
+    char digits[sizeof "-2147483648"] = "", *first = digits + sizeof digits - 1;
+    for (int rest = number; rest || !*first; rest /= 10)
+        *--first = (char)('0' + abs(rest % 10));
+    if (number < 0)
+        *--first = '-';
+    return cp_concat(arena, cp_copy_n(arena, pattern, (size_t)(mark - pattern)), first, mark + 1);
 }
 
 int cp_compare_naturally(const char *a, const char *b) {

@@ -23,7 +23,7 @@ typedef struct cp_config {
     const char *cuda_origin;  /* For messages: "--cuda" or "CUPATH_CUDA". */
     int preferred_cuda;       /* Takes the place of the evidence, but excludes nothing. */
     unsigned sources;         /* A bit for each cupath_source. */
-    bool debug, has_overrides;
+    bool debug, has_overrides, asks_once;
     cp_vector directories;            /* The caller's own, which are searched first. */
     cp_vector environment;            /* NAME=value */
     const char *python;               /* Absolute, or NULL. */

@@ -53,7 +53,8 @@ static bool has_standard_library(cp_machine *machine, const char *prefix, const 
 static const char *version_dir(cp_machine *machine, const char *prefix, const char *text) {
     cp_arena *arena = machine->arena;
     cp_version stated = cp_version_parse(text);
-    const char *plain = cp_format(arena, "python%d.%d", stated.number[0], stated.number[1]);
+    const char *plain = cp_fill_number(arena, cp_fill_number(arena, "python#.#", stated.number[0]),
+                                       stated.number[1]);
     if (stated.count >= 2 &&
         cp_disk_is_dir(machine,
                        cp_join(arena, prefix, cp_concat(arena, "lib/", plain, "/site-packages"))))
