@@ -67,6 +67,26 @@ TEST(defaults_and_null_frees) {
     cupath_string_free(NULL);
 }
 
+TEST(a_context_for_one_question_keeps_no_answer) {
+    const char *environment[] = {"NCCL_HOME=" SAMPLE_DIR, NULL};
+    cupath_options options = {.size = sizeof options,
+                              .sources = "product-home",
+                              .environment = environment,
+                              .asks_once = true};
+    cupath_context *context;
+    cupath_hit *hits[2];
+    assert_int_equal(cupath_context_new(&options, &context, NULL), CUPATH_OK);
+    for (size_t index = 0; index < 2; index++) {
+        assert_int_equal(cupath_find(context, CUPATH_HEADER, "nccl", NULL, &hits[index], NULL),
+                         CUPATH_OK);
+        assert_string_equal(cupath_hit_path(hits[index]), HEADERS);
+    }
+    assert_ptr_not_equal(hits[0], hits[1]);
+    cupath_hit_free(hits[0]);
+    cupath_hit_free(hits[1]);
+    cupath_context_free(context);
+}
+
 TEST(bad_options_are_named) {
     cupath_context *context;
     char *error;
@@ -197,6 +217,7 @@ int main(void) {
         CASE(words_round_trip),
         CASE(printable_text_cannot_steer_a_terminal),
         CASE(defaults_and_null_frees),
+        CASE(a_context_for_one_question_keeps_no_answer),
         CASE(bad_options_are_named),
         CASE(fields_beyond_the_callers_size_take_their_defaults),
         CASE(a_hit_outlives_its_context_and_the_callers_strings),
