@@ -21,7 +21,7 @@ target_link_options(fail_each PRIVATE ${wrapped})
 
 # ThreadSanitizer excludes the others, so it gets its own copy of what find and load need.
 get_target_property(sources cupath_static SOURCES)
-list(FILTER sources EXCLUDE REGEX "/src/(api/)?(bundle|check|doctor|packages|view)(/|\\.c)")
+list(FILTER sources EXCLUDE REGEX "/src/(api/)?(bundle|check|doctor|judge|packages|view)(/|\\.c)")
 add_executable(threads threads.c ${sources})
 set_target_properties(threads PROPERTIES ENABLE_EXPORTS ON)
 target_include_directories(threads PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
