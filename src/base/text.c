@@ -28,10 +28,14 @@ const char *cp_concat(cp_arena *arena, const char *a, const char *b, const char 
 }
 
 const char *cp_vformat(cp_arena *arena, const char *format, va_list arguments) {
+    char usual[512];
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again); /* NOLINT(clang-analyzer-valist.*) */
+    int length =
+        vsnprintf(usual, sizeof usual, format, again); /* NOLINT(clang-analyzer-valist.*) */
     va_end(again);
+    if (length >= 0 && (size_t)length < sizeof usual)
+        return cp_copy_n(arena, usual, (size_t)length);
     char *text = cp_alloc_bytes(arena, length < 0 ? (size_t)-1 : (size_t)length + 1);
     if (!text)
         return "";

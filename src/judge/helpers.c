@@ -38,7 +38,8 @@ static const cp_subject *framework_behind(const cp_subject *package) {
             break;
         if (cp_matches_any(other->row->runs_through, name))
             return NULL;
-        if (!framework && other != package && cp_nearest_demand(machine, other->distribution, name))
+        if (!framework && other != package &&
+            cp_framework_requires(machine, other->distribution, name))
             framework = other;
     }
     return framework;

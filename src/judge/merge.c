@@ -38,7 +38,8 @@ static const cp_problem *framework_problem_above(const cp_subject *package) {
         const cp_problem *first = cp_first_problem(other);
         if (first && first->package_code >= CP_PACKAGE_HOST &&
             first->package_code <= CP_PACKAGE_OLD_DRIVER &&
-            cp_nearest_demand(package->machine, other->distribution, package->distribution->name))
+            cp_framework_requires(package->machine, other->distribution,
+                                  package->distribution->name))
             return first;
     }
     return NULL;

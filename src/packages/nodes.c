@@ -19,19 +19,24 @@ static int branch_of(const cp_stated_node *node) {
     return cp_version_parse(node->driver).number[0];
 }
 
+static void list_gpus_of_fleet(cp_machine *machine, cp_vector *gpus) {
+    CP_EACH(const cp_stated_node, node, &machine->config->nodes) {
+        CP_EACH(const cp_gpu, gpu, &node->gpus) {
+            bool is_new = true;
+            CP_EACH(const cp_gpu, earlier, gpus) {
+                is_new &= earlier->architecture != gpu->architecture;
+            }
+            cp_push(machine->arena, gpus, is_new ? gpu : NULL);
+        }
+    }
+}
+
 cp_vector cp_gpus_to_suit(cp_resolver *resolver) {
     if (!cp_is_fleet(resolver->config))
         return cp_deciding_gpus(resolver);
     cp_vector gpus = {0};
-    CP_EACH(const cp_stated_node, node, &resolver->config->nodes) {
-        CP_EACH(const cp_gpu, gpu, &node->gpus) {
-            bool is_new = true;
-            CP_EACH(const cp_gpu, earlier, &gpus) {
-                is_new &= earlier->architecture != gpu->architecture;
-            }
-            cp_push(resolver->arena, &gpus, is_new ? gpu : NULL);
-        }
-    }
+    cp_extend(resolver->arena, &gpus,
+              *cp_remembered_list(resolver->machine, "GPUs of the fleet", list_gpus_of_fleet));
     return gpus;
 }
 

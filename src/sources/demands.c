@@ -225,16 +225,30 @@ static void index_frameworks(cp_machine *machine, cp_map *index) {
     }
 }
 
-static void index_all(cp_machine *machine, cp_map *index) {
+static void list_all(cp_machine *machine, cp_vector *demands) {
     walk left_out = {.machine = machine};
     CP_EACH(cp_distribution, by, cp_distributions(machine)) {
-        add_to_index(machine->arena, index, cp_demands_of(machine, by));
         CP_EACH(const cp_demand, demand, cp_demands_of(machine, by)) {
+            cp_push(machine->arena, demands, demand);
             ask_for_extras_of(&left_out, demand, if_left_out);
         }
     }
-    cp_vector demands = follow(&left_out, as_targets);
-    add_to_index(machine->arena, index, &demands);
+    cp_extend(machine->arena, demands, follow(&left_out, as_targets));
+}
+
+static const cp_vector *all_demands(cp_machine *machine) {
+    return cp_remembered_list(machine, "all demands", list_all);
+}
+
+static void index_all(cp_machine *machine, cp_map *index) {
+    add_to_index(machine->arena, index, all_demands(machine));
+}
+
+static void index_by_requirer(cp_machine *machine, cp_map *index) {
+    CP_EACH(const cp_demand, demand, all_demands(machine)) {
+        if (!cp_equal(demand->requirement->name, demand->by->name))
+            cp_map_append(machine->arena, index, demand->by->name, demand->requirement->name);
+    }
 }
 
 cp_vector cp_demands_on(cp_machine *machine, const char *name, bool only_frameworks) {
@@ -261,18 +275,50 @@ static cp_map walk_to_requirers(cp_machine *machine, const char *name) {
     return nearest;
 }
 
-const cp_demand *cp_nearest_demand(cp_machine *machine, cp_distribution *distribution,
+/* The opposite walk. Gives the set of all that `name` requires, at any depth. */
+static cp_map walk_to_required(cp_machine *machine, const char *name) {
+    const cp_map *index = cp_remembered_map(machine, "names required", index_by_requirer);
+    cp_map all = {0};
+    cp_vector reached = CP_LIST(machine->arena, name);
+    CP_EACH(const char, requirer, &reached) {
+        cp_vector names = cp_map_list(index, requirer);
+        CP_EACH(const char, required, &names) {
+            if (cp_map_add(machine->arena, &all, required, required))
+                cp_push(machine->arena, &reached, required);
+        }
+    }
+    return all;
+}
+
+/* What the walk from `start`, which is made once, gives for `end`. */
+static const void *found_by(cp_machine *machine, const char *topic,
+                            cp_map (*walk_from)(cp_machine *, const char *), const char *start,
+                            const char *end) {
+    const cp_map *found = cp_map_get(cp_memory(machine, topic), start);
+    if (!found) {
+        cp_map walked = walk_from(machine, start);
+        found = cp_duplicate(machine->arena, &walked, sizeof walked);
+        cp_map_add(machine->arena, cp_memory(machine, topic), start, found);
+    }
+    return found ? cp_map_get(found, end) : NULL;
+}
+
+static const cp_demand *own_demand(cp_machine *machine, cp_distribution *distribution,
                                    const char *name) {
-    cp_arena *arena = machine->arena;
     CP_EACH(const cp_demand, demand, cp_demands_of(machine, distribution)) {
         if (cp_equal(demand->requirement->name, name))
             return demand;
     }
-    const cp_map *nearest = cp_map_get(cp_memory(machine, "requirers"), name);
-    if (!nearest) {
-        cp_map walked = walk_to_requirers(machine, name);
-        nearest = cp_duplicate(arena, &walked, sizeof walked);
-        cp_map_add(arena, cp_memory(machine, "requirers"), name, nearest);
-    }
-    return nearest ? cp_map_get(nearest, distribution->name) : NULL;
+    return NULL;
+}
+
+const cp_demand *cp_nearest_demand(cp_machine *machine, cp_distribution *distribution,
+                                   const char *name) {
+    const cp_demand *own = own_demand(machine, distribution, name);
+    return own ? own : found_by(machine, "requirers", walk_to_requirers, name, distribution->name);
+}
+
+bool cp_framework_requires(cp_machine *machine, cp_distribution *framework, const char *name) {
+    return own_demand(machine, framework, name) ||
+           found_by(machine, "required", walk_to_required, framework->name, name);
 }

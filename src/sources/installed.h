@@ -59,6 +59,9 @@ cp_vector cp_demands_on(cp_machine *machine, const char *name, bool only_framewo
  */
 const cp_demand *cp_nearest_demand(cp_machine *machine, cp_distribution *distribution,
                                    const char *name);
+/* Whether it has such a demand. That one walks once for each name and this once for each framework,
+ * so neither grows with the square of the packages. */
+bool cp_framework_requires(cp_machine *machine, cp_distribution *framework, const char *name);
 
 bool cp_is_met(cp_machine *machine, const cp_requirement *requirement);
 

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from frameworks import standins
 from frameworks.verdicts import verdicts
 from support import COMMAND, SITE, Machine, crowds, fake
 
@@ -23,6 +24,13 @@ def test_three_thousand_distributions_take_under_100_mib(shape):
     peak = peak_mib(shape, 3000)
     # AddressSanitizer pads each allocation.
     assert peak < 100 or "ASAN_OPTIONS" in os.environ
+
+
+def test_so_do_two_thousand_that_fail_beside_a_framework(machine):
+    machine.add({SITE: [*standins.old_torch(), *crowds.crowd("cyclic", 2000)]})
+    result = machine.run("/usr/bin/time", "-qf%M", *DOCTOR[:-1], "B200", "--json", status=1)
+    assert result.stdout.count('"fails"') > 2000 // 3
+    assert int(result.stderr) / 1024 < 100 or "ASAN_OPTIONS" in os.environ
 
 
 def test_a_long_chain_of_one_packages_extras_is_followed_to_its_end(machine):
