@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from gpu_code import CUOBJDUMP
+from gpu_code import OLD_TORCH as TORCH
 from timing import Command, Samples, print_heading, print_row
 
 from support import BUILD, COMMAND, images, real
 from support.config import CACHE, cached
 
-TORCH = "torch==2.5.1"
 STATED = ["--gpu", "H100", "--driver", "580"]
 INFLATE = str(BUILD / "bin/bench_inflate")
 ROUNDS = 3

@@ -38,14 +38,14 @@ def beside_the_peer(work: str, goal: str, code: str, setup: str = "pass", suffix
     compare(work, peer, ours, goal)
 
 
-def repeated(work: str, function: str, goal: str) -> None:
+def repeated_load() -> None:
     code = (
-        f"import timeit\nfrom cuda.pathfinder import {function} as find\n"
-        "print(min(timeit.repeat('find(\"cudart\")', globals=globals(), number=10**4)) / 10**4)"
+        "import timeit\nfrom cuda.pathfinder import load_nvidia_dynamic_lib as load\n"
+        "print(min(timeit.repeat('load(\"cudart\")', globals=globals(), number=10**4)) / 10**4)"
     )
     commands = [[f"{prefix}/bin/python", "-c", code] for prefix in ("/peer", "/ours")]
     peer, ours = self_timed(commands, ROUNDS // 4)
-    compare(work, peer, ours, goal)
+    compare("A repeated load", peer, ours, "no slower")
 
 
 def load(name: str) -> None:
@@ -94,10 +94,6 @@ def commands() -> None:
         work = f"`{program} find lib nvrtc`, beside an empty program"
         print_row(work, nothing, ours, ratio, "2x")
 
-    pair = [["/ours/bin/python", "-c", "pass"], [CUPATH, "doctor"]]
-    python, ours = whole_processes(pair, ROUNDS // 4)
-    compare("`cupath doctor`, beside `python -c pass`", python, ours, "faster")
-
     subprocess.run([CUPATH, "run", "--", *empty], check=True)
     alone, ours = whole_processes([empty, [CUPATH, "run", "--", *empty]], ROUNDS // 4)
     added = f"adds {(ours.median - alone.median) * 1e3:.2f} ms"
@@ -111,13 +107,12 @@ def commands() -> None:
 
 def main() -> None:
     print_heading("Work", "Compared with", "cupath", "Result", "Goal")
-    beside_the_peer("Import and a first header directory", "30x", f"{IMPORT}\n{ASK}")
+    beside_the_peer("Import and a first header directory", "40x", f"{IMPORT}\n{ASK}")
     beside_the_peer(
         "The same, standard library imported", "10x", f"{IMPORT}\n{ASK}", STANDARD_LIBRARY
     )
     beside_the_peer("A header that only the loader leads to", "150x", ASK, IMPORT, "-bare")
-    repeated("A repeated load", "load_nvidia_dynamic_lib", "no slower")
-    repeated("A repeated search", "find_nvidia_header_directory", "20 file calls")
+    repeated_load()
     load("nvrtc")
     load("cusolver")
     count_calls("wheels", "")

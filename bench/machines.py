@@ -59,6 +59,8 @@ def _with_environments(entries: int, release: str = "13.0") -> Machine:
         _install(PEER, machine.file(f"{prefix}/{SITE_PACKAGES}"))
     # Copied, as by an installer: the very file that the linker wrote starts some 15 µs later.
     shutil.copytree(BUILD / "bin", machine.file(PROGRAMS))
+    for module in BUILD.glob("lib/libcupath-archive.so"):
+        shutil.copy(module, machine.file(PROGRAMS))
     machine.env["VIRTUAL_ENV"] = "/ours"
     return machine
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import crowd
 import fleets
 import gpu_code
+import inputs
 import machines
 from machines import PROGRAMS
 from timing import Samples, print_heading, print_row, python_timing
@@ -21,6 +22,7 @@ PARTS = (
     "slow",
     "check",
     "fleets",
+    "gates",
     "archives",
     "crowd",
     "layouts",
@@ -79,6 +81,9 @@ def main() -> None:
         if "usual" in parts:
             print("\nThe usual machine:", flush=True)
             run_inside(machine, "wide.py", rounds)
+        if "gates" in parts:
+            inputs.add_inputs(machine)
+            run_inside(machine, "gates.py", rounds)
         if "cold" in parts:
             print("\nThe usual machine, with cold caches:")
             cold(machine, rounds)

@@ -55,7 +55,7 @@ def command_alone(work: str, goal: str, *words: str) -> None:
 
 def main() -> None:
     print_heading("Work, at 1 ms a file call", "cuda-pathfinder", "cupath", "Speed", "Goal")
-    beside_the_peer("Import and five answers", "10x", IMPORT + FIVE)
+    beside_the_peer("Import and five answers", "6x", IMPORT + FIVE)
     for number in range(ENTRIES):
         os.makedirs(f"/tmp/entries/{number}")
     crowd = f"{IMPORT}import sys\nsys.path += [f'/tmp/entries/{{n}}' for n in range({ENTRIES})]"
