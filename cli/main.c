@@ -77,7 +77,7 @@ static void show_reading(void *meter, const char *archive, double share) {
     if (share >= 1) {
         cli_meter_end(line);
         *line = (cli_meter){0};
-    } else if (!line->due) {
+    } else if (line->due == 0) {
         *line = cli_meter_start();
     } else if (cli_meter_is_due(line) && cli_is_terminal(stderr)) {
         /* A line that wraps cannot be redrawn. */
