@@ -4,7 +4,7 @@ DEMO := $(abspath $(BUILD))/demo
 
 demo: setup-build setup-demo module ## Install a small CUDA locally, and ask whether it runs on other GPUs
 	@echo "Building in $(DEMO)"
-	@$(call cmake_configure,$(DEMO)) -DBUILD_TESTING=OFF -DCUPATH_EXAMPLES=ON >/dev/null
+	@$(call cmake_configure,$(DEMO)) -DCMAKE_BUILD_TYPE=None -DCUPATH_EXAMPLES=ON >/dev/null
 	@cmake --build $(DEMO) --parallel $(JOBS) --target cupath_cli compile_kernel
 	@echo "Installing NVIDIA's wheels and Numba in $(DEMO)/venv"
 	@$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(DEMO)/venv

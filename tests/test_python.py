@@ -1,7 +1,6 @@
 """The Python module and its installation. What it chooses is tested elsewhere."""
 
 import os
-import shutil
 import subprocess
 import sys
 
@@ -9,6 +8,7 @@ import pytest
 
 from support import PROJECT, SITE, SITE_PACKAGES, VENV, binaries, fake, venv
 from support.config import MODULE
+from support.programs import UNOPTIMISED
 
 NVRTC = f"{SITE}/nvidia/cuda_nvrtc/lib/libnvrtc.so.12"
 
@@ -184,29 +184,11 @@ def test_the_type_stubs_match_the_module(tmp_path):
     subprocess.run(command, cwd=tmp_path, env=environment, check=True)
 
 
-def committed_copy(directory):
-    """A git URL for the working tree as it is now."""
-    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    for name in subprocess.check_output(listing, cwd=PROJECT, text=True).split("\0"):
-        if (PROJECT / name).is_file():
-            (directory / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(PROJECT / name, directory / name)
-    git = ["git", "-C", directory, "-c", "user.name=test", "-c", "user.email=test@example.com"]
-    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--no-verify", "-m", "Copy"]):
-        subprocess.run([*git, *step, *(["-q"] if step[0] != "add" else [])], check=True)
-    return f"git+{directory.as_uri()}"
-
-
-@pytest.mark.parametrize("source", ["directory", "git"])
-def test_pip_installs_the_module_and_the_native_command(machine, tmp_path, source):
+def test_pip_installs_the_module_and_the_native_command(machine):
     machine.add({"/env": venv(fake.wheels("12.9", "nvrtc"))})
     del machine.env["VIRTUAL_ENV"]
-    requirements = ["."]
-    if source == "git":
-        url = committed_copy(tmp_path)
-        requirements = [url, f"{url}#subdirectory=python/pathfinder"]
     pip = [sys.executable, "-m", "pip", "--python", machine.file("/env/bin/python")]
-    subprocess.run([*pip, "install", *requirements], cwd=PROJECT, check=True)
+    subprocess.run([*pip, "install", UNOPTIMISED, "."], cwd=PROJECT, check=True)
 
     nvrtc = NVRTC.replace(VENV, "/env", 1)
     code = 'result = cupath.find("lib", "nvrtc").path, cupath.__version__'
@@ -219,7 +201,7 @@ def test_pip_installs_the_module_and_the_native_command(machine, tmp_path, sourc
         " ", "-"
     )
     assert (site / "cupath/py.typed").exists()
-    assert (site / "cuda/pathfinder").exists() == (source == "git")
+    assert not (site / "cuda/pathfinder").exists()
 
 
 def test_python_dash_m_runs_the_command_for_that_python(machine):

@@ -18,11 +18,12 @@ static bool stops(const cp_subject *subject, const cp_problem *problem) {
 
 static cp_problem judge_driver(const cp_subject *subject, const cp_need *need) {
     (void)need;
+    const cp_judge *judge = subject->judge;
     CP_EACH(const cp_problem, own, &subject->problems) {
         if (own->package_code == CP_PACKAGE_NO_DRIVER)
             return (cp_problem){0};
     }
-    CP_EACH(const cp_problem, problem, &subject->judge->problems) {
+    CP_EACH(const cp_problem, problem, &judge->problems) {
         if (subject->uses_cuda && stops(subject, problem))
             return (cp_problem){CP_PACKAGE_NO_DRIVER,
                                 .reason = cp_format(subject->arena,

@@ -52,7 +52,7 @@ static cp_vector bases_of(const cp_subject *package, const char *place, const ch
 /* The file that it would take, or NULL. `dead_end` gets the variable that ended the search. */
 static const char *seek(const cp_subject *package, const cp_sought *sought, const char **dead_end) {
     cp_machine *machine = package->machine;
-    const char *suffix = sought->kind == CUPATH_TOOL ? CP_PROGRAM_SUFFIX : "";
+    const char *suffix = CP_PER_OS("", sought->kind == CUPATH_TOOL ? ".exe" : "");
     CP_EACH_WORD(package->arena, place, sought->places) {
         const char *rest;
         cp_vector bases = bases_of(package, place, &rest), paths = {0};

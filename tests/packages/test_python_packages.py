@@ -10,13 +10,12 @@ import pytest
 from packaging.version import Version
 
 from support import ARCH, PROJECT, fake, packing, real
-from support.programs import TOOLS, in_container, needs, run
+from support.programs import TOOLS, UNOPTIMISED, in_container, needs, run
 
 pytestmark = pytest.mark.real
 
 EXAMPLE = PROJECT / "examples/compile_kernel.py"
 OLDEST_PYTHON = ("python=3.10", "libstdcxx")  # NVRTC needs the latter.
-UNOPTIMISED = "--config-settings=cmake.build-type=Debug"
 PROJECT_WITH_NVRTC = """
 [project]
 name = "app"

@@ -9,6 +9,7 @@ import pytest
 from pathfinder import sides
 from pathfinder.sides import DROP_IN, PEER
 from support import PROJECT, SITE, SITE_PACKAGES, Link, real, venv
+from support.programs import UNOPTIMISED
 
 pytestmark = pytest.mark.real
 
@@ -87,7 +88,7 @@ def test_switching_with_pip_and_back(machine):
         code = "from cuda import pathfinder; print(pathfinder.__version__)"
         return machine.run("/env/bin/python", "-c", code, status=0).stdout.strip()
 
-    assert version_after("install", ".", "./python/pathfinder") == "1.10.2+cupath"
+    assert version_after("install", UNOPTIMISED, ".", "./python/pathfinder") == "1.10.2+cupath"
     assert not machine.file(f"/env/{SITE_PACKAGES}/cuda/__init__.py").exists()
     assert "cupath" not in version_after("install", "--force-reinstall", "cuda-pathfinder")
 

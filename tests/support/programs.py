@@ -15,6 +15,10 @@ def needs(program):
     return shutil.which(program) or pytest.skip(f"needs {program} on PATH")
 
 
+# For pip and uv, where a test of the installation need not wait for the optimiser.
+UNOPTIMISED = "--config-settings=cmake.build-type=None"
+
+
 def run(*command, env=None, cwd="/"):
     """The output of a command that must succeed. Given `env`, it has those variables alone."""
     if env is None:
