@@ -2,6 +2,7 @@
 #include "check/check.h"
 #include "judge/fleet.h"
 #include "judge/plugins.h"
+#include "judge/python.h"
 #include "sources/python.h"
 
 cp_judge *cp_judge_for(cp_check *check, cp_config config) {
@@ -115,7 +116,7 @@ static cp_distribution *owner_of_file(cp_machine *machine, const char *top, cons
     return NULL;
 }
 
-/* By the name of the top-level module, else by a binary in it. */
+/* By the name of the top-level module, else by a binary in it, else by a source. */
 static cp_distribution *owner_of_module(cp_machine *machine, const char *top) {
     cp_distribution *owner = named_for(machine, top);
     if (owner &&
@@ -125,6 +126,12 @@ static cp_distribution *owner_of_module(cp_machine *machine, const char *top) {
         CP_EACH(const cp_record_row, file, cp_binaries_of(machine, other)) {
             if (cp_is_below(file->path, top))
                 return other;
+        }
+    }
+    CP_EACH(const cp_cuda_package, package, cp_cuda_packages(machine)) {
+        CP_EACH(const char, source, cp_python_sources_of(machine, package->distribution)) {
+            if (cp_is_below(source, top))
+                return package->distribution;
         }
     }
     return NULL;

@@ -72,13 +72,16 @@ const char *cp_feature_served_by(const cp_subject *package) {
 }
 
 /* A framework may bring dozens of packages, and use each for one kind of model or GPU. Nothing
- * shows that it needs more of one than its import. A mere doubt about any dependency is as idle. */
+ * shows that it needs more of one than its import. A mere doubt about any dependency is as idle.
+ * A framework does not count on one that needs a library which no wheel brings. */
 static bool may_be_unused(const cp_subject *package) {
     if (package->row->names || package->row->feature || package->readiness == CUPATH_PACKAGE_READY)
         return false;
     bool is_proven = false;
     CP_EACH(const cp_problem, problem, &package->problems) {
-        if (problem->reach == CP_AT_START && problem->proof == CP_PROVEN)
+        bool lacks_system_library = problem->code == CP_PROBLEM_MISSING && !problem->library &&
+                                    problem->package_code == CP_PACKAGE_NO_LIBRARY;
+        if (problem->reach == CP_AT_START && problem->proof == CP_PROVEN && !lacks_system_library)
             return false;
         is_proven |= problem->proof == CP_PROVEN;
     }

@@ -149,10 +149,19 @@ static bool is_whole(const cp_subject *package, cp_candidate *nvcc) {
     return !check.obstacle;
 }
 
-/* The variable that names the very file, or NULL. */
-static const char *variable_of(cp_arena *arena, const cp_sought *sought) {
-    const char *rest = sought->places, *first = cp_next_field(arena, &rest, " !");
-    return first && *first == '$' && !strchr(first, '/') ? first + 1 : NULL;
+/* The package's own variable that comes first in its search, or NULL. `below` gets the path from
+ * its value to the file. A view sets the others. */
+static const char *variable_of(cp_arena *arena, const cp_sought *sought, const char **below) {
+    CP_EACH_WORD(arena, place, sought->places) {
+        size_t length = strcspn(place, "/");
+        const char *name = cp_copy_n(arena, place + 1, length ? length - 1 : 0);
+        if (*place != '$' || cp_is_among(name, "PATH CUDA_HOME CUDA_PATH"))
+            return NULL;
+        *below = place + length;
+        if (!strchr(name, ':'))
+            return name;
+    }
+    return NULL;
 }
 
 /* Installs a copy that fits unless there is one, and then makes the package find it. */
@@ -161,7 +170,7 @@ static const cp_fix *supply(const cp_subject *package, const cp_need *need, bool
     cp_arena *arena = package->arena;
     const cp_sought *sought = need->sought;
     cp_candidate *good = fitting_copy(package, need);
-    const char *variable = variable_of(arena, sought);
+    const char *below = "", *variable = variable_of(arena, sought, &below);
     cp_version release = release_to_install(package);
     bool is_nvcc = cp_equal(sought->name, "nvcc");
     const cp_fix *install = NULL;
@@ -186,10 +195,10 @@ static const cp_fix *supply(const cp_subject *package, const cp_need *need, bool
     const char *path = dir    ? cp_join(arena, dir, component_of(sought)->file)
                        : good ? good->path
                               : NULL;
-    return cp_fix_then(arena, install,
-                       variable && path && sought->kind == CUPATH_TOOL && !is_nvcc
-                           ? cp_fix_set(arena, variable, path)
-                           : cp_fix_use_view(arena));
+    if (!variable || !path || !cp_ends_with(path, below) || sought->kind != CUPATH_TOOL || is_nvcc)
+        return cp_fix_then(arena, install, cp_fix_use_view(arena));
+    const char *value = cp_copy_n(arena, path, strlen(path) - strlen(below));
+    return cp_fix_then(arena, install, cp_fix_set(arena, variable, value));
 }
 
 /* ---- The need ---- */

@@ -1,6 +1,7 @@
 /* Installs another build of a framework. Only builds that the catalog knows to exist are named. */
 #include "catalog/hardware.h"
 #include "fix/indexes.h"
+#include "judge/helpers.h"
 #include "packages/remedies.h"
 #include "sources/python.h"
 
@@ -172,6 +173,28 @@ static bool has_pinning_neighbour(const cp_subject *package, const cp_vector *pa
     return false;
 }
 
+/* Adds the wheels of compilers that only its old build asked for. Its search would still find them.
+ */
+static void add_old_compilers(const cp_subject *package, cp_vector *old) {
+    cp_machine *machine = package->machine;
+    for (const cp_sought *sought = package->row->seeks; sought && sought->places; sought++) {
+        const char *name =
+            cp_wheel_to_install(package->arena, cp_component_named(sought->kind, sought->name),
+                                cp_major_of_package(package));
+        const cp_distribution *wheel = name ? cp_distribution_named(machine, name) : NULL;
+        if (!wheel || sought->kind != CUPATH_TOOL || cp_is_requested(machine, wheel))
+            continue;
+        bool is_wanted = false;
+        cp_vector demands = cp_demands_on(machine, name, false);
+        CP_EACH(const cp_demand, demand, &demands) {
+            is_wanted |= demand->by != package->distribution &&
+                         !cp_matches_any(package->row->pieces, demand->by->name);
+        }
+        if (!is_wanted)
+            cp_push_unique(package->arena, old, name);
+    }
+}
+
 /* For a framework whose extra or name says the major: the newest that suits. */
 static cp_remedy install_major(const cp_subject *package, const cp_vector *packages) {
     cp_machine *machine = package->machine;
@@ -188,6 +211,7 @@ static cp_remedy install_major(const cp_subject *package, const cp_vector *packa
         CP_EACH(const cp_distribution, piece, &pieces) {
             cp_push(arena, &old, strpbrk(piece->name, "0123456789") ? piece->name : NULL);
         }
+        add_old_compilers(package, &old);
         /* Its own extra is all that asks for the old pieces. */
         const cp_fix *removal =
             !old.count   ? NULL

@@ -140,5 +140,5 @@ class PyPI(Index):
         if not index:
             return finding.fix
         assert index[1] in self.PUBLISHED
-        on_pypi = re.search(r"PyPI has .*?(torch[<>=][\w.,<>=*]*[\w*])", finding.message)[1]
+        on_pypi = re.search(r"Install (torch\S+) from PyPI", " ".join(finding.alternatives))[1]
         return re.sub(r"'?torch[<>=]\S+", f"'{on_pypi}'", finding.fix.replace(index[0], ""))

@@ -72,7 +72,8 @@ def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, nam
 def test_a_healthy_environment_gets_no_warning(machine, name):
     INDEX.build(machine, Case(HEALTHY[name], {}))
     said = agreed(machine)
-    assert set(said.values()) <= {"ready", "unknown"}, said
+    # vLLM brings torchcodec for videos, and that needs the system's FFmpeg.
+    assert {said[name] for name in said.keys() - {"torchcodec"}} <= {"ready", "unknown"}, said
     assert patient.problems(machine) == []
     compare_with_freeze(machine, said)
     for package in said.keys() & {"torch", "torchvision", "jax", "tensorflow", "vllm"}:

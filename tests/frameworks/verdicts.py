@@ -1,7 +1,10 @@
 """Reading the packages' verdicts."""
 
 import json
+from collections import Counter, defaultdict
 from types import SimpleNamespace
+
+from packaging.utils import canonicalize_name
 
 from support import SITE
 
@@ -18,11 +21,19 @@ def verdicts(machine, *options):
 
 
 def _module_dir(machine, name):
-    """The directory in which most of a package's files are."""
-    [record] = machine.file(SITE).glob(f"{name.replace('-', '[-_]')}-[0-9]*.dist-info/RECORD")
-    tops = [line.partition("/")[0] for line in record.read_text().splitlines()]
+    """The directory in which most of a package's files are, or its name if it has none alone."""
+    owners = defaultdict(Counter)
+    for record in machine.file(SITE).glob("*.dist-info/RECORD"):
+        owner = canonicalize_name(record.parent.name.partition("-")[0])
+        for line in record.read_text().splitlines():
+            owners[line.partition("/")[0]][owner] += 1
+    tops = [top for top in owners if machine.file(f"{SITE}/{top}").is_dir()]
     tops = [top for top in tops if not top.endswith((".dist-info", ".libs", ".."))]
-    return f"{SITE}/{max(tops, key=tops.count)}"
+    top = max(tops, key=lambda top: owners[top][name])
+    is_own = owners[top][name] and owners[top].most_common(1)[0][0] == name
+    return (
+        f"{SITE}/{top}" if is_own and machine.file(f"{SITE}/{top}/__init__.py").exists() else name
+    )
 
 
 def agreed(machine):

@@ -160,6 +160,13 @@ def test_kernels_as_source_need_nvcc(machine, source):
     assert ask(machine, "splat")[1].endswith("finds no nvcc in CUDA_HOME")
 
 
+def test_the_directory_of_a_package_with_no_binary_stands_for_it(machine):
+    files = {"splat/__init__.py": "", "splat/jit.py": BUILDER, "splat/csrc/kernel.cu": ""}
+    machine.add({SITE: [*new_torch(), fake.distribution("splat-python", "1", files)]})
+    [summary] = machine.json("check", f"{SITE}/splat", "--gpu", "H100", status=1)["summaries"]
+    assert summary["verdict"] == verdict(machine, "splat-python") == "fails"
+
+
 def test_nvccs_wheels_are_found_only_under_run(machine):
     machine.add({SITE: [splatter(requires=()), *fake.wheels("13.0")]})
     machine.add_driver("595.45.04", "hopper")
@@ -211,6 +218,18 @@ def test_jax_needs_ptxas_and_libdevice(machine):
     del machine.env["XLA_FLAGS"]
     machine.add({SITE: fake.wheels("12.9", "nvcc", "nvvm")})
     assert verdict(machine, "jax") == "ready"
+
+
+def test_jax_would_take_a_ptxas_that_cuda_13_left_behind(machine):
+    source = {"jax/_src/lib/__init__.py": "import_module('nvidia.cuda_nvcc')\n"}
+    compilers = [fake.wheels(release, "nvcc", "nvvm") for release in ("12.9", "13.0")]
+    machine.add({SITE: [jax(), source, jax_plugin("12.8"), *cuda("12.8"), *compilers]})
+    said, _, [finding], _ = ask(machine, "jax", driver="575")
+    assert (said, finding["code"]) == ("fails", "package-wrong-compiler")
+    [action] = finding["actions"]
+    machine.env[action["variable"]] = action["value"]
+    assert action["value"] == f"{SITE}/nvidia/cuda_nvcc"
+    assert verdict(machine, "jax", driver="575") == "ready"
 
 
 def test_tensorflow_needs_libdevice_for_xla(machine):

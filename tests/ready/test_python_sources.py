@@ -163,6 +163,20 @@ def test_anyones_library_in_a_module_that_the_import_reaches(h100, source, verdi
     assert line(h100, "viz")[0] == verdict
 
 
+@pytest.mark.parametrize(("asker", "severity"), [("torch", "note"), ("app", "error")])
+def test_a_framework_does_without_a_dependency_that_needs_the_systems_library(
+    h100, asker, severity
+):
+    h100.add({SITE: [*new_torch(), fake.distribution("app", "1")]})
+    [metadata] = h100.file(SITE).glob(f"{asker}-*.dist-info/METADATA")
+    text = metadata.read_text() + "Requires-Dist: codec\n"
+    h100.add({f"{SITE}/{metadata.parent.name}/METADATA": text})
+    core = binaries.library(None, needs=["libfilm.so.5"], code=kernels(90))
+    add(h100, "codec", {"codec/__init__.py": "from . import _C\n", "codec/_C.abi3.so": core})
+    found = patient.finding(h100, "package-no-library", severity, "libfilm.so.5")
+    assert (line(h100, "codec")[0], found.severity) == ("fails", severity)
+
+
 def test_builds_for_each_release_of_a_library_need_one_of_them(h100):
     builds = {
         f"codec/libcore{n}.so": binaries.library(None, needs=[f"libfilm.so.{n}"], code=kernels(90))
