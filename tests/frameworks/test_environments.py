@@ -11,6 +11,8 @@ from support import SITE, patient
 
 INDEX = PyPI() if os.environ.get("CUPATH_TEST_FRAMEWORKS") == "real" else StandIns()
 COME_WITH_TORCH = {"triton", "cuda-bindings"}
+# vLLM's helpers that take FFmpeg, or parts of the driver that the tests' copy lacks.
+NEED_MORE_OF_THE_SYSTEM = {"torchcodec", "nvidia-ml-py", "pynvvideocodec"}
 
 
 def compare_with_freeze(machine, by_files, has_other_libraries=False):
@@ -71,9 +73,11 @@ def test_a_broken_environment_gets_its_verdict_and_a_fix_that_works(machine, nam
 @pytest.mark.parametrize("name", HEALTHY)
 def test_a_healthy_environment_gets_no_warning(machine, name):
     INDEX.build(machine, Case(HEALTHY[name], {}))
+    machine.env["FLASHINFER_NVCC"] = f"{SITE}/nvidia/cu13/bin/nvcc"  # vLLM's compiles with it.
     said = agreed(machine)
-    # vLLM brings torchcodec for videos, and that needs the system's FFmpeg.
-    assert {said[name] for name in said.keys() - {"torchcodec"}} <= {"ready", "unknown"}, said
+    assert {said[name] for name in said.keys() - NEED_MORE_OF_THE_SYSTEM} <= {"ready", "unknown"}, (
+        said
+    )
     assert patient.problems(machine) == []
     compare_with_freeze(machine, said)
     for package in said.keys() & {"torch", "torchvision", "jax", "tensorflow", "vllm"}:
