@@ -7,11 +7,16 @@ enum {
     LONGEST_NEEDLE = 64
 };
 
-/* memchr() is as fast as the processor allows, so it should stop rarely: not at a lower-case letter
+/* The search stops at two bytes of the needle, and should do so rarely: not at a lower-case letter
  * or an underscore, of which a binary's strings mostly consist. */
-static size_t rare_byte_of(const char *needle) {
-    size_t index = strspn(needle, "abcdefghijklmnopqrstuvwxyz_");
-    return needle[index] && needle[index + 1] ? index : 0;
+static const char *rare_pair_of(const char *needle) {
+    const char *rare = needle + strspn(needle, "abcdefghijklmnopqrstuvwxyz_");
+    return rare[0] && rare[1] ? rare : needle;
+}
+
+/* Where the needle has these two bytes, or NULL. */
+static const char *pair_in(const char *needle, const char *pair) {
+    return strstr(needle, (const char[]){pair[0], pair[1], '\0'});
 }
 
 /* The first place from `at` on that may hold these two bytes, or `end`. The byte at `end` is read.
@@ -38,20 +43,39 @@ static const unsigned char *next_pair(const unsigned char *at, const unsigned ch
 }
 
 /* A match starts within the first CHUNK of the `size` bytes. */
-static void search_chunk(const cp_byte_search *search, size_t needle, const unsigned char *bytes,
-                         size_t size, uint64_t offset) {
+typedef struct chunk {
+    const unsigned char *bytes;
+    size_t size;
+    uint64_t offset;
+} chunk;
+
+static void try_needle(const cp_byte_search *search, size_t needle, const chunk *in, size_t at,
+                       size_t before_pair) {
     const char *wanted = search->needles[needle];
-    size_t length = strlen(wanted), rare = rare_byte_of(wanted);
-    if (size < length)
-        return;
-    size_t starts = size - length < CHUNK ? size - length + 1 : CHUNK;
-    const unsigned char *end = bytes + rare + starts;
-    for (const unsigned char *at = bytes + rare;
-         (at = next_pair(at, end, (const unsigned char *)wanted + rare)) < end; at++) {
-        const unsigned char *start = at - rare;
-        if (memcmp(start, wanted, length) == 0)
-            search->found(search->state, needle, offset + (size_t)(start - bytes));
+    size_t start = at - before_pair, length = strlen(wanted);
+    if (at >= before_pair && start < CHUNK && length <= in->size - start &&
+        memcmp(in->bytes + start, wanted, length) == 0)
+        search->found(search->state, needle, in->offset + start);
+}
+
+/* One pass for a needle, and for those right after it that have its pair too. Returns the next. */
+static size_t search_chunk(const cp_byte_search *search, size_t first, const chunk *in) {
+    enum {
+        MOST_TOGETHER = 4
+    };
+    const char *pair = rare_pair_of(search->needles[first]);
+    size_t before_pair[MOST_TOGETHER], count = 0;
+    for (const char *place; count < MOST_TOGETHER && first + count < search->needle_count &&
+                            (place = pair_in(search->needles[first + count], pair)) != NULL;
+         count++)
+        before_pair[count] = (size_t)(place - search->needles[first + count]);
+    const unsigned char *end = in->bytes + in->size - 1;
+    for (const unsigned char *at = in->bytes;
+         (at = next_pair(at, end, (const unsigned char *)pair)) < end; at++) {
+        for (size_t index = 0; index < count; index++)
+            try_needle(search, first + index, in, (size_t)(at - in->bytes), before_pair[index]);
     }
+    return first + count;
 }
 
 static void search_section(cp_input *input, const cp_section *section, const cp_byte_search *search,
@@ -61,8 +85,8 @@ static void search_section(cp_input *input, const cp_section *section, const cp_
         size_t size = left < CHUNK + LONGEST_NEEDLE ? (size_t)left : CHUNK + LONGEST_NEEDLE;
         if (!cp_input_read(input, section->offset + done, buffer, size))
             return;
-        for (size_t needle = 0; needle < search->needle_count; needle++)
-            search_chunk(search, needle, buffer, size, section->offset + done);
+        for (size_t needle = 0; needle < search->needle_count;)
+            needle = search_chunk(search, needle, &(chunk){buffer, size, section->offset + done});
     }
 }
 

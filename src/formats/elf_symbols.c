@@ -100,17 +100,31 @@ typedef struct unnamed {
     uint32_t offset;
 } unnamed;
 
-static int by_offset(const void *a, const void *b) {
-    uint32_t left = (*(const unnamed *const *)a)->offset,
-             right = (*(const unnamed *const *)b)->offset;
-    return (left > right) - (left < right);
+/* A radix sort: for a framework's thousands of imports, qsort() took longer than reading them. */
+static void sort_by_offset(cp_arena *arena, cp_vector *imports, uint64_t limit) {
+    cp_vector spare = {0};
+    cp_extend(arena, &spare, *imports);
+    for (unsigned shift = 0; limit >> shift && spare.count == imports->count; shift += 8) {
+        size_t starts[256 + 1] = {0};
+        CP_EACH(const unnamed, each, imports) {
+            starts[(each->offset >> shift & 255) + 1]++;
+        }
+        for (size_t digit = 1; digit < 256; digit++)
+            starts[digit] += starts[digit - 1];
+        CP_EACH(unnamed, each, imports) {
+            spare.items[starts[each->offset >> shift & 255]++] = each;
+        }
+        cp_vector sorted = spare;
+        spare = *imports;
+        *imports = sorted;
+    }
 }
 
 /* A large library's imports are a small part of its strings. In the file's order, no block of those
  * is read twice. */
 static bool read_names(cp_input *input, const cp_elf_layout *layout, cp_vector *imports) {
     uint64_t bytes_left = layout->strings_size * MOST_OVERLAP;
-    cp_sort(imports, by_offset);
+    sort_by_offset(input->arena, imports, layout->strings_size);
     CP_EACH(unnamed, each, imports) {
         each->import.name = cp_input_string(input, layout->strings + each->offset,
                                             layout->strings_size - each->offset);

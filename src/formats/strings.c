@@ -186,6 +186,15 @@ static void found_language(void *state, size_t needle, uint64_t offset) {
     file->unended.count = 0;
 }
 
+/* Mostly they are only a message's mention of a name that is there on its own too. */
+static bool has_new_unended(const reading *file) {
+    CP_EACH(const char, name, &file->unended) {
+        if (!cp_contains(&file->strings.libraries, name))
+            return true;
+    }
+    return false;
+}
+
 cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_vector *sections,
                            bool (*is_wanted)(const char *file_name)) {
     reading file = {.input = input, .is_pe = binary->pe != NULL, .is_wanted = is_wanted};
@@ -193,7 +202,7 @@ cp_strings cp_read_strings(cp_input *input, const cp_binary *binary, const cp_ve
         return file.strings;
     search_for(&file, sections, file.is_pe ? pe_needles : elf_needles,
                file.is_pe ? CP_COUNT(pe_needles) : CP_COUNT(elf_needles), found_needle);
-    if (file.unended.count)
+    if (has_new_unended(&file))
         search_for(&file, sections, languages, CP_COUNT(languages), found_language);
     if (file.strings.has_static_runtime && !file.strings.runtime_major) {
         search_for(&file, sections, marks, CP_COUNT(marks), found_mark);
