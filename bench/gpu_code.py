@@ -24,7 +24,7 @@ def compare(torch: str, rounds: int) -> None:
     theirs = [str(real.wheel(CUOBJDUMP) / "nvidia/cu13/bin/cuobjdump"), "-lelf", "-lptx", library]
     ours = [str(COMMAND), "check", "--gpu", "H100", "--driver", "595", library]
     peaks = [peak_memory(theirs), peak_memory(ours)]
-    times = [*whole_processes([theirs], 1, runs=3), *whole_processes([ours], 1, runs=rounds)]
+    times = [*whole_processes([theirs], 1, runs=5), *whole_processes([ours], 1, runs=rounds)]
     work = f"`libtorch_cuda.so` of {torch}"
     print_row(work, *times, f"{times[0].median / times[1].median:.0f}x faster", "300x")
     sizes = [f"{peak:.1f} MiB" for peak in peaks]

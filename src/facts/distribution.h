@@ -30,6 +30,7 @@ typedef struct cp_distribution {
     const cp_vector *binaries, *demands;
     cp_record_signs signs; /* Read with `binaries`. */
     cp_map requirements;   /* Those that apply, by the extra that brings them, or by "". */
+    cp_map naming_extra;   /* All of them, by each extra that their markers name. */
 } cp_distribution;
 
 /* ---- distribution.c ---- */

@@ -223,7 +223,8 @@ bool cp_loads_modules(cp_machine *machine, const cp_inspection *file) {
         return false;
     CP_EACH(const cp_import, import,
             cp_imports_of(machine, cp_inspect(machine, CUPATH_LIB, file->path))) {
-        if (cp_matches_any("cuModuleLoad* cuLibraryLoad* cudaLibraryLoad* cuLinkAdd*",
+        if (cp_after(import->name, "cu") &&
+            cp_matches_any("cuModuleLoad* cuLibraryLoad* cudaLibraryLoad* cuLinkAdd*",
                            import->name))
             return true;
     }

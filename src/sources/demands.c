@@ -46,25 +46,36 @@ static bool applies(cp_machine *machine, const cp_requirement *requirement,
     return truth == CP_TRUE || (truth == CP_UNSURE && cp_is_met(machine, requirement));
 }
 
-/* The requirements that an extra brings, or for "" the distribution itself. They are sorted by the
- * extras that their markers name once, so that an extra costs only what it brings. */
+static const cp_map *index_by_extra(cp_machine *machine, cp_distribution *distribution) {
+    cp_map *index = &distribution->naming_extra;
+    if (index->count)
+        return index;
+    cp_map_append(machine->arena, index, "", NULL);
+    CP_EACH(const cp_requirement, one, &cp_metadata_of(machine, distribution)->requirements) {
+        cp_vector extras = cp_extras_in_marker(machine->arena, one->marker);
+        CP_EACH(const char, name, &extras) {
+            cp_map_append(machine->arena, index, name, one);
+        }
+    }
+    return index;
+}
+
+/* The requirements that an extra brings, or for "" the distribution itself. An extra costs only the
+ * markers that name it, and only once it is asked for. */
 static cp_vector brought_by(cp_machine *machine, cp_distribution *distribution, const char *extra) {
     cp_arena *arena = machine->arena;
     const cp_marker_values *values = values_for(machine, distribution);
-    cp_map *by_extra = &distribution->requirements;
-    if (values && !by_extra->count) {
-        cp_map_append(arena, by_extra, "", NULL);
-        CP_EACH(const cp_requirement, one, &cp_metadata_of(machine, distribution)->requirements) {
-            if (applies(machine, one, values, ""))
-                cp_map_append(arena, by_extra, "", one);
-            cp_vector extras = cp_extras_in_marker(arena, one->marker);
-            CP_EACH(const char, name, &extras) {
-                if (applies(machine, one, values, name))
-                    cp_map_append(arena, by_extra, name, one);
-            }
-        }
+    if (!values || cp_map_get(&distribution->requirements, extra))
+        return cp_map_list(&distribution->requirements, extra);
+    cp_vector named = cp_metadata_of(machine, distribution)->requirements;
+    if (*extra)
+        named = cp_map_list(index_by_extra(machine, distribution), extra);
+    cp_map_append(arena, &distribution->requirements, extra, NULL);
+    CP_EACH(const cp_requirement, one, &named) {
+        if (applies(machine, one, values, extra))
+            cp_map_append(arena, &distribution->requirements, extra, one);
     }
-    return cp_map_list(by_extra, extra);
+    return cp_map_list(&distribution->requirements, extra);
 }
 
 /* An extra that a walk is to follow. */
