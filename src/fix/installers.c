@@ -54,6 +54,30 @@ static bool has_pip(cp_machine *machine, cp_python *python) {
     return false;
 }
 
+/* As in python3.11, if it is Debian's and lacks ensurepip, which has a package of its own. */
+static const char *without_ensurepip(cp_machine *machine, const cp_python *python) {
+    const char *header = cp_python_header(machine, python);
+    if (!header || !cp_is_below(header, "/usr/include"))
+        return NULL;
+    const char *name = cp_basename(cp_parent(machine->arena, header));
+    const char *library = cp_join(machine->arena, "/usr/lib", name);
+    return has_file(machine, library, "os.py") &&
+                   !has_file(machine, library, "ensurepip/__init__.py")
+               ? name
+               : NULL;
+}
+
+static const cp_fix *bootstrap_pip(cp_machine *machine, const char *executable, const char *debians,
+                                   bool is_venv) {
+    cp_arena *arena = machine->arena;
+    const cp_fix *run = cp_fix_run(arena, CP_LIST(arena, executable, "-m", "ensurepip"));
+    if (!debians)
+        return run;
+    const char *package = is_venv ? cp_concat(arena, debians, "-venv", "") : "python3-pip";
+    return cp_fix_then(arena, cp_fix_system_package(machine, NULL, package, NULL),
+                       is_venv ? run : NULL);
+}
+
 const cp_fix *cp_fix_environment(cp_machine *machine, const char *site, cp_action_type type,
                                  const char *options, cp_vector packages) {
     cp_arena *arena = machine->arena;
@@ -64,8 +88,8 @@ const cp_fix *cp_fix_environment(cp_machine *machine, const char *site, cp_actio
     bool is_venv = has_file(machine, python.prefix, "pyvenv.cfg");
     bool lacks_pip = python.prefix && !has_pip(machine, &python);
     bool has_uv = cp_which(machine, "uv") != NULL;
-    const cp_fix *get_pip =
-        lacks_pip ? cp_fix_run(arena, CP_LIST(arena, executable, "-m", "ensurepip")) : NULL;
+    const char *debians = lacks_pip ? without_ensurepip(machine, &python) : NULL;
+    const cp_fix *get_pip = lacks_pip ? bootstrap_pip(machine, executable, debians, is_venv) : NULL;
     cupath_action action = {.type = type, .tool = "uv", .place = site, .packages = packages};
 
     if (is_owner && cp_pixi_workspace_of(machine, python.prefix))
@@ -85,8 +109,8 @@ const cp_fix *cp_fix_environment(cp_machine *machine, const char *site, cp_actio
             cp_fix_with_packages(arena, action, options));
     }
     /* The system's own interpreter is left alone, unless NVIDIA's wheels are in it already. */
-    bool is_managed =
-        !is_venv && has_file(machine, python.prefix, "lib/python3*/EXTERNALLY-MANAGED");
+    bool is_managed = !is_venv && (debians || has_file(machine, python.prefix,
+                                                       "lib/python3*/EXTERNALLY-MANAGED"));
     if (is_managed && !site)
         return NULL;
     const char *consent = is_managed ? "--break-system-packages" : NULL;

@@ -1,6 +1,7 @@
 /* A package's need of the framework that it imports first, or of the engine that it runs through.
  */
 #include "judge/needs.h"
+#include "sources/overlay.h"
 
 /* The verdict of the need's `other`, as a problem of this package's. */
 static cp_problem follow(const cp_subject *package, const cp_subject *other,
@@ -18,6 +19,21 @@ static cp_problem follow(const cp_subject *package, const cp_subject *other,
                                             name),
                         .reach = is_cpu_build && needs_cuda_build ? CP_AT_START : first->reach,
                         .proof = first->proof, .cause = first};
+}
+
+/* An archive that rules out the installed release of its host would run on another. */
+static cp_problem judge_bounds_on_host(const cp_subject *package, const cp_need *need) {
+    const cp_distribution *host = need->other->distribution;
+    CP_EACH(const cp_demand, demand, cp_demands_of(package->machine, package->distribution)) {
+        if (!demand->is_optional && cp_equal(demand->requirement->name, host->name) &&
+            !cp_is_met(package->machine, demand->requirement))
+            return (cp_problem){
+                .reason =
+                    cp_format(package->arena, "it requires %s, so installing it would replace %s",
+                              cp_requirement_text(package->arena, demand->requirement),
+                              cp_distribution_label(package->arena, host))};
+    }
+    return (cp_problem){0};
 }
 
 static cp_problem judge_host(const cp_subject *package, const cp_need *need) {
@@ -46,6 +62,9 @@ void cp_need_host(cp_subject *package) {
     bool follows = package->row->flags & (CP_OWN_COMPILER | CP_ONE_PER_RELEASE);
     if (package->links_to_host || follows)
         cp_add_need(package->arena, &package->needs, (cp_need){judge_host, .other = package->host});
+    if (package->host && cp_is_overlaid(package->machine, package->distribution->info))
+        cp_add_need(package->arena, &package->needs,
+                    (cp_need){judge_bounds_on_host, .other = package->host});
     if (package->host && package->row->flags & CP_OWN_COMPILER)
         package->release = package->host->release;
 }

@@ -170,6 +170,14 @@ def test_with_python_it_is_held_against_that_environment(machine, built_for, ver
     )
 
 
+@pytest.mark.parametrize(("bound", "verdict"), [(">=2.5", "ready"), (">=2.6", "unknown")])
+def test_with_python_its_bounds_on_the_framework_count(machine, bound, verdict):
+    machine.add({SITE: standins.old_torch()})
+    extension = standins.extension("ops", "1.0", "2.5.1", "12.4", [f"torch{bound}"])
+    line, _ = judged(machine, extension, *H100, "--python", VENV)
+    assert (line["verdict"], bound in line["reason"]) == (verdict, verdict == "unknown")
+
+
 def test_with_python_what_pip_would_add_is_no_error(machine):
     against = (*H100, "--python", VENV)
     assert (

@@ -1,6 +1,7 @@
 """Images that umoci and skopeo write from a real Debian root, beside the same images unpacked."""
 
 import json
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -71,3 +72,14 @@ def test_each_verdict_is_that_on_the_unpacked_image(layout):
             places = [f"oci:{layout}:latest", f"{transport}:{copy}:app:v1"]
             run(needs("skopeo"), "--insecure-policy", "copy", *options, *places)
             assert answers("--root", copy) == expected, transport
+
+
+def test_a_fix_suits_debians_python_without_pip(layout):
+    def fix(*options):
+        command = [COMMAND, "check", "--root", layout, "--json", "/app/compile", *options]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        return json.loads(result.stdout)["findings"][0]["fix"] or ""
+
+    in_venv = fix("--python", "/app/.venv")
+    assert re.search(r"apt-get install .*python3\.\d+-venv.* -m ensurepip", in_venv, re.S)
+    assert "pip" not in fix("--python", "/usr/bin/python3")
