@@ -51,6 +51,9 @@ static const char *what_is_here(const cp_problem *problem, cp_problem *worded) {
         cp_choose(resolver, cp_search_for_request(resolver, CUPATH_LIB, name, NULL)))
         return NULL;
     cp_candidate *other = cp_choose(resolver, cp_search_for(resolver, row));
+    if (!other && !worded->fix)
+        worded->advice =
+            cp_format(resolver->arena, "Install it. `cupath find %s` names its packages.", name);
     if (!other)
         return NULL;
     int here = cp_major_of(resolver->machine, other), wanted = cp_major_asked_by(problem, name);
