@@ -36,10 +36,6 @@ endif()
 # Calls into libc then need no stubs, whose pages and late binding cost every start.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_compile_options(-fno-plt)
-  # Two segments in place of four, as on Arm, spare each start two mappings and their page faults.
-  include(CheckLinkerFlag)
-  check_linker_flag(C LINKER:-z,noseparate-code CUPATH_CAN_JOIN_SEGMENTS)
-  set(few_segments $<$<BOOL:${CUPATH_CAN_JOIN_SEGMENTS}>:LINKER:-z,noseparate-code>)
 endif()
 
 # A project that embeds cupath builds only the targets that it uses, unless it installs them all.

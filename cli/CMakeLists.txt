@@ -28,7 +28,7 @@ if(WIN32)
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # Binding at start costs less than binding a third of the symbols one by one.
-  target_link_options(cupath_cli PRIVATE LINKER:-z,now ${few_segments})
+  target_link_options(cupath_cli PRIVATE LINKER:-z,now)
 endif()
 if(MINGW)
   target_compile_options(cupath_commands PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/windows/msvcrt.h)

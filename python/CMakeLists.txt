@@ -18,5 +18,4 @@ target_include_directories(cupath_python PRIVATE ../records)
 # Objects keep their order, which an archive's members do not. See src/CMakeLists.txt.
 target_sources(cupath_python PRIVATE $<TARGET_OBJECTS:cupath_static>)
 target_link_libraries(cupath_python PRIVATE cupath::static)
-target_link_options(cupath_python PRIVATE ${few_segments})
 install(TARGETS cupath_python DESTINATION cupath COMPONENT python)
