@@ -142,7 +142,7 @@ def test_the_command_from_pipx_sees_the_users_own_environment(wheel, new_venv, n
 def test_uvx_and_uv_run_judge_the_project(wheel, start, tmp_path):
     (tmp_path / "pyproject.toml").write_text(PROJECT_WITH_NVRTC)
     env = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
-    run("uv", "sync", "--python", sys.executable, cwd=tmp_path, env=env)
+    run(TOOLS / "uv", "sync", "--python", sys.executable, cwd=tmp_path, env=env)
     tool, *options = start.split()
     ask = [TOOLS / tool, *options, wheel, "cupath", "doctor", "--json", "--sources=wheel"]
     said = json.loads(run(*ask, cwd=tmp_path, env=env))
