@@ -211,8 +211,11 @@ cp_vector cp_not_defined_by(cp_machine *machine, cp_inspection *file, const cp_v
     cp_vector rest = {0};
     cp_input input;
     cp_elf_lookup lookup;
+    /* After a fault, `file` may be the constant that stands for any. */
+    if (!imports->count || machine->arena->fault)
+        return rest;
     file->lookups += imports->count;
-    bool are_few = imports->count && !file->export_index.count && file->binary.elf &&
+    bool are_few = !file->export_index.count && file->binary.elf &&
                    file->lookups < file->binary.elf->strings_size / BYTES_PER_LOOKUP;
     bool is_open = are_few && cp_disk_open(machine, file->path, &input);
     bool has_table = is_open && cp_elf_open_lookup(&input, &file->binary, &lookup);

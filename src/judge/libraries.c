@@ -79,8 +79,15 @@ static void judge_missing_for_package(request *asked) {
         fail(
             asked, CP_DOUBT,
             cp_format(asked->arena, "which it finds only if %s has loaded that", demand->by->name));
-    else if (is_installed && cp_may_add_dll_directory(package))
-        fail(asked, CP_DOUBT, "which it finds only if its Python adds that directory");
+}
+
+static bool may_be_led_to_it(const request *asked) {
+    const cp_subject *subject = asked->subject;
+    bool is_installed = false;
+    if (subject->distribution && !subject->is_named_file && asked->problem.library &&
+        cp_may_add_dll_directory(subject))
+        what_is_here(asked, &is_installed);
+    return is_installed;
 }
 
 /* A library with no soname is not made for linking. The program that opens it by path may well let
@@ -121,6 +128,8 @@ static void judge_missing(request *asked, const cp_binding *binding) {
         fail(asked, CP_PROBLEM_MISSING,
              cp_format(asked->arena, "which %s does not have",
                        cp_distribution_label(asked->arena, host->distribution)));
+    } else if (may_be_led_to_it(asked)) {
+        fail(asked, CP_DOUBT, "which it finds only if its Python adds the right directory");
     } else if (subject->is_package && problem->library) {
         judge_missing_for_package(asked);
     } else if (lies_beside_plugin(asked, binding)) {
