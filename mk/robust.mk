@@ -9,6 +9,7 @@ LEAST_COVERAGE := 90
 INSTRUMENTED_TESTS := -m "not real" tests/robust/instrumented tests/robust/test_limits.py \
 	tests/archives tests/choice tests/check tests/doctor tests/lock tests/view tests/bundle tests/test_cli.py \
 	tests/frameworks/test_verdicts.py tests/frameworks/test_unlisted.py tests/lists tests/fleet \
+	tests/ready tests/installs tests/projects/test_project_environments.py \
 	$(addprefix --deselect tests/,choice/test_properties.py \
 	check/test_against_the_loader.py::test_generated_layouts \
 	robust/test_limits.py::test_copies_of_one_component \
