@@ -1,6 +1,6 @@
-name: Data and frameworks
+name: Weekly
 
-# The world changes on its own time, so these are no part of CI.
+# These follow the outside world or take long, so they are no part of CI.
 on:
   schedule:
     - cron: "41 4 * * 1"
@@ -20,6 +20,15 @@ jobs:
         with:
           persist-credentials: false
       - run: make refresh
+
+  analyzer:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: make lint TIDY_FLAGS=
 
   frameworks:
     runs-on: ubuntu-24.04
