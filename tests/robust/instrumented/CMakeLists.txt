@@ -1,6 +1,7 @@
 # Puts the static library, and all that links it, under Clang's sanitizers and line counters.
+# Without inlining, each caller has its frame, by which the fault tests tell calls apart.
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-               -gline-tables-only)
+               -gline-tables-only -O1 -fno-inline -fno-optimize-sibling-calls)
 target_compile_definitions(cupath_static PRIVATE CP_UNPOOLED)
 target_compile_options(cupath_static PUBLIC ${sanitizers}
                        PRIVATE -fprofile-instr-generate -fcoverage-mapping)

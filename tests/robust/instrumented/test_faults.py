@@ -7,24 +7,24 @@ import pytest
 
 from support import BUILD, SITE, binaries, fake, gpu, kernel_module, kernels
 
-# Work on the whole set makes thousands of calls. There, one that shares this many of its innermost
-# callers with an earlier one is skipped; 0 skips none.
+# Work on the whole set, or on the system's directories, makes thousands of calls. There, one that
+# shares this many of its innermost callers with an earlier one is skipped; 0 skips none.
 DEPTH = os.environ.get("CUPATH_TEST_FAULT_DEPTH", "7")
 WHEEL = f"{SITE}/nvidia"
 GPU_CODE = kernels.code("sm_80") + kernels.static_runtime(12)
 GPU_CODE += kernels.opens("libnccl.so", "libnccl.so.2")
 
 # Part of each undisturbed answer.
-ONE_COMPONENT = {
+FEW_CALLS = {
     "new_context": WHEEL,
     "find_library": WHEEL,
     "find_headers": WHEEL,
-    "miss": "nvidia-nccl-cu12",
     "misspell": "nvcc",
+}
+SCENARIOS = FEW_CALLS | {
+    "miss": "nvidia-nccl-cu12",
     "load": f"{WHEEL}/nvjitlink",
     "explain": "/cuda/lib64",
-}
-SCENARIOS = ONE_COMPONENT | {
     "list": "/cuda/bin/nvcc",
     "doctor": "CUDA_HOME",
     "check": "libcusparse.so.12",
@@ -64,7 +64,7 @@ def test_each_call_fails_in_turn(rivals, scenario, resource):
         BUILD / "bin/fail_each",
         scenario,
         resource,
-        "0" if scenario in ONE_COMPONENT else DEPTH,
+        "0" if scenario in FEW_CALLS else DEPTH,
     ]
     output = rivals.run(*command, status=0, timeout=3600).stdout
     summary, _, answer = output.partition("\n")
