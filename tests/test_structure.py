@@ -3,6 +3,7 @@
 import graphlib
 import itertools
 import re
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,8 @@ from support import PROJECT
 ORDER = """base os formats catalog machine facts loader sources resolve fix report result load judge
 view packages check bundle lock doctor api""".split()
 SOURCE = PROJECT / "src"
+PACKAGES = sorted((PROJECT / "data/packages").glob("*.toml"))
+NAMESPACES = {"cuda", "nvidia"}
 FOLDERS = sorted(path.name for path in SOURCE.iterdir() if path.is_dir())
 
 
@@ -39,6 +42,16 @@ def test_only_the_machine_reads_the_machine():
     # Views and bundles also read what they themselves write.
     allowed = {"os", "formats", "machine", "view", "bundle"}
     assert {path.relative_to(SOURCE).parts[0] for path in readers} <= allowed
+
+
+def test_only_the_catalog_names_a_framework():
+    data = "".join(map(Path.read_text, PACKAGES))
+    modules = set(re.findall(r'^module = "(\w+)"', data, re.MULTILINE)) - NAMESPACES
+    assert "torch" in modules
+    named = re.compile(rf'/\*.*?\*/|("(?:py)?(?:{"|".join(modules)})\b)', re.DOTALL)
+    naming = {path for path, text in sources_in(SOURCE).items() if any(named.findall(text))}
+    # The codes' examples are prose.
+    assert {path.parent.name for path in naming if path.name != "codes.h"} <= {"catalog"}
 
 
 def code_of(text):

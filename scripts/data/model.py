@@ -128,7 +128,15 @@ class Sought(Row):
     oldest_gpu: Sm | None = None
     sign: Text | None = None
     can_be_old: bool = False
-    feature: Text | None = None
+    for_most_uses: bool = False
+
+    def within(self, roots: list[str]) -> Self:
+        places = [
+            place.replace("@roots", root)
+            for place in self.places
+            for root in (roots if place.startswith("@roots") else [""])
+        ]
+        return self.model_copy(update={"places": places})
 
 
 # Each is CP_ and its name in enum cp_framework_flag.
@@ -144,6 +152,7 @@ Flag = Literal[
     "builds_c_modules",
     "mostly_for_cpu",
     "only_if_requested",
+    "builds_extensions",
 ]
 
 
@@ -192,6 +201,8 @@ class SourcedFacts(Facts):
     # They hold from `since` up to, but without, `until`. With neither, none is known to differ.
     since: Version | None = None
     until: Version | None = None
+    # What @roots stands for in the places of `seeks`, where releases differ in only that.
+    roots: list[Word] = []
 
     def hold_from(self, release: str) -> bool:
         return numbers(self.since or "0") <= numbers(release) and (
@@ -233,9 +244,13 @@ class Package(Table):
     def facts_from(self, release: str) -> dict[str, object]:
         """Lists from several tables are joined."""
         merged: dict[str, object] = {}
-        for each in (each for each in self.facts if each.hold_from(release)):
+        facts = [each for each in self.facts if each.hold_from(release)]
+        roots = [root for each in facts for root in each.roots]
+        for each in facts:
             for name in (name for name in Facts.model_fields if name in each.model_fields_set):
                 old, new = merged.get(name), getattr(each, name)
+                if name == "seeks":
+                    new = [sought.within(roots) for sought in new]
                 if isinstance(old, list) and isinstance(new, list):
                     new = old + new
                 else:

@@ -7,6 +7,8 @@
 
 const size_t cp_framework_count = CP_COUNT(cp_frameworks);
 
+const cp_own_channel cp_framework_channel = {"pytorch", "pytorch-cuda", "cpuonly", "-c nvidia"};
+
 const char cp_pathfinder[] = "cuda-pathfinder", cp_pathfinder_users[] = "cuda-pathfinder cuda-core";
 
 const char cp_basic_libraries[] =
@@ -27,6 +29,14 @@ const cp_framework *cp_framework_named(const char *name) {
             return &cp_frameworks[index];
     }
     return NULL;
+}
+
+const char *cp_title_of_sought(cp_arena *arena, const cp_sought *sought) {
+    return sought->kind == CUPATH_HEADER    ? "CUDA headers"
+           : sought->kind == CUPATH_BITCODE ? "libdevice"
+           : sought->kind == CUPATH_LIB
+               ? cp_concat(arena, "lib", sought->name, CP_PER_OS(".so", ""))
+               : sought->name;
 }
 
 const cp_framework *cp_framework_at(const cp_framework *row, const char *version) {

@@ -19,24 +19,25 @@ enum cp_framework_flag {
     CP_BUILDS_C_MODULES = 1U << 8,   /* It compiles a module for Python with the C compiler. */
     CP_MOSTLY_FOR_CPU = 1U << 9,     /* Few who install it use the GPU through it. */
     CP_ONLY_IF_REQUESTED = 1U << 10, /* Packages that require it seldom use the GPU through it. */
+    CP_BUILDS_EXTENSIONS = 1U << 11, /* Its builder of those refuses an nvcc of another major. */
 };
 
 /* A compiler, or a compiler's file, that a package seeks at run time. */
 typedef struct cp_sought {
     cupath_kind kind;
     char name[12]; /* The component's. */
-    /* List of patterns of the file, in the order of its search. One may start with $VARIABLE or
-     * $VARIABLE:OPTION, with
-     * @conda for its environment or with @driver for the driver's directory. A relative one lies
-     * below site-packages. After one that ends in !, it looks further only if that variable is
-     * unset. */
+    /* List of patterns of the file, in the order of its search. One may start with $VARIABLE,
+     * $VARIABLE:OPTION, @conda for its environment or @driver for the driver's directory, or with
+     * @toolkit or @wheel for /usr/local/cuda-X.Y or the compiler's wheel of its own CUDA. A
+     * relative one lies below site-packages. After one that ends in !, it looks further only if
+     * that variable is unset. */
     const char *places;
     /* With either, the row holds only from that GPU on and with that sign. It then takes the place
      * of earlier rows for the component. */
     int oldest_gpu;
     const char *sign;
-    bool can_be_old;     /* For a GPU that this compiler does not know, it has another way. */
-    const char *feature; /* What needs it, where the usual use does not. */
+    bool can_be_old;    /* For a GPU that this compiler does not know, it has another way. */
+    bool for_most_uses; /* Some programs do without it, so a failure is likely and not proven. */
 } cp_sought;
 
 /* What a run of releases requires, for a package that has no table of builds. A release has a row
@@ -131,6 +132,13 @@ typedef struct cp_framework {
 extern const cp_framework cp_frameworks[];
 extern const size_t cp_framework_count;
 
+/* A framework's own conda channel, named after its package. It picks every build through one
+ * package, and has CUDA from another channel. */
+typedef struct cp_own_channel {
+    char name[8], cuda_pin[16], cpu_pin[8], options[12];
+} cp_own_channel;
+extern const cp_own_channel cp_framework_channel;
+
 /* The distribution that finds libraries for others, and a list of it and those that offer that. */
 extern const char cp_pathfinder[], cp_pathfinder_users[];
 
@@ -139,6 +147,7 @@ extern const char cp_basic_libraries[];
 
 /* A library's name as NVIDIA writes it, as in cuDNN. */
 const char *cp_library_title(const cp_component *library);
+const char *cp_title_of_sought(cp_arena *arena, const cp_sought *sought);
 
 /* The row of a distribution, by its canonical name, or NULL. */
 const cp_framework *cp_framework_named(const char *name);

@@ -27,31 +27,41 @@ static bool must_change(cp_doctor *doctor, const cp_distribution *framework, int
            cp_cannot_run(doctor->resolver, major);
 }
 
-/* PyTorch's extension builder takes CUDA_HOME before PATH, and stops at another major. */
+static const cp_distribution *builder_of_extensions(cp_machine *machine) {
+    for (size_t index = 0; index < cp_framework_count; index++) {
+        const cp_framework *row = &cp_frameworks[index];
+        const cp_distribution *installed =
+            row->flags & CP_BUILDS_EXTENSIONS ? cp_framework_of_module(machine, row->module) : NULL;
+        if (installed)
+            return installed;
+    }
+    return NULL;
+}
+
+/* A builder of extensions takes CUDA_HOME before PATH, and stops at another major. */
 static const char *check_framework(cp_doctor *doctor, cp_candidate *nvcc) {
     cp_machine *machine = doctor->machine;
     cp_arena *arena = doctor->arena;
-    const cp_distribution *torch = cp_framework_of_module(machine, "torch");
-    cp_version release = torch ? cp_stated_release(machine, torch) : (cp_version){0};
+    const cp_distribution *builder = builder_of_extensions(machine);
+    cp_version release = builder ? cp_stated_release(machine, builder) : (cp_version){0};
     int major = cp_major_of(machine, nvcc);
     if (!release.count || !major || major == release.number[0] ||
-        must_change(doctor, torch, release.number[0]))
+        must_change(doctor, builder, release.number[0]))
         return NULL;
     cp_candidate *chosen = cp_doctor_search(doctor, CUPATH_TOOL, "nvcc")->choice;
     bool has_one = chosen && cp_major_of(machine, chosen) == release.number[0];
     const cp_fix *install = has_one ? NULL : install_nvcc(doctor, cp_version_cut(release, 2));
     const char *version = cp_version_text(arena, release);
     CP_FLAG(doctor, CP_NVCC_FRAMEWORK, CUPATH_WARNING,
-            cp_format(arena,
-                      "torch %s is built for CUDA %s, and refuses to build an extension "
-                      "with %s.",
-                      torch->version, version, cp_named_with_path(doctor->machine, nvcc)),
+            cp_format(arena, "%s is built for CUDA %s, and refuses to build an extension with %s.",
+                      cp_distribution_label(arena, builder), version,
+                      cp_named_with_path(doctor->machine, nvcc)),
             {nvcc->path},
             has_one || install ? cp_fix_then(arena, install, cp_fix_use_view(arena)) : NULL,
             .advice = cp_format(arena, "%s fits.",
                                 has_one ? cp_named_with_path(doctor->machine, chosen)
                                         : cp_concat(arena, "nvcc ", version, "")));
-    return cp_format(arena, "not extensions for torch, which needs CUDA %s", version);
+    return cp_format(arena, "not extensions for %s, which needs CUDA %s", builder->name, version);
 }
 
 static cp_nvcc_check check_installation(cp_doctor *doctor, cp_candidate *nvcc, bool is_in_shell) {

@@ -42,10 +42,6 @@ void cp_check_packages(cp_doctor *doctor) {
         /* With no GPU in sight, a build for the CPU is what one would install. */
         if (!(first && first->code == CP_PACKAGE_CPU_BUILD && cp_is_builder(doctor->resolver)))
             cp_extend(doctor->arena, &doctor->problems, package->problems);
-        CP_EACH(const cp_problem, problem, &package->others) {
-            if (cp_costs_common_feature(problem))
-                cp_push(doctor->arena, &doctor->problems, problem);
-        }
     }
     CP_EACH(const cp_subject, package, &doctor->packages) {
         if (package->problems.count)

@@ -84,11 +84,13 @@ static const cp_fix *install_ptxas(cp_doctor *doctor, const ptxas_needs *needs, 
     const cp_fix *install = cp_fix_install_all(
         doctor->machine, &components, release,
         cp_is_packaged(ptxas) ? ptxas : cp_evidence_of(doctor->resolver)->sample);
-    const char *dir = install && is_on_path && !cp_is_packaged(ptxas)
-                          ? cp_ptxas_dir_after(doctor->machine, install, release.number[0])
-                          : NULL;
-    return cp_fix_then(doctor->arena, install,
-                       dir ? cp_fix_list(doctor->machine, "PATH", dir, NULL) : NULL);
+    const char *path =
+        install && is_on_path && !cp_is_packaged(ptxas)
+            ? cp_compiler_file_after(doctor->machine, install, ptxas->component, release.number[0])
+            : NULL;
+    return cp_fix_then(
+        doctor->arena, install,
+        path ? cp_fix_list(doctor->machine, "PATH", cp_parent(doctor->arena, path), NULL) : NULL);
 }
 
 /* A toolkit that suits the hardware is not broken by wheels of a later release beside it, whose

@@ -152,16 +152,23 @@ const cp_fix *cp_fix_toolchain(cp_resolver *resolver, cp_version release,
     return cp_fix_for_major(machine->arena, fix, release.number[0]);
 }
 
-const char *cp_ptxas_dir_after(cp_machine *machine, const cp_fix *install, int major) {
+const char *cp_compiler_wheel_in(cp_arena *arena, const char *site, int major) {
+    return major >= CP_FIRST_MERGED_WHEELS ? cp_format(arena, "%s/nvidia/cu%d", site, major)
+                                           : cp_join(arena, site, "nvidia/cuda_nvcc");
+}
+
+const char *cp_compiler_file_after(cp_machine *machine, const cp_fix *install,
+                                   const cp_component *component, int major) {
     cp_arena *arena = machine->arena;
     const cupath_action *last = cp_at(&install->actions, install->actions.count - 1);
     const char *place = last && last->place ? last->place : cp_at(&cp_python_of(machine)->sites, 0);
     if (!last || !place)
         return NULL;
-    if (cp_is_conda_prefix(machine, place))
-        return cp_join(arena, place, CP_PER_OS("bin", "Library/bin"));
-    return major >= CP_FIRST_MERGED_WHEELS ? cp_format(arena, "%s/nvidia/cu%d/bin", place, major)
-                                           : cp_join(arena, place, "nvidia/cuda_nvcc/bin");
+    const char *root = cp_is_conda_prefix(machine, place)
+                           ? CP_PER_OS(place, cp_join(arena, place, "Library"))
+                           : cp_compiler_wheel_in(arena, place, major);
+    const char *dir = component->kind == CUPATH_BITCODE ? "nvvm/libdevice" : "bin";
+    return cp_join(arena, cp_join(arena, root, dir), component->file);
 }
 
 const cp_fix *cp_fix_use_view(cp_arena *arena) {

@@ -162,8 +162,8 @@ static cp_problem judge_kernels(const cp_subject *package, const cp_need *need) 
 
 /* ---- NVIDIA's libraries ---- */
 
-const cp_listed *cp_listed_library(const cp_subject *package, const char *library, int major) {
-    const cp_component *component = cp_component_named(CUPATH_LIB, library);
+static const cp_listed *line_of(const cp_subject *package, const cp_component *component,
+                                int major) {
     const cp_listed *listed = package->listed;
     if (!component || !major)
         return NULL;
@@ -171,6 +171,10 @@ const cp_listed *cp_listed_library(const cp_subject *package, const char *librar
                            ? cp_conda_package_to_install(package->arena, component, major)
                            : cp_wheel_to_install(package->arena, component, major);
     return name ? cp_map_get(&listed->list->by_name, name) : NULL;
+}
+
+const cp_listed *cp_listed_library(const cp_subject *package, const char *library, int major) {
+    return line_of(package, cp_component_named(CUPATH_LIB, library), major);
 }
 
 static bool takes(const cp_framework *row, const char *library) {
@@ -344,6 +348,13 @@ static cp_problem judge_supply(const cp_subject *package, const cp_need *need) {
     CP_EACH_WORD(arena, name, cp_join_all(arena, &lists, " ")) {
         if (!is_brought(package, name) && (needs_cudnn(package) || !cp_equal(name, "cudnn")))
             cp_push_unique(arena, &lacking, cp_library_title(cp_component_named(CUPATH_LIB, name)));
+    }
+    /* Its extra brings the compiler too. */
+    bool must_list_compiler = row->extras && !package->listed->brings_wheels && !lacking.count;
+    for (const cp_sought *sought = row->seeks; sought && sought->places; sought++) {
+        const cp_component *component = cp_component_named(sought->kind, sought->name);
+        if (must_list_compiler && !line_of(package, component, major_of(package->listed)))
+            cp_push_unique(arena, &lacking, cp_title_of_sought(arena, sought));
     }
     if (lacking.count)
         return (cp_problem){row->flags & CP_FALLS_BACK ? CP_PACKAGE_NO_LIBRARY : CP_DOUBT,

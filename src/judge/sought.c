@@ -20,11 +20,31 @@ static const char *value_of(cp_machine *machine, const char *name) {
     const char *option = strchr(name, ':');
     if (!option)
         return cp_getenv(machine, name);
-    const char *words =
-        cp_getenv(machine, cp_copy_n(machine->arena, name, (size_t)(option - name)));
-    const char *value = words ? strstr(words, option + 1) : NULL;
-    value = value ? value + strlen(option + 1) : NULL;
-    return cp_next_field(machine->arena, &value, "= \"'");
+    const char *rest = cp_getenv(machine, cp_copy_n(machine->arena, name, (size_t)(option - name)));
+    const char *value = NULL;
+    /* The last mention wins. */
+    while (rest && (rest = strstr(rest, option + 1)) != NULL) {
+        rest += strlen(option + 1);
+        rest += *rest == '=';
+        value = cp_next_field(machine->arena, &rest,
+                              *rest == '"'    ? "\""
+                              : *rest == '\'' ? "'"
+                                              : " ");
+    }
+    return value;
+}
+
+/* Sets NAME, or for NAME:OPTION adds the option to its words. */
+static const cp_fix *fix_value(cp_machine *machine, const char *name, const char *value) {
+    cp_arena *arena = machine->arena;
+    const char *option = strchr(name, ':');
+    if (!option)
+        return cp_fix_set(arena, name, value);
+    const char *variable = cp_copy_n(arena, name, (size_t)(option - name));
+    const char *quote = strchr(value, ' ') ? "\"" : "";
+    cp_vector words = CP_LIST(arena, cp_getenv(machine, variable),
+                              cp_format(arena, "%s=%s%s%s", option + 1, quote, value, quote));
+    return cp_fix_set(arena, variable, cp_join_all(arena, &words, " "));
 }
 
 /* The directories or files that the start of a place stands for. Sets `rest` to what follows. */
@@ -44,6 +64,13 @@ static cp_vector bases_of(const cp_subject *package, const char *place, const ch
         cp_push(arena, &bases, cp_conda_prefix_of_site(machine, package->distribution->site));
     else if (cp_equal(start, "@driver"))
         cp_push(arena, &bases, cp_parent(arena, cp_loader_gives(machine, "libcuda.so.1")->path));
+    else if (cp_equal(start, "@toolkit"))
+        cp_push(arena, &bases,
+                cp_concat(arena, "/usr/local/cuda-", cp_version_text(arena, package->release), ""));
+    else if (cp_equal(start, "@wheel"))
+        cp_push(arena, &bases,
+                cp_compiler_wheel_in(arena, cp_import_dir(machine, package->distribution),
+                                     cp_major_of_package(package)));
     else
         cp_push(arena, &bases, cp_import_dir(machine, package->distribution));
     return bases;
@@ -134,11 +161,16 @@ static cp_version release_to_install(const cp_subject *package) {
     return cp_version_older(release, needed) ? needed : release;
 }
 
+/* An option names one directory for all that it seeks, so those files must be of one major too. */
+static bool takes_own_major(const cp_sought *sought) {
+    return cp_equal(sought->name, "nvcc") || strchr(sought->places, ':');
+}
+
 static cp_candidate *fitting_copy(const cp_subject *package, const cp_need *need) {
     cp_resolver *resolver = package->resolver;
     cp_candidate *copy = cp_choose(resolver, cp_search_for(resolver, component_of(need->sought)));
     return copy && !misfit_of(package, need, copy) &&
-                   !(cp_equal(need->sought->name, "nvcc") && misfit_to_framework(package, copy))
+                   !(takes_own_major(need->sought) && misfit_to_framework(package, copy))
                ? copy
                : NULL;
 }
@@ -149,19 +181,30 @@ static bool is_whole(const cp_subject *package, cp_candidate *nvcc) {
     return !check.obstacle;
 }
 
-/* The package's own variable that comes first in its search, or NULL. `below` gets the path from
- * its value to the file. A view sets the others. */
+/* The package's own variable that comes first in its search, else such an option, else NULL.
+ * `below` gets the path from its value to the file. A view sets the others. */
 static const char *variable_of(cp_arena *arena, const cp_sought *sought, const char **below) {
+    const char *found = NULL;
     CP_EACH_WORD(arena, place, sought->places) {
         size_t length = strcspn(place, "/");
         const char *name = cp_copy_n(arena, place + 1, length ? length - 1 : 0);
         if (*place != '$' || cp_is_among(name, "PATH CUDA_HOME CUDA_PATH"))
-            return NULL;
+            break;
         *below = place + length;
+        found = name;
         if (!strchr(name, ':'))
-            return name;
+            break;
     }
-    return NULL;
+    return found;
+}
+
+static bool looks_where_installed(cp_machine *machine, const cp_sought *sought,
+                                  cp_version release) {
+    const char *places = sought->places;
+    if (cp_is_conda_prefix(machine, cp_python_of(machine)->prefix))
+        return strstr(places, "@conda") || strstr(places, "$PATH");
+    return (strstr(places, "nvidia/cu") || strstr(places, "@wheel")) &&
+           !(cp_equal(sought->name, "nvcc") && release.number[0] < CP_FIRST_MERGED_WHEELS);
 }
 
 /* Installs a copy that fits unless there is one, and then makes the package find it. */
@@ -183,38 +226,24 @@ static const cp_fix *supply(const cp_subject *package, const cp_need *need, bool
         install = cp_fix_install(machine, component_of(sought), release, NULL);
     if (!good && !install)
         return NULL;
-    bool goes_to_conda = cp_is_conda_prefix(machine, cp_python_of(machine)->prefix);
-    bool looks_there = goes_to_conda
-                           ? strstr(sought->places, "@conda") || strstr(sought->places, "$PATH")
-                           : strstr(sought->places, "nvidia/cu") &&
-                                 !(is_nvcc && release.number[0] < CP_FIRST_MERGED_WHEELS);
-    if (install && looks_there && !has_wrong_copy)
+    if (install && looks_where_installed(machine, sought, release) && !has_wrong_copy)
         return install;
-    const char *dir =
-        install && variable ? cp_ptxas_dir_after(machine, install, release.number[0]) : NULL;
-    const char *path = dir    ? cp_join(arena, dir, component_of(sought)->file)
-                       : good ? good->path
-                              : NULL;
-    if (!variable || !path || !cp_ends_with(path, below) || sought->kind != CUPATH_TOOL || is_nvcc)
+    const char *path =
+        install ? cp_compiler_file_after(machine, install, component_of(sought), release.number[0])
+                : good->path;
+    bool can_be_named = sought->kind == CUPATH_BITCODE || (sought->kind == CUPATH_TOOL && !is_nvcc);
+    if (!variable || !can_be_named || !path || !cp_ends_with(path, below))
         return cp_fix_then(arena, install, cp_fix_use_view(arena));
     const char *value = cp_copy_n(arena, path, strlen(path) - strlen(below));
-    return cp_fix_then(arena, install, cp_fix_set(arena, variable, value));
+    return cp_fix_then(arena, install, fix_value(machine, variable, value));
 }
 
 /* ---- The need ---- */
 
-static const char *title_of(cp_arena *arena, const cp_sought *sought) {
-    return sought->kind == CUPATH_HEADER    ? "CUDA headers"
-           : sought->kind == CUPATH_BITCODE ? "libdevice"
-           : sought->kind == CUPATH_LIB
-               ? cp_concat(arena, "lib", sought->name, CP_PER_OS(".so", ""))
-               : sought->name;
-}
-
 static cp_problem judge_absent(const cp_subject *package, const cp_need *need,
                                const char *dead_end) {
     cp_arena *arena = package->arena;
-    const char *title = title_of(arena, need->sought);
+    const char *title = cp_title_of_sought(arena, need->sought);
     const cp_candidate *good = fitting_copy(package, need);
     const char *where =
         dead_end ? cp_concat(arena, " in ", dead_end, "")
@@ -248,9 +277,6 @@ static cp_problem judge_nvcc(const cp_subject *package, const cp_need *need, cp_
 }
 
 static cp_problem judge_sought(const cp_subject *package, const cp_need *need) {
-    /* A feature is worth a word only once the usual use works. */
-    if (need->feature && package->problems.count)
-        return (cp_problem){0};
     const char *dead_end = NULL, *path = seek(package, need->sought, &dead_end);
     if (!path)
         return judge_absent(package, need, dead_end);
@@ -290,11 +316,11 @@ static void need_on(cp_subject *package, const cp_sought *rows, const cp_gpu *gp
         for (const cp_sought *later = sought + 1; later->places; later++)
             is_last =
                 is_last && !(cp_equal(later->name, sought->name) && holds(package, later, gpu));
-        cp_reach reach = sought->feature ? CP_IN_A_FEATURE : CP_ON_THE_GPU;
+        cp_proof proof = sought->for_most_uses ? CP_LIKELY : CP_PROVEN;
         if (is_last)
-            cp_add_need(package->arena, &package->needs,
-                        (cp_need){judge_sought, reach, .feature = sought->feature, .gpu = gpu,
-                                  .sought = sought});
+            cp_add_need(
+                package->arena, &package->needs,
+                (cp_need){judge_sought, CP_ON_THE_GPU, proof, .gpu = gpu, .sought = sought});
     }
 }
 

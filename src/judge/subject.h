@@ -105,11 +105,6 @@ static inline bool cp_is_installed(const cp_subject *subject) {
     return subject->is_package && !cp_is_lone_archive(subject->machine->config);
 }
 
-/* Whether it costs a package a feature that many of its users count on, and no more. */
-static inline bool cp_costs_common_feature(const cp_problem *problem) {
-    return problem->need && problem->need->sought && problem->need->feature;
-}
-
 static inline int cp_major_of_package(const cp_subject *package) {
     return package->release.number[0];
 }

@@ -36,8 +36,9 @@ static void add_extensions(const cp_subject *package, const cp_vector *packages,
 /* These packages hold nothing, and keep another to its build for the CPU. */
 static const cp_fix *drop_cpu_pins(cp_machine *machine, const char *prefix, const char *name) {
     cp_arena *arena = machine->arena;
+    const cp_own_channel *own = &cp_framework_channel;
     cp_vector installed = {0}, pins = CP_LIST(arena, cp_concat(arena, name, "-cpu", ""),
-                                              cp_equal(name, "pytorch") ? "cpuonly" : NULL);
+                                              cp_equal(name, own->name) ? own->cpu_pin : NULL);
     CP_EACH(const char, pin, &pins) {
         cp_push(arena, &installed, cp_conda_package(machine, prefix, pin) ? pin : NULL);
     }
@@ -69,20 +70,20 @@ cp_remedy cp_conda_build(const cp_subject *package, const cp_vector *packages, c
             return (cp_remedy){0};
         end.number[1]++;
     }
-    /* PyTorch's own channel picks every build through one package, and has CUDA from NVIDIA's. */
     const char *channel = cp_conda_channel(arena, record);
-    bool is_pytorchs = channel && cp_equal(channel, "pytorch");
+    const cp_own_channel *own =
+        channel && cp_equal(channel, cp_framework_channel.name) ? &cp_framework_channel : NULL;
     cp_vector specs = CP_LIST(arena, cuda_build_of(package, record));
-    add_extensions(package, packages, !is_pytorchs, &specs);
-    if (!is_pytorchs)
+    add_extensions(package, packages, !own, &specs);
+    if (!own)
         cp_extend(arena, &specs, cp_bounds_for_gpu(package, package->row->checks, major));
     cp_push(arena, &specs,
-            cp_format(arena, "%s%s<%s", is_pytorchs ? "pytorch-cuda" : "cuda-version",
+            cp_format(arena, "%s%s<%s", own ? own->cuda_pin : "cuda-version",
                       least.count ? cp_concat(arena, ">=", cp_version_text(arena, least), ",") : "",
                       cp_version_text(arena, end)));
     const cp_fix *before = cp_fix_then(arena, drop_cpu_pins(machine, prefix, record->name),
                                        cp_fix_conda_driver(machine, prefix, major));
-    const cp_fix *install = cp_fix_conda(machine, prefix, is_pytorchs ? "-c nvidia" : NULL, specs);
+    const cp_fix *install = cp_fix_conda(machine, prefix, own ? own->options : NULL, specs);
     install = cp_fix_replacing(arena, install, CP_LIST(arena, package->distribution->name));
     return (cp_remedy){.fix = cp_fix_then(arena, before, install)};
 }

@@ -28,8 +28,6 @@ static cp_vector also_affected(cp_arena *arena, const cp_merged *merged) {
 
 /* The one feature that is lost, or NULL. */
 static const char *feature_lost_by(const cp_problem *problem) {
-    if (cp_costs_common_feature(problem))
-        return problem->need->feature;
     return problem->proof == CP_PROVEN && problem->subject->readiness == CUPATH_PACKAGE_FAILS
                ? cp_feature_served_by(problem->subject)
                : NULL;
@@ -39,8 +37,6 @@ static const char *outcome_of(const cp_problem *problem) {
     cupath_readiness readiness = problem->subject->readiness;
     if (problem->proof != CP_PROVEN)
         return "may fail";
-    if (readiness == CUPATH_PACKAGE_READY)
-        return "lacks a feature";
     return readiness == CUPATH_PACKAGE_CPU       ? "will run on the CPU"
            : readiness == CUPATH_PACKAGE_UNKNOWN ? "would fail on a GPU"
            : problem->reach == CP_AT_START       ? "cannot be loaded"
@@ -61,10 +57,9 @@ static cupath_finding *report_package(cupath_report *report, const cp_merged *me
     const cp_problem *lead = merged->lead;
     const cp_subject *package = lead->subject;
     cp_arena *arena = package->arena;
-    const cp_subject *at_fault =
-        lead->cause && lead->cause->subject ? lead->cause->subject : package;
-    cp_remedy remedy = cp_counts(lead) ? cp_remedy_for(at_fault, &package->judge->packages)
-                                       : (cp_remedy){lead->fix, .advice = lead->advice};
+    cp_remedy remedy =
+        cp_remedy_for(lead->cause && lead->cause->subject ? lead->cause->subject : package,
+                      &package->judge->packages);
     const char *build =
         package->release.count
             ? cp_concat(arena, " (CUDA ", cp_version_text(arena, package->release), ")")
@@ -87,8 +82,7 @@ static cupath_finding *report_package(cupath_report *report, const cp_merged *me
 
 bool cp_report_merged(cupath_report *report, const cp_merged *merged) {
     const cp_subject *package = merged->lead->subject;
-    if (package && !(cp_is_installed(package) &&
-                     (cp_counts(merged->lead) || cp_costs_common_feature(merged->lead))))
+    if (package && !(cp_is_installed(package) && cp_counts(merged->lead)))
         return false;
     cp_problem whole = *merged->lead;
     whole.severity = merged->severity;

@@ -160,7 +160,7 @@ static cp_remedy install_build(const cp_subject *package, const cp_vector *packa
     cp_extend(arena, &alternatives, supply.alternatives);
     return (cp_remedy){
         cp_fix_then(arena, cp_fix_then(arena, make_room(package, name), fix), supply.fix),
-        cp_join_all(arena, &advice, " "), alternatives};
+        cp_join_all(arena, &advice, " "), .alternatives = alternatives};
 }
 
 /* Its pins may rule out the installed release, so the installer must be free to take an older one.

@@ -31,7 +31,7 @@ static cp_remedy change_major(const cp_subject *mover, const cp_vector *packages
     return (cp_remedy){cp_fix_then(arena, cp_fix_then(arena, removal, repairs), build.fix),
                        cp_format(arena, "%s has another build, which can share those files.",
                                  mover->distribution->name),
-                       build.alternatives};
+                       .alternatives = build.alternatives};
 }
 
 cp_remedy cp_reconcile(const cp_subject *package, const cp_vector *packages,

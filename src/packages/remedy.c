@@ -8,12 +8,13 @@ static cp_remedy both(cp_arena *arena, cp_remedy first, cp_remedy second) {
     cp_extend(arena, &alternatives, first.alternatives);
     cp_extend(arena, &alternatives, second.alternatives);
     return (cp_remedy){cp_fix_then(arena, first.fix, second.fix),
-                       advice.count ? cp_join_all(arena, &advice, " ") : NULL, alternatives};
+                       advice.count ? cp_join_all(arena, &advice, " ") : NULL, alternatives,
+                       first.installs_extra || second.installs_extra};
 }
 
 static cp_remedy own_remedy(const cp_problem *problem) {
     return (cp_remedy){problem->fix, problem->advice,
-                       CP_LIST(problem->subject->arena, problem->alternative)};
+                       .alternatives = CP_LIST(problem->subject->arena, problem->alternative)};
 }
 
 static const cp_problem *problem_with(const cp_subject *package, cp_problem_code kind) {
@@ -210,7 +211,8 @@ cp_remedy cp_remedy_for(const cp_subject *package, const cp_vector *packages) {
     cp_vector lines = {0};
     CP_EACH(const cp_problem, each, &package->problems) {
         const char *line = cp_fix_line(arena, each->fix);
-        if (adds_something(each) && !(line && cp_contains(&lines, line)))
+        bool is_coming = remedy.installs_extra && each->need->sought && !each->paths[0];
+        if (adds_something(each) && !is_coming && !(line && cp_contains(&lines, line)))
             remedy = both(arena, remedy, own_remedy(each));
         cp_push(arena, &lines, line);
     }

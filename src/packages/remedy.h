@@ -8,6 +8,7 @@ typedef struct cp_remedy {
     const cp_fix *fix;      /* NULL if there is no command. */
     const char *advice;     /* Sentences, or NULL. */
     cp_vector alternatives; /* As in cp_wording. */
+    bool installs_extra;    /* The package's own, which also brings what it compiles with. */
 } cp_remedy;
 
 /* For all the problems of one of `packages`, and at no cost to the others. */

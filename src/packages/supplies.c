@@ -245,7 +245,7 @@ static cp_remedy carry_out(const cp_subject *package, plan *steps) {
     cp_remedy path = set_library_path(package, steps, !fix);
     fix = cp_fix_then(arena, fix, path.fix);
     return (cp_remedy){cp_fix_then(arena, fix, steps->needs_view ? cp_fix_use_view(arena) : NULL),
-                       path.advice, path.alternatives};
+                       path.advice, path.alternatives, steps->needs_extras};
 }
 
 cp_remedy cp_supply_libraries(const cp_subject *package) {
@@ -279,7 +279,8 @@ cp_remedy cp_supply_for_build(const cp_subject *package, int major) {
                                          NULL, steps.requirements)
                             : NULL;
     cp_remedy path = set_library_path(package, &steps, false);
-    return (cp_remedy){cp_fix_then(arena, fix, path.fix), path.advice, path.alternatives};
+    return (cp_remedy){cp_fix_then(arena, fix, path.fix), path.advice,
+                       .alternatives = path.alternatives};
 }
 
 cp_remedy cp_supply_headers(const cp_subject *package, const cp_problem *problem) {

@@ -143,7 +143,7 @@ def _at_least(release, extra, products):
     return [f"{wheel_name(n, release)}>={v}; extra == '{extra}'" for n, v in bounds.items()]
 
 
-def tensorflow():
+def tensorflow(version="2.22.1"):
     opened = ["cuda-runtime", "cublas", "cufft", "cusolver", "cusparse", "cudnn"]
     names = ", ".join(repr(soname(product, "12.8")) for product in opened)
     framework = "libtensorflow_framework.so.2"
@@ -156,7 +156,7 @@ def tensorflow():
         + f"require(load('tensorflow/{framework}'), {names})\n{_cudnn_check('12.8')}",
     }
     requires = _at_least("12.8", "and-cuda", CUDA["12.8"])
-    return _with_extras(fake.distribution("tensorflow", "2.22.1", files, requires), "and-cuda")
+    return _with_extras(fake.distribution("tensorflow", version, files, requires), "and-cuda")
 
 
 def jax(version="0.10.2"):

@@ -7,6 +7,10 @@ import pytest
 
 INDEX = "https://download.pytorch.org/whl"
 CUDNN_9_1 = "nvidia-cudnn-cu12==9.1.0.70"
+LIBRARIES = " ".join(
+    f"nvidia-{name}-cu12"
+    for name in ("cuda-runtime", "cublas", "cufft", "cusolver", "cusparse", "cudnn")
+)
 CONDA = "python=3.12.8=h9e4cc4f_1 cuda-version=12.9=h4f385c5_3"
 
 
@@ -38,6 +42,8 @@ def lines(words):
         ("torch==2.8.0 jax[cuda12]==0.10.2", "H100@575", "ready ready"),
         ("tensorflow[and-cuda]", "H100@535", "ready"),
         ("tensorflow[and-cuda]==2.16.1", "V100@535", "ready"),
+        (f"tensorflow==2.22.1 {LIBRARIES} nvidia-cuda-nvcc-cu12", "H100@535", "ready"),
+        (f"tensorflow==2.22.1 {LIBRARIES}", "H100@535", "unknown"),
         ("cupy-cuda12x[ctk]", "H100@535", "ready"),
         ("cupy-cuda12x==13.6.0", "H100@535", "unknown"),
         ("numba-cuda[cu13]", "H100@595", "ready"),

@@ -232,17 +232,73 @@ def test_jax_would_take_a_ptxas_that_cuda_13_left_behind(machine):
     assert verdict(machine, "jax", driver="575") == "ready"
 
 
-def test_tensorflow_needs_libdevice_for_xla(machine):
+def with_xla(version="2.22.1"):
     source = {"tensorflow/python/compiler/xla/jit.py": "def experimental_jit_scope(): ...\n"}
-    machine.add({SITE: [tensorflow(), source]})
+    return [tensorflow(version), source]
+
+
+def follow(machine, finding):
+    for action in finding["actions"]:
+        if action["type"] == "set":
+            machine.env[action["variable"]] = action["value"]
+
+
+def test_tensorflow_needs_libdevice_and_ptxas_for_keras(machine):
+    machine.add({SITE: with_xla()})
     said, _, [finding], _ = ask(machine, "tensorflow")
     assert (said, "and-cuda" in finding["fix"]) == ("cpu", True)
+    assert "nvcc" not in finding["fix"]
     machine.add({SITE: cuda("12.8")})
-    said, reason, [finding], _ = ask(machine, "tensorflow")
-    assert (said, "libdevice" in reason, finding["severity"]) == ("ready", True, "warning")
-    assert "nvidia-cuda-nvcc-cu12" in finding["fix"]
+    said, reason, [finding], passes = ask(machine, "tensorflow")
+    assert (said, "libdevice" in reason, finding["severity"]) == ("unknown", True, "warning")
+    assert (finding["fix"].count("nvidia-cuda-nvcc-cu12"), passes) == (1, False)
     machine.add({SITE: fake.wheels("12.9", "nvcc", "nvvm")})
-    assert ask(machine, "tensorflow")[:3] == ("ready", "", [])
+    assert ask(machine, "tensorflow") == ("ready", "", [], True)
+    machine.add({f"{SITE}/nvidia/cuda_nvcc/bin/ptxas": None})
+    assert ask(machine, "tensorflow")[:2] == ("unknown", "it compiles kernels, and finds no ptxas")
+
+
+@pytest.mark.parametrize(
+    ("root", "blind", "seeing"),
+    [
+        ("/cuda", "2.20.0", "2.21.0"),
+        ("/opt/cuda", "2.18.1", "2.19.1"),
+        ("/usr/local/cuda-12.5", "2.18.1", "2.17.1"),
+    ],
+)
+def test_each_release_of_tensorflow_has_its_own_search(machine, root, blind, seeing):
+    machine.add(
+        {SITE: [*with_xla(seeing), *cuda("12.8")], root: fake.toolkit("12.9", "nvcc", "nvvm")}
+    )
+    machine.env["CUDA_HOME"] = root
+    assert verdict(machine, "tensorflow") == "ready"
+    machine.add({f"{SITE}/tensorflow-{seeing}.dist-info": None}, {SITE: with_xla(blind)})
+    said, reason, [finding], _ = ask(machine, "tensorflow")
+    assert (said, "does not look in" in reason) == ("unknown", True)
+    follow(machine, finding)
+    assert machine.env["XLA_FLAGS"] == f"--xla_gpu_cuda_data_dir={root}"
+    assert verdict(machine, "tensorflow") == "ready"
+
+
+def test_tensorflow_does_not_look_in_the_wheels_of_another_major(machine):
+    machine.add({SITE: [*with_xla(), *cuda("12.8"), *fake.wheels("13.0", "nvcc", "nvvm")]})
+    said, _, loud, _ = ask(machine, "tensorflow")
+    assert (said, "nvidia-cuda-nvcc-cu12" in loud[0]["fix"]) == ("unknown", True)
+
+
+@pytest.mark.parametrize("flags", ["", "--xla_dump_to=/tmp --xla_gpu_cuda_data_dir='/a b'"])
+def test_tensorflow_takes_the_systems_ptxas_before_its_wheels(machine, flags):
+    machine.add({SITE: [*with_xla(), *cuda("12.8"), *fake.wheels("12.9", "nvcc", "nvvm")]})
+    machine.add({"/usr/local/cuda": fake.toolkit("13.0", "nvcc", "nvvm")})
+    machine.add({"/usr/local/cuda/bin/ptxas": ptxas("13.0")})
+    machine.env["XLA_FLAGS"] = flags
+    assert verdict(machine, "tensorflow") == "ready"
+    said, reason, loud, _ = ask(machine, "tensorflow", driver="575")
+    assert (said, "ptxas 13.0 is too new" in reason) == ("unknown", True)
+    follow(machine, loud[0])
+    wanted = f"{flags} --xla_gpu_cuda_data_dir={SITE}/nvidia/cuda_nvcc"
+    assert machine.env["XLA_FLAGS"].split() == wanted.split()
+    assert verdict(machine, "tensorflow", driver="575") == "ready"
 
 
 def test_numba_gets_a_line_only_if_it_was_asked_for(machine):
