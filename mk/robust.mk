@@ -19,6 +19,10 @@ INSTRUMENTED_TESTS := -m "not real" tests/robust/instrumented tests/robust/test_
 	bundle/test_components.py::test_linking_libcupath \
 	archives/test_bad_images.py::test_a_full_scratch_disk \
 	fleet/test_nodes.py::test_files_are_read_once \
+	doctor/test_doctor_probe.py::test_all_that_a_child_started \
+	frameworks/test_verdicts.py::test_each_installer \
+	installs/test_crowds.py::test_three_thousand \
+	choice/test_one_loader.py::test_whatever_find_returns \
 	choice/test_effort.py choice/test_repeated_work.py)
 
 # Reports go to files, so that one counts even where a test expects its command to fail.

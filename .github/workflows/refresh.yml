@@ -30,6 +30,19 @@ jobs:
           persist-credentials: false
       - run: make lint TIDY_FLAGS=
 
+  faults:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    env:
+      CUPATH_TEST_FAULT_DEPTH: 7
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: Let bubblewrap make the tests' sandboxes
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: make setup test-instrumented
+
   frameworks:
     runs-on: ubuntu-24.04
     timeout-minutes: 150

@@ -9,7 +9,7 @@ from support import BUILD, SITE, binaries, fake, gpu, kernel_module, kernels
 
 # Work on the whole set, or on the system's directories, makes thousands of calls. There, one that
 # shares this many of its innermost callers with an earlier one is skipped; 0 skips none.
-DEPTH = os.environ.get("CUPATH_TEST_FAULT_DEPTH", "7")
+DEPTH = os.environ.get("CUPATH_TEST_FAULT_DEPTH", "5")
 WHEEL = f"{SITE}/nvidia"
 GPU_CODE = kernels.code("sm_80") + kernels.static_runtime(12)
 GPU_CODE += kernels.opens("libnccl.so", "libnccl.so.2")
