@@ -1,4 +1,5 @@
 /* The compilers and their files that a package seeks at run time, each by its own search. */
+#include "catalog/gpus.h"
 #include "catalog/releases.h"
 #include "catalog/targets.h"
 #include "facts/gpu.h"
@@ -108,6 +109,11 @@ static bool is_compiler(const cp_sought *sought) {
            (sought->kind == CUPATH_LIB && cp_equal(sought->name, "nvvm"));
 }
 
+/* From the other compilers, PTX for an older GPU serves too. */
+static bool must_know_the_gpu(const cp_sought *sought) {
+    return sought->kind == CUPATH_TOOL && !sought->can_be_old;
+}
+
 static cp_version release_of(cp_machine *machine, cp_candidate *copy) {
     cp_version stated = cp_equal(copy->component->name, "ptxas")
                             ? cp_release_in_tool(machine, copy->path)
@@ -125,9 +131,8 @@ static const char *misfit_of(const cp_subject *package, const cp_need *need, cp_
     int gpu = need->gpu->architecture, major = release.number[0];
     const char *label =
         cp_format(arena, "%s %s", need->sought->name, cp_version_text(arena, release));
-    /* NVVM's PTX for an older GPU serves too. */
-    bool is_too_old = need->sought->kind == CUPATH_TOOL && !need->sought->can_be_old &&
-                      cp_version_older(release, cp_first_release_for_gpu(gpu));
+    bool is_too_old =
+        must_know_the_gpu(need->sought) && cp_version_older(release, cp_first_release_for_gpu(gpu));
     if (is_too_old || gpu < cp_requirements_of(major).oldest_gpu)
         return cp_format(arena, "%s cannot compile for sm_%d", label, gpu);
     const char *why = cp_is_driver_branch(cp_driver_branch(package->resolver))
@@ -295,6 +300,10 @@ static cp_problem judge_sought(const cp_subject *package, const cp_need *need) {
             CP_PACKAGE_WRONG_COMPILER, .reason = misfit, {path}, supply(package, need, true)};
     else if (copy && cp_equal(component->name, "nvcc"))
         problem = judge_nvcc(package, need, copy);
+    if (!problem.reason && need->gpu && must_know_the_gpu(need->sought) &&
+        !cp_is_gpu_architecture(need->gpu->architecture))
+        problem =
+            (cp_problem){.reason = cp_unlisted_gpu_text(package->arena, need->gpu->architecture)};
     if (problem.reason)
         problem.reason = cp_concat(package->arena, "it compiles kernels, and ", problem.reason, "");
     return problem;

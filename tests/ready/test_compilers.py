@@ -141,6 +141,13 @@ def test_a_second_ptxas_serves_the_newest_gpus(machine):
     assert verdict(machine, "triton", gpu="B300") == "ready"
 
 
+def test_no_compiler_is_promised_for_a_gpu_past_the_table(machine):
+    add_torch_with_triton(machine, release="13.0")
+    assert verdict(machine, "triton", gpu="sm_103") == "ready"
+    said, reason, _, _ = ask(machine, "triton", gpu="sm_109")
+    assert (said, "sm_109 is newer than this cupath" in reason) == ("unknown", True)
+
+
 def splatter(source=BUILDER, modules=0, requires=("torch",)):
     files = {"splat/__init__.py": "", "splat/backend.py": source, "splat/csrc/draw.cu": ""}
     files |= {f"splat/models/m{index}.py": "" for index in range(modules)}
