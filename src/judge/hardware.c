@@ -46,7 +46,7 @@ static bool only_wraps_driver(const cp_subject *subject, const cp_attempt *attem
         return false;
     CP_EACH(const cp_binding, binding, &attempt->map.bindings) {
         if (binding->need == CP_NEED_CERTAIN &&
-            cp_nvidia_library_named(subject->arena, binding->name))
+            cp_nvidia_library_named(subject->arena, cp_basename(binding->name)))
             return false;
     }
     CP_EACH(const cp_inspection, file, &attempt->binaries) {
@@ -135,8 +135,8 @@ static cp_problem dropped_by_library(const cp_subject *subject, const cp_need *n
         problem.advice = "Use a later release of it.";
     }
     if (binding) {
-        problem.library = cp_nvidia_library_named(subject->arena, binding->name);
-        problem.soname = binding->name;
+        problem.soname = cp_basename(binding->name);
+        problem.library = cp_nvidia_library_named(subject->arena, problem.soname);
         problem.user = binding->user->file;
     }
     return problem;

@@ -239,3 +239,16 @@ def test_a_library_that_no_package_loads_may_lack_nccl(h100):
         h100, "sim", {"sim/_C.abi3.so": binaries.library(None, code=kernels(90))}, ["cutensor-cu12"]
     )
     assert patient.problems(h100) == []
+
+
+@pytest.mark.parametrize("opening", ["load_library('cudnn')", "ctypes.CDLL('libcudnn.so.9')"])
+def test_a_library_that_python_opens_is_held_against_the_gpu(machine, opening):
+    add(machine, "graphs-cu13", {"graphs_cu13/__init__.py": f"import ctypes\n{opening}\n"})
+    machine.add({SITE: cuda("13.2")})
+    machine.env["LD_LIBRARY_PATH"] = f"{SITE}/nvidia/cudnn/lib"
+
+    def verdict(gpu):
+        answer = machine.json("doctor", "--gpu", gpu, "--driver", "580", status=None)
+        return [each["verdict"] for each in answer["packages"]]
+
+    assert (verdict("H100"), verdict("V100")) == (["ready"], ["fails"])
