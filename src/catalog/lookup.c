@@ -121,6 +121,16 @@ const char *cp_override_variable(cp_arena *arena, const cp_component *component)
     return name;
 }
 
+const char *cp_wheel_root_in(cp_arena *arena, const char *site, const cp_product *product,
+                             int major) {
+    bool is_merged = major >= CP_FIRST_MERGED_WHEELS && product->flags & CP_TOOLKIT;
+    CP_EACH_WORD(arena, pattern, product->wheel_roots) {
+        if ((strchr(pattern, '#') != NULL) == is_merged)
+            return cp_join(arena, site, cp_fill_number(arena, pattern, major));
+    }
+    return NULL;
+}
+
 const char *cp_wheel_to_install(cp_arena *arena, const cp_component *component, int major) {
     major = major ? major : cp_newest_major();
     bool is_recent = major >= CP_FIRST_MERGED_WHEELS;

@@ -64,6 +64,10 @@ enum {
     CP_FIRST_MERGED_WHEELS = 13
 };
 
+/* The directory of `site` that the product's wheel for that major fills, or NULL. */
+const char *cp_wheel_root_in(cp_arena *arena, const char *site, const cp_product *product,
+                             int major);
+
 /* What to give pip or conda for that CUDA major (0 for the newest), or NULL if there is nothing. */
 const char *cp_wheel_to_install(cp_arena *arena, const cp_component *component, int major);
 const char *cp_conda_package_to_install(cp_arena *arena, const cp_component *component, int major);

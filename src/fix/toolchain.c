@@ -1,6 +1,7 @@
 #include "fix/toolchain.h"
 
 #include "catalog/companions.h"
+#include "catalog/products.h"
 #include "catalog/releases.h"
 #include "resolve/choice.h"
 #include "sources/python.h"
@@ -152,11 +153,6 @@ const cp_fix *cp_fix_toolchain(cp_resolver *resolver, cp_version release,
     return cp_fix_for_major(machine->arena, fix, release.number[0]);
 }
 
-const char *cp_compiler_wheel_in(cp_arena *arena, const char *site, int major) {
-    return major >= CP_FIRST_MERGED_WHEELS ? cp_format(arena, "%s/nvidia/cu%d", site, major)
-                                           : cp_join(arena, site, "nvidia/cuda_nvcc");
-}
-
 const char *cp_compiler_file_after(cp_machine *machine, const cp_fix *install,
                                    const cp_component *component, int major) {
     cp_arena *arena = machine->arena;
@@ -166,7 +162,7 @@ const char *cp_compiler_file_after(cp_machine *machine, const cp_fix *install,
         return NULL;
     const char *root = cp_is_conda_prefix(machine, place)
                            ? CP_PER_OS(place, cp_join(arena, place, "Library"))
-                           : cp_compiler_wheel_in(arena, place, major);
+                           : cp_wheel_root_in(arena, place, &cp_nvcc, major);
     const char *dir = component->kind == CUPATH_BITCODE ? "nvvm/libdevice" : "bin";
     return cp_join(arena, cp_join(arena, root, dir), component->file);
 }

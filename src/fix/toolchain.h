@@ -22,9 +22,6 @@ cp_vector cp_toolchain_conda(cp_resolver *resolver, const cp_component *componen
 const cp_fix *cp_fix_toolchain(cp_resolver *resolver, cp_version release,
                                const cp_candidate *beside);
 
-/* The directory that the wheels of this major's compiler fill in a site directory. */
-const char *cp_compiler_wheel_in(cp_arena *arena, const char *site, int major);
-
 /* Where a fix that installs this major's tool or libdevice puts it, or NULL. */
 const char *cp_compiler_file_after(cp_machine *machine, const cp_fix *install,
                                    const cp_component *component, int major);

@@ -337,6 +337,20 @@ static bool is_brought(const cp_subject *package, const char *library) {
     return cp_listed_library(package, library, major) != NULL;
 }
 
+/* What it compiles with, where its extra would bring that and the list does not. */
+static cp_vector unlisted_compilers(const cp_subject *package) {
+    const cp_framework *row = package->row;
+    cp_vector titles = {0};
+    if (!row->seeks || !row->extras || package->listed->brings_wheels)
+        return titles;
+    for (const cp_sought *sought = row->seeks; sought->places; sought++) {
+        const cp_component *component = cp_component_named(sought->kind, sought->name);
+        if (!line_of(package, component, major_of(package->listed)))
+            cp_push_unique(package->arena, &titles, cp_title_of_sought(package->arena, sought));
+    }
+    return titles;
+}
+
 /* A list says nothing of the libraries that the system has. Their lack is worth a warning where the
  * package would hide it by running on the CPU. */
 static cp_problem judge_supply(const cp_subject *package, const cp_need *need) {
@@ -349,13 +363,8 @@ static cp_problem judge_supply(const cp_subject *package, const cp_need *need) {
         if (!is_brought(package, name) && (needs_cudnn(package) || !cp_equal(name, "cudnn")))
             cp_push_unique(arena, &lacking, cp_library_title(cp_component_named(CUPATH_LIB, name)));
     }
-    /* Its extra brings the compiler too. */
-    bool must_list_compiler = row->extras && !package->listed->brings_wheels && !lacking.count;
-    for (const cp_sought *sought = row->seeks; sought && sought->places; sought++) {
-        const cp_component *component = cp_component_named(sought->kind, sought->name);
-        if (must_list_compiler && !line_of(package, component, major_of(package->listed)))
-            cp_push_unique(arena, &lacking, cp_title_of_sought(arena, sought));
-    }
+    if (!lacking.count)
+        lacking = unlisted_compilers(package);
     if (lacking.count)
         return (cp_problem){row->flags & CP_FALLS_BACK ? CP_PACKAGE_NO_LIBRARY : CP_DOUBT,
                             .proof = CP_LIKELY,

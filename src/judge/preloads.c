@@ -9,14 +9,9 @@ static const char *const wheel_lib = CP_PER_OS("lib", "bin");
 
 const char *cp_wheel_dir_of(const cp_subject *package, const cp_component *library, int major) {
     cp_arena *arena = package->arena;
-    const char *root = NULL;
-    bool is_merged = major >= CP_FIRST_MERGED_WHEELS && library->product->flags & CP_TOOLKIT;
-    CP_EACH_WORD(arena, pattern, library->product->wheel_roots) {
-        if (!root && (strchr(pattern, '#') != NULL) == is_merged)
-            root = cp_fill_number(arena, pattern, major);
-    }
-    return root ? cp_join(arena, cp_join(arena, package->distribution->site, root), wheel_lib)
-                : NULL;
+    const char *root =
+        cp_wheel_root_in(arena, package->distribution->site, library->product, major);
+    return root ? cp_join(arena, root, wheel_lib) : NULL;
 }
 
 /* PyTorch and JAX try the directory of CUDA 12's wheel first, whatever they were built for. */

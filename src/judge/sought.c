@@ -1,5 +1,6 @@
 /* The compilers and their files that a package seeks at run time, each by its own search. */
 #include "catalog/gpus.h"
+#include "catalog/products.h"
 #include "catalog/releases.h"
 #include "catalog/targets.h"
 #include "facts/gpu.h"
@@ -70,8 +71,8 @@ static cp_vector bases_of(const cp_subject *package, const char *place, const ch
                 cp_concat(arena, "/usr/local/cuda-", cp_version_text(arena, package->release), ""));
     else if (cp_equal(start, "@wheel"))
         cp_push(arena, &bases,
-                cp_compiler_wheel_in(arena, cp_import_dir(machine, package->distribution),
-                                     cp_major_of_package(package)));
+                cp_wheel_root_in(arena, cp_import_dir(machine, package->distribution), &cp_nvcc,
+                                 cp_major_of_package(package)));
     else
         cp_push(arena, &bases, cp_import_dir(machine, package->distribution));
     return bases;

@@ -244,12 +244,6 @@ def with_xla(version="2.22.1"):
     return [tensorflow(version), source]
 
 
-def follow(machine, finding):
-    for action in finding["actions"]:
-        if action["type"] == "set":
-            machine.env[action["variable"]] = action["value"]
-
-
 def test_tensorflow_needs_libdevice_and_ptxas_for_keras(machine):
     machine.add({SITE: with_xla()})
     said, _, [finding], _ = ask(machine, "tensorflow")
@@ -282,7 +276,7 @@ def test_each_release_of_tensorflow_has_its_own_search(machine, root, blind, see
     machine.add({f"{SITE}/tensorflow-{seeing}.dist-info": None}, {SITE: with_xla(blind)})
     said, reason, [finding], _ = ask(machine, "tensorflow")
     assert (said, "does not look in" in reason) == ("unknown", True)
-    follow(machine, finding)
+    patient.paste(machine, finding["fix"])
     assert machine.env["XLA_FLAGS"] == f"--xla_gpu_cuda_data_dir={root}"
     assert verdict(machine, "tensorflow") == "ready"
 
@@ -302,7 +296,7 @@ def test_tensorflow_takes_the_systems_ptxas_before_its_wheels(machine, flags):
     assert verdict(machine, "tensorflow") == "ready"
     said, reason, loud, _ = ask(machine, "tensorflow", driver="575")
     assert (said, "ptxas 13.0 is too new" in reason) == ("unknown", True)
-    follow(machine, loud[0])
+    patient.paste(machine, loud[0]["fix"])
     wanted = f"{flags} --xla_gpu_cuda_data_dir={SITE}/nvidia/cuda_nvcc"
     assert machine.env["XLA_FLAGS"].split() == wanted.split()
     assert verdict(machine, "tensorflow", driver="575") == "ready"
